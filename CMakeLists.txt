@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.22)
+project(saltation VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SALTATION_CUDA "Build the CUDA back end if a toolkit is found" ON)
+option(SALTATION_TESTS "Build the unit tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/cuda.cmake)
+
+# Header-only physics. No contraction and explicit fma give the same bits on CPU and GPU.
+add_library(saltation_kernels INTERFACE)
+target_include_directories(saltation_kernels INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+set(host_flags -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
+               -fno-trapping-math)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND host_flags -mavx2 -mfma -mbmi)
+endif()
+target_compile_options(saltation_kernels INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr>")
+target_compile_definitions(saltation_kernels INTERFACE
+  SALTATION_VERSION="${PROJECT_VERSION}" SALTATION_HAS_CUDA=$<BOOL:${CMAKE_CUDA_COMPILER}>)
+
+# One library for each folder of src/. A folder's cuda/ part needs the toolkit.
+function(saltation_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/src/app/main\\.cpp$")
+  if(NOT CMAKE_CUDA_COMPILER)
+    list(FILTER sources EXCLUDE REGEX "/src/${name}/cuda/")
+  endif()
+  add_library(saltation_${name} STATIC ${sources})
+  target_link_libraries(saltation_${name} PUBLIC ${ARGN})
+endfunction()
+
+saltation_layer(base saltation_kernels fmt::fmt)
+saltation_layer(case saltation_base yaml-cpp)
+saltation_layer(device saltation_base OpenMP::OpenMP_CXX ${cuda_libraries})
+saltation_layer(parallel saltation_device MPI::MPI_C)
+saltation_layer(schedule saltation_parallel)
+saltation_layer(solvers saltation_schedule saltation_case)
+saltation_layer(output saltation_parallel HDF5::HDF5 nlohmann_json::nlohmann_json)
+saltation_layer(app saltation_solvers saltation_output CLI11::CLI11)
+
+add_executable(saltation src/app/main.cpp)
+target_link_libraries(saltation PRIVATE saltation_app)
+install(TARGETS saltation)
+
+if(SALTATION_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

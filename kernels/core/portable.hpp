@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define SALTATION_HD __host__ __device__ __forceinline__
+#else
+#define SALTATION_HD inline __attribute__((always_inline))
+#endif
+
+namespace saltation {
+
+/// Counts the items of one rank.
+using Index = std::uint32_t;
+using Step = std::int64_t;
+
+inline constexpr Index no_index = ~Index{0};
+
+}  // namespace saltation

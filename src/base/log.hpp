@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+namespace saltation {
+
+enum class Verbosity { silent, warnings, everything };
+
+/// All ranks but the first are silent, so that a message appears once.
+void set_verbosity(Verbosity verbosity);
+Verbosity verbosity();
+
+/// One line on standard output.
+void inform(std::string_view line);
+/// One line on standard error, after "warning: ".
+void warn(std::string_view line);
+
+}  // namespace saltation

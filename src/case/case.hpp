@@ -1,0 +1,214 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "kernels/core/vec.hpp"
+
+namespace saltation {
+
+inline constexpr Step never = std::numeric_limits<Step>::max();
+inline constexpr int max_materials = 256;
+
+struct Box {
+  Vec3d min, max;
+};
+
+struct Cylinder {
+  Vec3d from, to;
+  double radius;
+};
+
+struct Sphere {
+  Vec3d center;
+  double radius;
+};
+
+using Region = std::variant<Box, Cylinder, Sphere>;
+
+struct Domain {
+  Vec3d min, max;
+  std::array<bool, 3> periodic;
+};
+
+struct Material {
+  std::string name;
+  double density, young, poisson;
+};
+
+enum class ContactModel { hertz_mindlin, linear };
+enum class RollingModel { spring, constant_torque };
+
+struct ContactPair {
+  std::array<int, 2> between;  ///< Indices of materials.
+  double restitution, friction, rolling_friction;
+  double stiffness, tangential_stiffness;  ///< Of the linear model.
+};
+
+struct Contacts {
+  ContactModel model;
+  RollingModel rolling;
+  std::vector<ContactPair> pairs;  ///< Holds every pair that can meet.
+};
+
+/// One grain of a list or a file. What it leaves out comes from its group.
+struct GrainRow {
+  Vec3d position;
+  std::optional<double> diameter;
+  std::optional<Vec3d> velocity, spin;
+};
+
+struct ListSource {
+  std::vector<GrainRow> rows;
+};
+
+/// Sites are numbered with x running fastest.
+struct LatticeSource {
+  Vec3d origin, spacing;
+  Vec3l counts;
+};
+
+struct FillSource {
+  Region region;
+};
+
+/// The rows stay on disk, so that no rank has to hold them all: see case/grain_file.hpp.
+struct FileSource {
+  std::filesystem::path path;
+};
+
+struct Diameter {
+  double min, max;  ///< Equal for one size; for a file with sizes, their range.
+  bool by_mass;     ///< Whether mass, rather than number, is uniform over the range.
+};
+
+struct Group {
+  std::string name;
+  std::string origin;  ///< "file:line:column: particles.NAME", to begin a message with.
+  int material;
+  Diameter diameter;
+  Vec3d velocity, spin;
+  double velocity_noise;
+  std::variant<ListSource, LatticeSource, FillSource, FileSource> source;
+  std::int64_t count;
+};
+
+struct Plane {
+  Vec3d point, normal;  ///< Normals and axes of a Case have unit length.
+};
+
+/// The side of a cone or a cylinder.
+struct Cone {
+  Vec3d from, to;
+  std::array<double, 2> radii;
+  std::array<bool, 2> caps;
+};
+
+struct Disc {
+  Vec3d center, normal;
+  double radius, hole;  ///< Both are radii.
+};
+
+using Triangle = std::array<Vec3d, 3>;
+
+/// Every triangle of the file, those without area too, scaled, turned and moved into place.
+struct Mesh {
+  std::shared_ptr<const std::vector<Triangle>> triangles;
+};
+
+using Shape = std::variant<Plane, Box, Cone, Disc, Mesh>;
+
+struct Rotation {
+  Vec3d origin, axis;
+  double rate;
+};
+
+/// The wall turns about `rotate.origin`, and that axis travels with `velocity`.
+struct WallMotion {
+  Vec3d velocity;
+  std::optional<Rotation> rotate;
+  double from, until;  ///< Times; `until` may be infinite.
+};
+
+struct Wall {
+  std::string name;
+  int material;
+  Shape shape;
+  WallMotion motion;
+  Step active_from, active_until;  ///< Active in steps [from, until).
+  /// A point fixed in the world; without one, the travelling origin of the rotation, else zero.
+  std::optional<Vec3d> torque_about;
+};
+
+struct ParticleProbe {
+  std::string name;
+  std::optional<int> group;
+  std::optional<Region> region;
+};
+
+/// The steps at which something is written: those nearest to the multiples of `interval`.
+struct Cadence {
+  double interval = 0;  ///< In steps, at least 1; or 0 for `none`.
+  Step from = 0, until = never;
+
+  /// Includes the first and the last step between `from` and min(`until`, `last`).
+  [[nodiscard]] bool due(Step step, Step last) const;
+  /// The first due step after `step`, or `never`.
+  [[nodiscard]] Step next(Step step, Step last) const;
+};
+
+struct Checkpoints {
+  bool enabled;
+  Cadence cadence;
+  double wall_seconds;  ///< 0 where the cadence rules.
+  int keep;
+};
+
+struct Output {
+  Cadence snapshots, series;
+  std::vector<std::string> fields;  ///< Of id, group, radius, velocity and spin.
+  Checkpoints checkpoints;
+};
+
+enum class ScheduleChoice { automatic, cooperative, graph, streams };
+enum class TransportChoice { automatic, nccl, mpi };
+
+/// Switches that change speed, never results.
+struct Execution {
+  ScheduleChoice schedule = ScheduleChoice::automatic;
+  TransportChoice transport = TransportChoice::automatic;
+  std::optional<double> skin;
+  bool record = true;  ///< Whether to keep the step record.
+};
+
+/// A checked simulation in SI units.
+struct Case {
+  std::string name;
+  std::uint64_t seed;
+  Domain domain;
+  Vec3d gravity;
+  double time_step;
+  Step steps;
+  std::vector<Material> materials;
+  Contacts contacts;
+  std::vector<Group> groups;
+  std::vector<Wall> walls;
+  std::vector<ParticleProbe> probes;
+  Output output;
+  Execution execution;
+
+  double rayleigh_time;  ///< The least of any grain; infinite without grains.
+  std::vector<std::string> warnings;
+  std::string resolved_yaml;  ///< The same case with every default filled in.
+
+  [[nodiscard]] std::int64_t particles() const;
+};
+
+}  // namespace saltation

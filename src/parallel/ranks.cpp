@@ -1,0 +1,97 @@
+#include "parallel/ranks.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <exception>
+#include <string>
+
+#include "base/error.hpp"
+
+namespace saltation {
+
+MpiSession::MpiSession() {
+  int started = 0;
+  check_mpi(MPI_Initialized(&started));
+  if (started != 0) return;
+  // Without mpirun there is one rank, which needs no daemon and no network.
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  int provided = 0;
+  check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided));
+  owner_ = true;
+}
+
+MpiSession::~MpiSession() {
+  if (owner_) MPI_Finalize();
+}
+
+bool MpiSession::threads_allowed() {
+  int provided = 0;
+  check_mpi(MPI_Query_thread(&provided));
+  return provided == MPI_THREAD_MULTIPLE;
+}
+
+void check_mpi(int code) {
+  if (code == MPI_SUCCESS) return;
+  std::array<char, MPI_MAX_ERROR_STRING> text{};
+  int length = 0;
+  MPI_Error_string(code, text.data(), &length);
+  throw Error(ExitCode::machine, "MPI failed: " + std::string(text.data(), length));
+}
+
+Ranks::Ranks(MPI_Comm parent) {
+  check_mpi(MPI_Comm_dup(parent, &comm_));
+  check_mpi(MPI_Comm_set_errhandler(comm_, MPI_ERRORS_RETURN));
+  check_mpi(MPI_Comm_rank(comm_, &rank_));
+  check_mpi(MPI_Comm_size(comm_, &size_));
+  MPI_Comm node = MPI_COMM_NULL;
+  check_mpi(MPI_Comm_split_type(comm_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node));
+  check_mpi(MPI_Comm_rank(node, &local_rank_));
+  check_mpi(MPI_Comm_size(node, &local_size_));
+  check_mpi(MPI_Comm_free(&node));
+}
+
+Ranks::~Ranks() {
+  // Freeing is collective, and a rank that is failing may be alone.
+  if (std::uncaught_exceptions() == 0) MPI_Comm_free(&comm_);
+}
+
+void Ranks::reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op operation) const {
+  if (size_ == 1) return;
+  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(count), type, operation, comm_));
+}
+
+void Ranks::sum(std::span<std::int64_t> values) const {
+  reduce(values.data(), values.size(), MPI_INT64_T, MPI_SUM);
+}
+
+std::int64_t Ranks::sum(std::int64_t value) const {
+  reduce(&value, 1, MPI_INT64_T, MPI_SUM);
+  return value;
+}
+
+std::int64_t Ranks::min(std::int64_t value) const {
+  reduce(&value, 1, MPI_INT64_T, MPI_MIN);
+  return value;
+}
+
+std::int64_t Ranks::max(std::int64_t value) const {
+  reduce(&value, 1, MPI_INT64_T, MPI_MAX);
+  return value;
+}
+
+double Ranks::max(double value) const {
+  reduce(&value, 1, MPI_DOUBLE, MPI_MAX);
+  return value;
+}
+
+void Ranks::gather_bytes(const void* value, void* all, int bytes) const {
+  check_mpi(MPI_Allgather(value, bytes, MPI_BYTE, all, bytes, MPI_BYTE, comm_));
+}
+
+std::vector<std::uint64_t> Ranks::all_to_all(std::span<const std::uint64_t> values) const {
+  std::vector<std::uint64_t> received(size_);
+  check_mpi(MPI_Alltoall(values.data(), 1, MPI_UINT64_T, received.data(), 1, MPI_UINT64_T, comm_));
+  return received;
+}
+
+}  // namespace saltation

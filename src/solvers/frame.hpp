@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/core/vec.hpp"
+
+namespace saltation {
+
+enum class Scalar { int32, int64, float32, float64 };
+
+/// One quantity of this rank's points, in SI units.
+struct FrameArray {
+  std::string name;
+  Scalar type;
+  int components;
+  const void* data;
+};
+
+/// This rank's grains at one step. The memory is the solver's, and stays as it is until the solver
+/// is asked for another frame.
+struct ParticleFrame {
+  std::int64_t count = 0;
+  const Vec3d* points = nullptr;
+  std::vector<FrameArray> arrays;
+  /// Returns once the copy from the device has landed. Any thread may call it.
+  std::function<void()> await;
+};
+
+/// All walls in their pose, as triangles with three points each.
+struct WallFrame {
+  std::vector<Vec3d> points;
+  std::vector<std::int32_t> wall;  ///< For each triangle, the index of its wall.
+};
+
+}  // namespace saltation

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+
+# One program for each folder, linked with the layer that it tests.
+function(saltation_test folder library)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE ${library} GTest::gtest_main)
+  target_compile_definitions(test_${folder} PRIVATE SALTATION_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_options(test_${folder} PRIVATE -O1)
+  add_test(NAME ${folder} COMMAND test_${folder})
+endfunction()
+
+saltation_test(kernels saltation_base)
+saltation_test(base saltation_base)
+saltation_test(case saltation_case)
+saltation_test(device saltation_device)
+saltation_test(parallel saltation_parallel)
+saltation_test(solvers saltation_solvers)
+saltation_test(output saltation_output)
