@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+namespace saltation {
+
+/// A file that grows by whole pieces: one that does not fit is taken back.
+class GrowingFile {
+ public:
+  /// Opens `path` at its end, and creates it if need be.
+  explicit GrowingFile(std::filesystem::path path);
+  ~GrowingFile();
+  GrowingFile(const GrowingFile&) = delete;
+  GrowingFile& operator=(const GrowingFile&) = delete;
+
+  void append(std::string_view piece);
+  /// Returns once the content would survive the loss of this node.
+  void sync();
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_;
+};
+
+/// Where `path` is written until it is whole.
+std::filesystem::path draft_of(const std::filesystem::path& path);
+
+/// Brings the draft of `path` to the disk and gives it its name.
+void publish(const std::filesystem::path& path);
+
+/// Drafts and publishes.
+void write_whole(const std::filesystem::path& path, std::string_view content);
+
+/// Creates `path` and its parents, unless they are there.
+void make_folder(const std::filesystem::path& path);
+
+/// Removes a file, if it is there.
+void remove_file(const std::filesystem::path& path);
+
+/// Removes a folder, unless it holds something or is a link.
+void remove_folder_if_empty(const std::filesystem::path& path);
+
+}  // namespace saltation

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <hdf5.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "parallel/ranks.hpp"
+
+/// Owners for HDF5's handles. Every failure is an Error that names the file and the cause.
+namespace saltation::hdf5 {
+
+template <class T>
+hid_t native_type() {
+  if constexpr (std::is_same_v<T, double>) return H5T_NATIVE_DOUBLE;
+  if constexpr (std::is_same_v<T, float>) return H5T_NATIVE_FLOAT;
+  if constexpr (std::is_same_v<T, std::int64_t>) return H5T_NATIVE_INT64;
+  if constexpr (std::is_same_v<T, std::uint64_t>) return H5T_NATIVE_UINT64;
+  if constexpr (std::is_same_v<T, std::int32_t>) return H5T_NATIVE_INT32;
+  if constexpr (std::is_same_v<T, std::uint8_t>) return H5T_NATIVE_UINT8;
+  return H5I_INVALID_HID;
+}
+
+/// Owns an identifier of any kind, and knows which file to blame.
+class Handle {
+ public:
+  /// Takes what an HDF5 call returned, and throws if that call failed. `context` starts every
+  /// message: "cannot write FILE".
+  Handle(hid_t id, std::string context);
+  ~Handle();
+  Handle(Handle&& other) noexcept
+      : id_(std::exchange(other.id_, H5I_INVALID_HID)), context_(std::move(other.context_)) {}
+  Handle& operator=(Handle&&) = delete;
+
+  [[nodiscard]] hid_t id() const { return id_; }
+
+  /// Closes now and reports a failure, which the destructor cannot.
+  void close();
+
+  [[nodiscard]] Handle own(hid_t id) const { return {id, context_}; }
+  void check(std::int64_t code) const;
+  [[noreturn]] void fail(std::string_view cause) const;
+
+ private:
+  hid_t id_;
+  std::string context_;
+};
+
+/// Rows of equal width, which each rank fills on its own.
+class Dataset : public Handle {
+ public:
+  Dataset(Handle handle, hid_t type, int components)
+      : Handle(std::move(handle)), type_(type), components_(components) {}
+
+  /// Not collective, so a rank may write any number of times, or never.
+  void write_rows(std::int64_t first, std::int64_t count, const void* data) const;
+
+ private:
+  hid_t type_;
+  int components_;
+};
+
+/// A group, or the root of a file. In a shared file, all that creates something is collective.
+class Group : public Handle {
+ public:
+  explicit Group(Handle handle) : Handle(std::move(handle)) {}
+
+  [[nodiscard]] Group create_group(const std::string& name) const;
+  [[nodiscard]] Group open_group(const std::string& name) const;
+  /// The names in this group, sorted.
+  [[nodiscard]] std::vector<std::string> members() const;
+  /// Copies a member of another file's group, without unpacking it.
+  void copy(const Group& source, const std::string& name) const;
+
+  /// One-dimensional if there is one component.
+  [[nodiscard]] Dataset create_dataset(const std::string& name, hid_t type, std::int64_t rows,
+                                       int components = 1) const;
+
+  /// A whole column, shuffled, deflated and checksummed. Not for shared files.
+  template <class T>
+  void write_column(const std::string& name, const std::vector<T>& values) const {
+    write_packed(name, native_type<T>(), values.size(), values.data());
+  }
+  void write_column(const std::string& name, const std::vector<std::string>& values) const;
+
+  template <class T>
+  void read_column(const std::string& name, std::vector<T>& values) const {
+    const Handle dataset = open_dataset(name);
+    values.resize(length_of(dataset));
+    read_all(dataset, native_type<T>(), values.data());
+  }
+  void read_column(const std::string& name, std::vector<std::string>& values) const;
+
+  template <class T>
+  requires std::is_arithmetic_v<T>
+  void set_attribute(const std::string& name, T value) const {
+    write_attribute(name, native_type<T>(), own(H5Screate(H5S_SCALAR)), &value);
+  }
+  void set_attribute(const std::string& name, std::span<const std::int64_t> values) const;
+  /// Fixed-length ASCII with no NUL, as VTK wants it.
+  void set_attribute(const std::string& name, std::string_view text) const;
+
+  template <class T>
+  [[nodiscard]] T attribute(const std::string& name) const {
+    T value{};
+    read_attribute(name, native_type<T>(), &value);
+    return value;
+  }
+
+ private:
+  [[nodiscard]] Handle open_dataset(const std::string& name) const;
+  [[nodiscard]] std::size_t length_of(const Handle& dataset) const;
+  void read_all(const Handle& dataset, hid_t type, void* data) const;
+  void write_packed(const std::string& name, hid_t type, hsize_t count, const void* data) const;
+  void write_attribute(const std::string& name, hid_t type, const Handle& space,
+                       const void* data) const;
+  void read_attribute(const std::string& name, hid_t type, void* data) const;
+};
+
+/// A new file of this process alone. Call `close` on it once its members are closed.
+Group create_file(const std::filesystem::path& path);
+
+/// Collective: a new file that all ranks write.
+Group create_shared_file(const std::filesystem::path& path, const Ranks& ranks);
+
+/// Collective: brings a shared file to the disk and closes it.
+void close_shared_file(Group& file, const Ranks& ranks);
+
+/// For reading.
+Group open_file(const std::filesystem::path& path);
+
+}  // namespace saltation::hdf5

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "parallel/ranks.hpp"
+
+namespace saltation {
+
+/// The folder that a run writes into. All calls but `path` are collective and fail on all ranks
+/// alike.
+class OutputFolder {
+ public:
+  /// Refuses, as bad input, a folder that a run may not write into. Changes nothing.
+  static void check(const Ranks& ranks, const std::filesystem::path& path, bool overwrite);
+
+  /// Checks, creates the folder, and removes the files of an earlier run and no others.
+  OutputFolder(const Ranks& ranks, std::filesystem::path path, bool overwrite);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  /// Writes the first rank's `content` as the file `name`, whole or not at all.
+  void write(std::string_view name, std::string_view content) const;
+
+ private:
+  const Ranks& ranks_;
+  std::filesystem::path path_;
+};
+
+}  // namespace saltation

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <vector>
+
+#include "device/launch_record.hpp"
+#include "output/writer.hpp"
+
+namespace saltation {
+
+/// Writes the performance record. All calls are collective, and only queue work for the writer.
+///
+/// An HDF5 file that is open when its process dies may be lost, so the record grows as closed,
+/// numbered parts in `performance/`, which `finish` gathers into `performance.h5`.
+class PerformanceLog {
+ public:
+  PerformanceLog(Writer& writer, std::filesystem::path output_folder);
+  ~PerformanceLog();
+  PerformanceLog(const PerformanceLog&) = delete;
+  PerformanceLog& operator=(const PerformanceLog&) = delete;
+
+  /// Takes all of this rank's launches since the last call, in any order; there may be none.
+  void add(std::vector<LaunchRecord> records);
+
+  /// Ends the current part, so that a resumed run can keep everything up to here and drop the rest.
+  void flush();
+
+  /// Flushes and writes `performance.h5`. Writer::wait() tells when it is there.
+  void finish();
+
+ private:
+  [[nodiscard]] bool part_is_due() const;
+  void write_part(const Ranks& ranks);
+
+  Writer& writer_;
+  std::filesystem::path folder_;
+  // Kept by the writer's thread.
+  std::vector<LaunchRecord> held_;
+  std::chrono::steady_clock::time_point part_start_ = std::chrono::steady_clock::now();
+  std::int64_t parts_ = 0;
+};
+
+}  // namespace saltation

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+
+#include "kernels/core/portable.hpp"
+
+namespace saltation {
+
+/// Tells the user how far a run is: one rewritten line on a terminal, a plain line now and then
+/// elsewhere, and nothing unless verbosity() is `everything`.
+class Progress {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  /// Writes to standard output. The clock starts here.
+  Progress(Step first_step, Step last_step, double time_step);
+  Progress(Step first_step, Step last_step, double time_step, std::ostream& stream, bool terminal,
+           Clock::time_point start);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  /// Cheap enough for every batch. `particles` is the count over all ranks.
+  void update(Step step, std::int64_t particles, Clock::time_point now = Clock::now());
+
+  /// Takes the line off a terminal, so that something else can be printed.
+  void clear();
+
+ private:
+  struct Mark {
+    Step step;
+    Clock::time_point moment;
+  };
+
+  [[nodiscard]] Clock::duration interval() const;
+  [[nodiscard]] std::string line(Step step, std::int64_t particles) const;
+
+  Step last_step_;
+  double time_step_;
+  std::ostream& stream_;
+  bool terminal_;
+  Clock::time_point start_;
+  Mark shown_;
+  double steps_per_second_ = 0;
+  bool line_open_ = false;
+};
+
+}  // namespace saltation

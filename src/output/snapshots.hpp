@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "output/writer.hpp"
+#include "solvers/frame.hpp"
+
+namespace saltation {
+
+/// The numbered VTKHDF files in `snapshots/`, and their indexes. All calls are collective.
+/// Destroy this before the solver whose frames it was given.
+class Snapshots {
+ public:
+  Snapshots(Writer& writer, const std::filesystem::path& output_folder);
+  ~Snapshots();
+  Snapshots(const Snapshots&) = delete;
+  Snapshots& operator=(const Snapshots&) = delete;
+
+  /// Queues the next snapshot. Every rank names the same arrays, even with no particles. Only the
+  /// first rank's `walls` count; a case that never has a triangle gets no wall files.
+  void write(Step step, double time, ParticleFrame particles, WallFrame walls = {});
+
+  /// Returns once the last frame's memory is free. Call it before asking the solver for another.
+  void release_frame();
+
+ private:
+  void write_walls(Step step, double time, const WallFrame& walls);
+
+  Writer& writer_;
+  std::filesystem::path folder_;
+  Writer::Ticket last_frame_ = 0;
+  // The times of the files so far, kept by the writer's thread.
+  std::vector<double> particle_times_;
+  std::vector<double> wall_times_;
+};
+
+}  // namespace saltation

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace saltation {
+
+enum class RunStatus { finished, unstable, stopped, failed };
+
+/// What `summary.json` says of a run, in SI units. Counts are over all ranks.
+struct Summary {
+  std::string name;
+  RunStatus status = RunStatus::finished;
+  std::int64_t steps = 0;
+  double time = 0;
+  double time_step = 0;
+  std::int64_t particles = 0;  ///< At the end.
+  std::int64_t cells = 0;
+  std::vector<std::string> groups;
+  std::string state_hash;
+
+  int ranks = 1;
+  int threads = 1;  ///< For each rank.
+  std::string backend;
+  std::string device;
+  std::string transport;
+  std::string schedule;
+
+  std::int64_t rebuilds = 0;
+  double wall_seconds = 0;
+  double stepping_seconds = 0;
+  double output_wait_seconds = 0;  ///< Writer::waited_seconds().
+  double particle_steps_per_second = 0;
+  double cell_updates_per_second = 0;
+  std::int64_t peak_host_bytes = 0;  ///< Of the rank that needed most.
+  std::int64_t peak_device_bytes = 0;
+};
+
+/// The text of `summary.json`, with `format` and `version` added.
+std::string to_json(const Summary& summary);
+
+}  // namespace saltation
