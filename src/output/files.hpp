@@ -33,6 +33,9 @@ void publish(const std::filesystem::path& path);
 /// Drafts and publishes.
 void write_whole(const std::filesystem::path& path, std::string_view content);
 
+/// Throws unless a file of this size could now be written at `path`, which it removes.
+void check_room(const std::filesystem::path& path, std::int64_t bytes);
+
 /// Creates `path` and its parents, unless they are there.
 void make_folder(const std::filesystem::path& path);
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,6 +43,8 @@ class Handle {
 
   /// Closes now and reports a failure, which the destructor cannot.
   void close();
+  /// Leaves it open for good.
+  void abandon() { id_ = H5I_INVALID_HID; }
 
   [[nodiscard]] Handle own(hid_t id) const { return {id, context_}; }
   void check(std::int64_t code) const;
@@ -126,11 +129,10 @@ class Group : public Handle {
 /// A new file of this process alone. Call `close` on it once its members are closed.
 Group create_file(const std::filesystem::path& path);
 
-/// Collective: a new file that all ranks write.
-Group create_shared_file(const std::filesystem::path& path, const Ranks& ranks);
-
-/// Collective: brings a shared file to the disk and closes it.
-void close_shared_file(Group& file, const Ranks& ranks);
+/// Collective: creates a file that all ranks write, of about `bytes`, calls `fill` and closes it.
+/// `fill` must fail on all ranks or on none, and so does this.
+void write_shared_file(const std::filesystem::path& path, const Ranks& ranks, std::int64_t bytes,
+                       const std::function<void(const Group&)>& fill);
 
 /// For reading.
 Group open_file(const std::filesystem::path& path);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "output/writer.hpp"
@@ -30,9 +31,9 @@ class Snapshots {
   Writer& writer_;
   std::filesystem::path folder_;
   Writer::Ticket last_frame_ = 0;
-  // The times of the files so far, kept by the writer's thread.
-  std::vector<double> particle_times_;
-  std::vector<double> wall_times_;
+  // Kept by the writer's thread.
+  std::vector<double> times_;
+  std::optional<std::size_t> first_with_walls_;
 };
 
 }  // namespace saltation

@@ -1,0 +1,95 @@
+#include "output/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "base/error.hpp"
+
+namespace saltation {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+void check(std::error_code cause, std::string_view action, const fs::path& path) {
+  if (!cause) return;
+  throw Error(ExitCode::machine,
+              fmt::format("cannot {} {}: {}", action, path.string(), cause.message()));
+}
+
+}  // namespace
+
+GrowingFile::GrowingFile(fs::path path)
+    : path_(std::move(path)),
+      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) check(last_error(), "write", path_);
+}
+
+GrowingFile::~GrowingFile() { close(descriptor_); }
+
+void GrowingFile::append(std::string_view piece) {
+  const off_t end = lseek(descriptor_, 0, SEEK_END);
+  while (!piece.empty()) {
+    const ssize_t written = write(descriptor_, piece.data(), piece.size());
+    if (written >= 0) {
+      piece.remove_prefix(written);
+    } else if (errno != EINTR) {
+      const auto cause = last_error();
+      check(cause, ftruncate(descriptor_, end) == 0 ? "write" : "write or repair", path_);
+    }
+  }
+}
+
+void GrowingFile::sync() {
+  // EINVAL: this file system has nothing to synchronise.
+  if (fsync(descriptor_) != 0 && errno != EINVAL) check(last_error(), "write", path_);
+}
+
+fs::path draft_of(const fs::path& path) { return path.string() + ".partial"; }
+
+void publish(const fs::path& path) {
+  GrowingFile(draft_of(path)).sync();
+  std::error_code cause;
+  fs::rename(draft_of(path), path, cause);
+  check(cause, "write", path);
+}
+
+void write_whole(const fs::path& path, std::string_view content) {
+  remove_file(draft_of(path));
+  GrowingFile(draft_of(path)).append(content);
+  publish(path);
+}
+
+void check_room(const fs::path& path, std::int64_t bytes) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor < 0) check(last_error(), "write", path);
+  // Allocating also meets quotas and size limits, but not every file system can do it.
+  auto cause = fallocate(descriptor, 0, 0, bytes) == 0 ? std::error_code() : last_error();
+  close(descriptor);
+  remove_file(path);
+  if (cause == std::errc::operation_not_supported || cause == std::errc::interrupted) {
+    const auto free_bytes = fs::space(path.parent_path(), cause).available;
+    if (std::cmp_less(free_bytes, bytes)) cause = make_error_code(std::errc::no_space_on_device);
+  }
+  check(cause, "write", path);
+}
+
+void make_folder(const fs::path& path) {
+  std::error_code cause;
+  fs::create_directories(path, cause);
+  check(cause, "create the folder", path);
+}
+
+void remove_file(const fs::path& path) {
+  if (unlink(path.c_str()) != 0 && errno != ENOENT) check(last_error(), "remove", path);
+}
+
+void remove_folder_if_empty(const fs::path& path) { rmdir(path.c_str()); }
+
+}  // namespace saltation

@@ -1,0 +1,251 @@
+#include "output/hdf5.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <optional>
+
+#include "base/error.hpp"
+#include "output/files.hpp"
+#include "output/together.hpp"
+
+namespace saltation::hdf5 {
+namespace {
+
+constexpr hsize_t chunk_bytes = 1 << 20;
+constexpr std::int64_t metadata_bytes = 1 << 16;
+/// MPI counts bytes in an int.
+constexpr std::int64_t largest_write_bytes = 1 << 28;
+
+// When it shuts down, HDF5 crashes on any file whose closing failed. It does so at exit unless told
+// not to, and in MPI_Finalize unless it was started before MPI.
+[[maybe_unused]] const bool never_shuts_down = H5dont_atexit() >= 0 && H5open() >= 0;
+
+/// HDF5 quotes the system's words amid addresses and sizes that mean nothing to a user.
+std::string in_plain_words(std::string_view description) {
+  constexpr std::string_view marker = "error message = '";
+  const auto at = description.find(marker);
+  if (at == std::string_view::npos) return std::string(description);
+  description.remove_prefix(at + marker.size());
+  return std::string(description.substr(0, description.find('\'')));
+}
+
+/// The innermost entry of the error stack is the nearest to the cause.
+std::string last_cause() {
+  std::string cause = "HDF5 gives no reason";
+  const auto keep_innermost = [](unsigned depth, const H5E_error2_t* entry, void* text) -> herr_t {
+    if (depth == 0 && entry->desc != nullptr) {
+      *static_cast<std::string*>(text) = in_plain_words(entry->desc);
+    }
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &cause);
+  return cause;
+}
+
+Handle file_access(std::string context) {
+  // For each thread, in builds that are thread-safe.
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  Handle access(H5Pcreate(H5P_FILE_ACCESS), std::move(context));
+#if H5_VERSION_GE(1, 10, 7) && !(H5_VERS_MINOR == 12 && H5_VERS_RELEASE == 0)
+  // Only closed files are read, and many cluster file systems have no locks.
+  access.check(H5Pset_file_locking(access.id(), false, true));
+#endif
+  return access;
+}
+
+Group create_with(const std::filesystem::path& path, const Handle& access) {
+  // The 1.10 format checksums its metadata and has small indexes; a later one shuts out readers.
+  access.check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V110, H5F_LIBVER_V110));
+  return Group(access.own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id())));
+}
+
+Group create_shared_file(const std::filesystem::path& path, const Ranks& ranks) {
+  // The plain driver starts faster, and its errors carry the system's reason.
+  if (ranks.size() == 1) return create_file(path);
+  const Handle access = file_access("cannot write " + path.string());
+  access.check(H5Pset_fapl_mpio(access.id(), ranks.comm(), MPI_INFO_NULL));
+  return create_with(path, access);
+}
+
+Handle text_type(const Handle& owner, std::size_t length) {
+  Handle type = owner.own(H5Tcopy(H5T_C_S1));
+  type.check(H5Tset_size(type.id(), std::max<std::size_t>(length, 1)));
+  type.check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD));
+  return type;
+}
+
+Handle rows_space(const Handle& owner, hsize_t rows, hsize_t components = 1) {
+  const std::array extent{rows, components};
+  return owner.own(H5Screate_simple(components == 1 ? 1 : 2, extent.data(), nullptr));
+}
+
+}  // namespace
+
+Handle::Handle(hid_t id, std::string context) : id_(id), context_(std::move(context)) { check(id); }
+
+Handle::~Handle() {
+  if (id_ >= 0) H5Idec_ref(id_);
+}
+
+void Handle::close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
+
+void Handle::check(std::int64_t code) const {
+  if (code < 0) fail(last_cause());
+}
+
+void Handle::fail(std::string_view cause) const {
+  throw Error(ExitCode::machine, context_ + ": " + std::string(cause));
+}
+
+void Dataset::write_rows(std::int64_t first, std::int64_t count, const void* data) const {
+  const auto row_bytes = static_cast<std::int64_t>(H5Tget_size(type_)) * components_;
+  const std::int64_t most_rows = largest_write_bytes / row_bytes;
+  const Handle in_file = own(H5Dget_space(id()));
+  for (std::int64_t done = 0; done < count; done += most_rows) {
+    const std::array<hsize_t, 2> start{static_cast<hsize_t>(first + done), 0};
+    const std::array extent{static_cast<hsize_t>(std::min(most_rows, count - done)),
+                            static_cast<hsize_t>(components_)};
+    check(H5Sselect_hyperslab(in_file.id(), H5S_SELECT_SET, start.data(), nullptr, extent.data(),
+                              nullptr));
+    const Handle in_memory = rows_space(*this, extent[0], extent[1]);
+    check(H5Dwrite(id(), type_, in_memory.id(), in_file.id(), H5P_DEFAULT,
+                   static_cast<const char*>(data) + done * row_bytes));
+  }
+}
+
+Group Group::create_group(const std::string& name) const {
+  return Group(own(H5Gcreate2(id(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+}
+
+Group Group::open_group(const std::string& name) const {
+  return Group(own(H5Gopen2(id(), name.c_str(), H5P_DEFAULT)));
+}
+
+std::vector<std::string> Group::members() const {
+  std::vector<std::string> names;
+  const auto collect = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  check(H5Literate(id(), H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
+  return names;
+}
+
+void Group::copy(const Group& source, const std::string& name) const {
+  check(H5Ocopy(source.id(), name.c_str(), id(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+}
+
+Dataset Group::create_dataset(const std::string& name, hid_t type, std::int64_t rows,
+                              int components) const {
+  const Handle space = rows_space(*this, rows, components);
+  const Handle layout = own(H5Pcreate(H5P_DATASET_CREATE));
+  check(H5Pset_fill_time(layout.id(), H5D_FILL_TIME_NEVER));
+  return {
+      own(H5Dcreate2(id(), name.c_str(), type, space.id(), H5P_DEFAULT, layout.id(), H5P_DEFAULT)),
+      type, components};
+}
+
+void Group::write_packed(const std::string& name, hid_t type, hsize_t count,
+                         const void* data) const {
+  const Handle layout = own(H5Pcreate(H5P_DATASET_CREATE));
+  if (count > 0) {
+    const hsize_t chunk = std::clamp<hsize_t>(chunk_bytes / H5Tget_size(type), 1, count);
+    check(H5Pset_chunk(layout.id(), 1, &chunk));
+    check(H5Pset_shuffle(layout.id()));
+    check(H5Pset_deflate(layout.id(), 4));
+    check(H5Pset_fletcher32(layout.id()));
+  }
+  const Handle space = rows_space(*this, count);
+  Handle dataset =
+      own(H5Dcreate2(id(), name.c_str(), type, space.id(), H5P_DEFAULT, layout.id(), H5P_DEFAULT));
+  if (count > 0) check(H5Dwrite(dataset.id(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
+  dataset.close();
+}
+
+void Group::write_column(const std::string& name, const std::vector<std::string>& values) const {
+  std::size_t width = 1;
+  for (const auto& value : values) width = std::max(width, value.size());
+  std::string padded;
+  for (const auto& value : values) padded.append(value).append(width - value.size(), '\0');
+  write_packed(name, text_type(*this, width).id(), values.size(), padded.data());
+}
+
+void Group::read_column(const std::string& name, std::vector<std::string>& values) const {
+  const Handle dataset = open_dataset(name);
+  const std::size_t width = H5Tget_size(own(H5Dget_type(dataset.id())).id());
+  const std::size_t count = length_of(dataset);
+  std::string padded(width * count, '\0');
+  read_all(dataset, text_type(*this, width).id(), padded.data());
+  values.resize(count);
+  for (std::size_t row = 0; row < count; ++row) {
+    const char* text = padded.data() + row * width;
+    values[row].assign(text, strnlen(text, width));
+  }
+}
+
+Handle Group::open_dataset(const std::string& name) const {
+  return own(H5Dopen2(id(), name.c_str(), H5P_DEFAULT));
+}
+
+std::size_t Group::length_of(const Handle& dataset) const {
+  const Handle space = own(H5Dget_space(dataset.id()));
+  const hssize_t length = H5Sget_simple_extent_npoints(space.id());
+  check(length);
+  return length;
+}
+
+void Group::read_all(const Handle& dataset, hid_t type, void* data) const {
+  check(H5Dread(dataset.id(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
+}
+
+void Group::set_attribute(const std::string& name, std::span<const std::int64_t> values) const {
+  write_attribute(name, H5T_NATIVE_INT64, rows_space(*this, values.size()), values.data());
+}
+
+void Group::set_attribute(const std::string& name, std::string_view text) const {
+  write_attribute(name, text_type(*this, text.size()).id(), own(H5Screate(H5S_SCALAR)),
+                  std::string(text).c_str());
+}
+
+void Group::write_attribute(const std::string& name, hid_t type, const Handle& space,
+                            const void* data) const {
+  const Handle attribute =
+      own(H5Acreate2(id(), name.c_str(), type, space.id(), H5P_DEFAULT, H5P_DEFAULT));
+  check(H5Awrite(attribute.id(), type, data));
+}
+
+void Group::read_attribute(const std::string& name, hid_t type, void* data) const {
+  const Handle attribute = own(H5Aopen(id(), name.c_str(), H5P_DEFAULT));
+  const Handle space = own(H5Aget_space(attribute.id()));
+  if (H5Sget_simple_extent_npoints(space.id()) != 1) fail(name + " is not one number");
+  check(H5Aread(attribute.id(), type, data));
+}
+
+Group create_file(const std::filesystem::path& path) {
+  return create_with(path, file_access("cannot write " + path.string()));
+}
+
+void write_shared_file(const std::filesystem::path& path, const Ranks& ranks, std::int64_t bytes,
+                       const std::function<void(const Group&)>& fill) {
+  // Parallel HDF5 may hang or crash on a full disk, and cannot say what happened.
+  on_first_rank(ranks, [&] { check_room(path, bytes + metadata_bytes); });
+  std::optional<Group> file;
+  try {
+    together(ranks, [&] { file.emplace(create_shared_file(path, ranks)); });
+    fill(*file);
+    together(ranks, [&] { file->check(H5Fflush(file->id(), H5F_SCOPE_LOCAL)); });
+    together(ranks, [&] { file->close(); });
+  } catch (const Error&) {
+    // Closing is collective, and hangs if some rank cannot write.
+    if (file) file->abandon();
+    throw;
+  }
+}
+
+Group open_file(const std::filesystem::path& path) {
+  const Handle access = file_access("cannot read " + path.string());
+  return Group(access.own(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id())));
+}
+
+}  // namespace saltation::hdf5

@@ -1,0 +1,86 @@
+#include "output/output_folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <regex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/error.hpp"
+#include "output/files.hpp"
+#include "output/together.hpp"
+
+namespace saltation {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The names that a run writes into one folder.
+struct OwnNames {
+  const char* folder;
+  const char* pattern;
+};
+
+constexpr std::array own_names{
+    OwnNames{"", R"(series\.csv|summary\.json|resolved\.yaml|performance\.h5)"},
+    OwnNames{"snapshots", R"((particles|walls)(_\d{6,}\.vtkhdf|\.vtkhdf\.series))"},
+    OwnNames{"performance", R"(part_\d{6,}\.h5)"},
+};
+
+/// Includes the drafts that a killed run leaves, and the lock files that MPI puts beside them.
+std::vector<fs::path> results_in(const fs::path& path) {
+  std::vector<fs::path> results;
+  for (const auto& [folder, pattern] : own_names) {
+    if (!fs::is_directory(path / folder)) continue;
+    const std::regex ours(fmt::format(R"(({})(\.partial([.-].+)?)?)", pattern));
+    for (const auto& entry : fs::directory_iterator(path / folder)) {
+      if (!entry.is_directory() && std::regex_match(entry.path().filename().string(), ours)) {
+        results.push_back(entry.path());
+      }
+    }
+  }
+  return results;
+}
+
+[[noreturn]] void refuse(const fs::path& path, std::string_view reason) {
+  throw Error(ExitCode::bad_input, fmt::format("{} {}", path.string(), reason));
+}
+
+}  // namespace
+
+void OutputFolder::check(const Ranks& ranks, const fs::path& path, bool overwrite) {
+  on_first_rank(ranks, [&] {
+    if (path.empty()) refuse("--output", "is empty; name a folder");
+    if (fs::exists(path) && !fs::is_directory(path)) {
+      refuse(path, "is not a folder; choose another --output");
+    }
+    if (overwrite) return;
+    if (const auto results = results_in(path); !results.empty()) {
+      refuse(path, fmt::format("already holds results, such as {}; add --overwrite to replace "
+                               "them, or choose another --output",
+                               results.front().filename().string()));
+    }
+  });
+}
+
+OutputFolder::OutputFolder(const Ranks& ranks, fs::path path, bool overwrite)
+    : ranks_(ranks), path_(std::move(path)) {
+  check(ranks_, path_, overwrite);
+  on_first_rank(ranks_, [&] {
+    make_folder(path_);
+    // First, so that a folder that is half cleared does not claim to hold a finished run.
+    remove_file(path_ / "summary.json");
+    std::ranges::for_each(results_in(path_), remove_file);
+    remove_folder_if_empty(path_ / "snapshots");
+    remove_folder_if_empty(path_ / "performance");
+  });
+}
+
+void OutputFolder::write(std::string_view name, std::string_view content) const {
+  on_first_rank(ranks_, [&] { write_whole(path_ / name, content); });
+}
+
+}  // namespace saltation

@@ -1,0 +1,49 @@
+#include "output/together.hpp"
+
+#include <optional>
+#include <string>
+
+#include "base/error.hpp"
+
+namespace saltation {
+namespace {
+
+std::optional<Error> attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return Error(ExitCode::machine, "out of host memory while writing results");
+  } catch (const std::exception& error) {
+    return Error(ExitCode::machine, error.what());
+  }
+}
+
+Error broadcast(const Ranks& ranks, int root, const std::optional<Error>& own) {
+  std::string message = own ? own->what() : "";
+  auto code = static_cast<int>(own ? own->code() : ExitCode::machine);
+  auto length = static_cast<int>(message.size());
+  check_mpi(MPI_Bcast(&code, 1, MPI_INT, root, ranks.comm()));
+  check_mpi(MPI_Bcast(&length, 1, MPI_INT, root, ranks.comm()));
+  message.resize(length);
+  check_mpi(MPI_Bcast(message.data(), length, MPI_CHAR, root, ranks.comm()));
+  return {static_cast<ExitCode>(code), message};
+}
+
+}  // namespace
+
+void together(const Ranks& ranks, const std::function<void()>& work) {
+  const auto failure = attempt(work);
+  const auto culprit = ranks.min(failure ? ranks.rank() : ranks.size());
+  if (culprit < ranks.size()) throw broadcast(ranks, static_cast<int>(culprit), failure);
+}
+
+void on_first_rank(const Ranks& ranks, const std::function<void()>& work) {
+  together(ranks, [&] {
+    if (ranks.is_first()) work();
+  });
+}
+
+}  // namespace saltation

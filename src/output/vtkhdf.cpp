@@ -1,0 +1,161 @@
+#include "output/vtkhdf.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "output/hdf5.hpp"
+#include "output/together.hpp"
+
+namespace saltation::vtkhdf {
+namespace {
+
+constexpr std::int64_t snapshot_format = 1;
+
+struct CellKind {
+  std::uint8_t vtk_type;
+  std::int64_t points;
+};
+constexpr CellKind vertex{1, 1};
+constexpr CellKind triangle{5, 3};
+
+hid_t type_of(Scalar scalar) {
+  switch (scalar) {
+    case Scalar::int32:
+      return H5T_NATIVE_INT32;
+    case Scalar::int64:
+      return H5T_NATIVE_INT64;
+    case Scalar::float32:
+      return H5T_NATIVE_FLOAT;
+    case Scalar::float64:
+      return H5T_NATIVE_DOUBLE;
+  }
+  return H5I_INVALID_HID;
+}
+
+std::int64_t bytes_per_particle(const ParticleFrame& frame) {
+  std::size_t bytes = sizeof(Vec3d) + 2 * sizeof(std::int64_t) + sizeof(vertex.vtk_type);
+  for (const auto& array : frame.arrays) {
+    bytes += H5Tget_size(type_of(array.type)) * array.components;
+  }
+  return static_cast<std::int64_t>(bytes);
+}
+
+/// Writes `value(row)` for a range of rows, through a buffer of bounded size.
+template <class Function>
+void generate(const hdf5::Dataset& dataset, std::int64_t first, std::int64_t count,
+              Function value) {
+  constexpr std::int64_t most_rows = 1 << 18;
+  std::vector<decltype(value(first))> buffer(std::min(count, most_rows));
+  for (std::int64_t done = 0; done < count; done += most_rows) {
+    const std::int64_t rows = std::min(most_rows, count - done);
+    for (std::int64_t row = 0; row < rows; ++row) buffer[row] = value(first + done + row);
+    dataset.write_rows(first + done, rows, buffer.data());
+  }
+}
+
+/// A grid of cells of one kind that share no points. Creating it is collective; filling it is not.
+class Grid {
+ public:
+  Grid(const hdf5::Group& file, Moment moment, CellKind kind, std::int64_t cells)
+      : kind_(kind),
+        cells_(cells),
+        root_(file.create_group("VTKHDF")),
+        point_data_(root_.create_group("PointData")),
+        cell_data_(root_.create_group("CellData")),
+        point_count_(root_.create_dataset("NumberOfPoints", H5T_NATIVE_INT64, 1)),
+        cell_count_(root_.create_dataset("NumberOfCells", H5T_NATIVE_INT64, 1)),
+        id_count_(root_.create_dataset("NumberOfConnectivityIds", H5T_NATIVE_INT64, 1)),
+        points_(root_.create_dataset("Points", H5T_NATIVE_DOUBLE, cells * kind.points, 3)),
+        connectivity_(root_.create_dataset("Connectivity", H5T_NATIVE_INT64, cells * kind.points)),
+        offsets_(root_.create_dataset("Offsets", H5T_NATIVE_INT64, cells + 1)),
+        types_(root_.create_dataset("Types", H5T_NATIVE_UINT8, cells)) {
+    file.set_attribute("format", snapshot_format);
+    file.set_attribute("step", moment.step);
+    file.set_attribute("time", moment.time);
+    root_.set_attribute("Version", std::array<std::int64_t, 2>{1, 0});
+    root_.set_attribute("Type", "UnstructuredGrid");
+  }
+
+  [[nodiscard]] const hdf5::Group& point_data() const { return point_data_; }
+  [[nodiscard]] const hdf5::Group& cell_data() const { return cell_data_; }
+
+  /// For one rank to call.
+  void write_totals() const {
+    const std::int64_t points = cells_ * kind_.points;
+    point_count_.write_rows(0, 1, &points);
+    cell_count_.write_rows(0, 1, &cells_);
+    id_count_.write_rows(0, 1, &points);
+    offsets_.write_rows(cells_, 1, &points);
+  }
+
+  void write_cells(std::int64_t first, std::int64_t count, const Vec3d* points) const {
+    const std::int64_t each = kind_.points;
+    points_.write_rows(first * each, count * each, points);
+    generate(connectivity_, first * each, count * each, [](std::int64_t point) { return point; });
+    generate(offsets_, first, count, [&](std::int64_t cell) { return cell * each; });
+    generate(types_, first, count, [&](std::int64_t) { return kind_.vtk_type; });
+  }
+
+ private:
+  CellKind kind_;
+  std::int64_t cells_;
+  hdf5::Group root_, point_data_, cell_data_;
+  hdf5::Dataset point_count_, cell_count_, id_count_, points_, connectivity_, offsets_, types_;
+};
+
+/// The ranks agree on success between the collective and the independent calls, so that none is
+/// left waiting in HDF5 for one that has failed.
+void fill_with_particles(const hdf5::Group& file, Moment moment, const ParticleFrame& frame,
+                         const Ranks& ranks) {
+  const auto counts = ranks.gather(frame.count);
+  const std::int64_t first = std::reduce(counts.begin(), counts.begin() + ranks.rank());
+  const std::int64_t total = std::reduce(counts.begin(), counts.end());
+
+  std::optional<Grid> grid;
+  std::vector<hdf5::Dataset> arrays;
+  together(ranks, [&] {
+    const auto& point_data = grid.emplace(file, moment, vertex, total).point_data();
+    for (const auto& array : frame.arrays) {
+      arrays.push_back(
+          point_data.create_dataset(array.name, type_of(array.type), total, array.components));
+    }
+  });
+  together(ranks, [&] {
+    if (frame.await) frame.await();
+    if (ranks.is_first()) grid->write_totals();
+    grid->write_cells(first, frame.count, frame.points);
+    for (std::size_t index = 0; index < arrays.size(); ++index) {
+      arrays[index].write_rows(first, frame.count, frame.arrays[index].data);
+    }
+  });
+}
+
+void fill_with_walls(const hdf5::Group& file, Moment moment, const WallFrame& frame) {
+  const auto count = std::ssize(frame.wall);
+  const Grid grid(file, moment, triangle, count);
+  grid.write_totals();
+  grid.write_cells(0, count, frame.points.data());
+  grid.cell_data()
+      .create_dataset("wall", H5T_NATIVE_INT32, count)
+      .write_rows(0, count, frame.wall.data());
+}
+
+}  // namespace
+
+void write_particles(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
+                     const Ranks& ranks) {
+  hdf5::write_shared_file(
+      path, ranks, ranks.sum(frame.count * bytes_per_particle(frame)),
+      [&](const auto& file) { fill_with_particles(file, moment, frame, ranks); });
+}
+
+void write_walls(const std::filesystem::path& path, Moment moment, const WallFrame& frame) {
+  auto file = hdf5::create_file(path);
+  fill_with_walls(file, moment, frame);
+  file.close();
+}
+
+}  // namespace saltation::vtkhdf

@@ -1,0 +1,94 @@
+#include "output/writer.hpp"
+
+#include <chrono>
+#include <utility>
+
+#include "base/log.hpp"
+#include "output/together.hpp"
+
+namespace saltation {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+}  // namespace
+
+Writer::Writer(const Ranks& ranks, bool background) : ranks_(ranks.comm()) {
+  if (background) {
+    thread_ = std::thread([this] { serve(); });
+  } else {
+    warn("this MPI lacks MPI_THREAD_MULTIPLE, so stepping pauses while results are written");
+  }
+}
+
+Writer::~Writer() {
+  if (!thread_.joinable()) return;
+  {
+    const std::lock_guard lock(mutex_);
+    closing_ = true;
+  }
+  changed_.notify_all();
+  thread_.join();
+}
+
+Writer::Ticket Writer::submit(Job job) {
+  wait(submitted_ + 1 - queue_length);
+  if (thread_.joinable()) {
+    const std::lock_guard lock(mutex_);
+    queue_.push_back(std::move(job));
+    changed_.notify_all();
+    return ++submitted_;
+  }
+  const auto start = Clock::now();
+  run(job);
+  waited_seconds_ += seconds_since(start);
+  wait(++submitted_);
+  return submitted_;
+}
+
+void Writer::wait(Ticket ticket) {
+  const auto start = Clock::now();
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return finished_ >= ticket; });
+  waited_seconds_ += seconds_since(start);
+  if (failure_ && failed_ <= ticket) std::rethrow_exception(failure_);
+}
+
+void Writer::drain() noexcept {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return finished_ == submitted_; });
+}
+
+void Writer::serve() {
+  while (true) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return closing_ || !queue_.empty(); });
+    if (queue_.empty()) return;
+    const Job job = std::move(queue_.front());
+    queue_.pop_front();
+    lock.unlock();
+    run(job);
+  }
+}
+
+void Writer::run(const Job& job) {
+  std::exception_ptr failure;
+  try {
+    if (!failure_) together(ranks_, [&] { job(ranks_); });
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  const std::lock_guard lock(mutex_);
+  ++finished_;
+  if (failure) {
+    failure_ = failure;
+    failed_ = finished_;
+  }
+  changed_.notify_all();
+}
+
+}  // namespace saltation
