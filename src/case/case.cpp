@@ -1,0 +1,27 @@
+#include "case/case.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace saltation {
+
+bool Cadence::due(Step step, Step last) const { return next(step - 1, last) == step; }
+
+Step Cadence::next(Step step, Step last) const {
+  const Step end = std::min(until, last);
+  if (interval <= 0 || step >= end || from > end) return never;
+  if (step < from) return from;
+  const auto now = static_cast<double>(step);
+  double multiple = std::floor(now / interval);
+  while (std::round(multiple * interval) <= now) ++multiple;
+  const double nearest = std::round(multiple * interval);
+  return nearest < static_cast<double>(end) ? static_cast<Step>(nearest) : end;
+}
+
+std::int64_t Case::particles() const {
+  std::int64_t total = 0;
+  for (const Group& group : groups) total += group.count;
+  return total;
+}
+
+}  // namespace saltation

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "case/node.hpp"
+#include "case/problems.hpp"
+
+namespace saltation {
+
+/// Holds a tree to the key table: reports what does not fit, adds the defaults, and rewrites
+/// quantities in SI and paths from `folder` as absolute. The tree must not move afterwards.
+void conform(Node& root, const std::filesystem::path& folder, Problems& problems);
+
+}  // namespace saltation

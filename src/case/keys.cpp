@@ -1,0 +1,245 @@
+#include "case/keys.hpp"
+
+#include <map>
+#include <vector>
+
+namespace saltation {
+namespace {
+
+using Scalar = Type::Scalar;
+using Count = Type::Count;
+
+constexpr Range positive{smallest_value, largest_value, "above 0 (from 1e-30 to 1e30)"};
+constexpr Range not_negative{0, largest_value, "of 0 or more (up to 1e30)"};
+constexpr Range from_zero{0, 1e15, "from 0 to 1e15"};
+constexpr Range from_one{1, 1e15, "from 1 to 1e15"};
+
+constexpr Type quantity(Dimension dimension, Range range = {}) {
+  return {Scalar::quantity, dimension, range};
+}
+constexpr Type number(Range range) { return quantity(dimension::none, range); }
+constexpr Type whole(Range range) { return {.scalar = Scalar::whole, .range = range}; }
+constexpr Type word(std::string_view words) { return {.words = words}; }
+constexpr Type map(std::string_view section) { return {.section = section}; }
+constexpr Type several(Count count, Type type) {
+  type.count = count;
+  return type;
+}
+constexpr Type list(Type type) { return several(Count::list, type); }
+constexpr Type vector(Dimension dimension) { return several(Count::three, quantity(dimension)); }
+constexpr Type word_or(std::string_view words, Type type) {
+  type.words = words;
+  return type;
+}
+
+constexpr Type name{Scalar::name};
+constexpr Type file{Scalar::file};
+constexpr Type point = vector(dimension::length);
+constexpr Type direction = vector(dimension::none);
+constexpr Type velocity = vector(dimension::speed);
+constexpr Type spin = vector(dimension::angular_speed);
+constexpr Type size = quantity(dimension::length, positive);
+constexpr Type instant = quantity(dimension::time, not_negative);
+constexpr Type period = quantity(dimension::time, positive);
+constexpr Type caps = word("none from to both");
+
+constexpr Key required(std::string_view key, Type type, std::string_view choice = {}) {
+  return {key, type, Need::required, {}, choice};
+}
+constexpr Key optional(std::string_view key, Type type, std::string_view fallback = {}) {
+  return {key, type, Need::optional, fallback};
+}
+constexpr Key cadence(std::string_view key, Type type) {
+  return {key, type, Need::optional, {}, "cadence"};
+}
+constexpr Key unavailable(std::string_view key, std::string_view choice = {}) {
+  return {key, {}, Need::unavailable, {}, choice};
+}
+
+using Sections = std::map<std::string_view, std::vector<Key>>;
+
+// clang-format off
+Sections make_sections() {
+  return {
+    {"case", {
+      optional("format", whole(from_one), "1"),
+      optional("name", name),
+      optional("seed", whole({0, 0x1p64, "from 0 to 2^64 - 1"}), "1"),
+      required("domain", map("domain")),
+      optional("gravity", vector(dimension::acceleration), "[0, 0, 0]"),
+      required("time", map("time")),
+      optional("materials", several(Count::by_name, map("material")), "{}"),
+      optional("contacts", map("contacts"), "{}"),
+      optional("particles", list(map("group")), "[]"),
+      optional("walls", list(map("wall")), "[]"),
+      optional("probes", list(map("probe")), "[]"),
+      optional("output", map("output"), "{}"),
+      optional("execution", map("execution"), "{}"),
+      unavailable("start_from"), unavailable("sinks"), unavailable("grid"), unavailable("fluid"),
+      unavailable("heat"), unavailable("coupling")}},
+    {"domain", {
+      required("min", point),
+      required("max", point),
+      optional("periodic", list(word("x y z")), "[]")}},
+    {"time", {
+      required("end", instant, "length"),
+      required("steps", whole(from_zero), "length"),
+      optional("step", word_or("auto", period), "auto"),
+      unavailable("stop_when")}},
+    {"material", {
+      required("density", quantity(dimension::density, positive)),
+      required("young", quantity(dimension::pressure, positive)),
+      required("poisson", number({-0.99, 0.5, "from -0.99 to 0.5"})),
+      unavailable("conductivity"), unavailable("heat_capacity")}},
+    {"contacts", {
+      optional("model", word("hertz-mindlin linear"), "hertz-mindlin"),
+      optional("rolling", word("spring constant-torque"), "spring"),
+      optional("pairs", list(map("pair")), "[]")}},
+    {"pair", {
+      required("between", several(Count::two, name)),
+      required("restitution", number({0, 1, "from 0 to 1"})),
+      required("friction", number(not_negative)),
+      optional("rolling_friction", number(not_negative), "0"),
+      optional("stiffness", quantity(dimension::stiffness, positive)),
+      optional("tangential_stiffness", quantity(dimension::stiffness, not_negative)),
+      unavailable("surface_energy")}},
+
+    {"group", {
+      required("name", name),
+      required("material", name),
+      optional("diameter", {Scalar::quantity, dimension::length, positive, {}, "sizes"}),
+      optional("velocity", velocity, "[0, 0, 0]"),
+      optional("velocity_noise", quantity(dimension::speed, not_negative), "0"),
+      optional("spin", spin, "[0, 0, 0]"),
+      required("list", list(map("grain")), "source"),
+      required("lattice", map("lattice"), "source"),
+      required("fill", map("fill"), "source"),
+      required("file", file, "source"),
+      unavailable("stream", "source"), unavailable("temperature"), unavailable("fixed"),
+      unavailable("coarse_grain")}},
+    {"sizes", {
+      required("uniform", several(Count::two, size), "law"),
+      optional("by", word("number mass"), "number"),
+      unavailable("lognormal", "law"), unavailable("mix", "law"), unavailable("sieve", "law")}},
+    {"grain", {
+      required("position", point),
+      optional("diameter", size),
+      optional("velocity", velocity),
+      optional("spin", spin)}},
+    {"lattice", {
+      required("origin", point),
+      required("spacing", several(Count::one_or_three, size)),
+      required("counts", several(Count::three, whole(from_one)))}},
+    {"fill", {
+      required("region", map("region")),
+      required("count", whole(from_zero), "amount"),
+      required("fraction", number(positive), "amount"),
+      required("mass", quantity(dimension::mass, positive), "amount")}},
+    {"region", {
+      required("box", map("box"), "shape"),
+      required("cylinder", map("cylinder"), "shape"),
+      required("sphere", map("sphere"), "shape")}},
+    {"box", {required("min", point), required("max", point)}},
+    {"cylinder", {required("from", point), required("to", point), required("radius", size)}},
+    {"sphere", {required("center", point), required("radius", size)}},
+
+    {"wall", {
+      required("name", name),
+      required("material", name),
+      required("plane", map("plane"), "shape"),
+      required("box", map("box"), "shape"),
+      required("cylinder", map("tube"), "shape"),
+      required("cone", map("cone"), "shape"),
+      required("disc", map("disc"), "shape"),
+      required("mesh", map("mesh"), "shape"),
+      optional("motion", map("motion")),
+      optional("active", map("active")),
+      optional("torque_about", point),
+      unavailable("temperature"), unavailable("acts_on"), unavailable("wear")}},
+    {"plane", {required("point", point), required("normal", direction)}},
+    {"tube", {
+      required("from", point),
+      required("to", point),
+      required("radius", size),
+      optional("caps", caps, "none")}},
+    {"cone", {
+      required("from", point),
+      required("to", point),
+      required("radii", several(Count::two, quantity(dimension::length, not_negative))),
+      optional("caps", caps, "none")}},
+    {"disc", {
+      required("center", point),
+      required("normal", direction),
+      required("radius", size),
+      optional("hole", quantity(dimension::length, not_negative), "0")}},
+    {"mesh", {
+      required("file", file),
+      optional("unit", name),
+      optional("rotate", map("turn")),
+      optional("translate", point, "[0, 0, 0]")}},
+    {"turn", {
+      optional("origin", point, "[0, 0, 0]"),
+      required("axis", direction),
+      required("angle", quantity(dimension::angle, {-1e6, 1e6, "between -1e6 and 1e6 rad"}))}},
+    {"motion", {
+      optional("translate", map("translation")),
+      optional("rotate", map("rotation")),
+      optional("from", instant, "0"),
+      optional("until", instant),
+      unavailable("oscillate"), unavailable("conveyor"), unavailable("servo")}},
+    {"translation", {required("velocity", velocity)}},
+    {"rotation", {
+      optional("origin", point, "[0, 0, 0]"),
+      required("axis", direction),
+      required("rate", quantity(dimension::angular_speed))}},
+    {"active", {optional("from", instant, "0"), optional("until", instant)}},
+
+    {"probe", {
+      required("name", name),
+      required("particles", map("selection"), "kind"),
+      unavailable("point", "kind"), unavailable("line", "kind"), unavailable("flow", "kind"),
+      unavailable("repose", "kind"), unavailable("mixing", "kind")}},
+    {"selection", {optional("group", name), optional("region", map("region"))}},
+    {"output", {
+      optional("snapshots", word_or("none", map("snapshots")), "{}"),
+      optional("series", word_or("none", map("series")), "{}"),
+      optional("checkpoints", word_or("none", map("checkpoints")), "{}")}},
+    {"snapshots", {
+      cadence("every", period),
+      cadence("every_steps", whole(from_one)),
+      optional("fields", list(word("id group radius velocity spin")),
+               "[id, group, radius, velocity, spin]"),
+      optional("from", instant, "0"),
+      optional("until", instant)}},
+    {"series", {cadence("every", period), cadence("every_steps", whole(from_one))}},
+    {"checkpoints", {
+      cadence("every", period),
+      cadence("every_steps", whole(from_one)),
+      cadence("every_wall", period),
+      optional("keep", whole({1, 1e6, "from 1 to a million"}), "2")}},
+    {"execution", {
+      optional("schedule", word("auto cooperative graph streams"), "auto"),
+      optional("skin", word_or("auto", size), "auto"),
+      optional("transport", word("auto nccl mpi"), "auto"),
+      optional("record", word("true false"), "true"),
+      unavailable("memory"), unavailable("split")}},
+  };
+}
+// clang-format on
+
+}  // namespace
+
+std::span<const Key> keys_of(std::string_view section) {
+  static const Sections sections = make_sections();
+  const auto found = sections.find(section);
+  return found == sections.end() ? std::span<const Key>{} : found->second;
+}
+
+const Key* find_key(std::string_view section, std::string_view name) {
+  for (const Key& key : keys_of(section)) {
+    if (key.name == name) return &key;
+  }
+  return nullptr;
+}
+
+}  // namespace saltation

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "base/units.hpp"
+
+namespace saltation {
+
+/// Magnitudes beyond these would not survive the single precision of a contact.
+inline constexpr double largest_value = 1e30;
+inline constexpr double smallest_value = 1e-30;
+
+struct Range {
+  double low = -largest_value, high = largest_value;
+  std::string_view wording = "between -1e30 and 1e30";
+};
+
+/// The forms that a value may take.
+struct Type {
+  enum class Scalar { none, quantity, whole, name, file };
+  enum class Count { one, two, three, one_or_three, list, by_name };
+
+  Scalar scalar = Scalar::none;
+  Dimension dimension;
+  Range range;
+  std::string_view words;    ///< Words that it may be, apart by spaces.
+  std::string_view section;  ///< If it may be a map, the section with its keys.
+  Count count = Count::one;  ///< How many values of those forms it holds.
+};
+
+enum class Need { optional, required, unavailable };
+
+struct Key {
+  std::string_view name;
+  Type type;
+  Need need = Need::optional;
+  std::string_view fallback;  ///< The default, as YAML.
+  /// Keys of one choice exclude one another; if they are required, one of them is.
+  std::string_view choice;
+};
+
+/// The whole file.
+inline constexpr Key case_key{.type = {.section = "case"}};
+
+std::span<const Key> keys_of(std::string_view section);
+const Key* find_key(std::string_view section, std::string_view name);
+
+}  // namespace saltation

@@ -1,0 +1,119 @@
+#include "case/load.hpp"
+
+#include <list>
+#include <utility>
+
+#include "base/line_reader.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "case/conform.hpp"
+#include "case/overrides.hpp"
+#include "case/sections.hpp"
+#include "case/yaml.hpp"
+#include "case/yaml_text.hpp"
+
+namespace saltation {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int newest_format = 1;
+
+/// Comes first: the keys of a newer format would all be reported as unknown.
+void check_format(const Node& root) {
+  const Node& format = root["format"];
+  if (parse_number(format.text).value_or(0) <= newest_format) return;
+  refuse_at(
+      format.place, format.place.line, format.place.column,
+      fmt::format("format: {} is newer than this version reads, which is {}; update saltation",
+                  excerpt(format.text), newest_format));
+}
+
+void read_name(Draft& draft) {
+  const Node& name = draft.root["name"];
+  draft.result.name = name.text;
+  if (name.valid && (name.text == "." || name.text == ".." ||
+                     name.text.find_first_of("/\\") != std::string::npos)) {
+    draft.problems.error(name,
+                         "{} cannot name a folder under output/; write a name without slashes",
+                         in_quotes(name.text));
+  }
+}
+
+void read_domain(Draft& draft) {
+  const Node& node = draft.root["domain"];
+  Domain& domain = draft.result.domain;
+  domain = {node["min"].vector(), node["max"].vector(), {}};
+  const auto box = read_box(node, draft.problems);
+  if (!node["periodic"].valid) return;
+  draft.domain = box;
+  for (const Node& axis : node["periodic"].children) {
+    if (std::exchange(domain.periodic.at(axis.text[0] - 'x'), true)) {
+      draft.problems.error(axis, "{} is repeated; name each axis once", in_quotes(axis.text));
+    }
+  }
+}
+
+Execution read_execution(const Node& node) {
+  Execution execution{.record = node["record"].text == "true"};
+  if (node["schedule"].text == "cooperative") execution.schedule = ScheduleChoice::cooperative;
+  if (node["schedule"].text == "graph") execution.schedule = ScheduleChoice::graph;
+  if (node["schedule"].text == "streams") execution.schedule = ScheduleChoice::streams;
+  if (node["transport"].text == "nccl") execution.transport = TransportChoice::nccl;
+  if (node["transport"].text == "mpi") execution.transport = TransportChoice::mpi;
+  if (node["skin"].text != "auto") execution.skin = node["skin"].number;
+  return execution;
+}
+
+Case read_case(Node& root, Problems& problems) {
+  Draft draft{root, problems};
+  for (const auto read : {read_name, read_domain, read_materials, read_walls, read_groups,
+                          read_contacts, read_probes, check_output}) {
+    read(draft);
+  }
+  problems.throw_if_any();
+  draft.result.seed = std::stoull(root["seed"].text);
+  draft.result.gravity = root["gravity"].vector();
+  draft.result.execution = read_execution(root["execution"]);
+  read_time(draft);
+  problems.throw_if_any();
+  read_output(draft);
+  draft.result.warnings = problems.warnings();
+  draft.result.resolved_yaml = write_yaml(root);
+  return std::move(draft.result);
+}
+
+}  // namespace
+
+Case parse_case(std::string_view yaml, const fs::path& pretend_file,
+                const std::vector<std::string>& overrides) {
+  const std::string source = pretend_file.string();
+  Problems problems;
+  Node root = parse_yaml(yaml, {source, 1, 1}, problems);
+  if (root.kind != Node::Kind::map) {
+    refuse_at({source, 1, 1}, 1, 1,
+              "this is not a case; write keys such as \"domain:\" and \"time:\", one to a line");
+  }
+  std::list<std::string> options;
+  for (const std::string& setting : overrides) {
+    apply_override(root, setting, {options.emplace_back("--set " + excerpt(setting, 200))},
+                   problems);
+  }
+  check_format(root);
+  if (!root["name"].given()) root.at("name").set_text(pretend_file.stem().string());
+  conform(root, pretend_file.parent_path(), problems);
+  return read_case(root, problems);
+}
+
+Case load_case(const fs::path& file, const std::vector<std::string>& overrides) {
+  std::ifstream input = open_input(file);
+  std::string yaml;
+  std::array<char, 1 << 16> block{};
+  while (input && yaml.size() <= max_case_bytes) {
+    input.read(block.data(), block.size());
+    yaml.append(block.data(), static_cast<std::size_t>(input.gcount()));
+  }
+  return parse_case(yaml, file, overrides);
+}
+
+}  // namespace saltation

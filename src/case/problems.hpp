@@ -1,0 +1,38 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "case/node.hpp"
+
+namespace saltation {
+
+/// Gathers what is wrong with a case, so that the user sees all of it at once.
+class Problems {
+ public:
+  template <class... Args>
+  void error(const Node& node, fmt::format_string<Args...> format, Args&&... args) {
+    add(node.place, node.path(), fmt::format(format, std::forward<Args>(args)...));
+  }
+  void add(const Place& place, const std::string& path, const std::string& message);
+  void warn(const Node& node, const std::string& message);
+
+  [[nodiscard]] bool any() const { return !errors_.empty(); }
+  [[nodiscard]] bool full() const { return errors_.size() >= most_errors; }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  /// Throws one Error with a line for each, in the order of the file.
+  void throw_if_any() const;
+
+ private:
+  static constexpr std::size_t most_errors = 500;
+
+  std::multiset<std::tuple<int, int, std::string>> errors_;
+  std::set<std::string> seen_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace saltation

@@ -1,0 +1,50 @@
+#include "case/sections.hpp"
+#include "case/time_step.hpp"
+
+namespace saltation {
+namespace {
+
+constexpr Step max_steps = 1'000'000'000'000'000;
+constexpr double step_without_grains = 1e-3;
+/// The automatic step is cautious, so only one well above it earns a warning.
+constexpr double tolerated_excess = 2.5;
+
+double choose_step(Node& node, Draft& draft) {
+  const StepLimit limit = step_limit(draft.result, draft.fastest_grain);
+  if (node.text == "auto") {
+    node.set_number(std::isinf(limit.step) ? step_without_grains : rounded_down(limit.step));
+  } else if (node.number > tolerated_excess * limit.step) {
+    draft.problems.warn(node, fmt::format("{:g} s is {:.3g} times {}, so the run may be inaccurate "
+                                          "or unstable; \"auto\" gives {:g} s",
+                                          node.number, node.number / limit.step, limit.reason,
+                                          rounded_down(limit.step)));
+  }
+  return node.number;
+}
+
+}  // namespace
+
+void read_time(Draft& draft) {
+  Case& result = draft.result;
+  Node& time = draft.root.at("time");
+  result.rayleigh_time = least_rayleigh_time(result);
+  result.time_step = choose_step(time.at("step"), draft);
+  const Node& end = time["end"];
+  result.steps = end.given() ? step_from(end.number, result.time_step)
+                             : static_cast<Step>(time["steps"].number);
+  if (result.steps > max_steps) {
+    draft.problems.error(end, "takes {:.3g} steps of {:g} s, past the limit of 1e15; end sooner",
+                         end.number / result.time_step, result.time_step);
+  }
+
+  auto wall = result.walls.begin();
+  for (const Node& node : draft.root["walls"].children) {
+    const Node& active = node["active"];
+    wall->active_from = step_from(active["from"].number_or(0), result.time_step);
+    if (active["until"].given())
+      wall->active_until = step_from(active["until"].number, result.time_step);
+    ++wall;
+  }
+}
+
+}  // namespace saltation

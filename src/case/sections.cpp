@@ -1,0 +1,88 @@
+#include "case/sections.hpp"
+
+#include <set>
+
+#include "base/text.hpp"
+
+namespace saltation {
+
+int look_up(const Node& name, const Node& section, std::string_view what, Problems& problems) {
+  if (!name.valid) return unknown_index;
+  Words names;
+  bool all_named = section.valid || !section.children.empty();
+  for (const Node& entry : section.children) {
+    if (entry.key == name.text) return static_cast<int>(names.size());
+    names.push_back(entry.key);
+    all_named = all_named && (section.kind == Node::Kind::map || entry["name"].valid);
+  }
+  if (all_named && !problems.full()) {
+    problems.error(
+        name, "there is no {} {}; {}", what, in_quotes(name.text),
+        names.empty() ? "define it under " + in_quotes(section.key) : suggestion(name.text, names));
+  }
+  return unknown_index;
+}
+
+void check_names_differ(const Node& list, Problems& problems) {
+  std::set<std::string_view> names;
+  for (const Node& item : list.children) {
+    const Node& name = item["name"];
+    if (name.valid && !names.insert(name.text).second) {
+      problems.error(name, "the name {} is taken by an earlier item; choose another",
+                     in_quotes(name.text));
+    }
+  }
+}
+
+void check_time_span(const Node& span, Problems& problems) {
+  if (span["until"].number < span["from"].number) {
+    problems.error(span["until"], "{:g} s comes before \"from\", {:g} s; write a later time",
+                   span["until"].number, span["from"].number);
+  }
+}
+
+std::string point_text(Vec3d point) {
+  return fmt::format("[{:g}, {:g}, {:g}]", point.x, point.y, point.z);
+}
+
+Vec3d read_direction(const Node& node, Problems& problems) {
+  if (length(node.vector()) < 1e-100) {
+    problems.error(node, "has no direction; write a vector that is not zero, such as [0, 0, 1]");
+    return Node{}.vector();
+  }
+  return normalized(node.vector());
+}
+
+std::optional<Box> read_box(const Node& node, Problems& problems) {
+  if (!node["min"].valid || !node["max"].valid) return std::nullopt;
+  const Box box{node["min"].vector(), node["max"].vector()};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.max[axis] > box.min[axis]) continue;
+    problems.error(
+        node["max"],
+        "{:g} m is not above \"min\", {:g} m, along {}; make \"max\" the greater on every axis",
+        box.max[axis], box.min[axis], "xyz"[axis]);
+    return std::nullopt;
+  }
+  return box;
+}
+
+bool check_ends_differ(const Node& node, Problems& problems) {
+  const double distance = length(node["to"].vector() - node["from"].vector());
+  if (distance == 0)
+    problems.error(node["to"], "is the same point as \"from\"; write the two ends of the axis");
+  return distance > 0;
+}
+
+std::optional<Region> read_region(const Node& node, Problems& problems) {
+  if (!node.valid) return std::nullopt;
+  if (node["box"].given()) return read_box(node["box"], problems);
+  if (const Node& sphere = node["sphere"]; sphere.given()) {
+    return Sphere{sphere["center"].vector(), sphere["radius"].number};
+  }
+  const Node& cylinder = node["cylinder"];
+  if (!check_ends_differ(cylinder, problems)) return std::nullopt;
+  return Cylinder{cylinder["from"].vector(), cylinder["to"].vector(), cylinder["radius"].number};
+}
+
+}  // namespace saltation

@@ -1,0 +1,50 @@
+#pragma once
+
+// Each function here turns one section of a conformed tree into its part of a Case, checks what
+// the key table cannot, and writes the defaults that it works out back into the tree. A check
+// runs only on values that were read well, so that one slip gives one error.
+
+#include <optional>
+#include <string_view>
+
+#include "case/case.hpp"
+#include "case/node.hpp"
+#include "case/problems.hpp"
+
+namespace saltation {
+
+/// A case as far as it has been read.
+struct Draft {
+  Node& root;
+  Problems& problems;
+  Case result{};
+  std::optional<Box> domain;  ///< If it is sound.
+  double fastest_grain = 0;   ///< The greatest initial speed of a grain's surface.
+};
+
+inline constexpr int unknown_index = -1;
+
+/// The index of the entry of `section` that `name` names, else `unknown_index`.
+int look_up(const Node& name, const Node& section, std::string_view what, Problems& problems);
+void check_names_differ(const Node& list, Problems& problems);
+void check_time_span(const Node& span, Problems& problems);
+std::string point_text(Vec3d point);
+
+/// These give nothing, or NaN, for what is not sound.
+Vec3d read_direction(const Node& node, Problems& problems);
+std::optional<Box> read_box(const Node& node, Problems& problems);
+std::optional<Region> read_region(const Node& node, Problems& problems);
+bool check_ends_differ(const Node& node, Problems& problems);
+
+// In the order in which they depend on one another.
+void read_materials(Draft& draft);
+void read_walls(Draft& draft);
+void read_groups(Draft& draft);
+void read_contacts(Draft& draft);
+void read_probes(Draft& draft);
+void check_output(Draft& draft);
+// These need all of the above to be free of errors.
+void read_time(Draft& draft);
+void read_output(Draft& draft);
+
+}  // namespace saltation

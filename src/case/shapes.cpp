@@ -1,0 +1,87 @@
+#include "case/shapes.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace saltation {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+Box bounds_of(const Box& box) { return box; }
+Box bounds_of(const Sphere& sphere) {
+  const Vec3d reach{sphere.radius, sphere.radius, sphere.radius};
+  return {sphere.center - reach, sphere.center + reach};
+}
+Box bounds_of(const Cylinder& cylinder) {
+  const Vec3d axis = normalized(cylinder.to - cylinder.from);
+  const Vec3d reach =
+      cylinder.radius * Vec3d{length(cross(axis, {1, 0, 0})), length(cross(axis, {0, 1, 0})),
+                              length(cross(axis, {0, 0, 1}))};
+  return {lowest(cylinder.from, cylinder.to) - reach, highest(cylinder.from, cylinder.to) + reach};
+}
+
+double volume_of(const Box& box) {
+  const Vec3d sides = box.max - box.min;
+  return sides.x * sides.y * sides.z;
+}
+double volume_of(const Sphere& sphere) { return sphere_volume(2 * sphere.radius); }
+double volume_of(const Cylinder& cylinder) {
+  return pi * cylinder.radius * cylinder.radius * length(cylinder.to - cylinder.from);
+}
+
+double width_of(const Box& box) {
+  const Vec3d sides = box.max - box.min;
+  return std::min({sides.x, sides.y, sides.z});
+}
+double width_of(const Sphere& sphere) { return 2 * sphere.radius; }
+double width_of(const Cylinder& cylinder) {
+  return std::min(2 * cylinder.radius, length(cylinder.to - cylinder.from));
+}
+
+}  // namespace
+
+Box bounds(const Region& region) {
+  return std::visit([](const auto& shape) { return bounds_of(shape); }, region);
+}
+
+Box bounds(const Mesh& mesh) {
+  if (!mesh.triangles || mesh.triangles->empty()) return {};
+  Box box{mesh.triangles->front()[0], mesh.triangles->front()[0]};
+  for (const Triangle& triangle : *mesh.triangles) {
+    for (const Vec3d vertex : triangle) box = {lowest(box.min, vertex), highest(box.max, vertex)};
+  }
+  return box;
+}
+
+double volume(const Region& region) {
+  return std::visit([](const auto& shape) { return volume_of(shape); }, region);
+}
+
+double width(const Region& region) {
+  return std::visit([](const auto& shape) { return width_of(shape); }, region);
+}
+
+std::array<Vec3d, 8> corners(const Box& box) {
+  std::array<Vec3d, 8> points{};
+  for (int i = 0; i < 8; ++i) {
+    for (int axis = 0; axis < 3; ++axis)
+      points[i][axis] = (i >> axis & 1) != 0 ? box.max[axis] : box.min[axis];
+  }
+  return points;
+}
+
+double longest_side(const Box& box) {
+  const Vec3d sides = box.max - box.min;
+  return std::max({sides.x, sides.y, sides.z});
+}
+
+double sphere_volume(double diameter) { return pi / 6 * diameter * diameter * diameter; }
+
+double mean_volume(const Diameter& diameter) {
+  const double a = diameter.min;
+  const double b = diameter.max;
+  return pi / 6 * (diameter.by_mass ? 2 * a * a * b * b / (a + b) : (a + b) * (a * a + b * b) / 4);
+}
+
+}  // namespace saltation

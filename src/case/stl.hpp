@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <istream>
+#include <vector>
+
+#include "case/case.hpp"
+
+namespace saltation {
+
+inline constexpr std::size_t max_triangles = 50'000'000;
+
+/// Every triangle of an ASCII or binary STL file, in the file's order and units. Normals are
+/// ignored: walls are two-sided. Throws an Error that names the file.
+std::vector<Triangle> read_stl(const std::filesystem::path& file);
+std::vector<Triangle> read_stl(std::istream& input, const std::string& name);
+
+}  // namespace saltation
