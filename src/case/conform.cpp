@@ -296,7 +296,18 @@ class Conformer {
   Problems& problems_;
 };
 
+void sort_keys(Node& node, Type type) {
+  const bool keyed = node.kind == Kind::map && type.count == Count::one;
+  const auto key_of = [&](const Node& entry) { return find_key(type.section, entry.key); };
+  if (keyed)
+    node.children.sort([&](const Node& a, const Node& b) { return key_of(a) < key_of(b); });
+  type.count = Count::one;
+  for (Node& child : node.children) sort_keys(child, keyed ? key_of(child)->type : type);
+}
+
 }  // namespace
+
+void sort_keys(Node& root) { sort_keys(root, case_key.type); }
 
 void conform(Node& root, const fs::path& folder, Problems& problems) {
   Conformer(folder, problems).value(root, case_key.type);

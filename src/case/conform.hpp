@@ -11,4 +11,7 @@ namespace saltation {
 /// quantities in SI and paths from `folder` as absolute. The tree must not move afterwards.
 void conform(Node& root, const std::filesystem::path& folder, Problems& problems);
 
+/// Puts the keys of a valid tree in the table's order, so that equal cases read the same.
+void sort_keys(Node& root);
+
 }  // namespace saltation

@@ -76,8 +76,19 @@ bool is_blank(std::string_view line) {
   return trimmed(line).find_first_not_of(",;| \t\"") == std::string_view::npos;
 }
 
+/// Where the comment starts. A spreadsheet's "#DIV/0!" or "#N/A" is no comment but a bad value.
+std::size_t comment_start(std::string_view line) {
+  const auto start = line.find('#');
+  if (start == std::string_view::npos) return start;
+  const auto word = line.substr(start, line.find_first_of(",;| \t\"", start) - start);
+  const bool failed_formula =
+      word.ends_with('!') || word.ends_with('?') || word == "#N/A" || word == "#NV";
+  return failed_formula ? std::string_view::npos : start;
+}
+
 bool is_comment(std::string_view line) {
-  return trimmed(line).starts_with('#') || trimmed(line).starts_with("\"#");
+  const auto start = comment_start(line);
+  return start != std::string_view::npos && is_blank(line.substr(0, start));
 }
 
 bool is_numbers(std::string_view line) {
@@ -186,7 +197,7 @@ class GrainTable {
   }
 
   GrainRow row(std::string_view line) {
-    Words cells = split_cells(line.substr(0, line.find('#')), separator_);
+    Words cells = split_cells(line.substr(0, comment_start(line)), separator_);
     while (cells.size() > columns_.size() && cells.back().empty()) cells.pop_back();
     while (cells.size() < columns_.size() && columns_[cells.size()].slot == ignored)
       cells.emplace_back();

@@ -79,6 +79,7 @@ Case read_case(Node& root, Problems& problems) {
   problems.throw_if_any();
   read_output(draft);
   draft.result.warnings = problems.warnings();
+  sort_keys(root);
   draft.result.resolved_yaml = write_yaml(root);
   return std::move(draft.result);
 }

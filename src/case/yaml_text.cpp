@@ -10,6 +10,16 @@
 namespace saltation {
 namespace {
 
+/// The length of the anchor or tag that `text` starts with.
+std::size_t property_length(std::string_view text) {
+  constexpr std::string_view ends = "[]{},";
+  std::size_t length = 1;
+  while (length < text.size() && blank_length(text.substr(length)) == 0 &&
+         ends.find(text[length]) == std::string_view::npos)
+    ++length;
+  return length;
+}
+
 class Cleaner {
  public:
   explicit Cleaner(Place origin) : origin_(origin) {}
@@ -69,7 +79,7 @@ class Cleaner {
       length = quote_length(rest);
       at_value_ = false;
     } else if (at_value_ && (c == '&' || c == '!')) {
-      length = std::min(rest.find_first_of(" \t[]{},"), rest.size());
+      length = property_length(rest);
     } else {
       follow_structure(c, rest.size() == 1 || blank_length(rest.substr(1)) > 0);
     }
