@@ -48,6 +48,7 @@ saltation_layer(schedule saltation_parallel)
 saltation_layer(solvers saltation_schedule saltation_case)
 saltation_layer(output saltation_parallel HDF5::HDF5 nlohmann_json::nlohmann_json)
 saltation_layer(app saltation_solvers saltation_output CLI11::CLI11)
+include(cmake/benchmarks.cmake)
 
 add_executable(saltation src/app/main.cpp)
 target_link_libraries(saltation PRIVATE saltation_app)

@@ -9,6 +9,13 @@
 #define SALTATION_HD inline __attribute__((always_inline))
 #endif
 
+#ifdef __CUDA_ARCH__
+#define SALTATION_PRAGMA(text) _Pragma(#text)
+#define SALTATION_UNROLL(times) SALTATION_PRAGMA(unroll times)
+#else
+#define SALTATION_UNROLL(times)
+#endif
+
 namespace saltation {
 
 /// Counts the items of one rank.

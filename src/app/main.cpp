@@ -1,1 +1,109 @@
-int main(){}
+#include <CLI/CLI.hpp>
+
+#include "app/bench.hpp"
+#include "app/check.hpp"
+#include "app/info.hpp"
+#include "app/launch.hpp"
+#include "app/report.hpp"
+#include "app/run.hpp"
+#include "base/error.hpp"
+#include "base/log.hpp"
+
+namespace saltation {
+namespace {
+
+void add_overrides(CLI::App& command, std::vector<std::string>& overrides) {
+  // Taken one by one, or a YAML list in brackets would be split at its commas.
+  command
+      .add_option_function<std::string>(
+          "--set", [&](const std::string& text) { overrides.push_back(text); },
+          "Change or add a key of the case; may be repeated")
+      ->type_name("KEY.PATH=VALUE")
+      ->trigger_on_parse();
+}
+
+void add_backend(CLI::App& command, BackendChoice& backend) {
+  const auto choose = [&](const std::string& name) {
+    backend = name == "cuda"  ? BackendChoice::cuda
+              : name == "cpu" ? BackendChoice::cpu
+                              : BackendChoice::automatic;
+  };
+  command
+      .add_option_function<std::string>("--backend", choose,
+                                        "Where to run; by default a GPU if there is one")
+      ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App program("Simulates grains on GPUs, with the same bits on any number of ranks.",
+                   "saltation");
+  program.set_version_flag("--version", "saltation " SALTATION_VERSION);
+  program.require_subcommand(1);
+
+  RunOptions run_options;
+  CLI::App& run_command = *program.add_subcommand("run", "Run a case");
+  run_command.add_option("case", run_options.case_file, "A YAML case")->required();
+  run_command.add_option("--output", run_options.output,
+                         "The folder for results; by default output/NAME");
+  add_backend(run_command, run_options.backend);
+  add_overrides(run_command, run_options.overrides);
+  run_command.add_flag("--overwrite", run_options.overwrite,
+                       "Replace the results of an earlier run");
+  run_command.add_flag_callback(
+      "--quiet", [] { set_verbosity(Verbosity::warnings); }, "Print only warnings and errors");
+
+  CheckOptions check_options;
+  CLI::App& check_command =
+      *program.add_subcommand("check", "Check a case and say what follows from it");
+  check_command.add_option("case", check_options.case_file, "A YAML case")->required();
+  add_overrides(check_command, check_options.overrides);
+  check_command.add_option("--ranks", check_options.ranks, "The ranks to plan for")
+      ->check(CLI::Range(1, 1000000));
+  check_command.add_flag("--json", check_options.json, "Print JSON");
+
+  std::filesystem::path folder;
+  bool csv = false;
+  CLI::App& report_command = *program.add_subcommand("report", "Show where a run's time went");
+  report_command.add_option("folder", folder, "A run's results")->required();
+  report_command.add_flag("--csv", csv, "Print a row for each step, rank and kernel");
+
+  BenchOptions bench_options;
+  CLI::App& bench_command = *program.add_subcommand("bench", "Measure the speed of this machine");
+  bench_command.add_option("names", bench_options.names,
+                           "The benchmarks to run; by default those that suit the device");
+  add_backend(bench_command, bench_options.backend);
+  add_overrides(bench_command, bench_options.overrides);
+  bench_command.add_flag("--json", bench_options.json, "Print JSON");
+
+  program.add_subcommand("info", "Show what this build has and what it finds here");
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return run_alone([&] { program.exit(request); });
+  } catch (const CLI::ParseError& error) {
+    return run_alone([&] {
+      throw Error(ExitCode::bad_input, std::string(error.what()) + "; see saltation --help");
+    });
+  }
+
+  if (run_command.parsed())
+    return run_on_ranks([&](const Ranks& ranks) { run(ranks, run_options); });
+  if (bench_command.parsed())
+    return run_on_ranks([&](const Ranks& ranks) { bench(ranks, bench_options); });
+  if (check_command.parsed()) return run_alone([&] { check(check_options); });
+  if (report_command.parsed()) return run_alone([&] { report(folder, csv); });
+  return run_alone(info);
+}
+
+}  // namespace
+}  // namespace saltation
+
+int main(int argc, char** argv) {
+  try {
+    return saltation::dispatch(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return static_cast<int>(saltation::ExitCode::machine);
+  }
+}

@@ -88,6 +88,13 @@ void Ranks::gather_bytes(const void* value, void* all, int bytes) const {
   check_mpi(MPI_Allgather(value, bytes, MPI_BYTE, all, bytes, MPI_BYTE, comm_));
 }
 
+void Ranks::concatenate_bytes(const void* values, void* all, const std::vector<int>& bytes) const {
+  std::vector<int> starts(size_);
+  std::exclusive_scan(bytes.begin(), bytes.end(), starts.begin(), 0);
+  check_mpi(MPI_Allgatherv(values, bytes[rank_], MPI_BYTE, all, bytes.data(), starts.data(),
+                           MPI_BYTE, comm_));
+}
+
 std::vector<std::uint64_t> Ranks::all_to_all(std::span<const std::uint64_t> values) const {
   std::vector<std::uint64_t> received(size_);
   check_mpi(MPI_Alltoall(values.data(), 1, MPI_UINT64_T, received.data(), 1, MPI_UINT64_T, comm_));

@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -57,12 +58,22 @@ class Ranks {
     return all;
   }
 
+  /// Every rank's values, one list after another.
+  template <class T>
+  [[nodiscard]] std::vector<T> concatenate(const std::vector<T>& values) const {
+    const std::vector<int> bytes = gather(static_cast<int>(values.size() * sizeof(T)));
+    std::vector<T> all(std::accumulate(bytes.begin(), bytes.end(), std::size_t{0}) / sizeof(T));
+    concatenate_bytes(values.data(), all.data(), bytes);
+    return all;
+  }
+
   /// Gives element r to rank r, and returns what each rank gave to this one.
   [[nodiscard]] std::vector<std::uint64_t> all_to_all(std::span<const std::uint64_t> values) const;
 
  private:
   void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op operation) const;
   void gather_bytes(const void* value, void* all, int bytes) const;
+  void concatenate_bytes(const void* values, void* all, const std::vector<int>& bytes) const;
 
   MPI_Comm comm_ = MPI_COMM_NULL;
   int rank_ = 0, size_ = 1, local_rank_ = 0, local_size_ = 1;

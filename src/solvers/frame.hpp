@@ -1,15 +1,31 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "kernels/core/vec.hpp"
 
 namespace saltation {
+
+/// One row of the series, with the names of its columns.
+struct Readings {
+  using Value = std::variant<std::monostate, std::int64_t, double>;
+
+  std::vector<std::string> columns;
+  std::vector<Value> values;
+
+  void add(std::string column, Value value) {
+    columns.push_back(std::move(column));
+    values.push_back(value);
+  }
+  /// Three columns, ending in x, y and z.
+  void add(const std::string& stem, Vec3d value) {
+    for (int axis = 0; axis < 3; ++axis) add(stem + "xyz"[axis], value[axis]);
+  }
+};
 
 enum class Scalar { int32, int64, float32, float64 };
 

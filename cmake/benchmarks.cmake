@@ -1,0 +1,11 @@
+# Builds the benchmark cases into the program, so that `saltation bench` needs no files.
+file(GLOB benchmark_files CONFIGURE_DEPENDS configs/benchmarks/*.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${benchmark_files})
+set(benchmark_cases "")
+foreach(path IN LISTS benchmark_files)
+  get_filename_component(name ${path} NAME)
+  file(READ ${path} text)
+  string(APPEND benchmark_cases "{\"${name}\", R\"yaml(${text})yaml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/benchmark_cases.inc CONTENT "@benchmark_cases@" @ONLY)
+target_include_directories(saltation_app PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "kernels/core/atomic.hpp"
+
+namespace saltation {
+
+/// Tables with a row for each step are rings of this many rows. No batch goes past a ring's end.
+inline constexpr int ring_steps = 1024;
+
+SALTATION_HD constexpr int ring_row(Step step) { return static_cast<int>(step & (ring_steps - 1)); }
+
+enum class FaultKind : std::uint64_t { too_stiff, too_fast, through_wall, outran_list, no_room };
+
+/// The earliest fault of a batch, packed so that the least value wins on any split.
+struct Fault {
+  static constexpr std::int64_t none = INT64_MAX;
+  std::int64_t packed = none;
+
+  SALTATION_HD static Fault of(Step step, FaultKind kind, std::uint64_t id) {
+    const auto row = static_cast<std::uint64_t>(ring_row(step));
+    return {static_cast<std::int64_t>(row << 52 | static_cast<std::uint64_t>(kind) << 48 | id)};
+  }
+  [[nodiscard]] int row() const { return static_cast<int>(packed >> 52); }
+  [[nodiscard]] FaultKind kind() const { return static_cast<FaultKind>(packed >> 48 & 15); }
+  [[nodiscard]] std::int64_t id() const { return packed & ((std::int64_t{1} << 48) - 1); }
+};
+
+/// The progress of a batch of steps, in device memory.
+struct StepClock {
+  static constexpr Step unasked = INT64_MAX;
+
+  Step step;               ///< Where the running replay of a graph began.
+  Step end;                ///< Of the batch as planned.
+  Step halt = unasked;     ///< An earlier end, which all ranks know of.
+  Step request = unasked;  ///< The halt that this rank's kernels have asked for.
+  Fault fault{};
+
+  /// Kernels of this step and later ones do nothing.
+  [[nodiscard]] SALTATION_HD Step stop() const { return halt < end ? halt : end; }
+};
+
+/// Lets a kernel end its batch. With several ranks that takes one more step, in which they agree.
+struct Brake {
+  StepClock* clock;
+  int lag;
+
+  SALTATION_HD void pull(Step step) const {
+    atomic_min(&clock->request, step + 1 + lag);
+    if (lag == 0) atomic_min(&clock->halt, step + 1);
+  }
+
+  SALTATION_HD void fail(Step step, FaultKind kind, std::uint64_t id) const {
+    atomic_min(&clock->fault.packed, Fault::of(step, kind, id).packed);
+    pull(step);
+  }
+};
+
+/// When a launch began and ended, in nanoseconds of the device's clock.
+struct Stamp {
+  std::uint64_t start, end;
+};
+
+/// What a launch is told besides its functor.
+struct Invocation {
+  Index items;
+  const StepClock* clock;  ///< Null outside a batch.
+  Step step;               ///< Within a batch, counted from `clock->step`.
+  Stamp* stamps;           ///< A ring within a batch, else one stamp; null for no record.
+  Index last_wave;         ///< The first block that may be the last to end.
+
+  [[nodiscard]] SALTATION_HD Step now() const {
+    return clock == nullptr ? step : clock->step + step;
+  }
+  [[nodiscard]] SALTATION_HD bool halted() const {
+    return clock != nullptr && now() >= clock->stop();
+  }
+  [[nodiscard]] SALTATION_HD Stamp* stamp() const {
+    return stamps + (clock == nullptr ? 0 : ring_row(now()));
+  }
+};
+
+/// Functors take an item, and those that belong to a step take its number too.
+template <class Functor>
+SALTATION_HD void call(const Functor& functor, Index item, Step step) {
+  if constexpr (requires { functor(item, step); }) {
+    functor(item, step);
+  } else {
+    functor(item);
+  }
+}
+
+/// Moves the clock on at the end of a replayed graph.
+struct Tick {
+  static constexpr auto name = "clock.tick";
+
+  StepClock* clock;
+  Step steps;
+
+  SALTATION_HD void operator()(Index /*item*/) const { clock->step += steps; }
+};
+
+/// Does nothing: its stamp marks a moment on a stream.
+struct Mark {
+  static constexpr auto name = "clock.mark";
+
+  SALTATION_HD void operator()(Index /*item*/) const {}
+};
+
+}  // namespace saltation

@@ -1,0 +1,34 @@
+#include "kernels/cuda/launcher.cuh"
+#include "kernels/halo/ghosts.hpp"
+#include "kernels/halo/migrate.hpp"
+#include "kernels/measure/digest.hpp"
+#include "kernels/measure/observe.hpp"
+#include "kernels/particles/relax.hpp"
+#include "kernels/particles/search.hpp"
+#include "kernels/walls/list_facets.hpp"
+
+namespace saltation {
+
+template const void* cuda_entry<SowLattice>();
+template const void* cuda_entry<SowFill>();
+template const void* cuda_entry<Relax>();
+template const void* cuda_entry<Release>();
+
+template const void* cuda_entry<StashContacts>();
+template const void* cuda_entry<SampleWork>();
+template const void* cuda_entry<FindLeavers>();
+template const void* cuda_entry<PackLeavers>();
+template const void* cuda_entry<Admit>();
+template const void* cuda_entry<FindGhosts>();
+template const void* cuda_entry<CountCells>();
+template const void* cuda_entry<SortGrains>();
+template const void* cuda_entry<RenumberGhosts>();
+template const void* cuda_entry<SplitTiles>();
+template const void* cuda_entry<ListNeighbours>();
+template const void* cuda_entry<ListFacets>();
+
+template const void* cuda_entry<Measure>();
+template const void* cuda_entry<Portray>();
+template const void* cuda_entry<Digest>();
+
+}  // namespace saltation

@@ -1,0 +1,118 @@
+#pragma once
+
+#include "kernels/core/random.hpp"
+#include "kernels/halo/work_sample.hpp"
+#include "kernels/particles/stash.hpp"
+
+namespace saltation {
+
+/// A count of grains in the high half and of their contacts in the low: one atomic serves both.
+using Headcount = std::uint64_t;
+
+struct Owners {
+  const Extent* boxes;
+  Index rank;
+
+  [[nodiscard]] SALTATION_HD Index of(Vec3l position) const {
+    if (boxes[rank].contains(position)) return rank;
+    Index owner = 0;
+    while (!boxes[owner].contains(position)) ++owner;
+    return owner;
+  }
+};
+
+/// Retires the old ghosts, wraps grains into the domain, and counts those that another rank owns.
+struct FindLeavers {
+  static constexpr auto name = "rebuild.find_leavers";
+
+  Grains grains;
+  Space space;
+  Owners owners;
+  Headcount* counts;  ///< For each rank.
+
+  SALTATION_HD void operator()(Index i, Step step) const {
+    Tag& tag = grains.tag(i, step);
+    if (!tag.live()) {
+      tag.bits |= Tag::gone;
+      return;
+    }
+    const Vec3l before = grains.position(i, step);
+    const Vec3l position = space.wrapped(before);
+    if (!(position == before)) {
+      set_position(grains.place[grains.at(step) + i], grains.label[i], position);
+    }
+    const Index owner = owners.of(position);
+    if (owner != owners.rank) claim(counts + owner, Headcount{1} << 32 | grains.label[i].contacts);
+  }
+};
+
+struct PackLeavers {
+  static constexpr auto name = "rebuild.pack_leavers";
+
+  Grains grains;
+  Stash stash;
+  Owners owners;
+  const Headcount* offsets;  ///< Where each rank's parcel begins.
+  Headcount* counts;
+  Grain* leavers;
+  Contact* contacts;
+
+  SALTATION_HD void operator()(Index i, Step step) const {
+    Tag& tag = grains.tag(i, step);
+    if (!tag.live()) return;
+    const Index owner = owners.of(grains.position(i, step));
+    if (owner == owners.rank) return;
+    Grain grain = grains.grain(i, step);
+    const Headcount in_parcel = claim(counts + owner, Headcount{1} << 32 | grain.label.contacts);
+    const Headcount place = offsets[owner] + in_parcel;
+    for (Index k = 0; k < grain.label.contacts; ++k) {
+      contacts[static_cast<Index>(place) + k] = stash[grain.label.first_contact + k];
+    }
+    grain.label.first_contact = static_cast<Index>(in_parcel);
+    leavers[place >> 32] = grain;
+    tag.bits |= Tag::gone;
+  }
+};
+
+/// Appends one parcel to the grains and to the stash.
+struct Admit {
+  static constexpr auto name = "rebuild.admit";
+
+  const Grain* arrivals;
+  const Contact* contacts;
+  Grains grains;
+  Stash stash;
+  Index first_grain, first_contact;
+
+  SALTATION_HD void operator()(Index k, Step step) const {
+    Grain grain = arrivals[k];
+    const Index from = grain.label.first_contact;
+    for (Index c = from; c < from + grain.label.contacts; ++c) {
+      stash.set(first_contact + c, contacts[c]);
+    }
+    grain.label.first_contact += first_contact;
+    grains.set_grain(first_grain + k, step, grain);
+  }
+};
+
+/// Picks grains at random to stand for all when the domain is cut.
+struct SampleWork {
+  static constexpr auto name = "rebuild.sample_work";
+
+  Grains grains;
+  Space space;
+  double chance;
+  WorkSample* samples;
+  Index* count;  ///< May pass the capacity.
+  Index capacity;
+
+  SALTATION_HD void operator()(Index i, Step step) const {
+    if (!grains.tag(i, step).live()) return;
+    const Label& label = grains.label[i];
+    if (Random(0, Purpose::sample, label.id).uniform() >= chance) return;
+    const Index k = claim(count);
+    if (k < capacity) samples[k] = {space.wrapped(grains.position(i, step)), 2 + label.contacts};
+  }
+};
+
+}  // namespace saltation

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "kernels/measure/tally.hpp"
+
+namespace saltation {
+
+/// Counts the contacts of a step that is being observed.
+struct Census {
+  enum Sum { contact_sides, grains, kinetic_energy, sums };
+
+  Tally tally{};
+  std::uint32_t* deepest = nullptr;  ///< The bits of a float, which are ordered as it is.
+
+  [[nodiscard]] SALTATION_HD bool wanted() const { return deepest != nullptr; }
+
+  /// Two grains each report their side of a contact; a grain at a wall reports both.
+  SALTATION_HD void add(Index item, Index sides, float overlap) const {
+    tally.add(contact_sides, item, static_cast<float>(sides));
+    atomic_max(deepest, bits_as<std::uint32_t>(overlap));
+  }
+};
+
+}  // namespace saltation

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "kernels/core/clock.hpp"
+#include "kernels/measure/tally.hpp"
+#include "kernels/particles/forces.hpp"
+#include "kernels/particles/integrate.hpp"
+
+namespace saltation {
+
+/// The sums of the grains that have left.
+struct Departures {
+  enum Sum { count, mass, sums };
+
+  Space space;
+  Tally tally;
+  const double* densities;
+};
+
+/// One step of one grain: its contacts, then its kick and its drift.
+template <class Rule>
+struct Advance {
+  static constexpr auto name = "particles.advance";
+  static constexpr int min_blocks = Rule::rolling ? 6 : 8;
+
+  Forces<Rule> forces;
+  const Index* tiles;  ///< The tiles to take; null for all.
+  Departures departures;
+  Brake brake;
+  float range;  ///< How far a grain may travel on one list.
+
+  [[nodiscard]] SALTATION_HD Index grain_of(Index item) const {
+    return tiles == nullptr ? item : tiles[item / tile_size] * tile_size + item % tile_size;
+  }
+
+  SALTATION_HD void operator()(Index item, Step step) const {
+    const Grains& grains = forces.grains;
+    const Index i = grain_of(item);
+    if (i >= grains.count) return;
+    prefetch(grains.remainder + i);
+    const Index now = grains.at(step);
+    const Body body = grains.body(now + i);
+    finish(i, step, body, forces.template contacts<true>(i, now, body));
+  }
+
+  SALTATION_HD void finish(Index i, Step step, Body body, const ContactSum& sum) const {
+    const Grains& grains = forces.grains;
+    if (body.spin.tag.any(Tag::ghost)) return;
+    if (!body.spin.tag.any(Tag::gone)) {
+      const Acceleration change = forces.total(i, body.spin.tag, sum);
+      Remainder remainder = grains.remainder[i];
+      kick(body, remainder, kick_length(step) * change.linear, kick_length(step) * change.angular);
+      drift(body, remainder, grains.label[i]);
+      grains.remainder[i] = remainder;
+      watch(i, step, body, sum.resolved);
+      if (body.spin.tag.any(Tag::near_exit)) leave_if_outside(i, body);
+    }
+    grains.set_body(grains.at(step + 1) + i, body);
+  }
+
+ private:
+  /// Stops the batch before the lists can miss a contact, or when the run has blown up.
+  SALTATION_HD void watch(Index i, Step step, Body& body, bool resolved) const {
+    const float speed_squared = dot(body.motion.velocity, body.motion.velocity);
+    const float stride = speed_squared * inverse_root(speed_squared);
+    const bool slow_enough = stride <= radius_of(body.place);
+    if (!resolved || !slow_enough || body.motion.travelled > range) {
+      const FaultKind kind = !resolved      ? FaultKind::too_stiff
+                             : !slow_enough ? FaultKind::too_fast
+                                            : FaultKind::outran_list;
+      brake.fail(step, kind, forces.grains.label[i].id);
+    }
+    // The extra unit is for positions, which move by whole ones.
+    body.motion.travelled = std::fma(1.001F, stride, body.motion.travelled + 2);
+    const float braking_distance = brake.lag == 0 ? 0 : std::fma(2.0F, stride, 0.1F * range);
+    if (body.motion.travelled + braking_distance > range) brake.pull(step);
+  }
+
+  SALTATION_HD void leave_if_outside(Index i, Body& body) const {
+    if (!departures.space.near_exit(position_of(body.place, forces.grains.label[i]), 0)) return;
+    const double density = departures.densities[body.spin.tag.material()];
+    departures.tally.add(Departures::count, i, 1.0F);
+    departures.tally.add(Departures::mass, i, mass_of<double>(body.place.radius, density));
+    body.spin.tag = {body.spin.tag.material() | Tag::gone};
+  }
+};
+
+}  // namespace saltation

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "kernels/core/atomic.hpp"
+#include "kernels/particles/grains.hpp"
+
+namespace saltation {
+
+using Cell = Vec3<Index>;
+
+/// Cubic cells, each as wide as the longest reach of a list. They are numbered along x, then across
+/// a band of rows in y, then along z, so that a sweep finds its neighbours in cache however large
+/// the grid. A space with far more cells than grains is folded: distant cells share a number.
+struct CellGrid {
+  Vec3l origin;
+  double cells_per_unit;
+  Cell size;  ///< At least 3 on each axis.
+  Index band_bits;
+  bool folded;
+
+  [[nodiscard]] SALTATION_HD Index cells() const {
+    return size.x * size.z * ((((size.y - 1) >> band_bits) + 1) << band_bits);
+  }
+
+  [[nodiscard]] SALTATION_HD Cell cell_of(Vec3l position) const {
+    const auto cell = (cells_per_unit * (position - origin).as<double>()).as<Index>();
+    return folded ? Cell{cell.x % size.x, cell.y % size.y, cell.z % size.z} : cell;
+  }
+
+  /// The number of the first cell in a row.
+  [[nodiscard]] SALTATION_HD Index row(Index y, Index z) const {
+    const Index in_band = y & ((1U << band_bits) - 1);
+    return ((((y >> band_bits) * size.z + z) << band_bits) + in_band) * size.x;
+  }
+
+  /// Calls `visit(first, end)` for runs of cell numbers that cover `home` and the 26 around it.
+  template <class Visit>
+  SALTATION_HD void each_run(Cell home, Visit visit) const {
+    const auto beside = [](Index at, Index offset, Index period) {
+      const Index moved = at + offset;  // offsets 0, 1 and 2 stand for -1, 0 and 1
+      return moved == 0 ? period - 1 : moved > period ? 0 : moved - 1;
+    };
+    const bool wraps = home.x == 0 || home.x + 1 == size.x;
+    for (Index dz = 0; dz < 3; ++dz) {
+      for (Index dy = 0; dy < 3; ++dy) {
+        const Index first = row(beside(home.y, dy, size.y), beside(home.z, dz, size.z));
+        for (Index dx = 0; dx < (wraps ? 3U : 1U); ++dx) {
+          const Index start = first + beside(home.x, dx, size.x);
+          visit(start, start + (wraps ? 1 : 3));
+        }
+      }
+    }
+  }
+};
+
+struct Seat {
+  Index cell;   ///< no_index for a grain that is dropped.
+  Index place;  ///< Within the cell; after the sort, the grain's new index.
+};
+
+/// The first half of a counting sort. The order within a cell is left to chance: no result
+/// depends on it.
+struct CountCells {
+  static constexpr auto name = "rebuild.count_cells";
+
+  Grains grains;
+  CellGrid grid;
+  Index* counts;
+  Seat* seats;
+
+  SALTATION_HD void operator()(Index i, Step step) const {
+    Seat seat{no_index, no_index};
+    if (!grains.tag(i, step).any(Tag::gone)) {
+      const Cell cell = grid.cell_of(grains.position(i, step));
+      seat.cell = grid.row(cell.y, cell.z) + cell.x;
+      seat.place = atomic_add(counts + seat.cell, 1);
+    }
+    seats[i] = seat;
+  }
+};
+
+struct SortGrains {
+  static constexpr auto name = "rebuild.sort";
+
+  Grains from, to;
+  const Index* starts;
+  Seat* seats;
+
+  SALTATION_HD void operator()(Index i, Step step) const {
+    const Seat seat = seats[i];
+    if (seat.cell == no_index) return;
+    Grain grain = from.grain(i, step);
+    grain.body.motion.travelled = 0;
+    const Index sorted = starts[seat.cell] + seat.place;
+    to.set_grain(sorted, step, grain);
+    seats[i].place = sorted;
+  }
+};
+
+}  // namespace saltation

@@ -1,0 +1,159 @@
+#pragma once
+
+// The state of the grains. Kernels count time in steps, mass in heaviest grains, and length in
+// 2^-29 of the largest diameter.
+
+#include "kernels/core/elementary.hpp"
+#include "kernels/core/vec.hpp"
+
+namespace saltation {
+
+inline constexpr std::int64_t largest_diameter = std::int64_t{1} << 29;
+
+/// The low words of a position. They wrap every eight largest diameters, which is far enough for
+/// the difference of two neighbours' words to be their exact separation.
+struct alignas(16) Place {
+  Vec3<std::uint32_t> low;
+  std::uint32_t radius;
+};
+
+struct alignas(16) Motion {
+  Vec3f velocity;   ///< Half a step behind the position.
+  float travelled;  ///< Since the neighbour lists were built.
+};
+
+/// A grain's material, and what the last rebuild found out about it.
+struct Tag {
+  static constexpr std::uint32_t ghost = 1U << 8;  ///< The copy of a grain owned elsewhere.
+  static constexpr std::uint32_t gone = 1U << 9;   ///< Dropped at the next rebuild.
+  static constexpr std::uint32_t near_wall = 1U << 10;
+  static constexpr std::uint32_t near_exit = 1U << 11;
+  static constexpr Index max_close = 31;
+  static constexpr Index max_neighbours = 32767;
+
+  std::uint32_t bits;
+
+  [[nodiscard]] SALTATION_HD bool any(std::uint32_t flags) const { return (bits & flags) != 0; }
+  [[nodiscard]] SALTATION_HD bool live() const { return !any(ghost | gone); }
+  [[nodiscard]] SALTATION_HD Index material() const { return bits & 255; }
+  /// How many of the neighbours, from the first, were touching or all but.
+  [[nodiscard]] SALTATION_HD Index close() const { return bits >> 12 & max_close; }
+  [[nodiscard]] SALTATION_HD Index neighbours() const { return bits >> 17; }
+
+  [[nodiscard]] SALTATION_HD Tag as_ghost() const { return {(bits & (255 | gone)) | ghost}; }
+  [[nodiscard]] SALTATION_HD Tag listed(Index close, Index neighbours) const {
+    return {material() | lesser(close, Index{max_close}) << 12 | neighbours << 17};
+  }
+};
+
+struct alignas(16) Spin {
+  Vec3f surface;  ///< Radius times angular velocity.
+  Tag tag;
+};
+
+/// All that a neighbour needs.
+struct Body {
+  Place place;
+  Motion motion;
+  Spin spin;
+};
+
+/// What rounding has dropped from velocity, position and spin: see integrate.hpp.
+struct alignas(16) Remainder {
+  Vec3<std::uint32_t> linear{2048, 2048, 2048};
+  std::uint32_t angular = 0;
+};
+
+/// What a step seldom reads.
+struct alignas(16) Label {
+  Vec3<std::int32_t> high;  ///< The high words of the position.
+  std::uint32_t group;
+  std::uint64_t id;
+  Index first_contact, contacts;  ///< Its part of the stash, during a rebuild.
+};
+
+/// Every field of a grain. Sorting, migration and the hash move grains through this one list.
+struct Grain {
+  Body body;
+  Remainder remainder;
+  Label label;
+};
+
+SALTATION_HD Vec3l position_of(const Place& place, const Label& label) {
+  return (std::int64_t{1} << 32) * label.high.as<std::int64_t>() + place.low.as<std::int64_t>();
+}
+
+SALTATION_HD void set_position(Place& place, Label& label, Vec3l position) {
+  place.low = position.as<std::uint32_t>();
+  label.high = Vec3l{position.x >> 32, position.y >> 32, position.z >> 32}.as<std::int32_t>();
+}
+
+/// From `other` to `own`.
+SALTATION_HD Vec3<std::int32_t> separation(const Place& own, const Place& other) {
+  return (own.low - other.low).as<std::int32_t>();
+}
+
+SALTATION_HD std::uint64_t squared(Vec3<std::int32_t> v) {
+  return static_cast<std::uint64_t>(std::int64_t{v.x} * v.x) +
+         static_cast<std::uint64_t>(std::int64_t{v.y} * v.y) +
+         static_cast<std::uint64_t>(std::int64_t{v.z} * v.z);
+}
+
+/// Whether the two surfaces are less than `gap` apart. Exact.
+SALTATION_HD bool within(const Place& own, const Place& other, std::uint32_t gap = 0) {
+  const std::uint32_t reach = own.radius + other.radius + gap;
+  return squared(separation(own, other)) < std::uint64_t{reach} * reach;
+}
+
+SALTATION_HD float radius_of(const Place& place) {
+  return static_cast<float>(static_cast<std::int32_t>(place.radius));
+}
+
+/// `density` is the mass of a sphere of unit radius.
+template <class Real>
+SALTATION_HD Real mass_of(Real radius, Real density) {
+  return (radius * radius) * (radius * density);
+}
+
+/// One rank's grains and ghosts, in cell order. Bodies are held twice: a step reads one copy and
+/// writes the other.
+struct Grains {
+  Place* place;
+  Motion* motion;
+  Spin* spin;
+  Remainder* remainder;
+  Label* label;
+  Index count;
+  Index capacity;
+  int parity;
+
+  /// Where the bodies that `step` reads begin.
+  [[nodiscard]] SALTATION_HD Index at(Step step) const {
+    return ((step + parity) & 1) != 0 ? capacity : 0;
+  }
+
+  [[nodiscard]] SALTATION_HD Body body(Index slot) const {
+    return {place[slot], motion[slot], spin[slot]};
+  }
+  SALTATION_HD void set_body(Index slot, const Body& body) const {
+    place[slot] = body.place;
+    motion[slot] = body.motion;
+    spin[slot] = body.spin;
+  }
+
+  [[nodiscard]] SALTATION_HD Tag& tag(Index i, Step step) const { return spin[at(step) + i].tag; }
+  [[nodiscard]] SALTATION_HD Vec3l position(Index i, Step step) const {
+    return position_of(place[at(step) + i], label[i]);
+  }
+
+  [[nodiscard]] SALTATION_HD Grain grain(Index i, Step step) const {
+    return {body(at(step) + i), remainder[i], label[i]};
+  }
+  SALTATION_HD void set_grain(Index i, Step step, const Grain& grain) const {
+    set_body(at(step) + i, grain.body);
+    remainder[i] = grain.remainder;
+    label[i] = grain.label;
+  }
+};
+
+}  // namespace saltation

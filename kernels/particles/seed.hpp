@@ -1,0 +1,127 @@
+#pragma once
+
+#include "kernels/core/random.hpp"
+#include "kernels/core/region.hpp"
+#include "kernels/particles/grains.hpp"
+#include "kernels/walls/walls.hpp"
+
+namespace saltation {
+
+/// How the grains of a group are made. Each grain follows from the seed and its id alone.
+struct Recipe {
+  std::uint64_t seed;
+  Index group, material;
+  double smallest, largest;  ///< Radii.
+  bool by_mass;
+  Vec3d velocity, spin;
+  double velocity_noise;
+  Volume volume;  ///< Of a fill; `everywhere` for the other sources.
+
+  [[nodiscard]] SALTATION_HD bool is_fill() const {
+    return volume.kind != Volume::Kind::everywhere;
+  }
+
+  [[nodiscard]] SALTATION_HD double radius(std::uint64_t id) const {
+    if (smallest == largest) return largest;
+    const double share = Random(seed, Purpose::size, id).uniform();
+    if (!by_mass) return std::fma(share, largest - smallest, smallest);
+    const double ratio = smallest / largest;
+    return smallest / std::sqrt(1 - share * (1 - ratio * ratio));
+  }
+
+  SALTATION_HD void set_motion(Body& body, std::uint64_t id) const {
+    const Vec3d noise = Random(seed, Purpose::velocity, id).in_cube();
+    body.motion.velocity = scale_add(velocity_noise, noise, velocity).as<float>();
+    body.spin.surface = (static_cast<double>(body.place.radius) * spin).as<float>();
+  }
+
+  [[nodiscard]] SALTATION_HD Grain grain(std::uint64_t id, Vec3l position, double size) const {
+    Grain grain{};
+    grain.body.place.radius = static_cast<std::uint32_t>(nearest(size));
+    grain.body.spin.tag = {material};
+    grain.label.group = group;
+    grain.label.id = id;
+    set_position(grain.body.place, grain.label, position);
+    if (!is_fill()) set_motion(grain.body, id);
+    return grain;
+  }
+};
+
+/// A run of one group's grains and where they go.
+struct Sowing {
+  Grains grains;
+  Recipe recipe;
+  Index first_slot;
+  std::uint64_t first_id;
+};
+
+struct SowLattice {
+  static constexpr auto name = "setup.lattice";
+
+  Sowing sowing;
+  std::int64_t first_site;
+  Vec3d origin, spacing;
+  Vec3l counts;
+  Space space;
+
+  SALTATION_HD void operator()(Index k, Step step) const {
+    const std::int64_t site = first_site + k;
+    const auto at =
+        Vec3l{site % counts.x, site / counts.x % counts.y, site / counts.x / counts.y}.as<double>();
+    const Vec3d position = origin + Vec3d{at.x * spacing.x, at.y * spacing.y, at.z * spacing.z};
+    const std::uint64_t id = sowing.first_id + k;
+    const Grain grain = sowing.recipe.grain(id, space.admitted(position), sowing.recipe.radius(id));
+    sowing.grains.set_grain(sowing.first_slot + k, step, grain);
+  }
+};
+
+/// Room left for rounding between a filled grain and a wall or the edge of its region.
+inline constexpr double fill_allowance = 4;
+
+/// Drops grains at random into a region, clear of the walls but not yet of one another.
+struct SowFill {
+  static constexpr auto name = "setup.fill";
+  static constexpr int attempts = 4096;
+
+  Sowing sowing;
+  Walls walls;
+  Space space;
+  Brake brake;
+
+  SALTATION_HD void operator()(Index k, Step step) const {
+    const std::uint64_t id = sowing.first_id + k;
+    const double radius = sowing.recipe.radius(id);
+    const double reach = radius + fill_allowance;
+    Random random(sowing.recipe.seed, Purpose::position, id);
+    Vec3d point{};
+    bool clear = false;
+    for (int attempt = 0; attempt < attempts && !clear; ++attempt) {
+      if (!sowing.recipe.volume.sample(random.in_cube(), reach, point)) continue;
+      clear = true;
+      walls.each_near(point, reach, step, [&](Index facet) {
+        clear = clear && !walls.pose(walls.facets[facet].wall, step).active;
+      });
+    }
+    if (!clear) brake.fail(step, FaultKind::no_room, id);
+    sowing.grains.set_grain(sowing.first_slot + k, step,
+                            sowing.recipe.grain(id, space.admitted(point), radius));
+  }
+};
+
+/// Gives filled grains their velocity, once they have found their places.
+struct Release {
+  static constexpr auto name = "setup.release";
+
+  Grains grains;
+  const Recipe* recipes;
+
+  SALTATION_HD void operator()(Index i, Step step) const {
+    const Label& label = grains.label[i];
+    if (!recipes[label.group].is_fill()) return;
+    Body body = grains.body(grains.at(step) + i);
+    recipes[label.group].set_motion(body, label.id);
+    grains.set_body(grains.at(step) + i, body);
+  }
+};
+
+}  // namespace saltation

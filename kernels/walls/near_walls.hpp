@@ -1,0 +1,58 @@
+#pragma once
+
+#include "kernels/particles/forces.hpp"
+
+namespace saltation {
+
+/// A wall contact is known by its normal, so that its history follows it from facet to facet.
+SALTATION_HD std::uint64_t wall_key(Vec3f normal) {
+  const auto field = [](float x) {
+    return std::uint64_t{bits_as<std::uint32_t>(std::fma(x, 0.25F, 1.5F)) >> 3 & 0xfffff};
+  };
+  return Contact::with_wall | field(normal.x) << 40 | field(normal.y) << 20 | field(normal.z);
+}
+
+SALTATION_HD Vec3f normal_of(std::uint64_t key) {
+  const auto component = [](std::uint64_t field) {
+    const auto bits = 0x3f800000U | static_cast<std::uint32_t>(field & 0xfffff) << 3;
+    return std::fma(bits_as<float>(bits), 4.0F, -6.0F);
+  };
+  return {component(key >> 40), component(key >> 20), component(key)};
+}
+
+struct alignas(16) WallRow {
+  Index grain;
+  Index first, candidates;  ///< Its part of NearWalls::candidates.
+};
+
+struct FacetTouch {
+  Vec3f normal;
+  float overlap;
+  Index wall;
+};
+
+/// The grains that may touch a wall before the next rebuild: one row for each.
+struct NearWalls {
+  /// The wall contacts of one grain that keep their history. Any more still push and rub.
+  static constexpr Index memory_slots = 6;
+
+  Index* row_of;
+  WallRow* rows;
+  Index* candidates;    ///< Facets.
+  FacetTouch* touches;  ///< Scratch beside the candidates.
+  Acceleration* loads;
+  Contact* memories;  ///< Twice over, as bodies are; a key of zero ends a row's.
+  Index row_capacity, candidate_capacity;
+
+  [[nodiscard]] SALTATION_HD Contact& memory(Index row, Index slot, Step step) const {
+    return memories[((step & 1) * memory_slots + slot) * row_capacity + row];
+  }
+
+  [[nodiscard]] SALTATION_HD Index remembered(Index row, Step step) const {
+    Index count = 0;
+    while (count < memory_slots && memory(row, count, step).key != 0) ++count;
+    return count;
+  }
+};
+
+}  // namespace saltation

@@ -1,0 +1,147 @@
+#pragma once
+
+#include "kernels/measure/census.hpp"
+#include "kernels/particles/integrate.hpp"
+#include "kernels/walls/near_walls.hpp"
+#include "kernels/walls/walls.hpp"
+
+namespace saltation {
+
+/// The sums for one wall: what the grains do to it, and the work that it does on them.
+struct WallSums {
+  enum Sum { force = 0, torque = 3, work = 6, sums };
+};
+
+/// The wall contacts of one grain. Geometry is in FP64 and the law in FP32.
+template <class Rule>
+struct TouchWalls {
+  static constexpr auto name = "walls.touch";
+
+  Grains grains;
+  Walls walls;
+  NearWalls near;
+  const Pairing* pairings;
+  Index materials;
+  Space space;
+  Brake brake;
+  Tally tally;
+  Census census;  ///< Set when the contacts are observed, not stepped.
+
+  SALTATION_HD void operator()(Index row, Step step) const {
+    const WallRow mine = near.rows[row];
+    const Body body = grains.body(grains.at(step) + mine.grain);
+    const Label label = grains.label[mine.grain];
+    const Vec3d center = space.wrapped(position_of(body.place, label)).template as<double>();
+    const FacetTouch* touches = near.touches + mine.first;
+    const Index count = body.spin.tag.live() ? find_touches(mine, center, body.place, step) : 0;
+
+    const Pairing* row_of_pairs = pairings + std::size_t{body.spin.tag.material() * materials};
+    const float radius = radius_of(body.place);
+    const float mass = mass_of(radius, row_of_pairs->own_density);
+    Vec3f force{};
+    Vec3f turn{};
+    Index contacts = 0;
+    for (Index k = 0; k < count; ++k) {
+      if (shadowed(touches, count, k, radius)) continue;
+      const FacetTouch at = touches[k];
+      const Pose& pose = walls.pose(at.wall, step);
+      const Vec3d point = scale_add(double{at.overlap - radius}, at.normal.as<double>(), center);
+      const Vec3f surface = pose.velocity + cross(pose.spin, (point - pose.pivot).as<float>());
+      const float arm = std::fma(-at.overlap, reciprocal(radius), 1.0F);
+      const Touch touch{
+          at.normal,
+          at.overlap,
+          radius,
+          mass,
+          scale_add(arm, cross(at.normal, body.spin.surface), body.motion.velocity - surface),
+          scale_add(-radius, pose.spin, body.spin.surface),
+          arm,
+          1};
+      History history = recall(row, step, at.normal);
+      const Response response = Rule::respond(row_of_pairs[pose.material], touch, history);
+      if (contacts < NearWalls::memory_slots) {
+        near.memory(row, contacts, step + 1) = {wall_key(at.normal), history};
+      }
+      ++contacts;
+      force += response.force;
+      turn += response.turn;
+      record(row, step, at.wall, point, surface, response.force, radius * response.rolling);
+      watch(step, label.id, touch, response);
+      if (census.wanted()) census.add(row, 2, at.overlap);
+    }
+    if (contacts < NearWalls::memory_slots) near.memory(row, contacts, step + 1).key = 0;
+    const float per_mass = reciprocal(mass);
+    near.loads[row] = {per_mass * force, (spin_per_turn * per_mass) * turn};
+  }
+
+ private:
+  [[nodiscard]] SALTATION_HD Index find_touches(const WallRow& mine, Vec3d center,
+                                                const Place& place, Step step) const {
+    Index count = 0;
+    for (Index k = 0; k < mine.candidates; ++k) {
+      const Facet facet = walls.facets[near.candidates[mine.first + k]];
+      Clearance found{};
+      if (!walls.touches(facet, step, center, place.radius, found)) continue;
+      const auto overlap = static_cast<float>(place.radius - found.distance);
+      if (overlap > 0) {
+        near.touches[mine.first + count++] = {found.direction.as<float>(), overlap, facet.wall};
+      }
+    }
+    return count;
+  }
+
+  /// A touch on or behind the tangent plane of a deeper one belongs to the same flat or convex
+  /// surface. That needs no topology, so seams, T-junctions and repeated triangles push once.
+  SALTATION_HD static bool shadowed(const FacetTouch* touches, Index count, Index k, float radius) {
+    const FacetTouch& own = touches[k];
+    for (Index other = 0; other < count; ++other) {
+      if (other == k) continue;
+      const FacetTouch& rival = touches[other];
+      const bool deeper =
+          rival.overlap > own.overlap || (rival.overlap == own.overlap && other < k);
+      const float height =
+          (radius - rival.overlap) - (radius - own.overlap) * dot(own.normal, rival.normal);
+      if (deeper && height < 1e-4F * radius) return true;
+    }
+    return false;
+  }
+
+  /// The history of the last step's contact with the nearest normal, within 30 degrees.
+  [[nodiscard]] SALTATION_HD History recall(Index row, Step step, Vec3f normal) const {
+    History history{};
+    float best = 0.866F;
+    for (Index k = 0; k < NearWalls::memory_slots; ++k) {
+      const Contact old = near.memory(row, k, step);
+      if (old.key == 0) break;
+      const float likeness = dot(normal_of(old.key), normal);
+      if (likeness <= best) continue;
+      best = likeness;
+      history = old.history;
+    }
+    return history;
+  }
+
+  /// `force` and `couple` act on the grain.
+  SALTATION_HD void record(Index row, Step step, Index wall, Vec3d point, Vec3f surface,
+                           Vec3f force, Vec3f couple) const {
+    const Pose& pose = walls.pose(wall, step);
+    const float weight = census.wanted() ? 1 : kick_length(step);
+    const int first = static_cast<int>(wall) * WallSums::sums;
+    const Vec3f torque = cross((point - pose.torque_about).as<float>(), force) + couple;
+    tally.add(first + WallSums::force, row, -weight * force);
+    tally.add(first + WallSums::torque, row, -weight * torque);
+    tally.add(first + WallSums::work, row, weight * (dot(force, surface) + dot(couple, pose.spin)));
+  }
+
+  SALTATION_HD void watch(Step step, std::uint64_t id, const Touch& touch,
+                          const Response& response) const {
+    const float next_overlap = touch.overlap - dot(touch.velocity, touch.normal);
+    if (!response.resolved) {
+      brake.fail(step, FaultKind::too_stiff, id);
+    } else if (greater(touch.overlap, next_overlap) > 0.95F * touch.radius) {
+      brake.fail(step, FaultKind::through_wall, id);
+    }
+  }
+};
+
+}  // namespace saltation

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "kernels/core/clock.hpp"
+#include "kernels/walls/facet.hpp"
+
+namespace saltation {
+
+/// Where a wall is at one step. The origin of its own frame is its pivot.
+struct Pose {
+  Vec3d x_axis, y_axis, z_axis;
+  Vec3d pivot;
+  Vec3d torque_about;
+  Vec3f velocity, spin;
+  Index material;
+  bool active;
+  bool retired;  ///< It will not be active again.
+
+  [[nodiscard]] SALTATION_HD Vec3d to_local(Vec3d point) const {
+    const Vec3d offset = point - pivot;
+    return {dot(x_axis, offset), dot(y_axis, offset), dot(z_axis, offset)};
+  }
+  [[nodiscard]] SALTATION_HD Vec3d turned(Vec3d local) const {
+    return scale_add(local.x, x_axis, scale_add(local.y, y_axis, local.z * z_axis));
+  }
+};
+
+/// A node of a tree of boxes, stored depth first so that a search needs no stack.
+struct TreeNode {
+  Vec3d min, max;
+  Index after;  ///< The first node outside its subtree.
+  Index facet;  ///< Of a leaf; otherwise no_index. Facets are numbered in the order of the leaves.
+};
+
+struct Walls {
+  const Facet* facets;
+  const TreeNode* nodes;  ///< One tree for each wall, one after another.
+  const Pose* poses;      ///< A ring with a row for each step.
+  Index count;
+
+  [[nodiscard]] SALTATION_HD const Pose& pose(Index wall, Step step) const {
+    return poses[ring_row(step) * count + wall];
+  }
+
+  /// Whether an active facet is less than `reach` from `point`; `found` is in world axes.
+  SALTATION_HD bool touches(const Facet& facet, Step step, Vec3d point, double reach,
+                            Clearance& found) const {
+    const Pose& where = pose(facet.wall, step);
+    if (!where.active || !facet.near(where.to_local(point), reach, found)) return false;
+    found.direction = where.turned(found.direction);
+    return true;
+  }
+
+  /// Calls `visit(facet)` in rising order for all that are less than `reach` from `point`.
+  template <class Visit>
+  SALTATION_HD void each_near(Vec3d point, double reach, Step step, Visit visit) const {
+    Index at = 0;
+    for (Index wall = 0; wall < count; ++wall) {
+      const Index end = nodes[at].after;
+      const Vec3d local = pose(wall, step).to_local(point);
+      if (pose(wall, step).retired) at = end;
+      while (at < end) {
+        const TreeNode& node = nodes[at];
+        const Vec3d outside = highest(highest(node.min - local, local - node.max), Vec3d{});
+        const bool hit = dot(outside, outside) < reach * reach;
+        Clearance found{};
+        if (hit && node.facet != no_index && facets[node.facet].near(local, reach, found)) {
+          visit(node.facet);
+        }
+        at = hit ? at + 1 : node.after;
+      }
+    }
+  }
+};
+
+}  // namespace saltation

@@ -1,0 +1,95 @@
+#include "app/check.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "app/fit.hpp"
+#include "base/log.hpp"
+#include "case/load.hpp"
+#include "case/shapes.hpp"
+#include "solvers/particles/memory_estimate.hpp"
+
+namespace saltation {
+namespace {
+
+double frames(const Cadence& cadence, Step steps) {
+  if (cadence.interval == 0 || cadence.from > steps) return 0;
+  const auto span = static_cast<double>(std::min(cadence.until, steps) - cadence.from);
+  return std::ceil(span / cadence.interval - 1e-9) + 1;
+}
+
+double disk_bytes(const Case& setup) {
+  constexpr double per_grain = 85;
+  constexpr double per_triangle = 109;
+  double frame = per_grain * static_cast<double>(setup.particles());
+  for (const Wall& wall : setup.walls) {
+    const auto* mesh = std::get_if<Mesh>(&wall.shape);
+    frame += per_triangle * (mesh != nullptr ? static_cast<double>(mesh->triangles->size()) : 128);
+  }
+  const auto columns = static_cast<double>(10 + 16 * setup.walls.size() + 11 * setup.probes.size());
+  return frames(setup.output.snapshots, setup.steps) * frame +
+         frames(setup.output.series, setup.steps) * 20 * columns +
+         (setup.execution.record ? 4 * static_cast<double>(setup.steps) : 0);
+}
+
+void print_json(const Case& setup, int ranks) {
+  auto walls = nlohmann::ordered_json::array();
+  for (const Wall& wall : setup.walls) {
+    auto& entry = walls.emplace_back(nlohmann::ordered_json{{"name", wall.name}});
+    if (const auto* mesh = std::get_if<Mesh>(&wall.shape)) {
+      const auto [min, max] = bounds(*mesh);
+      entry["triangles"] = mesh->triangles->size();
+      entry["min"] = {min.x, min.y, min.z};
+      entry["max"] = {max.x, max.y, max.z};
+    }
+  }
+  const nlohmann::ordered_json facts{
+      {"name", setup.name},
+      {"particles", setup.particles()},
+      {"cells", 0},
+      {"time_step", setup.time_step},
+      {"rayleigh_time", setup.rayleigh_time},
+      {"steps", setup.steps},
+      {"ranks", ranks},
+      {"bytes_per_rank", std::llround(std::min(estimate_memory(setup, ranks).likely, 9e18))},
+      {"disk_bytes", std::llround(std::min(disk_bytes(setup), 9e18))},
+      {"walls", walls},
+      {"warnings", setup.warnings}};
+  inform(facts.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+}
+
+void print_text(const Case& setup, int ranks) {
+  inform(fmt::format("{}: no errors\nparticles  {}", setup.name, setup.particles()));
+  for (const Group& group : setup.groups) inform(fmt::format("  {}: {}", group.name, group.count));
+  inform(fmt::format("walls      {}", setup.walls.size()));
+  for (const Wall& wall : setup.walls) {
+    const auto* mesh = std::get_if<Mesh>(&wall.shape);
+    if (mesh == nullptr) continue;
+    const auto [min, max] = bounds(*mesh);
+    inform(fmt::format("  {}: {} triangles, from ({:g}, {:g}, {:g}) to ({:g}, {:g}, {:g}) m",
+                       wall.name, mesh->triangles->size(), min.x, min.y, min.z, max.x, max.y,
+                       max.z));
+  }
+  inform(fmt::format("time step  {:.4g} s, {:.3g}% of the Rayleigh time", setup.time_step,
+                     100 * setup.time_step / setup.rayleigh_time));
+  inform(fmt::format("steps      {}, to {:.6g} s", setup.steps,
+                     static_cast<double>(setup.steps) * setup.time_step));
+  inform(fmt::format("memory     about {} for each of {} rank{}",
+                     format_bytes(estimate_memory(setup, ranks).likely), ranks,
+                     ranks == 1 ? "" : "s"));
+  inform(fmt::format("disk       about {}, with {:.0f} snapshots", format_bytes(disk_bytes(setup)),
+                     frames(setup.output.snapshots, setup.steps)));
+}
+
+}  // namespace
+
+void check(const CheckOptions& options) {
+  const Case setup = load_case(options.case_file, options.overrides);
+  if (options.json) return print_json(setup, options.ranks);
+  for (const std::string& warning : setup.warnings) warn(warning);
+  print_text(setup, options.ranks);
+}
+
+}  // namespace saltation

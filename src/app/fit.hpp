@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+
+#include "case/case.hpp"
+#include "device/device.hpp"
+#include "parallel/ranks.hpp"
+
+namespace saltation {
+
+/// "1.5 GB".
+std::string format_bytes(double bytes);
+
+/// Refuses, as bad input, a case that cannot fit into the ranks' memory. Collective.
+void require_fit(const Case& setup, const std::filesystem::path& file, const Ranks& ranks,
+                 const Device& device);
+
+}  // namespace saltation

@@ -1,0 +1,70 @@
+#include "app/launch.hpp"
+
+#include <cstdlib>
+#include <iostream>
+#include <optional>
+#include <thread>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/stopwatch.hpp"
+
+namespace saltation {
+namespace {
+
+std::optional<Error> failure_of(const std::function<void()>& command) {
+  try {
+    command();
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return Error(ExitCode::machine, "the host is out of memory; use more ranks or a smaller case");
+  } catch (const std::exception& error) {
+    return Error(ExitCode::machine, error.what());
+  }
+  return std::nullopt;
+}
+
+int print(const Error& error) {
+  std::cerr << error.what() << '\n';
+  return static_cast<int>(error.code());
+}
+
+/// Whether every rank gets here within the time, which is longer for later ranks so that the first
+/// to fail is the one to speak.
+bool all_arrive(const Ranks& ranks) {
+  const double patience = 2 + 2.0 * ranks.rank() / ranks.size();
+  MPI_Request barrier = MPI_REQUEST_NULL;
+  int arrived = 0;
+  if (MPI_Ibarrier(ranks.comm(), &barrier) != MPI_SUCCESS) return false;
+  for (const Stopwatch waiting; arrived == 0 && waiting.seconds() < patience;) {
+    if (MPI_Test(&barrier, &arrived, MPI_STATUS_IGNORE) != MPI_SUCCESS) return false;
+    if (arrived == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return arrived != 0;
+}
+
+}  // namespace
+
+int run_alone(const std::function<void()>& command) {
+  const char* rank = std::getenv("OMPI_COMM_WORLD_RANK");
+  if (rank != nullptr && std::string_view(rank) != "0") return 0;
+  const std::optional<Error> failure = failure_of(command);
+  return failure ? print(*failure) : 0;
+}
+
+int run_on_ranks(const std::function<void(const Ranks&)>& command) {
+  const MpiSession session;
+  const Ranks ranks;
+  const Ranks failing;
+  if (!ranks.is_first()) set_verbosity(Verbosity::silent);
+  const std::optional<Error> failure = failure_of([&] { command(ranks); });
+  if (!failure) return 0;
+  // Only the machine can fail some ranks and not others.
+  if (failure->code() == ExitCode::machine && !all_arrive(failing)) {
+    MPI_Abort(MPI_COMM_WORLD, print(*failure));
+  }
+  return ranks.is_first() ? print(*failure) : static_cast<int>(failure->code());
+}
+
+}  // namespace saltation

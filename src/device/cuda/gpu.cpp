@@ -1,0 +1,176 @@
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <unordered_map>
+
+#include "device/buffer.hpp"
+#include "device/cuda/check.hpp"
+#include "device/cuda/occupancy.hpp"
+
+namespace saltation {
+namespace {
+
+class CudaReplay final : public Replay {
+ public:
+  explicit CudaReplay(cudaStream_t stream) : stream_(stream) {}
+
+  void capture(const std::function<void()>& queue) override {
+    check_cuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
+    queue();
+    cudaGraph_t captured = nullptr;
+    check_cuda(cudaStreamEndCapture(stream_, &captured));
+    const CudaOwner<cudaGraph_t> graph(captured, cudaGraphDestroy);
+
+    // Most rebuilds change only counts and pointers, and an update is cheaper than a new graph.
+    cudaGraphExecUpdateResultInfo result{};
+    if (graph_ && cudaGraphExecUpdate(graph_.get(), captured, &result) == cudaSuccess) return;
+    cudaGetLastError();
+    cudaGraphExec_t fresh = nullptr;
+    check_cuda(
+        cudaGraphInstantiateWithFlags(&fresh, captured, cudaGraphInstantiateFlagUseNodePriority));
+    graph_.reset(fresh);
+  }
+
+  void play() override { check_cuda(cudaGraphLaunch(graph_.get(), stream_)); }
+
+ private:
+  cudaStream_t stream_;
+  CudaOwner<cudaGraphExec_t> graph_{nullptr, cudaGraphExecDestroy};
+};
+
+CudaOwner<cudaStream_t> make_stream(bool urgent) {
+  int least = 0;
+  int most = 0;
+  check_cuda(cudaDeviceGetStreamPriorityRange(&least, &most));
+  cudaStream_t stream = nullptr;
+  check_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? most : least));
+  return {stream, cudaStreamDestroy};
+}
+
+CudaOwner<cudaEvent_t> make_event() {
+  cudaEvent_t event = nullptr;
+  check_cuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+  return {event, cudaEventDestroy};
+}
+
+class CudaGpu final : public Gpu {
+ public:
+  CudaGpu(int index, const cudaDeviceProp& card, DeviceInfo info)
+      : Gpu(std::move(info)), index_(index), card_(card) {}
+
+  void copy(void* to, const void* from, std::size_t bytes, Lane lane) override {
+    if (bytes > 0) check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, on(lane)));
+  }
+
+  void clear(void* data, std::size_t bytes) override {
+    if (bytes > 0) check_cuda(cudaMemsetAsync(data, 0, bytes, on(Lane::main)));
+  }
+
+  void scan(Index* values, std::size_t count) override {
+    std::size_t bytes = 0;
+    const auto call = [&](void* scratch) {
+      check_cuda(
+          static_cast<cudaError_t>(cuda_scan(scratch, bytes, values, count, on(Lane::main))));
+    };
+    call(nullptr);
+    call(scan_scratch_.reserve(bytes));
+  }
+
+  LaunchShape launch(const Launch& launch, Invocation invocation, Lane lane) override {
+    LaunchShape shape = known_shape(launch.kernel.on_gpu, block_threads);
+    shape.blocks = (std::int64_t{launch.items} + block_threads - 1) / block_threads;
+    invocation.last_wave = std::max<std::int64_t>(0, shape.blocks - shape.blocks_per_wave());
+    std::array<void*, 2> arguments{argument(launch), &invocation};
+    check_cuda(cudaLaunchKernel(launch.kernel.on_gpu, dim3(shape.blocks), dim3(block_threads),
+                                arguments.data(), 0, on(lane)));
+    return shape;
+  }
+
+  LaunchShape launch_loop(const void* loop, const Launch& first, Invocation first_invocation,
+                          const Launch& second, Invocation second_invocation) override {
+    LaunchShape shape = known_shape(loop, loop_threads);
+    const std::int64_t items = std::max({first.items, second.items, Index{1}});
+    shape.blocks = std::min((items + loop_threads - 1) / loop_threads, shape.blocks_per_wave());
+    std::array<void*, 4> arguments{argument(first), &first_invocation, argument(second),
+                                   &second_invocation};
+    check_cuda(cudaLaunchCooperativeKernel(loop, dim3(shape.blocks), dim3(loop_threads),
+                                           arguments.data(), 0, on(Lane::main)));
+    return shape;
+  }
+
+  void order(Lane later, Lane earlier) override {
+    check_cuda(cudaEventRecord(event_.get(), on(earlier)));
+    check_cuda(cudaStreamWaitEvent(on(later), event_.get()));
+  }
+
+  void finish(Lane lane) override {
+    check_cuda(cudaSetDevice(index_));
+    check_cuda(cudaStreamSynchronize(on(lane)));
+  }
+
+  [[nodiscard]] std::unique_ptr<Replay> make_replay() override {
+    return std::make_unique<CudaReplay>(on(Lane::main));
+  }
+
+  [[nodiscard]] void* stream(Lane lane) const override { return on(lane); }
+
+ private:
+  [[nodiscard]] cudaStream_t on(Lane lane) const { return streams_[static_cast<int>(lane)].get(); }
+
+  /// CUDA only reads its arguments.
+  static void* argument(const Launch& launch) {
+    return const_cast<std::byte*>(launch.functor.data());
+  }
+
+  LaunchShape known_shape(const void* kernel, int threads) {
+    const auto [entry, is_new] = shapes_.try_emplace(kernel);
+    if (is_new) entry->second = shape_of(kernel, threads, card_);
+    return entry->second;
+  }
+
+  void* obtain(std::size_t bytes, Memory memory) override {
+    void* data = nullptr;
+    const cudaError_t code =
+        memory == Memory::device ? cudaMalloc(&data, bytes) : cudaMallocHost(&data, bytes);
+    if (code == cudaErrorMemoryAllocation) return nullptr;
+    check_cuda(code);
+    return data;
+  }
+
+  /// Both calls wait for work that may still use the memory.
+  void give_back(void* data, Memory memory) noexcept override {
+    memory == Memory::device ? cudaFree(data) : cudaFreeHost(data);
+  }
+
+  int index_;
+  cudaDeviceProp card_;
+  std::array<CudaOwner<cudaStream_t>, 3> streams_{make_stream(true), make_stream(false),
+                                                  make_stream(false)};
+  CudaOwner<cudaEvent_t> event_ = make_event();
+  std::unordered_map<const void*, LaunchShape> shapes_;
+  Buffer<std::byte> scan_scratch_{*this};
+};
+
+}  // namespace
+
+GpuCount count_gpus() {
+  int count = 0;
+  const cudaError_t code = cudaGetDeviceCount(&count);
+  if (code == cudaErrorInsufficientDriver) return {0, "no NVIDIA driver that suits this build"};
+  if (code != cudaSuccess) return {0, cudaGetErrorString(code)};
+  return {count, "no GPU is visible"};
+}
+
+std::unique_ptr<Gpu> open_gpu(int index) {
+  check_cuda(cudaSetDevice(index));
+  cudaDeviceProp card{};
+  check_cuda(cudaGetDeviceProperties(&card, index));
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check_cuda(cudaMemGetInfo(&free, &total));
+  const std::size_t identity =
+      std::hash<std::string_view>{}({card.uuid.bytes, sizeof card.uuid.bytes});
+  return std::make_unique<CudaGpu>(index, card, DeviceInfo{true, card.name, identity, 1, free});
+}
+
+}  // namespace saltation

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "device/launch_record.hpp"
+
+namespace saltation {
+
+/// All of a launch's shape but its count of blocks.
+LaunchShape shape_of(const void* kernel, int threads, const cudaDeviceProp& card);
+
+}  // namespace saltation

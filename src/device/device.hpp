@@ -1,0 +1,103 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "device/kernel.hpp"
+#include "device/launch_record.hpp"
+
+namespace saltation {
+
+/// Streams, by role. Work on `main` goes before work on `bulk` when both are ready.
+enum class Lane { main, bulk, output };
+
+struct DeviceInfo {
+  bool gpu;
+  std::string name;
+  std::uint64_t identity;  ///< The same for all ranks that use one GPU.
+  int threads;             ///< That this rank runs kernels with on the CPU.
+  std::size_t memory;      ///< Free when the device was opened.
+};
+
+/// Where kernels run and their memory lives. Work is queued on a lane and done in order.
+class Device {
+ public:
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] std::size_t peak_bytes() const { return peak_bytes_; }
+
+  enum class Memory { device, pinned_host };
+  void* allocate(std::size_t bytes, Memory memory);
+  void release(void* data, std::size_t bytes, Memory memory) noexcept;
+
+  /// Between any two kinds of memory. Ordinary host memory is free again on return.
+  virtual void copy(void* to, const void* from, std::size_t bytes, Lane lane) = 0;
+  virtual void clear(void* data, std::size_t bytes) = 0;
+  /// An exclusive prefix sum in place.
+  virtual void scan(Index* values, std::size_t count) = 0;
+
+  virtual LaunchShape launch(const Launch& launch, Invocation invocation, Lane lane) = 0;
+
+  /// Work queued on `later` from now on waits for all that `earlier` holds now.
+  virtual void order(Lane later, Lane earlier) = 0;
+  /// Blocks until the lane is empty. Any thread may call it.
+  virtual void finish(Lane lane) = 0;
+
+ protected:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+
+  /// Returns null when there is no room.
+  virtual void* obtain(std::size_t bytes, Memory memory) = 0;
+  virtual void give_back(void* data, Memory memory) noexcept = 0;
+
+ private:
+  DeviceInfo info_;
+  std::size_t bytes_ = 0, peak_bytes_ = 0;
+};
+
+/// Work that was captured once and can be queued again at little cost.
+class Replay {
+ public:
+  Replay() = default;
+  Replay(const Replay&) = delete;
+  Replay& operator=(const Replay&) = delete;
+  virtual ~Replay() = default;
+
+  /// Replaces the work with all that `queue` puts on the lanes.
+  virtual void capture(const std::function<void()>& queue) = 0;
+  virtual void play() = 0;
+};
+
+/// What only a GPU can do.
+class Gpu : public Device {
+ public:
+  [[nodiscard]] virtual std::unique_ptr<Replay> make_replay() = 0;
+  /// Starts the kernel from loop_of() in a single wave.
+  virtual LaunchShape launch_loop(const void* loop, const Launch& first,
+                                  Invocation first_invocation, const Launch& second,
+                                  Invocation second_invocation) = 0;
+  /// The lane's cudaStream_t.
+  [[nodiscard]] virtual void* stream(Lane lane) const = 0;
+
+ protected:
+  using Device::Device;
+};
+
+std::unique_ptr<Device> open_cpu(int threads);
+
+struct GpuCount {
+  int count;
+  std::string why_none;
+};
+
+GpuCount count_gpus();
+std::unique_ptr<Gpu> open_gpu(int index);
+
+/// What the system could still hand out, within any limit of this job's control group.
+std::size_t available_host_bytes();
+
+}  // namespace saltation

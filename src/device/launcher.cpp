@@ -1,0 +1,82 @@
+#include "device/launcher.hpp"
+
+namespace saltation {
+namespace {
+
+constexpr std::size_t first_single = std::size_t{Launcher::rings} * ring_steps;
+constexpr std::size_t single_stamps = 2048;
+
+}  // namespace
+
+Launcher::Launcher(Device& device, bool recording)
+    : device_(device), stamps_(device, recording ? first_single + single_stamps : 0) {
+  stamps_.zeroed(stamps_.capacity());
+}
+
+void Launcher::run(const Launch& launch, Step step) {
+  if (launch.items == 0) return;
+  if (stamps_.data() == nullptr) {
+    device_.launch(launch, {launch.items, nullptr, step}, Lane::main);
+    return;
+  }
+  const std::size_t stamp = claim_singles(1);
+  const LaunchShape shape =
+      device_.launch(launch, {launch.items, nullptr, step, stamps_.data() + stamp}, Lane::main);
+  pending_.push_back(
+      {{launch.kernel.name, step, shape, launch.items, launch.bytes}, stamp, stamp, 1});
+}
+
+void Launcher::scan(Index* values, std::size_t count, Step step) {
+  if (stamps_.data() == nullptr) return device_.scan(values, count);
+  // The scan is a library's, so only its time is known.
+  const Launch mark = Launch::of(Mark{}, 1, 0);
+  const std::size_t stamp = claim_singles(2);
+  device_.launch(mark, {1, nullptr, step, stamps_.data() + stamp}, Lane::main);
+  device_.scan(values, count);
+  device_.launch(mark, {1, nullptr, step, stamps_.data() + stamp + 1}, Lane::main);
+  const auto items = static_cast<std::int64_t>(count);
+  pending_.push_back({{"rebuild.scan", step, {}, items, 8 * items}, stamp, stamp + 1, 1});
+}
+
+Stamp* Launcher::ring(int index) const {
+  return stamps_.data() == nullptr ? nullptr : stamps_.data() + std::ptrdiff_t{index} * ring_steps;
+}
+
+void Launcher::begin_batch(Step first) {
+  if (first / ring_steps != std::exchange(lap_, first / ring_steps)) collect();
+}
+
+void Launcher::note(LaunchRecord record, Step steps, int start_ring, int end_ring) {
+  if (stamps_.data() == nullptr || steps == 0) return;
+  const auto at = [row = ring_row(record.first_step)](int ring) {
+    return static_cast<std::size_t>(ring) * ring_steps + row;
+  };
+  pending_.push_back(
+      {std::move(record), at(start_ring), at(end_ring), static_cast<std::size_t>(steps)});
+}
+
+std::vector<LaunchRecord> Launcher::take_records() {
+  collect();
+  return std::exchange(records_, {});
+}
+
+std::size_t Launcher::claim_singles(std::size_t count) {
+  if (singles_ + count > single_stamps) collect();
+  return first_single + std::exchange(singles_, singles_ + count);
+}
+
+void Launcher::collect() {
+  if (pending_.empty()) return;
+  const std::vector<Stamp> stamps = stamps_.read(first_single + singles_);
+  for (auto& [record, starts, ends, count] : pending_) {
+    record.nanoseconds.resize(count);
+    for (std::size_t k = 0; k < count; ++k) {
+      record.nanoseconds[k] = stamps[ends + k].end - stamps[starts + k].start;
+    }
+    records_.push_back(std::move(record));
+  }
+  pending_.clear();
+  singles_ = 0;
+}
+
+}  // namespace saltation

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "device/buffer.hpp"
+
+namespace saltation {
+
+/// Runs kernels on a device and keeps the record of them. Kernels write their own times into device
+/// memory, which is read back only when it is about to be reused.
+class Launcher {
+ public:
+  /// The kernels and exchanges that a step may have.
+  static constexpr int rings = 12;
+
+  Launcher(Device& device, bool recording);
+
+  [[nodiscard]] Device& device() const { return device_; }
+
+  /// One launch between steps.
+  template <class Functor>
+  void run(const Functor& functor, Index items, Step step, double bytes_per_item) {
+    if (items > 0) run(Launch::of(functor, items, bytes_per_item), step);
+  }
+  void run(const Launch& launch, Step step);
+  void scan(Index* values, std::size_t count, Step step);
+
+  /// Where a task of the step keeps its times; null when nothing is recorded.
+  [[nodiscard]] Stamp* ring(int index) const;
+  /// Call before a batch, so that it overwrites no time that has not been read.
+  void begin_batch(Step first);
+  /// Notes `steps` launches, whose starts and ends are in the two rings.
+  void note(LaunchRecord record, Step steps, int start_ring, int end_ring);
+
+  /// Hands over all that has been recorded.
+  std::vector<LaunchRecord> take_records();
+
+ private:
+  struct Pending {
+    LaunchRecord record;
+    std::size_t starts, ends, count;
+  };
+
+  std::size_t claim_singles(std::size_t count);
+  void collect();
+
+  Device& device_;
+  Buffer<Stamp> stamps_;  ///< The rings, then stamps for single launches.
+  std::size_t singles_ = 0;
+  Step lap_ = 0;
+  std::vector<Pending> pending_;
+  std::vector<LaunchRecord> records_;
+};
+
+}  // namespace saltation

@@ -1,0 +1,101 @@
+#ifdef SALTATION_NCCL_LIBRARY
+
+#include <dlfcn.h>
+#include <nccl.h>
+
+#include <exception>
+
+#include "base/error.hpp"
+#include "parallel/transport.hpp"
+
+namespace saltation {
+namespace {
+
+/// NCCL is large, and most runs do not need it, so it is loaded on first use.
+void* library() {
+  static void* const handle = [] {
+    void* found = dlopen("libnccl.so.2", RTLD_NOW);
+    return found != nullptr ? found : dlopen(SALTATION_NCCL_LIBRARY, RTLD_NOW);
+  }();
+  return handle;
+}
+
+template <class Function>
+Function* look_up(const char* name) {
+  void* symbol = dlsym(library(), name);
+  if (symbol == nullptr) throw Error(ExitCode::machine, std::string("NCCL lacks ") + name);
+  return reinterpret_cast<Function*>(symbol);
+}
+
+struct Nccl {
+#define SALTATION_NCCL(name, function) \
+  decltype(function)* name = look_up<decltype(function)>(#function)
+  SALTATION_NCCL(unique_id, ncclGetUniqueId);
+  SALTATION_NCCL(join, ncclCommInitRank);
+  SALTATION_NCCL(destroy, ncclCommDestroy);
+  SALTATION_NCCL(abort, ncclCommAbort);
+  SALTATION_NCCL(group_start, ncclGroupStart);
+  SALTATION_NCCL(group_end, ncclGroupEnd);
+  SALTATION_NCCL(send, ncclSend);
+  SALTATION_NCCL(receive, ncclRecv);
+  SALTATION_NCCL(all_reduce, ncclAllReduce);
+  SALTATION_NCCL(last_error, ncclGetLastError);
+  SALTATION_NCCL(error_text, ncclGetErrorString);
+#undef SALTATION_NCCL
+};
+
+class NcclTransport final : public Transport {
+ public:
+  NcclTransport(const Ranks& ranks, Gpu& gpu)
+      : stream_(static_cast<cudaStream_t>(gpu.stream(Lane::main))) {
+    ncclUniqueId id{};
+    if (ranks.is_first()) check(nccl_.unique_id(&id));
+    check(nccl_.join(&comm_, ranks.size(), ranks.gather(id).front(), ranks.rank()));
+  }
+
+  ~NcclTransport() override {
+    std::uncaught_exceptions() == 0 ? nccl_.destroy(comm_) : nccl_.abort(comm_);
+  }
+
+  [[nodiscard]] std::string_view name() const override { return "nccl"; }
+  [[nodiscard]] bool queues() const override { return true; }
+
+  void exchange(const Exchange& exchange) override {
+    check(nccl_.group_start());
+    for (const auto& [peer, data, bytes] : exchange.sends) {
+      check(nccl_.send(data, bytes, ncclUint8, peer, comm_, stream_));
+    }
+    for (const auto& [peer, data, bytes] : exchange.receives) {
+      check(nccl_.receive(data, bytes, ncclUint8, peer, comm_, stream_));
+    }
+    check(nccl_.group_end());
+  }
+
+  void agree(const Step* value, Step* least) override {
+    check(nccl_.all_reduce(value, least, 1, ncclInt64, ncclMin, comm_, stream_));
+  }
+
+ private:
+  void check(ncclResult_t code) const {
+    if (code == ncclSuccess) return;
+    throw Error(ExitCode::machine, std::string("NCCL failed: ") + nccl_.error_text(code) + ". " +
+                                       nccl_.last_error(comm_) +
+                                       "; --set execution.transport=mpi does without it");
+  }
+
+  Nccl nccl_;
+  cudaStream_t stream_;
+  ncclComm_t comm_ = nullptr;
+};
+
+}  // namespace
+
+bool nccl_available() { return library() != nullptr; }
+
+std::unique_ptr<Transport> nccl_transport(const Ranks& ranks, Gpu& gpu) {
+  return std::make_unique<NcclTransport>(ranks, gpu);
+}
+
+}  // namespace saltation
+
+#endif

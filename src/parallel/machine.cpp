@@ -1,0 +1,89 @@
+#include "parallel/machine.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+
+namespace saltation {
+namespace {
+
+/// The cores that this rank may use, shared among the ranks that may use the same ones.
+int cpu_threads(const Ranks& ranks) {
+  struct Binding {
+    std::array<char, 64> host;
+    cpu_set_t cores;
+  } own{};
+  gethostname(own.host.data(), own.host.size() - 1);
+  if (sched_getaffinity(0, sizeof own.cores, &own.cores) != 0) CPU_SET(0, &own.cores);
+  const auto sharing = std::ranges::count_if(ranks.gather(own), [&](const Binding& other) {
+    return other.host == own.host && CPU_EQUAL(&other.cores, &own.cores);
+  });
+  if (std::getenv("OMP_NUM_THREADS") != nullptr) return omp_get_max_threads();
+
+  const int cores = CPU_COUNT(&own.cores);
+  if (std::getenv("OMPI_MCA_orte_bound_at_launch") != nullptr &&
+      2L * cores * ranks.local_size() <= sysconf(_SC_NPROCESSORS_ONLN)) {
+    inform(
+        fmt::format("mpirun bound each rank to {} of this node's cores; add --bind-to none "
+                    "to use them all",
+                    cores));
+  }
+  return std::max(1, cores / static_cast<int>(sharing));
+}
+
+std::unique_ptr<Transport> open_transport(const Ranks& ranks, Device& device,
+                                          TransportChoice choice) {
+  if (choice == TransportChoice::automatic && ranks.size() == 1) return nullptr;
+  auto* gpu = dynamic_cast<Gpu*>(&device);
+  if (gpu == nullptr || choice == TransportChoice::mpi) return mpi_transport(ranks, device);
+  if (choice == TransportChoice::automatic && ranks.any(ranks_sharing(ranks, device) > 1)) {
+    inform("Ranks share a GPU, so halos go through MPI");
+    return mpi_transport(ranks, device);
+  }
+  if (!ranks.any(!nccl_available())) return nccl_transport(ranks, *gpu);
+  if (choice == TransportChoice::nccl) {
+    throw Error(ExitCode::bad_input,
+                "execution.transport: NCCL is not in this build, or libnccl.so.2 does not load; "
+                "write \"mpi\" or \"auto\"");
+  }
+  warn("NCCL is not available, so halos go through MPI");
+  return mpi_transport(ranks, device);
+}
+
+}  // namespace
+
+std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice) {
+  if (choice == BackendChoice::cpu) return open_cpu(cpu_threads(ranks));
+  const GpuCount gpus = count_gpus();
+  if (!ranks.any(gpus.count == 0)) return open_gpu(ranks.local_rank() % gpus.count);
+  const std::string why = gpus.count == 0 ? gpus.why_none : "some rank sees no GPU";
+  if (choice == BackendChoice::cuda) {
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("--backend cuda: there is no GPU to use ({}); write --backend cpu", why));
+  }
+  inform(fmt::format("No GPU ({}): running on the CPU", why));
+  return open_cpu(cpu_threads(ranks));
+}
+
+int ranks_sharing(const Ranks& ranks, const Device& device) {
+  if (!device.info().gpu) return ranks.local_size();
+  const std::uint64_t identity = device.info().identity;
+  return static_cast<int>(std::ranges::count(ranks.gather(identity), identity));
+}
+
+Machine::Machine(const Ranks& ranks, Device& device, const Execution& execution)
+    : ranks(ranks),
+      device(device),
+      launcher(device, execution.record),
+      transport(open_transport(ranks, device, execution.transport)) {}
+
+}  // namespace saltation

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "case/case.hpp"
+#include "device/launcher.hpp"
+#include "parallel/transport.hpp"
+
+namespace saltation {
+
+enum class BackendChoice { automatic, cuda, cpu };
+
+/// This rank's device: a GPU by local rank, or its share of the node's cores. Collective.
+std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice);
+
+/// How many ranks, this one included, draw on the memory of this rank's device. Collective.
+int ranks_sharing(const Ranks& ranks, const Device& device);
+
+/// All that a solver runs on.
+struct Machine {
+  Machine(const Ranks& ranks, Device& device, const Execution& execution);
+
+  const Ranks& ranks;
+  Device& device;
+  Launcher launcher;
+  /// Null for one rank, unless the case names one: periodic images then pass through it.
+  std::unique_ptr<Transport> transport;
+};
+
+}  // namespace saltation

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+
+#include "device/buffer.hpp"
+#include "kernels/measure/tally.hpp"
+#include "parallel/ranks.hpp"
+
+namespace saltation {
+
+/// The host's side of a Tally: sums that are exact, and so the same on any split.
+class Totals {
+ public:
+  Totals(Device& device, int sums);
+
+  [[nodiscard]] Tally tally() const { return {words_.data(), sums_}; }
+
+  /// Warns of up to `additions` more, so that the device's digits are emptied before they overflow.
+  void expect(std::int64_t additions);
+  void reset();
+  /// The sums over all ranks, each rounded once.
+  [[nodiscard]] std::vector<double> values(const Ranks& ranks);
+
+ private:
+  /// Base 256; the last digit has the sign.
+  static constexpr int digits = Tally::digits + 8;
+
+  [[nodiscard]] std::size_t word_count() const {
+    return std::size_t{Tally::copies} * sums_ * Tally::digits;
+  }
+  void drain();
+
+  int sums_;
+  Buffer<std::int64_t> words_;
+  std::vector<std::int64_t> digits_;
+  std::int64_t expected_ = 0;
+};
+
+}  // namespace saltation

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "case/case.hpp"
+
+namespace saltation {
+
+std::string_view name_of(ScheduleChoice schedule);
+
+/// Tries each schedule on a few short batches, keeps the fastest, and tries again now and then,
+/// since the work changes as grains move.
+class SchedulePicker {
+ public:
+  explicit SchedulePicker(std::vector<ScheduleChoice> candidates);
+
+  [[nodiscard]] ScheduleChoice current() const;
+  /// The one that has taken the most steps.
+  [[nodiscard]] ScheduleChoice favourite() const;
+  [[nodiscard]] bool trying() const { return trial_ < batches_each * candidates_.size(); }
+  [[nodiscard]] Step longest_batch() const { return trying() ? trial_steps : never; }
+
+  /// Takes the outcome of a batch. The time matters only while trying.
+  void learn(Step steps, double seconds);
+
+ private:
+  static constexpr std::size_t batches_each = 3;
+  static constexpr Step trial_steps = 16;
+  static constexpr Step steps_between_trials = 16384;
+
+  [[nodiscard]] std::size_t current_index() const;
+
+  std::vector<ScheduleChoice> candidates_;
+  std::vector<double> seconds_per_step_;
+  std::vector<Step> steps_;
+  std::size_t trial_;
+  Step steps_since_trial_ = 0;
+};
+
+}  // namespace saltation

@@ -1,0 +1,185 @@
+#include "schedule/stepper.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/log.hpp"
+#include "base/stopwatch.hpp"
+
+namespace saltation {
+namespace {
+
+constexpr Step steps_per_replay = 8;
+
+/// An exchange is timed by two marks, and the second has the last ring.
+constexpr int exchange_end_ring = Launcher::rings - 1;
+
+std::vector<ScheduleChoice> candidates(const Machine& machine, ScheduleChoice choice) {
+  const bool gpu = machine.device.info().gpu;
+  std::vector<ScheduleChoice> possible;
+  if (gpu && !machine.transport) possible.push_back(ScheduleChoice::cooperative);
+  if (gpu && (!machine.transport || machine.transport->queues())) {
+    possible.push_back(ScheduleChoice::graph);
+  }
+  possible.push_back(ScheduleChoice::streams);
+  if (choice == ScheduleChoice::automatic) return possible;
+  if (std::ranges::count(possible, choice) > 0) return {choice};
+  inform(fmt::format("The {} schedule cannot run {}: using {}", name_of(choice),
+                     gpu ? "with this halo exchange" : "on the CPU", name_of(possible.front())));
+  return {possible.front()};
+}
+
+/// The first task to follow another stays on its lane; a second one goes beside it.
+std::vector<Lane> assign_lanes(const std::vector<StepGraph::Task>& tasks) {
+  std::vector<Lane> lanes;
+  std::vector<bool> followed(tasks.size());
+  for (const StepGraph::Task& task : tasks) {
+    lanes.push_back(!task.after             ? Lane::main
+                    : followed[*task.after] ? Lane::bulk
+                                            : lanes[*task.after]);
+    if (task.after) followed[*task.after] = true;
+  }
+  return lanes;
+}
+
+}  // namespace
+
+Stepper::Stepper(Machine& machine, ScheduleChoice choice)
+    : machine_(machine),
+      gpu_(dynamic_cast<Gpu*>(&machine.device)),
+      clock_(machine.device, std::vector<StepClock>(1)),
+      picker_(candidates(machine, choice)) {}
+
+void Stepper::set_graph(StepGraph graph) {
+  graph_ = std::move(graph);
+  lanes_ = assign_lanes(graph_.tasks());
+  shapes_.assign(lanes_.size(), {});
+  replay_shapes_.clear();
+}
+
+Step Stepper::horizon(Step first) const {
+  return first + std::min<Step>(ring_steps - ring_row(first), picker_.longest_batch());
+}
+
+BatchOutcome Stepper::run(Step first, Step end) {
+  machine_.launcher.begin_batch(first);
+  if (picker_.trying()) machine_.device.finish(Lane::main);
+  const Stopwatch stopwatch;
+  const StepClock start{first, end};
+  clock_.write({&start, 1});
+  switch (picker_.current()) {
+    case ScheduleChoice::cooperative:
+      run_cooperative();
+      break;
+    case ScheduleChoice::graph:
+      run_graph(end - first);
+      break;
+    default:
+      run_streams(first, end);
+  }
+  const StepClock clock = clock_.at(0);
+  const double seconds = stopwatch.seconds();
+
+  const Ranks& ranks = machine_.ranks;
+  const Step steps = clock.stop() - first;
+  note_batch(first, steps);
+  picker_.learn(steps, picker_.trying() ? ranks.max(seconds) : 0);
+  const bool braked = ranks.any(clock.request != StepClock::unasked);
+  return {clock.stop(), braked, braked ? Fault{ranks.min(clock.fault.packed)} : Fault{}};
+}
+
+Fault Stepper::fault() const { return {machine_.ranks.min(clock_.at(0).fault.packed)}; }
+
+Invocation Stepper::invocation(Index items, Step offset, std::size_t ring) const {
+  return {items, clock_.data(), offset, machine_.launcher.ring(static_cast<int>(ring))};
+}
+
+void Stepper::queue_task(std::size_t index, Step offset) {
+  Device& device = machine_.device;
+  const auto& work = graph_.tasks()[index].work;
+  if (const auto* launch = std::get_if<Launch>(&work)) {
+    if (launch->items == 0) return;
+    shapes_[index] =
+        device.launch(*launch, invocation(launch->items, offset, index), lanes_[index]);
+    return;
+  }
+  const auto mark = [&](std::size_t ring) {
+    const Invocation at = invocation(1, offset, ring);
+    if (at.stamps != nullptr) device.launch(Launch::of(Mark{}, 1, 0), at, Lane::main);
+  };
+  mark(index);
+  machine_.transport->exchange(std::get<Exchange>(work));
+  // Ranks agree on a halt while the interior runs: that is why a brake takes a step to act.
+  if (machine_.ranks.size() > 1) {
+    machine_.transport->agree(&clock_.data()->request, &clock_.data()->halt);
+  }
+  mark(exchange_end_ring);
+}
+
+void Stepper::queue_step(Step offset) {
+  const auto& tasks = graph_.tasks();
+  bool forked = false;
+  for (std::size_t index = 0; index < tasks.size(); ++index) {
+    queue_task(index, offset);
+    for (std::size_t later = index + 1; later < tasks.size(); ++later) {
+      if (tasks[later].after != index || lanes_[later] == lanes_[index]) continue;
+      machine_.device.order(lanes_[later], lanes_[index]);
+      forked = true;
+    }
+  }
+  if (forked) machine_.device.order(Lane::main, Lane::bulk);
+}
+
+void Stepper::run_streams(Step first, Step end) {
+  // A host that waits for every step anyway may as well look at the clock.
+  const bool in_step = gpu_ == nullptr || (machine_.transport && !machine_.transport->queues());
+  for (Step step = first; step < (in_step ? clock_.at(0).stop() : end); ++step) {
+    queue_step(step - first);
+  }
+}
+
+void Stepper::run_graph(Step steps) {
+  if (!replay_) replay_ = gpu_->make_replay();
+  if (replay_shapes_.empty()) {
+    replay_->capture([&] {
+      for (Step offset = 0; offset < steps_per_replay; ++offset) queue_step(offset);
+      gpu_->launch(Launch::of(Tick{clock_.data(), steps_per_replay}, 1, 0), {1}, Lane::main);
+    });
+    replay_shapes_ = shapes_;
+  }
+  shapes_ = replay_shapes_;
+  for (Step done = 0; done < steps; done += steps_per_replay) replay_->play();
+}
+
+void Stepper::run_cooperative() {
+  const auto& first = std::get<Launch>(graph_.tasks()[0].work);
+  const auto& second = std::get<Launch>(graph_.tasks()[1].work);
+  shapes_.assign(2, gpu_->launch_loop(graph_.loop(), first, invocation(first.items, 0, 0), second,
+                                      invocation(second.items, 0, 1)));
+}
+
+void Stepper::note_batch(Step first, Step steps) {
+  for (std::size_t index = 0; index < shapes_.size(); ++index) {
+    const auto& work = graph_.tasks()[index].work;
+    const int ring = static_cast<int>(index);
+    if (const auto* launch = std::get_if<Launch>(&work)) {
+      if (launch->items == 0) continue;
+      machine_.launcher.note(
+          {launch->kernel.name, first, shapes_[index], launch->items, launch->bytes}, steps, ring,
+          ring);
+      continue;
+    }
+    LaunchRecord record{"halo.exchange", first};
+    const auto& exchange = std::get<Exchange>(work);
+    for (const auto* messages : {&exchange.sends, &exchange.receives}) {
+      for (const Message& message : *messages) {
+        ++record.items;
+        record.bytes += static_cast<std::int64_t>(message.bytes);
+      }
+    }
+    machine_.launcher.note(std::move(record), steps, ring, exchange_end_ring);
+  }
+}
+
+}  // namespace saltation

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "parallel/machine.hpp"
+#include "schedule/picker.hpp"
+#include "schedule/step_graph.hpp"
+
+namespace saltation {
+
+struct BatchOutcome {
+  Step reached;  ///< The first step that has not been taken.
+  bool braked;   ///< Some kernel on some rank asked for a halt.
+  Fault fault;
+};
+
+/// Runs a step graph for a batch of steps, with no word from the host between them.
+class Stepper {
+ public:
+  Stepper(Machine& machine, ScheduleChoice choice);
+
+  /// For the kernels of the graph, and for those between batches.
+  [[nodiscard]] Brake brake() const { return {clock_.data(), machine_.ranks.size() > 1 ? 1 : 0}; }
+  [[nodiscard]] ScheduleChoice schedule() const { return picker_.favourite(); }
+
+  void set_graph(StepGraph graph);
+  /// The furthest that a batch from `first` may go.
+  [[nodiscard]] Step horizon(Step first) const;
+  /// Takes the steps from `first` up to `end`, or fewer if a kernel brakes. Collective.
+  BatchOutcome run(Step first, Step end);
+  /// The first fault of any rank since the last batch began. Collective.
+  [[nodiscard]] Fault fault() const;
+
+ private:
+  void queue_step(Step offset);
+  void queue_task(std::size_t index, Step offset);
+  void run_streams(Step first, Step end);
+  void run_graph(Step steps);
+  void run_cooperative();
+  void note_batch(Step first, Step steps);
+  [[nodiscard]] Invocation invocation(Index items, Step offset, std::size_t ring) const;
+
+  Machine& machine_;
+  Gpu* gpu_;
+  Buffer<StepClock> clock_;
+  SchedulePicker picker_;
+  StepGraph graph_;
+  std::vector<Lane> lanes_;
+  std::vector<LaunchShape> shapes_, replay_shapes_;
+  std::unique_ptr<Replay> replay_;
+};
+
+}  // namespace saltation

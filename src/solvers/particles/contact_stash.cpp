@@ -1,0 +1,42 @@
+#include "solvers/particles/contact_stash.hpp"
+
+namespace saltation {
+
+ContactStash::ContactStash(Launcher& launcher, bool rolling)
+    : launcher_(launcher),
+      has_rolling_(rolling),
+      keys_(launcher.device()),
+      sliding_(launcher.device()),
+      rolling_(launcher.device()),
+      used_(launcher.device()) {
+  reserve(1, 0);
+}
+
+Stash ContactStash::view() const {
+  return {keys_.data(), sliding_.data(), rolling_.data(), static_cast<Index>(keys_.capacity())};
+}
+
+void ContactStash::fill(const Grains& grains, const Neighbours& neighbours, const NearWalls& near,
+                        Step step) {
+  const double per_grain = 72 + (has_rolling_ ? 60.0 : 36.0) * size_ / std::max(grains.count, 1U);
+  for (;;) {
+    launcher_.run(StashContacts{grains, neighbours, near, view(), used_.zeroed(1)}, grains.count,
+                  step, per_grain);
+    size_ = used_.at(0);
+    if (size_ <= keys_.capacity()) return;
+    reserve(size_, 0);
+  }
+}
+
+Index ContactStash::extend(Index more) {
+  reserve(std::size_t{size_} + more, size_);
+  return std::exchange(size_, size_ + more);
+}
+
+void ContactStash::reserve(std::size_t count, std::size_t keep) {
+  keys_.reserve(count, keep);
+  sliding_.reserve(count, keep);
+  if (has_rolling_) rolling_.reserve(count, keep);
+}
+
+}  // namespace saltation

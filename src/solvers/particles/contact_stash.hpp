@@ -1,0 +1,31 @@
+#pragma once
+
+#include "device/launcher.hpp"
+#include "kernels/particles/stash.hpp"
+
+namespace saltation {
+
+/// Owns the arrays behind Stash.
+class ContactStash {
+ public:
+  ContactStash(Launcher& launcher, bool rolling);
+
+  [[nodiscard]] Stash view() const;
+  [[nodiscard]] Index size() const { return size_; }
+
+  void fill(const Grains& grains, const Neighbours& neighbours, const NearWalls& near, Step step);
+  /// Adds places for `more` contacts at the end, and returns the first.
+  Index extend(Index more);
+
+ private:
+  void reserve(std::size_t count, std::size_t keep);
+
+  Launcher& launcher_;
+  bool has_rolling_;
+  Buffer<std::uint64_t> keys_;
+  Buffer<Vec3f> sliding_, rolling_;
+  Buffer<Index> used_;
+  Index size_ = 0;
+};
+
+}  // namespace saltation

@@ -1,0 +1,92 @@
+#include "solvers/particles/grain_store.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "kernels/particles/neighbours.hpp"
+
+namespace saltation {
+
+GrainStore::GrainStore(Device& device)
+    : device_(device),
+      place_(device),
+      motion_(device),
+      spin_(device),
+      remainder_(device),
+      spare_remainder_(device),
+      label_(device),
+      spare_label_(device) {}
+
+Grains GrainStore::view() const {
+  return {place_.data(), motion_.data(), spin_.data(), remainder_.data(),
+          label_.data(), count_,         capacity_,    parity_};
+}
+
+Grains GrainStore::spare_view() const {
+  Grains spare = view();
+  spare.remainder = spare_remainder_.data();
+  spare.label = spare_label_.data();
+  spare.parity ^= 1;
+  return spare;
+}
+
+void GrainStore::adopt_spare(Index count) {
+  std::swap(remainder_, spare_remainder_);
+  std::swap(label_, spare_label_);
+  flip();
+  count_ = count;
+}
+
+Index GrainStore::extend(std::size_t more, Step step) {
+  const std::size_t count = count_ + more;
+  if (with_headroom(count) > most_grains) {
+    throw Error(
+        ExitCode::machine,
+        fmt::format("one rank would hold {} grains, which is too many; use more ranks", count));
+  }
+  if (count > capacity_) move_to(with_headroom(count), step);
+  return std::exchange(count_, static_cast<Index>(count));
+}
+
+void GrainStore::append(std::span<const Grain> grains, Step step) {
+  const Index first = extend(grains.size(), step);
+  const Index now = view().at(step);
+  const auto write = [&]<class T>(Buffer<T>& buffer, Index at, auto field) {
+    std::vector<T> column;
+    column.reserve(grains.size());
+    for (const Grain& grain : grains) column.push_back(field(grain));
+    buffer.write(column, at);
+  };
+  write(place_, now + first, [](const Grain& grain) { return grain.body.place; });
+  write(motion_, now + first, [](const Grain& grain) { return grain.body.motion; });
+  write(spin_, now + first, [](const Grain& grain) { return grain.body.spin; });
+  write(remainder_, first, [](const Grain& grain) { return grain.remainder; });
+  write(label_, first, [](const Grain& grain) { return grain.label; });
+}
+
+void GrainStore::shrink(Step step) {
+  if (capacity_ > with_headroom(with_headroom(count_))) move_to(with_headroom(count_), step);
+}
+
+void GrainStore::move_to(std::size_t capacity, Step step) {
+  capacity = (capacity + tile_size - 1) / tile_size * tile_size;
+  const std::size_t from = view().at(step);
+  const std::size_t to = ((step + parity_) & 1) == 0 ? 0 : capacity;
+  const auto move = [&]<class T>(Buffer<T>& buffer, std::size_t size, std::size_t old_first,
+                                 std::size_t new_first, std::size_t count) {
+    Buffer<T> moved(device_, size);
+    device_.copy(moved.data() + new_first, buffer.data() + old_first, count * sizeof(T),
+                 Lane::main);
+    buffer = std::move(moved);
+  };
+  move(place_, 2 * capacity, from, to, count_);
+  move(motion_, 2 * capacity, from, to, count_);
+  move(spin_, 2 * capacity, from, to, count_);
+  move(remainder_, capacity, 0, 0, count_);
+  move(label_, capacity, 0, 0, count_);
+  move(spare_remainder_, capacity, 0, 0, 0);
+  move(spare_label_, capacity, 0, 0, 0);
+  capacity_ = static_cast<Index>(capacity);
+}
+
+}  // namespace saltation

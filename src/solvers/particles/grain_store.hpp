@@ -1,0 +1,44 @@
+#pragma once
+
+#include "device/buffer.hpp"
+#include "kernels/particles/grains.hpp"
+
+namespace saltation {
+
+/// Owns the arrays behind Grains.
+class GrainStore {
+ public:
+  /// A step's index for the second copy of the bodies must fit beside a flag in 32 bits.
+  static constexpr std::size_t most_grains = (std::size_t{1} << 31) - 1024;
+
+  explicit GrainStore(Device& device);
+
+  [[nodiscard]] Grains view() const;
+  [[nodiscard]] Index count() const { return count_; }
+
+  /// Adds places for `more` grains at the end, and returns the first.
+  Index extend(std::size_t more, Step step);
+  void append(std::span<const Grain> grains, Step step);
+  /// Gives back memory, if there is much more than the grains need.
+  void shrink(Step step);
+
+  /// Makes the other copy of the bodies the current one.
+  void flip() { parity_ ^= 1; }
+  /// Where a sort puts the grains, and the call that makes those the current ones.
+  [[nodiscard]] Grains spare_view() const;
+  void adopt_spare(Index count);
+
+ private:
+  void move_to(std::size_t capacity, Step step);
+
+  Device& device_;
+  Buffer<Place> place_;
+  Buffer<Motion> motion_;
+  Buffer<Spin> spin_;
+  Buffer<Remainder> remainder_, spare_remainder_;
+  Buffer<Label> label_, spare_label_;
+  Index count_ = 0, capacity_ = 0;
+  int parity_ = 0;
+};
+
+}  // namespace saltation

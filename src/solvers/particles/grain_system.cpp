@@ -1,0 +1,72 @@
+#include "solvers/particles/grain_system.hpp"
+
+#include <algorithm>
+
+#include "solvers/particles/pairings.hpp"
+
+namespace saltation {
+namespace {
+
+/// The extent of the middle four fifths of the samples, on each axis.
+Vec3d spread_of(std::vector<WorkSample> samples) {
+  Vec3d spread{};
+  for (int axis = 0; axis < 3 && !samples.empty(); ++axis) {
+    std::ranges::sort(samples, {}, [axis](const WorkSample& s) { return s.position[axis]; });
+    const std::size_t tail = samples.size() / 10;
+    spread[axis] = static_cast<double>(samples[samples.size() - 1 - tail].position[axis] -
+                                       samples[tail].position[axis]);
+  }
+  return spread;
+}
+
+}  // namespace
+
+GrainSystem::GrainSystem(const Case& setup, Machine& machine)
+    : setup(setup),
+      machine(machine),
+      scale(setup),
+      rolling(has_rolling_friction(setup.contacts)),
+      store(machine.device),
+      stash(machine.launcher, rolling),
+      ownership(machine, scale.space),
+      halo(machine, scale.space),
+      search(machine.launcher, rolling),
+      walls(setup, scale, machine.launcher) {}
+
+void GrainSystem::renew_images(Step step) {
+  machine.launcher.run(halo.copy_images(grains()), halo.images(), step, 2 * sizeof(Body) + 20);
+}
+
+void GrainSystem::stash_contacts(Step step) {
+  renew_images(step);
+  stash.fill(grains(), search.view(), walls.near(), step);
+}
+
+void GrainSystem::rebuild(std::uint32_t skin, Step step) {
+  stash_contacts(step);
+  rebuild_from_stash(skin, step);
+}
+
+void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step) {
+  const std::int64_t reach = largest_diameter + skin;
+  ownership.balance(grains(), owned(), stash.size(), step);
+  ownership.migrate(store, stash, step);
+  halo.gather(store, ownership.boxes(), reach, step);
+  search.sort(store, cell_grid(reach, step), step);
+  store.shrink(step);
+  halo.follow_sort(search.seats(), store.count(), step);
+  search.list(grains(), stash.view(), scale.space, skin, step);
+  walls.list(grains(), stash.view(), skin, step);
+}
+
+CellGrid GrainSystem::cell_grid(std::int64_t reach, Step step) {
+  const Extent box = ownership.own_box().grown(reach);
+  const CellGrid grid = make_cell_grid(box, reach, store.count(), spread_);
+  if (!grid.folded || --rebuilds_on_spread_ > 0) return grid;
+  spread_ =
+      spread_of(sample_work(machine.launcher, grains(), scale.space, 256, store.count(), step));
+  rebuilds_on_spread_ = 64;
+  return make_cell_grid(box, reach, store.count(), spread_);
+}
+
+}  // namespace saltation

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "solvers/particles/halo.hpp"
+#include "solvers/particles/neighbour_search.hpp"
+#include "solvers/particles/ownership.hpp"
+#include "solvers/particles/wall_set.hpp"
+
+namespace saltation {
+
+/// One rank's grains with their ghosts, neighbours and walls: all that a rebuild renews.
+class GrainSystem {
+ public:
+  GrainSystem(const Case& setup, Machine& machine);
+
+  /// Renews the periodic images, and copies all contacts into the stash.
+  void stash_contacts(Step step);
+  /// Makes lists that hold until a grain or a wall has moved half the skin. Collective.
+  void rebuild(std::uint32_t skin, Step step);
+  /// The same for grains whose contacts are in the stash already.
+  void rebuild_from_stash(std::uint32_t skin, Step step);
+  void renew_images(Step step);
+
+  [[nodiscard]] Grains grains() const { return store.view(); }
+  /// Those that have left since the last rebuild still count.
+  [[nodiscard]] Index owned() const { return store.count() - halo.ghosts(); }
+
+  const Case& setup;
+  Machine& machine;
+  const Scale scale;
+  const bool rolling;
+  GrainStore store;
+  ContactStash stash;
+  Ownership ownership;
+  Halo halo;
+  NeighbourSearch search;
+  WallSet walls;
+
+ private:
+  [[nodiscard]] CellGrid cell_grid(std::int64_t reach, Step step);
+
+  Vec3d spread_{};
+  int rebuilds_on_spread_ = 0;
+};
+
+}  // namespace saltation

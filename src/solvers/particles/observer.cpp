@@ -1,0 +1,163 @@
+#include "solvers/particles/observer.hpp"
+
+#include <algorithm>
+
+#include "kernels/walls/touch_walls.hpp"
+#include "solvers/particles/wall_motion.hpp"
+
+namespace saltation {
+namespace {
+
+std::vector<Probe> probes_of(const GrainSystem& system) {
+  std::vector<Probe> probes;
+  probes.reserve(system.setup.probes.size());
+  for (const ParticleProbe& probe : system.setup.probes) {
+    probes.push_back({probe.group ? static_cast<Index>(*probe.group) : no_index,
+                      probe.region ? system.scale.volume(*probe.region) : Volume{}});
+  }
+  return probes;
+}
+
+int wall_sums(const GrainSystem& system) {
+  return static_cast<int>(system.setup.walls.size()) * WallSums::sums;
+}
+
+Vec3d vector_at(const double* sums, int first) {
+  return {sums[first], sums[first + 1], sums[first + 2]};
+}
+
+}  // namespace
+
+RunningTotals::RunningTotals(const GrainSystem& system)
+    : walls(system.machine.device, wall_sums(system)),
+      departures(system.machine.device, Departures::sums) {}
+
+Observer::Observer(GrainSystem& system, const StepKernels& kernels)
+    : system_(system),
+      kernels_(kernels),
+      sums_(system.machine.device,
+            Census::sums + static_cast<int>(system.setup.probes.size()) * Probe::sums),
+      wall_forces_(system.machine.device, wall_sums(system)),
+      deepest_(system.machine.device),
+      probes_(system.machine.device, probes_of(system)),
+      rows_(system.machine.device),
+      portrait_(system.machine.device),
+      host_portrait_(system.machine.device, 0, Device::Memory::pinned_host) {}
+
+void Observer::observe(Step step) {
+  if (std::exchange(step_, step) == step) return;
+  sums_.reset();
+  wall_forces_.reset();
+  system_.walls.pose(step, step + 1);
+  kernels_.observe(step, wall_forces_.tally(), {sums_.tally(), deepest_.zeroed(1)});
+  const auto probes = static_cast<int>(probes_.capacity());
+  system_.machine.launcher.run(Measure{system_.grains(), system_.scale.space, kernels_.densities(),
+                                       probes_.data(), probes, sums_.tally()},
+                               system_.store.count(), step,
+                               sizeof(Body) + (probes > 0 ? sizeof(Label) : 0));
+}
+
+Readings Observer::readings(RunningTotals& totals) {
+  const Ranks& ranks = system_.machine.ranks;
+  const Scale& scale = system_.scale;
+  const std::vector<double> sums = sums_.values(ranks);
+  const std::vector<double> left = totals.departures.values(ranks);
+  Readings row;
+  row.add("particles", nearest(sums[Census::grains]));
+  row.add("inserted", std::int64_t{0});
+  row.add("removed", nearest(left[Departures::count]));
+  row.add("inserted_mass", 0.0);
+  row.add("removed_mass", scale.kilograms * left[Departures::mass]);
+  row.add("contacts", nearest(sums[Census::contact_sides] / 2));
+  row.add("kinetic_energy", scale.joules() * sums[Census::kinetic_energy]);
+  row.add("max_overlap", scale.metres * ranks.max(double{bits_as<float>(deepest_.at(0))}));
+  read_walls(row, totals.walls.values(ranks));
+  read_probes(row, sums);
+  return row;
+}
+
+void Observer::read_walls(Readings& row, const std::vector<double>& totals) {
+  const Scale& scale = system_.scale;
+  const std::vector<double> forces = wall_forces_.values(system_.machine.ranks);
+  // The totals end half a step early, as the velocities do.
+  std::vector<double> so_far = totals;
+  for (std::size_t k = 0; k < so_far.size() && step_ > 0; ++k) so_far[k] += forces[k] / 2;
+
+  const double* now = forces.data();
+  const double* total = so_far.data();
+  for (const Wall& wall : system_.setup.walls) {
+    row.add(wall.name + ".f", scale.newtons() * vector_at(now, WallSums::force));
+    row.add(wall.name + ".t", scale.joules() * vector_at(now, WallSums::torque));
+    row.add(wall.name + ".d", Placement(wall, static_cast<double>(step_) * scale.seconds).shift);
+    row.add(wall.name + ".impulse_",
+            scale.newtons() * scale.seconds * vector_at(total, WallSums::force));
+    row.add(wall.name + ".angular_impulse_",
+            scale.joules() * scale.seconds * vector_at(total, WallSums::torque));
+    row.add(wall.name + ".work", scale.joules() * total[WallSums::work]);
+    now += WallSums::sums;
+    total += WallSums::sums;
+  }
+}
+
+void Observer::read_probes(Readings& row, const std::vector<double>& sums) const {
+  const Scale& scale = system_.scale;
+  const double* own = sums.data() + Census::sums;
+  for (const ParticleProbe& probe : system_.setup.probes) {
+    const double mass = own[Probe::mass];
+    const double per_mass = mass > 0 ? 1 / mass : std::numeric_limits<double>::quiet_NaN();
+    row.add(probe.name + ".count", nearest(own[Probe::count]));
+    row.add(probe.name + ".mass", scale.kilograms * mass);
+    row.add(probe.name + ".",
+            scale.origin + scale.metres * per_mass * vector_at(own, Probe::position));
+    row.add(probe.name + ".v",
+            scale.metres / scale.seconds * per_mass * vector_at(own, Probe::velocity));
+    row.add(probe.name + ".w", per_mass / scale.seconds * vector_at(own, Probe::spin));
+    own += Probe::sums;
+  }
+}
+
+ParticleFrame Observer::frame() {
+  Device& device = system_.machine.device;
+  const Scale& scale = system_.scale;
+  const std::size_t room = system_.owned();
+  constexpr std::size_t row_bytes = sizeof(Vec3d) + 8 + 8 + 2 * sizeof(Vec3f) + 4;
+  std::byte* const start = portrait_.reserve(room * row_bytes);
+  std::byte* free = start;
+  const auto take = [&]<class T>(T*& column) {
+    column = reinterpret_cast<T*>(std::exchange(free, free + room * sizeof(T)));
+  };
+  Portray portray{system_.grains(), scale.space,   scale.origin,
+                  scale.metres,     scale.seconds, rows_.zeroed(1)};
+  take(portray.points);
+  take(portray.ids);
+  take(portray.radii);
+  take(portray.velocities);
+  take(portray.spins);
+  take(portray.groups);
+  system_.machine.launcher.run(portray, system_.store.count(), step_,
+                               sizeof(Body) + sizeof(Label) + row_bytes);
+  ParticleFrame frame{rows_.at(0)};
+
+  std::byte* on_host = start;
+  if (device.info().gpu) {
+    on_host = host_portrait_.reserve(room * row_bytes);
+    device.copy(on_host, start, room * row_bytes, Lane::output);
+  }
+  const auto landed = [&]<class T>(const T* column) {
+    return reinterpret_cast<const T*>(on_host +
+                                      (reinterpret_cast<const std::byte*>(column) - start));
+  };
+  frame.points = landed(portray.points);
+  frame.arrays = {{"id", Scalar::int64, 1, landed(portray.ids)},
+                  {"group", Scalar::int32, 1, landed(portray.groups)},
+                  {"radius", Scalar::float64, 1, landed(portray.radii)},
+                  {"velocity", Scalar::float32, 3, landed(portray.velocities)},
+                  {"spin", Scalar::float32, 3, landed(portray.spins)}};
+  std::erase_if(frame.arrays, [&](const FrameArray& array) {
+    return std::ranges::count(system_.setup.output.fields, array.name) == 0;
+  });
+  frame.await = [&device] { device.finish(Lane::output); };
+  return frame;
+}
+
+}  // namespace saltation

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "kernels/measure/observe.hpp"
+#include "parallel/totals.hpp"
+#include "solvers/frame.hpp"
+#include "solvers/particles/step_kernels.hpp"
+
+namespace saltation {
+
+/// What a run has summed since it began.
+struct RunningTotals {
+  explicit RunningTotals(const GrainSystem& system);
+
+  Totals walls, departures;
+};
+
+/// Looks at the grains between two steps, and changes nothing that a step reads.
+class Observer {
+ public:
+  Observer(GrainSystem& system, const StepKernels& kernels);
+
+  /// Must come before the calls below. The lists must hold at `step`.
+  void observe(Step step);
+  /// Collective.
+  [[nodiscard]] Readings readings(RunningTotals& totals);
+  [[nodiscard]] ParticleFrame frame();
+
+ private:
+  void read_walls(Readings& row, const std::vector<double>& totals);
+  void read_probes(Readings& row, const std::vector<double>& sums) const;
+
+  GrainSystem& system_;
+  const StepKernels& kernels_;
+  Step step_ = -1;
+  Totals sums_, wall_forces_;
+  Buffer<std::uint32_t> deepest_;
+  Buffer<Probe> probes_;
+  Buffer<Index> rows_;
+  Buffer<std::byte> portrait_, host_portrait_;
+};
+
+}  // namespace saltation

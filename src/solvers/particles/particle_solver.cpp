@@ -1,0 +1,103 @@
+#include "solvers/particles/particle_solver.hpp"
+
+#include <fmt/core.h>
+
+#include "kernels/measure/digest.hpp"
+#include "solvers/particles/sowing.hpp"
+
+namespace saltation {
+
+ParticleSolver::ParticleSolver(const Case& setup, Machine& machine, const Stepper& stepper)
+    : system_(setup, machine),
+      kernels_(system_, stepper.brake()),
+      totals_(system_),
+      observer_(system_, kernels_),
+      skin_(system_.scale, setup.execution.skin) {
+  sow(system_, stepper);
+}
+
+bool ParticleSolver::prepare(Step step) {
+  if (!stale_ && step <= walls_hold_until_) return false;
+  if (rebuilds_++ > 0) {
+    last_life_ = step - built_at_;
+    skin_.adapt(last_life_);
+  }
+  system_.rebuild(skin_.width(), step);
+  stale_ = false;
+  built_at_ = step;
+  walls_hold_until_ = step + system_.walls.steps_within(skin_.range(), step);
+  count_ = system_.machine.ranks.sum(std::int64_t{system_.owned()});
+  return true;
+}
+
+void ParticleSolver::add_tasks(StepGraph& step) {
+  kernels_.add_tasks(step, totals_.walls.tally(), totals_.departures.tally(), skin_.range());
+}
+
+Step ParticleSolver::begin_batch(Step first, Step end) {
+  // Steps queued past a halt are wasted launches, so aim a little past where it is expected.
+  const Step age = first - built_at_;
+  Step steps =
+      age < last_life_ ? last_life_ - age + last_life_ / 8 + 1 : std::max<Step>(age / 2, 8);
+  // With a brake that takes a step to act, very short-lived lists must be looked at after one.
+  if (age == 0 && last_life_ < 8 && system_.machine.ranks.size() > 1) steps = 1;
+  end = std::min({end, first + steps, walls_hold_until_ + 1});
+  system_.walls.pose(first, end);
+  totals_.walls.expect((end - first) * system_.walls.rows() * NearWalls::memory_slots);
+  return end;
+}
+
+std::int64_t ParticleSolver::count_now() {
+  return system_.setup.particles() -
+         nearest(totals_.departures.values(system_.machine.ranks)[Departures::count]);
+}
+
+Readings ParticleSolver::readings(Step step) {
+  observer_.observe(step);
+  return observer_.readings(totals_);
+}
+
+ParticleFrame ParticleSolver::frame(Step step) {
+  observer_.observe(step);
+  return observer_.frame();
+}
+
+std::uint64_t ParticleSolver::digest(Step step) {
+  Machine& machine = system_.machine;
+  system_.stash_contacts(step);
+  Buffer<std::uint64_t> total(machine.device);
+  machine.launcher.run(
+      Digest{system_.grains(), system_.stash.view(), system_.scale.space, total.zeroed(1)},
+      system_.store.count(), step, sizeof(Grain) + system_.search.bytes_per_grain());
+  const std::vector<std::uint64_t> parts = machine.ranks.gather(total.at(0));
+  return std::accumulate(parts.begin(), parts.end(), std::uint64_t{0});
+}
+
+Error ParticleSolver::explain(Fault fault, Step step) const {
+  const Case& setup = system_.setup;
+  const std::string shorter = fmt::format(
+      "shorten time.step (now {:.3g} s, {:.3g}% of the Rayleigh time) or write \"auto\"",
+      setup.time_step, 100 * setup.time_step / setup.rayleigh_time);
+  std::string cause;
+  switch (fault.kind()) {
+    case FaultKind::too_stiff:
+      cause = "has a contact that is too stiff for the time step; " + shorter +
+              ", and check that grains do not start inside one another or a wall";
+      break;
+    case FaultKind::too_fast:
+      cause = "moves more than its radius in one step; " + shorter;
+      break;
+    case FaultKind::through_wall:
+      cause = "is being pushed through a wall; make the materials stiffer, " + shorter +
+              ", and check that no wall starts or becomes active inside a grain";
+      break;
+    default:
+      cause =
+          "gained speed too abruptly for the neighbour lists; widen execution.skin, or " + shorter;
+  }
+  return {ExitCode::unstable,
+          fmt::format("the simulation became unstable at step {} ({:.6g} s): particle {} {}", step,
+                      static_cast<double>(step) * setup.time_step, fault.id(), cause)};
+}
+
+}  // namespace saltation

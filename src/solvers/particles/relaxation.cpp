@@ -1,0 +1,96 @@
+#include "solvers/particles/relaxation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "kernels/particles/relax.hpp"
+
+namespace saltation {
+namespace {
+
+class Relaxation {
+ public:
+  Relaxation(GrainSystem& system, const std::vector<Recipe>& recipes)
+      : system_(system),
+        recipes_(system.machine.device, recipes),
+        crowding_(system.machine.device) {
+    system_.rebuild(Relax::skin, 0);
+  }
+
+  /// Returns what each group was like before the round.
+  std::vector<Crowding> round(bool moves) {
+    Machine& machine = system_.machine;
+    const std::size_t groups = recipes_.capacity();
+    machine.launcher.run(
+        Relax{system_.grains(), system_.search.view(), system_.rolling, system_.walls.view(),
+              system_.walls.near(), recipes_.data(), crowding_.zeroed(groups), moves},
+        system_.store.count(), 0, 128 + system_.search.bytes_per_grain());
+    std::vector<Crowding> found = crowding_.read(groups);
+    machine.ranks.sum(std::span(&found.front().overlaps, groups * sizeof(Crowding) / 8));
+    system_.halo.exchange_now(system_.grains(), 0);
+    system_.store.flip();
+    if (std::ranges::any_of(found, &Crowding::stale)) {
+      system_.rebuild(Relax::skin, 0);
+    } else {
+      system_.renew_images(0);
+    }
+    return found;
+  }
+
+  void release() {
+    system_.machine.launcher.run(Release{system_.grains(), recipes_.data()}, system_.store.count(),
+                                 0, 128);
+  }
+
+ private:
+  GrainSystem& system_;
+  Buffer<Recipe> recipes_;
+  Buffer<Crowding> crowding_;
+};
+
+std::int64_t total(const std::vector<Crowding>& found, std::int64_t Crowding::*field) {
+  std::int64_t sum = 0;
+  for (const Crowding& group : found) sum += group.*field;
+  return sum;
+}
+
+/// Grains that jam with a mean overlap e would just jam with diameters less by about e, and a fill
+/// needs to be some way short of jamming.
+Error does_not_fit(const Case& setup, const std::vector<Crowding>& found) {
+  const auto worst = std::ranges::max_element(found, {}, &Crowding::depth);
+  const Group& group = setup.groups[worst - found.begin()];
+  const double overlap = 0x1p-16 * static_cast<double>(worst->depth) /
+                         static_cast<double>(std::max<std::int64_t>(worst->overlaps, 1));
+  const double share = 0.85 * (1 - overlap) * (1 - overlap) * (1 - overlap);
+  return {ExitCode::bad_input,
+          fmt::format("{}: {} grains do not fit into the room that walls and other grains leave in "
+                      "the region; about {} would fit",
+                      group.origin, group.count,
+                      static_cast<std::int64_t>(share * static_cast<double>(group.count)))};
+}
+
+}  // namespace
+
+void relax(GrainSystem& system, const std::vector<Recipe>& recipes) {
+  constexpr int patience = 400;
+  Relaxation relaxation(system, recipes);
+  std::int64_t least = std::numeric_limits<std::int64_t>::max();
+  for (int idle = 0;; ++idle) {
+    const std::vector<Crowding> found = relaxation.round(true);
+    // The last move may have made new overlaps, so look once more.
+    if (total(found, &Crowding::overlaps) == 0 &&
+        total(relaxation.round(false), &Crowding::overlaps) == 0) {
+      break;
+    }
+    if (const std::int64_t depth = total(found, &Crowding::depth); depth < least - least / 8) {
+      least = depth;
+      idle = 0;
+    }
+    if (idle > patience) throw does_not_fit(system.setup, found);
+  }
+  relaxation.release();
+}
+
+}  // namespace saltation

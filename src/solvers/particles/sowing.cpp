@@ -1,0 +1,133 @@
+#include "solvers/particles/sowing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "case/grain_file.hpp"
+#include "kernels/particles/seed.hpp"
+#include "solvers/particles/relaxation.hpp"
+
+namespace saltation {
+namespace {
+
+Recipe recipe_of(const GrainSystem& system, std::size_t index) {
+  const Group& group = system.setup.groups[index];
+  const Scale& scale = system.scale;
+  const auto* fill = std::get_if<FillSource>(&group.source);
+  return {system.setup.seed,
+          static_cast<Index>(index),
+          static_cast<Index>(group.material),
+          group.diameter.min / (2 * scale.metres),
+          group.diameter.max / (2 * scale.metres),
+          group.diameter.by_mass,
+          scale.velocity(group.velocity),
+          scale.seconds * group.spin,
+          group.velocity_noise * scale.seconds / scale.metres,
+          fill != nullptr ? scale.volume(fill->region) : Volume{}};
+}
+
+/// The part of one group that this rank makes.
+class Sower {
+ public:
+  Sower(GrainSystem& system, const Recipe& recipe, Brake brake, std::int64_t group_start,
+        std::int64_t first, std::int64_t end)
+      : system_(system),
+        recipe_(recipe),
+        brake_(brake),
+        start_(group_start),
+        first_(first),
+        end_(end) {}
+
+  void operator()(const LatticeSource& lattice) const {
+    const Scale& scale = system_.scale;
+    launch(SowLattice{extend(), first_ - start_, scale.position(lattice.origin),
+                      lattice.spacing / scale.metres, lattice.counts, scale.space});
+  }
+
+  void operator()(const FillSource& /*fill*/) const {
+    system_.walls.pose(0, 1);
+    launch(SowFill{extend(), system_.walls.view(), system_.scale.space, brake_});
+  }
+
+  void operator()(const ListSource& list) const {
+    append([&](const GrainVisitor& visit) { std::ranges::for_each(list.rows, visit); });
+  }
+
+  void operator()(const FileSource& file) const {
+    append([&](const GrainVisitor& visit) { for_each_grain(file.path, visit); });
+  }
+
+ private:
+  [[nodiscard]] Sowing extend() const {
+    const Index slot = system_.store.extend(end_ - first_, 0);
+    return {system_.grains(), recipe_, slot, static_cast<std::uint64_t>(first_)};
+  }
+
+  template <class Functor>
+  void launch(const Functor& functor) const {
+    system_.machine.launcher.run(functor, static_cast<Index>(end_ - first_), 0, sizeof(Grain));
+  }
+
+  [[nodiscard]] Grain grain_of(const GrainRow& row, std::uint64_t id) const {
+    const Scale& scale = system_.scale;
+    Recipe recipe = recipe_;
+    if (row.velocity) recipe.velocity = scale.velocity(*row.velocity);
+    if (row.spin) recipe.spin = scale.seconds * *row.spin;
+    return recipe.grain(id, scale.space.admitted(scale.position(row.position)),
+                        row.diameter ? *row.diameter / (2 * scale.metres) : recipe.radius(id));
+  }
+
+  template <class EachRow>
+  void append(EachRow each_row) const {
+    constexpr std::size_t chunk = 65536;
+    std::vector<Grain> grains;
+    std::int64_t id = start_;
+    each_row([&](const GrainRow& row) {
+      if (id >= first_ && id < end_) grains.push_back(grain_of(row, id));
+      ++id;
+      if (grains.size() == chunk) system_.store.append(std::exchange(grains, {}), 0);
+    });
+    system_.store.append(grains, 0);
+  }
+
+  GrainSystem& system_;
+  const Recipe& recipe_;
+  Brake brake_;
+  std::int64_t start_, first_, end_;
+};
+
+const Group& group_of(const Case& setup, std::int64_t id) {
+  return *std::ranges::find_if(setup.groups,
+                               [&](const Group& group) { return (id -= group.count) < 0; });
+}
+
+}  // namespace
+
+void sow(GrainSystem& system, const Stepper& stepper) {
+  const Case& setup = system.setup;
+  const Ranks& ranks = system.machine.ranks;
+  const std::int64_t share = (setup.particles() + ranks.size() - 1) / ranks.size();
+  std::vector<Recipe> recipes;
+  std::int64_t start = 0;
+  for (const Group& group : setup.groups) {
+    recipes.push_back(recipe_of(system, recipes.size()));
+    const std::int64_t first = std::max(start, share * ranks.rank());
+    const std::int64_t end = std::min(start + group.count, share * (ranks.rank() + 1));
+    if (first < end) {
+      std::visit(Sower(system, recipes.back(), stepper.brake(), start, first, end), group.source);
+    }
+    start += group.count;
+  }
+  if (const Fault fault = stepper.fault(); fault.packed != Fault::none) {
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("{}: the walls leave no room for a grain in the region, so 0 would fit; "
+                    "move the region clear of them (a plane is solid behind its normal)",
+                    group_of(setup, fault.id()).origin));
+  }
+  if (std::ranges::any_of(recipes, &Recipe::is_fill)) relax(system, recipes);
+}
+
+}  // namespace saltation

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "schedule/stepper.hpp"
+#include "solvers/particles/grain_system.hpp"
+
+namespace saltation {
+
+/// Makes the grains of step 0, each rank an equal share of the ids. Throws a bad-input Error if a
+/// fill does not fit. Collective.
+void sow(GrainSystem& system, const Stepper& stepper);
+
+}  // namespace saltation

@@ -1,0 +1,97 @@
+#include "solvers/particles/step_kernels.hpp"
+
+#include "kernels/measure/observe.hpp"
+#include "kernels/particles/boundaries.hpp"
+#include "solvers/particles/pairings.hpp"
+
+namespace saltation {
+namespace {
+
+std::vector<double> densities_of(const GrainSystem& system) {
+  std::vector<double> densities;
+  densities.reserve(system.setup.materials.size());
+  for (const Material& material : system.setup.materials) {
+    densities.push_back(system.scale.density(material));
+  }
+  return densities;
+}
+
+}  // namespace
+
+StepKernels::StepKernels(const GrainSystem& system, Brake brake)
+    : system_(system),
+      brake_(brake),
+      pairings_(system.machine.device, make_pairings(system.setup, system.scale)),
+      densities_(system.machine.device, densities_of(system)) {}
+
+template <class Rule>
+Forces<Rule> StepKernels::forces() const {
+  const Scale& scale = system_.scale;
+  const NearWalls near = system_.walls.near();
+  return {system_.grains(),
+          system_.search.view(),
+          pairings_.data(),
+          static_cast<Index>(system_.setup.materials.size()),
+          near.row_of,
+          near.loads,
+          scale.velocity(scale.seconds * system_.setup.gravity).as<float>()};
+}
+
+template <class Rule>
+Launch StepKernels::boundaries(Tally wall_sums, Census census) const {
+  const WallSet& walls = system_.walls;
+  const Index images = system_.halo.images();
+  const TouchWalls<Rule> touch{system_.grains(),
+                               walls.view(),
+                               walls.near(),
+                               pairings_.data(),
+                               static_cast<Index>(system_.setup.materials.size()),
+                               system_.scale.space,
+                               brake_,
+                               wall_sums,
+                               census};
+  const Index items = walls.rows() + images;
+  const double bytes = walls.rows() * walls.bytes_per_row() + images * (2.0 * sizeof(Body) + 20);
+  return Launch::of(
+      Boundaries<Rule>{touch, walls.rows(), system_.halo.copy_images(system_.grains())}, items,
+      bytes / std::max(items, 1U));
+}
+
+void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures,
+                            double range) const {
+  with_rule(system_.setup.contacts, [&]<class Rule>() {
+    const auto advance = [&](Halo::Part part) {
+      const Advance<Rule> functor{forces<Rule>(),
+                                  part.tiles,
+                                  {system_.scale.space, departures, densities()},
+                                  brake_,
+                                  static_cast<float>(range)};
+      return Launch::of(functor, part.items,
+                        2 * (sizeof(Body) + sizeof(Remainder)) + system_.search.bytes_per_grain());
+    };
+    const auto ready = step.run(boundaries<Rule>(wall_totals, {}));
+    if (!system_.machine.transport) {
+      step.run(advance({nullptr, system_.store.count()}), ready);
+      step.fuse(loop_of<Boundaries<Rule>, Advance<Rule>>());
+      return;
+    }
+    Launch rim = advance(system_.halo.rim());
+    rim.kernel.name = "particles.advance_rim";
+    const auto rim_done = step.run(std::move(rim), ready);
+    step.run(advance(system_.halo.interior()), ready);
+    system_.halo.add_exchange(step, system_.grains(), rim_done);
+  });
+}
+
+void StepKernels::observe(Step step, Tally wall_forces, Census census) const {
+  Launcher& launcher = system_.machine.launcher;
+  with_rule(system_.setup.contacts, [&]<class Rule>() {
+    Launch ready = boundaries<Rule>(wall_forces, census);
+    ready.kernel.name = "output.boundaries";
+    launcher.run(ready, step);
+    launcher.run(Observe<Rule>{forces<Rule>(), census, brake_}, system_.store.count(), step,
+                 2 * sizeof(Body) + system_.search.bytes_per_grain() / 2);
+  });
+}
+
+}  // namespace saltation

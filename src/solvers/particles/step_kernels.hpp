@@ -1,0 +1,33 @@
+#pragma once
+
+#include "kernels/measure/census.hpp"
+#include "kernels/particles/advance.hpp"
+#include "solvers/particles/grain_system.hpp"
+
+namespace saltation {
+
+/// The kernels that depend on the contact law.
+class StepKernels {
+ public:
+  StepKernels(const GrainSystem& system, Brake brake);
+
+  [[nodiscard]] const double* densities() const { return densities_.data(); }
+
+  /// One step, in which a grain may move as far as `range` from where the lists found it.
+  void add_tasks(StepGraph& step, Tally wall_totals, Tally departures, double range) const;
+  /// Works out the forces at `step` without taking it.
+  void observe(Step step, Tally wall_forces, Census census) const;
+
+ private:
+  template <class Rule>
+  [[nodiscard]] Forces<Rule> forces() const;
+  template <class Rule>
+  [[nodiscard]] Launch boundaries(Tally wall_sums, Census census) const;
+
+  const GrainSystem& system_;
+  Brake brake_;
+  Buffer<Pairing> pairings_;
+  Buffer<double> densities_;
+};
+
+}  // namespace saltation

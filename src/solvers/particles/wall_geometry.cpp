@@ -1,0 +1,132 @@
+#include "solvers/particles/wall_geometry.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "case/shapes.hpp"
+
+namespace saltation {
+namespace {
+
+constexpr double endless = 1e100;
+
+void add_triangle(std::vector<Facet>& facets, Vec3d a, Vec3d b, Vec3d c) {
+  const double longest = std::max({length(b - a), length(c - b), length(a - c)});
+  if (length(cross(b - a, c - a)) > 1e-12 * longest * longest) {
+    facets.push_back({a, b, c, Facet::Kind::triangle});
+  }
+}
+
+void add(std::vector<Facet>& facets, const Plane& plane) {
+  facets.push_back({plane.point, plane.normal, {}, Facet::Kind::plane});
+}
+
+void add(std::vector<Facet>& facets, const Disc& disc) {
+  facets.push_back({disc.center, disc.normal, {disc.hole, disc.radius, 0}, Facet::Kind::revolved});
+}
+
+void add(std::vector<Facet>& facets, const Cone& cone) {
+  const Vec3d axis = normalized(cone.to - cone.from);
+  facets.push_back({cone.from,
+                    axis,
+                    {cone.radii[0], cone.radii[1], length(cone.to - cone.from)},
+                    Facet::Kind::revolved});
+  for (const int end : {0, 1}) {
+    if (!cone.caps[end] || cone.radii[end] == 0) continue;
+    add(facets, Disc{end == 0 ? cone.from : cone.to, axis, cone.radii[end], 0});
+  }
+}
+
+void add(std::vector<Facet>& facets, const Box& box) {
+  for (int axis = 0; axis < 3; ++axis) {
+    Vec3d u{};
+    Vec3d v{};
+    u[(axis + 1) % 3] = (box.max - box.min)[(axis + 1) % 3];
+    v[(axis + 2) % 3] = (box.max - box.min)[(axis + 2) % 3];
+    for (const double level : {box.min[axis], box.max[axis]}) {
+      Vec3d corner = box.min;
+      corner[axis] = level;
+      add_triangle(facets, corner, corner + u, corner + u + v);
+      add_triangle(facets, corner, corner + u + v, corner + v);
+    }
+  }
+}
+
+void add(std::vector<Facet>& facets, const Mesh& mesh) {
+  for (const auto& [a, b, c] : *mesh.triangles) add_triangle(facets, a, b, c);
+}
+
+Box bounds_of(const Facet& facet) {
+  if (facet.kind == Facet::Kind::triangle) {
+    return {lowest(facet.a, lowest(facet.b, facet.c)), highest(facet.a, highest(facet.b, facet.c))};
+  }
+  if (facet.kind == Facet::Kind::plane)
+    return {-endless * Vec3d{1, 1, 1}, endless * Vec3d{1, 1, 1}};
+  const Vec3d end = scale_add(facet.c.z, facet.b, facet.a);
+  Vec3d girth{};
+  for (int axis = 0; axis < 3; ++axis) {
+    girth[axis] = std::max(facet.c.x, facet.c.y) *
+                  std::sqrt(std::max(0.0, 1 - facet.b[axis] * facet.b[axis]) + 1e-12);
+  }
+  return {lowest(facet.a, end) - girth, highest(facet.a, end) + girth};
+}
+
+Vec3d middle_of(const Facet& facet) {
+  const Box box = bounds_of(facet);
+  return box.min + box.max;
+}
+
+}  // namespace
+
+std::vector<Facet> facets_of(const Shape& shape) {
+  std::vector<Facet> facets;
+  std::visit([&](const auto& concrete) { add(facets, concrete); }, shape);
+  return facets;
+}
+
+WallGeometry::WallGeometry(const std::vector<Wall>& walls, const Scale& scale) {
+  for (const Wall& wall : walls) {
+    const Vec3d pivot = wall.motion.rotate ? wall.motion.rotate->origin : Vec3d{};
+    const auto local = [&](Vec3d point) { return (point - pivot) / scale.metres; };
+    const std::size_t first = facets.size();
+    for (Facet facet : facets_of(wall.shape)) {
+      const bool triangle = facet.kind == Facet::Kind::triangle;
+      facets.push_back({local(facet.a), triangle ? local(facet.b) : facet.b,
+                        triangle ? local(facet.c) : facet.c / scale.metres, facet.kind,
+                        static_cast<Index>(sweep.size())});
+    }
+    const std::size_t root = nodes.size();
+    add_tree(first, facets.size());
+    double furthest = 0;
+    for (const Vec3d corner : corners({nodes[root].min, nodes[root].max})) {
+      if (wall.motion.rotate)
+        furthest = std::max(furthest, length(cross(wall.motion.rotate->axis, corner)));
+    }
+    sweep.push_back(furthest);
+  }
+}
+
+/// Halves the facets at the median of their longest spread. The sort is stable, so that their
+/// order, on which the last bits of a result depend, is the same with any library.
+void WallGeometry::add_tree(std::size_t first, std::size_t end) {
+  const std::size_t node = nodes.size();
+  Box box{endless * Vec3d{1, 1, 1}, -endless * Vec3d{1, 1, 1}};
+  Box middles = box;
+  for (std::size_t k = first; k < end; ++k) {
+    const Box own = bounds_of(facets[k]);
+    box = {lowest(box.min, own.min), highest(box.max, own.max)};
+    middles = {lowest(middles.min, own.min + own.max), highest(middles.max, own.min + own.max)};
+  }
+  nodes.push_back({box.min, box.max, 0, end - first == 1 ? static_cast<Index>(first) : no_index});
+  if (end - first > 1) {
+    const Vec3d spread = middles.max - middles.min;
+    const int axis = std::ranges::max({0, 1, 2}, {}, [&](int k) { return spread[k]; });
+    std::ranges::stable_sort(std::span(facets).subspan(first, end - first), {},
+                             [axis](const Facet& facet) { return middle_of(facet)[axis]; });
+    add_tree(first, (first + end) / 2);
+    add_tree((first + end) / 2, end);
+  }
+  nodes[node].after = static_cast<Index>(nodes.size());
+}
+
+}  // namespace saltation

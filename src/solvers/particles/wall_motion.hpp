@@ -1,0 +1,23 @@
+#pragma once
+
+#include "case/case.hpp"
+#include "solvers/frame.hpp"
+
+namespace saltation {
+
+/// How far a wall's prescribed motion has taken it, in SI units.
+struct Placement {
+  Placement(const Wall& wall, double time);
+
+  Vec3d rest_pivot;  ///< The origin of its rotation, else of the world.
+  Vec3d shift;
+  std::array<Vec3d, 3> axes;
+  Vec3d velocity, spin;
+
+  [[nodiscard]] Vec3d moved(Vec3d point) const;
+};
+
+/// The walls that are active at a step, in their pose, as triangles to look at.
+WallFrame draw_walls(const Case& setup, Step step);
+
+}  // namespace saltation

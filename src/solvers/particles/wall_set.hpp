@@ -1,0 +1,46 @@
+#pragma once
+
+#include "device/launcher.hpp"
+#include "kernels/walls/list_facets.hpp"
+#include "solvers/particles/wall_geometry.hpp"
+
+namespace saltation {
+
+/// The walls on the device: their shapes, their poses, and the grains that are near them.
+class WallSet {
+ public:
+  WallSet(const Case& setup, const Scale& scale, Launcher& launcher);
+
+  [[nodiscard]] Walls view() const;
+  [[nodiscard]] NearWalls near() const;
+  [[nodiscard]] Index rows() const { return row_count_; }
+  [[nodiscard]] double bytes_per_row() const;
+
+  /// Makes the poses of the steps [first, end) known to the kernels.
+  void pose(Step first, Step end);
+  void list(const Grains& grains, const Stash& stash, std::uint32_t skin, Step step);
+  /// For how many steps after `step` no wall moves further than `range`.
+  [[nodiscard]] Step steps_within(double range, Step step) const;
+
+ private:
+  WallSet(const Case& setup, const Scale& scale, Launcher& launcher, const WallGeometry& geometry);
+  [[nodiscard]] Pose pose_of(const Wall& wall, Step step) const;
+
+  const Case& setup_;
+  const Scale& scale_;
+  Launcher& launcher_;
+  std::vector<double> sweep_;
+  Buffer<Facet> facets_;
+  Buffer<TreeNode> nodes_;
+  Buffer<Pose> poses_;
+  Step posed_from_ = 0, posed_until_ = 0;
+  Buffer<Index> row_of_, candidates_;
+  Buffer<WallRow> rows_;
+  Buffer<FacetTouch> touches_;
+  Buffer<Acceleration> loads_;
+  Buffer<Contact> memories_;
+  Buffer<std::uint64_t> used_;
+  Index row_count_ = 0, candidate_count_ = 0;
+};
+
+}  // namespace saltation

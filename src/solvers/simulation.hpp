@@ -1,0 +1,40 @@
+#pragma once
+
+#include "solvers/particles/particle_solver.hpp"
+
+namespace saltation {
+
+/// The solvers of a case and the step that they have reached. All calls but the getters are
+/// collective, and those that work out forces throw an Error if the run has become unstable.
+class Simulation {
+ public:
+  Simulation(const Case& setup, Machine& machine);
+
+  [[nodiscard]] Step step() const { return step_; }
+  [[nodiscard]] double time() const { return static_cast<double>(step_) * setup_.time_step; }
+  [[nodiscard]] ParticleSolver& particles() { return particles_; }
+  [[nodiscard]] ScheduleChoice schedule() const { return stepper_.schedule(); }
+  [[nodiscard]] double rebuilding_seconds() const { return rebuilding_seconds_; }
+  /// Spent on steps and rebuilds, and the sum over those steps of the count of grains.
+  [[nodiscard]] double stepping_seconds() const { return batch_seconds_ + rebuilding_seconds_; }
+  [[nodiscard]] double particle_steps() const { return particle_steps_; }
+
+  /// Takes one batch of steps, which ends at `limit` or before.
+  void advance(Step limit);
+
+  [[nodiscard]] Readings readings();
+  [[nodiscard]] ParticleFrame frame();
+  [[nodiscard]] std::string state_hash();
+
+ private:
+  void prepare();
+  void check(Fault fault, Step batch_start) const;
+
+  const Case& setup_;
+  Stepper stepper_;
+  ParticleSolver particles_;
+  Step step_ = 0;
+  double batch_seconds_ = 0, rebuilding_seconds_ = 0, particle_steps_ = 0;
+};
+
+}  // namespace saltation
