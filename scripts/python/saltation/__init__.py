@@ -1,0 +1,1 @@
+"""Runs saltation and reads what it writes."""

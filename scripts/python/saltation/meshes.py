@@ -1,0 +1,44 @@
+"""Makes triangle meshes, as arrays of shape (triangles, 3, 3), and writes them as STL."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from saltation.results import Array
+
+
+def triangulate(grid: Array) -> Array:
+    """Two triangles for each cell of a grid of points, less those without area."""
+    a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
+    triangles = np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, 3)
+    return np.asarray(triangles[np.linalg.norm(area_vectors(triangles), axis=1) > 0])
+
+
+def area_vectors(triangles: Array) -> Array:
+    first, second, third = triangles.transpose(1, 0, 2)
+    return np.asarray(np.cross(second - first, third - first) / 2)
+
+
+def revolve(profile: Sequence[tuple[float, float]], segments: int) -> Array:
+    """Turns a line of (radius, z) points about the z axis, starting from the x axis."""
+    radius, z = np.array(profile, dtype=float).T
+    angle = 2 * np.pi / segments * (np.arange(segments + 1) % segments)[:, None]
+    points = np.broadcast_arrays(radius * np.cos(angle), radius * np.sin(angle), z)
+    return triangulate(np.stack(points, axis=-1))
+
+
+def plate(xs: Array, ys: Array) -> Array:
+    """A rectangle in the plane z = 0, with vertices at these coordinates."""
+    return triangulate(np.stack(np.broadcast_arrays(xs[:, None], ys, 0.0), axis=-1))
+
+
+def write_stl(path: Path, triangles: Array, title: str = "") -> None:
+    records = np.zeros(
+        len(triangles), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")]
+    )
+    areas = area_vectors(triangles)
+    records["normal"] = areas / np.linalg.norm(areas, axis=1, keepdims=True)
+    records["corners"] = triangles
+    header = title.encode().ljust(80)[:80] + len(triangles).to_bytes(4, "little")
+    path.write_bytes(header + records.tobytes())

@@ -1,0 +1,1 @@
+"""Compares runs with closed forms and published results."""

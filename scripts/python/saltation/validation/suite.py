@@ -1,0 +1,32 @@
+"""The validation cases, in the order of the manual."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from saltation.program import REPOSITORY, Program
+from saltation.validation import bulk, impacts, motion
+from saltation.validation.outcome import Outcome
+from saltation.validation.study import Study
+
+CASES = REPOSITORY / "configs/validation"
+
+#: For each folder of CASES, what runs and measures it. These take seconds on a CPU.
+QUICK: dict[str, Callable[[Study], None]] = {
+    "two-spheres": impacts.two_spheres,
+    "rigid-plane": impacts.rigid_plane,
+    "restitution": impacts.restitution,
+    "oblique-impact": impacts.oblique_impact,
+    "slide-to-roll": motion.slide_to_roll,
+    "free-fall": motion.free_fall,
+    "flat-mesh": motion.flat_mesh,
+    "cylinder-mesh": motion.cylinder_mesh,
+}
+ALL = {**QUICK, "packing": bulk.packing, "silo": bulk.silo, "drum": bulk.drum}
+
+
+def validate(name: str, program: Program, reference_data: Path) -> Outcome:
+    with tempfile.TemporaryDirectory() as scratch:
+        study = Study(CASES / name, program, Path(scratch), reference_data)
+        ALL[name](study)
+    return study.outcome
