@@ -9,7 +9,7 @@ from saltation.program import REPOSITORY
 def main() -> None:
     about_y = [0, 2, 1]
     meshes = {
-        "examples/hopper.stl": revolve([(15, -8), (15, 0), (45, 45), (45, 125)], 32),
+        "examples/hopper.stl": revolve([(18, -6), (18, 0), (45, 40), (45, 130)], 32),
         "validation/flat-mesh/plate.stl": plate(np.linspace(0, 400, 41), np.linspace(-40, 40, 9)),
         "validation/cylinder-mesh/tube.stl": revolve([(100, -50), (100, 50)], 720)[..., about_y],
         "validation/drum/shell.stl": revolve([(100, -31), (100, 31)], 100)[..., about_y],
