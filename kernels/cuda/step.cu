@@ -1,22 +1,21 @@
 #include "kernels/cuda/launcher.cuh"
 #include "kernels/measure/observe.hpp"
 #include "kernels/particles/advance.hpp"
-#include "kernels/particles/boundaries.hpp"
 #include "kernels/particles/laws/all.hpp"
+#include "kernels/walls/touch_walls.hpp"
 
 namespace saltation {
 
 #define SALTATION_RULE(...)                                   \
-  template const void* cuda_entry<Boundaries<__VA_ARGS__>>(); \
+  template const void* cuda_entry<TouchWalls<__VA_ARGS__>>(); \
   template const void* cuda_entry<Advance<__VA_ARGS__>>();    \
   template const void* cuda_entry<Observe<__VA_ARGS__>>();    \
-  template const void* cuda_loop_entry<Boundaries<__VA_ARGS__>, Advance<__VA_ARGS__>>();
+  template const void* cuda_loop_entry<TouchWalls<__VA_ARGS__>, Advance<__VA_ARGS__>>();
 #define SALTATION_LAW(Law, model) \
   SALTATION_RULE(ContactRule<Law, false>) SALTATION_RULE(ContactRule<Law, true>)
 
 SALTATION_CONTACT_LAWS(SALTATION_LAW)
 
-template const void* cuda_entry<CopyImages>();
 template const void* cuda_entry<PackHalo>();
 template const void* cuda_entry<UnpackHalo>();
 template const void* cuda_entry<Tick>();

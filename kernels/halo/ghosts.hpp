@@ -20,11 +20,30 @@ struct alignas(16) Export {
   Vec3<std::uint32_t> shift;
   Index grain;
 
-  [[nodiscard]] SALTATION_HD Body ghost(const Grains& grains, Step step) const {
-    Body body = grains.body(grains.at(step) + grain);
+  [[nodiscard]] SALTATION_HD Body ghost(Body body) const {
     body.place.low += shift;
     body.spin.tag = body.spin.tag.as_ghost();
     return body;
+  }
+};
+
+/// The ghosts that a rank has of its own grains. Each grain renews its own as it moves.
+struct Images {
+  const Export* exports;  ///< Those of one grain lie together.
+  const Index* slots;
+  Index count;
+  Index* first_of;  ///< For each grain that has images.
+
+  /// Stores the body that `step` will read, and its images.
+  SALTATION_HD void write(const Grains& grains, Index i, Step step, const Body& body) const {
+    grains.set_body(grains.at(step) + i, body);
+    if (!body.spin.tag.any(Tag::has_images)) return;
+    for (Index k = first_of[i]; k < count; ++k) {
+      const Export image = exports[k];
+      const Index slot = slots[k];
+      if (image.grain != i) break;
+      grains.set_body(grains.at(step) + slot, image.ghost(body));
+    }
   }
 };
 
@@ -44,9 +63,15 @@ struct FindGhosts {
     if (!grains.tag(i, step).live()) return;
     const Vec3l position = grains.position(i, step);
     if (core.contains(position)) return;
-    for (const Route* route = routes; route < routes + route_count; ++route) {
+    const Route* end = routes + route_count;
+    Index images = 0;
+    for (const Route* route = routes; route < end; ++route) {
+      if (route->parcel == 0 && route->zone.contains(position)) ++images;
+    }
+    Index next_image = claim(counts, images);
+    for (const Route* route = routes; route < end; ++route) {
       if (!route->zone.contains(position)) continue;
-      const Index k = claim(counts + route->parcel);
+      const Index k = route->parcel == 0 ? next_image++ : claim(counts + route->parcel);
       if (exports == nullptr) continue;
       exports[k] = {route->shift.as<std::uint32_t>(), i};
       Grain ghost = grains.grain(i, step);
@@ -92,16 +117,17 @@ struct SplitTiles {
   }
 };
 
-/// Renews the periodic images that a step is about to read.
-struct CopyImages {
-  static constexpr auto name = "halo.images";
+struct MarkImages {
+  static constexpr auto name = "rebuild.mark_images";
 
   Grains grains;
-  const Export* exports;
-  const Index* slots;
+  Images images;
 
   SALTATION_HD void operator()(Index k, Step step) const {
-    grains.set_body(grains.at(step) + slots[k], exports[k].ghost(grains, step));
+    const Index i = images.exports[k].grain;
+    if (k > 0 && images.exports[k - 1].grain == i) return;
+    images.first_of[i] = k;
+    grains.tag(i, step).bits |= Tag::has_images;
   }
 };
 
@@ -114,7 +140,7 @@ struct PackHalo {
   Body* outbox;
 
   SALTATION_HD void operator()(Index k, Step step) const {
-    outbox[k] = exports[k].ghost(grains, step + 1);
+    outbox[k] = exports[k].ghost(grains.body(grains.at(step + 1) + exports[k].grain));
   }
 };
 

@@ -21,7 +21,7 @@ struct Observe {
     Body body = grains.body(grains.at(step) + i);
     if (body.spin.tag.live()) {
       const ContactSum sum = forces.template contacts<false>(i, grains.at(step), body);
-      if (!sum.resolved) brake.fail(step, FaultKind::too_stiff, grains.label[i].id);
+      if (!sum.resolved()) brake.fail(step, FaultKind::too_stiff, grains.label[i].id);
       const Acceleration change = forces.total(i, body.spin.tag, sum);
       const float lag = step == 0 ? 0.0F : 0.5F;
       body.motion.velocity = scale_add(lag, change.linear, body.motion.velocity);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/core/clock.hpp"
+#include "kernels/halo/ghosts.hpp"
 #include "kernels/measure/tally.hpp"
 #include "kernels/particles/forces.hpp"
 #include "kernels/particles/integrate.hpp"
@@ -20,10 +21,11 @@ struct Departures {
 template <class Rule>
 struct Advance {
   static constexpr auto name = "particles.advance";
-  static constexpr int min_blocks = Rule::rolling ? 6 : 8;
+  static constexpr int min_blocks = 6;  // with fewer registers the sums spill, which costs more
 
   Forces<Rule> forces;
   const Index* tiles;  ///< The tiles to take; null for all.
+  Images images;
   Departures departures;
   Brake brake;
   float range;  ///< How far a grain may travel on one list.
@@ -51,10 +53,10 @@ struct Advance {
       kick(body, remainder, kick_length(step) * change.linear, kick_length(step) * change.angular);
       drift(body, remainder, grains.label[i]);
       grains.remainder[i] = remainder;
-      watch(i, step, body, sum.resolved);
+      watch(i, step, body, sum.resolved());
       if (body.spin.tag.any(Tag::near_exit)) leave_if_outside(i, body);
     }
-    grains.set_body(grains.at(step + 1) + i, body);
+    images.write(grains, i, step + 1, body);
   }
 
  private:
@@ -80,7 +82,7 @@ struct Advance {
     const double density = departures.densities[body.spin.tag.material()];
     departures.tally.add(Departures::count, i, 1.0F);
     departures.tally.add(Departures::mass, i, mass_of<double>(body.place.radius, density));
-    body.spin.tag = {body.spin.tag.material() | Tag::gone};
+    body.spin.tag = body.spin.tag.as_gone();
   }
 };
 

@@ -48,9 +48,9 @@ struct Touch {
 
 struct Response {
   Vec3f force;
-  Vec3f turn;     ///< Torque about the centre, over the grain's radius.
-  Vec3f rolling;  ///< The rolling torque, over the reduced radius.
-  bool resolved;  ///< Whether the time step is short enough for this contact to be stable.
+  Vec3f turn;         ///< Torque about the centre, over the grain's radius.
+  Vec3f rolling;      ///< The rolling torque, over the reduced radius.
+  float instability;  ///< Negative if the time step is short enough for this contact.
 };
 
 /// A spring and a dashpot in the tangent plane, with a slider that gives way at `limit`.
@@ -93,7 +93,7 @@ struct ContactRule {
                                pair.tangential_damping * damper, pair.friction * load}
                             .pull(history.sliding, touch.normal, touch.velocity, patch.kept);
     Response response{scale_add(push, touch.normal, shear), touch.arm * cross(shear, touch.normal),
-                      Vec3f{}, stiffness < 2 * touch.mass};
+                      Vec3f{}, std::fma(-2.0F, touch.mass, stiffness)};
     if constexpr (Rolling) {
       response.rolling =
           Slider{pair.rolling_stiffness * patch.size,

@@ -18,17 +18,27 @@ struct ContactSum {
   static constexpr float fineness = 0x1p30F;
 
   Vec3l force{}, turn{};
-  bool resolved = true;
+  float instability = -1;
   Index contacts = 0;
   float deepest = 0;
 
+  [[nodiscard]] SALTATION_HD bool resolved() const { return instability < 0; }
+
+  /// What one contact adds, before it is rounded.
+  struct Share {
+    Vec3f force, turn;
+    float instability;
+  };
+
   /// `scale` is the fineness over the grain's mass.
-  SALTATION_HD void add(const Response& response, float overlap, float scale) {
-    force += nearest(scale * response.force);
-    turn += nearest(scale * response.turn);
-    resolved = resolved && response.resolved;
-    ++contacts;
-    deepest = greater(deepest, overlap);
+  SALTATION_HD static Share share_of(const Response& response, float scale) {
+    return {scale * response.force, scale * response.turn, response.instability};
+  }
+
+  SALTATION_HD void add(const Share& share) {
+    force += nearest(share.force);
+    turn += nearest(share.turn);
+    instability = greater(instability, share.instability);
   }
 };
 
@@ -67,56 +77,72 @@ struct Forces {
            reciprocal(mass_of(radius_of(own.place), pairings_of(own)->own_density));
   }
 
+  /// Most neighbours do not touch, and picking out the rest first keeps a warp's lanes together.
+  /// Returns a bit for each of the first 32 slots that touches, or did in the last step.
+  [[nodiscard]] SALTATION_HD std::uint32_t pick(NeighbourList list, Index now, const Place& own,
+                                                Tag tag) const {
+    constexpr Index batch = 4;  // loads in flight
+    const Index end = lesser(tag.neighbours(), Index{32});
+    std::uint32_t picked = (1U << tag.close()) - 1;
+    SALTATION_UNROLL(1)
+    for (Index first = tag.close(); first < end; first += batch) {
+      std::uint32_t entries[batch];
+      for (Index k = 0; k < batch; ++k) entries[k] = list[lesser(first + k, end - 1)].entry();
+      for (Index k = 0; k < batch; ++k) {
+        const bool touches = within(own, grains.place[now + (entries[k] & ~Slot::touching)]);
+        picked |= (static_cast<std::uint32_t>(touches) | entries[k] >> 31)
+                  << lesser(first + k, end - 1);
+      }
+    }
+    return picked;
+  }
+
   /// Calls `visit(slot, other body, history)` for each grain that touches grain `i`. With `Commit`
   /// it notes which contacts begin and end.
   template <bool Commit, class Visit>
   SALTATION_HD void each_contact(Index i, Index now, const Body& own, Visit visit) const {
     const NeighbourList list = neighbours.of(i, Rule::rolling);
-    const Index count = own.spin.tag.neighbours();
-    Index close = own.spin.tag.close();
+    const Tag tag = own.spin.tag;
     // Each lane asks for one line of its tile's contacts.
     const Index lane = i % tile_size;
-    if (lane < close * words_per_slot(Rule::rolling)) {
+    if (lane < tag.close() * words_per_slot(Rule::rolling)) {
       prefetch(list.words + std::size_t{lane * (tile_size - 1)});
     }
+    std::uint32_t picked = pick(list, now, own.place, tag);
 
-    for (Index base = 0; base < count; base += 32, close = 0) {
-      // Most neighbours do not touch. Picking out the rest first keeps a warp's lanes together.
-      std::uint32_t picked = (1U << close) - 1;
-      const Index end = lesser(count - base, Index{32});
-      SALTATION_UNROLL(4)
-      for (Index k = close; k < end; ++k) {
-        const std::uint32_t entry = list[base + k].entry();
-        const Place other = grains.place[now + (entry & ~Slot::touching)];
-        picked |= (static_cast<std::uint32_t>(within(own.place, other)) | entry >> 31) << k;
-      }
+    // Slots past those that can be picked are all looked at.
+    Index k = picked != 0 ? lowest_bit(picked) : 32;
+    std::uint32_t next = k < tag.neighbours() ? list[k].entry() : 0;
+    while (k < tag.neighbours()) {
+      const Slot slot = list[k];
+      const std::uint32_t entry = next;
+      const Index j = entry & ~Slot::touching;
+      const Body other = grains.body(now + j);
+      const History history = entry != j ? slot.history(Rule::rolling) : History{};
+      picked &= picked - 1;
+      k = picked != 0 ? lowest_bit(picked) : greater(k + 1, Index{32});
+      if (k < tag.neighbours()) next = list[k].entry();
 
-      std::uint32_t next = picked != 0 ? list[base + lowest_bit(picked)].entry() : 0;
-      while (picked != 0) {
-        const Slot slot = list[base + lowest_bit(picked)];
-        const std::uint32_t entry = next;
-        const Index j = entry & ~Slot::touching;
-        const Body other = grains.body(now + j);
-        const History history = entry != j ? slot.history(Rule::rolling) : History{};
-        picked &= picked - 1;
-        if (picked != 0) next = list[base + lowest_bit(picked)].entry();
-
-        const bool touches = within(own.place, other.place) && !other.spin.tag.any(Tag::gone);
-        if (Commit && touches != (entry != j)) slot.entry() = entry ^ Slot::touching;
-        if (touches) visit(slot, other, history);
+      if (within(own.place, other.place) && !other.spin.tag.any(Tag::gone)) {
+        if (Commit && entry == j) slot.entry() = j | Slot::touching;
+        visit(slot, other, history);
+      } else if (Commit && entry != j) {
+        slot.entry() = j;
       }
     }
   }
 
   template <bool Commit>
   [[nodiscard]] SALTATION_HD ContactSum contacts(Index i, Index now, const Body& own) const {
-    const Pairing* row = pairings_of(own);
+    const Index row = own.spin.tag.material() * materials;
     const float scale = sum_scale(own);
     ContactSum sum;
     each_contact<Commit>(i, now, own, [&](Slot slot, const Body& other, History history) {
-      const Pairing pair = row[other.spin.tag.material()];
+      const Pairing pair = pairings[row + other.spin.tag.material()];
       const Touch touch = Encounter::of(own, other).touch(pair);
-      sum.add(Rule::respond(pair, touch, history), touch.overlap, scale);
+      sum.add(ContactSum::share_of(Rule::respond(pair, touch, history), scale));
+      ++sum.contacts;
+      sum.deepest = greater(sum.deepest, touch.overlap);
       if (Commit) slot.set_history(history, Rule::rolling);
     });
     return sum;

@@ -28,7 +28,8 @@ struct Tag {
   static constexpr std::uint32_t gone = 1U << 9;   ///< Dropped at the next rebuild.
   static constexpr std::uint32_t near_wall = 1U << 10;
   static constexpr std::uint32_t near_exit = 1U << 11;
-  static constexpr Index max_close = 31;
+  static constexpr std::uint32_t has_images = 1U << 12;
+  static constexpr Index max_close = 15;
   static constexpr Index max_neighbours = 32767;
 
   std::uint32_t bits;
@@ -36,13 +37,14 @@ struct Tag {
   [[nodiscard]] SALTATION_HD bool any(std::uint32_t flags) const { return (bits & flags) != 0; }
   [[nodiscard]] SALTATION_HD bool live() const { return !any(ghost | gone); }
   [[nodiscard]] SALTATION_HD Index material() const { return bits & 255; }
-  /// How many of the neighbours, from the first, were touching or all but.
-  [[nodiscard]] SALTATION_HD Index close() const { return bits >> 12 & max_close; }
+  /// How many of the neighbours, from the first, were touching.
+  [[nodiscard]] SALTATION_HD Index close() const { return bits >> 13 & max_close; }
   [[nodiscard]] SALTATION_HD Index neighbours() const { return bits >> 17; }
 
   [[nodiscard]] SALTATION_HD Tag as_ghost() const { return {(bits & (255 | gone)) | ghost}; }
+  [[nodiscard]] SALTATION_HD Tag as_gone() const { return {(bits & (255 | has_images)) | gone}; }
   [[nodiscard]] SALTATION_HD Tag listed(Index close, Index neighbours) const {
-    return {material() | lesser(close, Index{max_close}) << 12 | neighbours << 17};
+    return {material() | lesser(close, Index{max_close}) << 13 | neighbours << 17};
   }
 };
 
@@ -89,7 +91,7 @@ SALTATION_HD void set_position(Place& place, Label& label, Vec3l position) {
 }
 
 /// From `other` to `own`.
-SALTATION_HD Vec3<std::int32_t> separation(const Place& own, const Place& other) {
+SALTATION_HD Vec3<std::int32_t> separation(Place own, Place other) {
   return (own.low - other.low).as<std::int32_t>();
 }
 
@@ -100,7 +102,7 @@ SALTATION_HD std::uint64_t squared(Vec3<std::int32_t> v) {
 }
 
 /// Whether the two surfaces are less than `gap` apart. Exact.
-SALTATION_HD bool within(const Place& own, const Place& other, std::uint32_t gap = 0) {
+SALTATION_HD bool within(Place own, Place other, std::uint32_t gap = 0) {
   const std::uint32_t reach = own.radius + other.radius + gap;
   return squared(separation(own, other)) < std::uint64_t{reach} * reach;
 }

@@ -54,7 +54,13 @@ struct Neighbours {
   [[nodiscard]] SALTATION_HD NeighbourList of(Index i, bool rolling) const {
     const Index stride = words_per_slot(rolling) * tile_size;
     const Index tile_words = width * stride;
-    return {words + std::size_t{i / tile_size} * tile_words + i % tile_size, stride};
+    std::uint32_t* first = words + std::size_t{i / tile_size} * tile_words + i % tile_size;
+#ifdef __CUDA_ARCH__
+    // Keeps the sum in registers, where the compiler would work it out again for every slot.
+    asm("" : "+l"(first));
+    __builtin_assume(__isGlobal(first));
+#endif
+    return {first, stride};
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/halo/ghosts.hpp"
 #include "kernels/particles/seed.hpp"
 #include "kernels/walls/near_walls.hpp"
 
@@ -22,6 +23,7 @@ struct Relax {
   Grains grains;
   Neighbours neighbours;
   bool rolling;
+  Images images;
   Walls walls;
   NearWalls near;
   const Recipe* recipes;
@@ -38,7 +40,7 @@ struct Relax {
       const Vec3f push = crowd(i, now, body, crowding[label.group]);
       if (moves) move(i, step, body, label, push, recipe.volume);
     }
-    grains.set_body(grains.at(step + 1) + i, body);
+    images.write(grains, i, step + 1, body);
   }
 
  private:

@@ -16,6 +16,7 @@ struct WallSums {
 template <class Rule>
 struct TouchWalls {
   static constexpr auto name = "walls.touch";
+  static constexpr int min_blocks = 4;
 
   Grains grains;
   Walls walls;
@@ -136,7 +137,7 @@ struct TouchWalls {
   SALTATION_HD void watch(Step step, std::uint64_t id, const Touch& touch,
                           const Response& response) const {
     const float next_overlap = touch.overlap - dot(touch.velocity, touch.normal);
-    if (!response.resolved) {
+    if (response.instability >= 0) {
       brake.fail(step, FaultKind::too_stiff, id);
     } else if (greater(touch.overlap, next_overlap) > 0.95F * touch.radius) {
       brake.fail(step, FaultKind::through_wall, id);

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
+#include <filesystem>
 #include <iostream>
 
 #include "base/log.hpp"
@@ -30,11 +32,20 @@ double in_seconds(Progress::Clock::duration span) {
   return std::chrono::duration<double>(span).count();
 }
 
+/// mpirun gives each rank a terminal of its own, whatever mpirun's output is.
+bool on_terminal() {
+  if (isatty(STDOUT_FILENO) == 0) return false;
+  if (std::getenv("OMPI_COMM_WORLD_SIZE") == nullptr) return true;
+  std::error_code unreadable;
+  const std::string target =
+      std::filesystem::read_symlink(fmt::format("/proc/{}/fd/1", getppid()), unreadable);
+  return target.starts_with("/dev/pts/") || target.starts_with("/dev/tty");
+}
+
 }  // namespace
 
 Progress::Progress(Step first_step, Step last_step, double time_step)
-    : Progress(first_step, last_step, time_step, std::cout, isatty(STDOUT_FILENO) != 0,
-               Clock::now()) {}
+    : Progress(first_step, last_step, time_step, std::cout, on_terminal(), Clock::now()) {}
 
 Progress::Progress(Step first_step, Step last_step, double time_step, std::ostream& stream,
                    bool terminal, Clock::time_point start)

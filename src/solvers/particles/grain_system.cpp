@@ -33,12 +33,7 @@ GrainSystem::GrainSystem(const Case& setup, Machine& machine)
       search(machine.launcher, rolling),
       walls(setup, scale, machine.launcher) {}
 
-void GrainSystem::renew_images(Step step) {
-  machine.launcher.run(halo.copy_images(grains()), halo.images(), step, 2 * sizeof(Body) + 20);
-}
-
 void GrainSystem::stash_contacts(Step step) {
-  renew_images(step);
   stash.fill(grains(), search.view(), walls.near(), step);
 }
 
@@ -56,6 +51,7 @@ void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step) {
   store.shrink(step);
   halo.follow_sort(search.seats(), store.count(), step);
   search.list(grains(), stash.view(), scale.space, skin, step);
+  halo.mark_images(grains(), step);
   walls.list(grains(), stash.view(), skin, step);
 }
 

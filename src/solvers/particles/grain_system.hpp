@@ -12,13 +12,11 @@ class GrainSystem {
  public:
   GrainSystem(const Case& setup, Machine& machine);
 
-  /// Renews the periodic images, and copies all contacts into the stash.
   void stash_contacts(Step step);
   /// Makes lists that hold until a grain or a wall has moved half the skin. Collective.
   void rebuild(std::uint32_t skin, Step step);
   /// The same for grains whose contacts are in the stash already.
   void rebuild_from_stash(std::uint32_t skin, Step step);
-  void renew_images(Step step);
 
   [[nodiscard]] Grains grains() const { return store.view(); }
   /// Those that have left since the last rebuild still count.

@@ -58,6 +58,7 @@ Halo::Halo(Machine& machine, const Space& space)
       routes_(machine.device),
       counts_(machine.device),
       slots_(machine.device),
+      first_image_(machine.device),
       rim_before_(machine.device),
       tiles_(machine.device),
       exports_(machine.device),
@@ -136,8 +137,13 @@ void Halo::follow_sort(const Seat* seats, Index grains, Step step) {
   bodies_.reserve(sent_.back() + ghosts_);
 }
 
-CopyImages Halo::copy_images(const Grains& grains) const {
-  return {grains, exports_.data(), slots_.data()};
+void Halo::mark_images(const Grains& grains, Step step) {
+  if (images_ > 0) first_image_.reserve(grains.count);
+  machine_.launcher.run(MarkImages{grains, images()}, images_, step, 40);
+}
+
+Images Halo::images() const {
+  return {exports_.data(), slots_.data(), images_, first_image_.data()};
 }
 
 Halo::Part Halo::interior() const {

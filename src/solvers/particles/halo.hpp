@@ -26,11 +26,11 @@ class Halo {
   /// Appends the ghosts to the grains. Collective.
   void gather(GrainStore& store, const std::vector<Extent>& boxes, std::int64_t reach, Step step);
   void follow_sort(const Seat* seats, Index grains, Step step);
+  /// Must come after the lists, which reset the tags.
+  void mark_images(const Grains& grains, Step step);
 
   [[nodiscard]] Index ghosts() const { return ghosts_; }
-  /// Ghosts that this rank renews from its own grains.
-  [[nodiscard]] Index images() const { return images_; }
-  [[nodiscard]] CopyImages copy_images(const Grains& grains) const;
+  [[nodiscard]] Images images() const;
 
   /// The grains that other ranks are waiting for, and the rest.
   [[nodiscard]] Part rim() const { return {tiles_.data(), rim_tiles_ * tile_size}; }
@@ -52,7 +52,7 @@ class Halo {
   std::vector<Index> sent_, received_;  ///< Where each parcel begins, then the total.
   Index first_ghost_ = 0, ghosts_ = 0, images_ = 0, rim_tiles_ = 0, all_tiles_ = 0;
   Buffer<Route> routes_;
-  Buffer<Index> counts_, slots_, rim_before_, tiles_;
+  Buffer<Index> counts_, slots_, first_image_, rim_before_, tiles_;
   Buffer<Export> exports_;
   Buffer<Grain> newcomers_;
   Buffer<Body> bodies_;

@@ -23,19 +23,15 @@ class Relaxation {
   std::vector<Crowding> round(bool moves) {
     Machine& machine = system_.machine;
     const std::size_t groups = recipes_.capacity();
-    machine.launcher.run(
-        Relax{system_.grains(), system_.search.view(), system_.rolling, system_.walls.view(),
-              system_.walls.near(), recipes_.data(), crowding_.zeroed(groups), moves},
-        system_.store.count(), 0, 128 + system_.search.bytes_per_grain());
+    machine.launcher.run(Relax{system_.grains(), system_.search.view(), system_.rolling,
+                               system_.halo.images(), system_.walls.view(), system_.walls.near(),
+                               recipes_.data(), crowding_.zeroed(groups), moves},
+                         system_.store.count(), 0, 128 + system_.search.bytes_per_grain());
     std::vector<Crowding> found = crowding_.read(groups);
     machine.ranks.sum(std::span(&found.front().overlaps, groups * sizeof(Crowding) / 8));
     system_.halo.exchange_now(system_.grains(), 0);
     system_.store.flip();
-    if (std::ranges::any_of(found, &Crowding::stale)) {
-      system_.rebuild(Relax::skin, 0);
-    } else {
-      system_.renew_images(0);
-    }
+    if (std::ranges::any_of(found, &Crowding::stale)) system_.rebuild(Relax::skin, 0);
     return found;
   }
 

@@ -1,7 +1,8 @@
 #include "solvers/particles/step_kernels.hpp"
 
 #include "kernels/measure/observe.hpp"
-#include "kernels/particles/boundaries.hpp"
+#include "kernels/particles/advance_in_batches.hpp"
+#include "kernels/walls/touch_walls.hpp"
 #include "solvers/particles/pairings.hpp"
 
 namespace saltation {
@@ -38,9 +39,8 @@ Forces<Rule> StepKernels::forces() const {
 }
 
 template <class Rule>
-Launch StepKernels::boundaries(Tally wall_sums, Census census) const {
+Launch StepKernels::touch_walls(Tally wall_sums, Census census) const {
   const WallSet& walls = system_.walls;
-  const Index images = system_.halo.images();
   const TouchWalls<Rule> touch{system_.grains(),
                                walls.view(),
                                walls.near(),
@@ -50,11 +50,7 @@ Launch StepKernels::boundaries(Tally wall_sums, Census census) const {
                                brake_,
                                wall_sums,
                                census};
-  const Index items = walls.rows() + images;
-  const double bytes = walls.rows() * walls.bytes_per_row() + images * (2.0 * sizeof(Body) + 20);
-  return Launch::of(
-      Boundaries<Rule>{touch, walls.rows(), system_.halo.copy_images(system_.grains())}, items,
-      bytes / std::max(items, 1U));
+  return Launch::of(touch, walls.rows(), walls.bytes_per_row());
 }
 
 void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures,
@@ -63,16 +59,17 @@ void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures
     const auto advance = [&](Halo::Part part) {
       const Advance<Rule> functor{forces<Rule>(),
                                   part.tiles,
+                                  system_.halo.images(),
                                   {system_.scale.space, departures, densities()},
                                   brake_,
                                   static_cast<float>(range)};
       return Launch::of(functor, part.items,
                         2 * (sizeof(Body) + sizeof(Remainder)) + system_.search.bytes_per_grain());
     };
-    const auto ready = step.run(boundaries<Rule>(wall_totals, {}));
+    const auto ready = step.run(touch_walls<Rule>(wall_totals, {}));
     if (!system_.machine.transport) {
       step.run(advance({nullptr, system_.store.count()}), ready);
-      step.fuse(loop_of<Boundaries<Rule>, Advance<Rule>>());
+      step.fuse(loop_of<TouchWalls<Rule>, Advance<Rule>>());
       return;
     }
     Launch rim = advance(system_.halo.rim());
@@ -86,8 +83,8 @@ void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures
 void StepKernels::observe(Step step, Tally wall_forces, Census census) const {
   Launcher& launcher = system_.machine.launcher;
   with_rule(system_.setup.contacts, [&]<class Rule>() {
-    Launch ready = boundaries<Rule>(wall_forces, census);
-    ready.kernel.name = "output.boundaries";
+    Launch ready = touch_walls<Rule>(wall_forces, census);
+    ready.kernel.name = "output.touch_walls";
     launcher.run(ready, step);
     launcher.run(Observe<Rule>{forces<Rule>(), census, brake_}, system_.store.count(), step,
                  2 * sizeof(Body) + system_.search.bytes_per_grain() / 2);

@@ -22,7 +22,7 @@ class StepKernels {
   template <class Rule>
   [[nodiscard]] Forces<Rule> forces() const;
   template <class Rule>
-  [[nodiscard]] Launch boundaries(Tally wall_sums, Census census) const;
+  [[nodiscard]] Launch touch_walls(Tally wall_sums, Census census) const;
 
   const GrainSystem& system_;
   Brake brake_;
