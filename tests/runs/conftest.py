@@ -1,0 +1,34 @@
+"""Whole runs of the program named by $SALTATION, on the back end named by $SALTATION_BACKEND."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts/python"))
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "gpu: needs a GPU")
+
+
+@pytest.fixture(scope="session")
+def runner(tmp_path_factory):
+    from runner import Runner
+
+    return Runner(tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def run(runner):
+    return runner.run
+
+
+@pytest.fixture(scope="session")
+def shared():
+    from saltation.program import REPOSITORY
+
+    folder = REPOSITORY.parent / "shared"
+    if not folder.exists():
+        pytest.skip("needs the third-party files in ../shared")
+    return folder

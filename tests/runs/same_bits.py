@@ -1,0 +1,41 @@
+"""Variants of the mixed case, and what it means for two runs to agree."""
+
+from cases import box, case, group
+
+LINEAR = {
+    "contacts.model": "linear",
+    "contacts.rolling": "constant-torque",
+    **{f"contacts.pairs.{pair}.stiffness": 5000 for pair in range(3)},
+}
+
+# Under two diameters thick along y, so that a pair can touch through both faces.
+THIN_SIZE = (0.12, 0.016, 0.06)
+THIN = case(
+    [
+        group(
+            diameter={"uniform": [0.007, 0.01]},
+            velocity=[3, 1, 0],
+            velocity_noise=2,
+            fill={"region": box([0, 0, 0], THIN_SIZE), "fraction": 0.45},
+        )
+    ],
+    end=0.006,
+    step=1e-5,
+    domain=([0, 0, 0], THIN_SIZE),
+    periodic="xyz",
+    rolling_friction=0.1,
+)
+
+
+def rows_by_step(results):
+    lines = (results.folder / "series.csv").read_text().splitlines()
+    return {line.partition(",")[0]: line for line in lines}
+
+
+def assert_same_bits(results, expected):
+    rows, expected_rows = rows_by_step(results), rows_by_step(expected)
+    common = [step for step in rows if step in expected_rows]
+    assert len(common) > 3
+    for step in common:
+        assert rows[step] == expected_rows[step]
+    assert results.summary["state_hash"] == expected.summary["state_hash"]

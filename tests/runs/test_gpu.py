@@ -1,0 +1,86 @@
+"""The GPU gives the CPU's bits under every schedule and transport, and records its launches."""
+
+import math
+import os
+
+import pytest
+from runner import AS_SEPARATE_HOSTS, MIXED, has_gpu, launches
+from same_bits import LINEAR, THIN, assert_same_bits
+
+pytestmark = pytest.mark.gpu
+SCHEDULES = ["cooperative", "graph", "streams"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def gpu():
+    if not has_gpu():
+        demanded = os.environ.get("SALTATION_BACKEND") == "cuda"
+        (pytest.fail if demanded else pytest.skip)("needs a GPU, and the program finds none")
+
+
+@pytest.fixture(scope="module")
+def on_cpu(run):
+    return run(MIXED, backend="cpu")
+
+
+@pytest.fixture(scope="module", params=SCHEDULES)
+def scheduled(request, run):
+    return request.param, run(MIXED, {"execution.schedule": request.param}, backend="cuda")
+
+
+def test_each_schedule_gives_the_cpus_bits(scheduled, on_cpu):
+    schedule, results = scheduled
+    assert (results.summary["backend"], results.summary["schedule"]) == ("cuda", schedule)
+    assert_same_bits(results, on_cpu)
+
+
+@pytest.mark.parametrize(
+    ("case", "settings"),
+    [(MIXED, {}), (MIXED, LINEAR), (THIN, {})],
+    ids=["mixed", "linear", "thin"],
+)
+def test_the_automatic_schedule_gives_the_cpus_bits(run, case, settings):
+    results = run(case, settings, backend="cuda")
+    assert results.summary["schedule"] in SCHEDULES
+    assert_same_bits(results, run(case, settings, backend="cpu"))
+
+
+@pytest.mark.parametrize("ranks", [2, 4])
+@pytest.mark.parametrize("transport", ["nccl", "mpi"])
+def test_each_transport_gives_the_cpus_bits(run, on_cpu, transport, ranks):
+    wrapper = AS_SEPARATE_HOSTS if transport == "nccl" else ()
+    settings = {"execution.transport": transport}
+    results = run(MIXED, settings, ranks=ranks, backend="cuda", wrapper=wrapper)
+    summary = results.summary
+    assert (summary["backend"], summary["ranks"], summary["transport"]) == (
+        "cuda",
+        ranks,
+        transport,
+    )
+    assert_same_bits(results, on_cpu)
+
+
+def test_every_step_has_consistent_occupancy_waves_and_tail_fill(scheduled):
+    _, results = scheduled
+    rows = [row for row in launches(results) if row["occupancy"] and int(row["blocks"]) > 0]
+    stepping = [row for row in rows if row["kernel"].startswith("particles.")]
+    assert {int(row["step"]) for row in stepping} >= set(range(results.summary["steps"]))
+    assert all(float(row["seconds"]) > 0 for row in stepping)
+
+    # Each row implies the card's SMs and the threads that one holds; all must imply the same.
+    cards = set()
+    for row in rows:
+        blocks, threads, resident = (
+            int(row[key]) for key in ("blocks", "threads", "blocks_per_sm")
+        )
+        occupancy, waves, tail = (float(row[key]) for key in ("occupancy", "waves", "tail_fill"))
+        assert 0 < occupancy <= 1
+        assert row["limiter"] in ("threads", "blocks", "registers", "shared_memory")
+        assert resident * threads * int(row["registers"]) <= 65536
+        sms = round(blocks / waves / resident)
+        wave = sms * resident
+        assert waves == pytest.approx(blocks / wave, rel=1e-3)
+        assert tail == pytest.approx(((blocks - 1) % wave + 1) / wave, rel=1e-3)
+        cards.add((sms, 32 * round(resident * math.ceil(threads / 32) / occupancy)))
+    assert len(cards) == 1
+    assert cards.pop()[1] in (1024, 1536, 2048)
