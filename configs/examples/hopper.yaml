@@ -2,7 +2,7 @@
 name: hopper
 domain: {min: [-100 mm, -100 mm, -65 mm], max: [100 mm, 100 mm, 130 mm]}
 gravity: [0, 0, -9.81]
-time: {end: 2 s}
+time: {step: 25 us, end: 2 s}  # An eighth of the Rayleigh time. Leave out `step` to have it chosen.
 
 materials:
   # Far softer than real grains, which allows a longer step and hardly changes the flow.

@@ -44,6 +44,17 @@ def test_a_few_large_grains_among_many_small_ones(run):
     assert_contacts_match(results, size)
 
 
+def test_two_large_grains_hardly_add_to_the_memory_of_many_small_ones(run):
+    domain = ([0, 0, 0], [0.06] * 3)
+    large = group("large", 0.02, fill={"region": box(*domain), "count": 2})
+    small = group("small", 0.001, fill={"region": box(*domain), "count": 100_000})
+    alone, together = (
+        run(case(groups, end=2e-5, rows=1, domain=domain)).summary["peak_device_bytes"]
+        for groups in ([small], [large, small])
+    )
+    assert together < 2 * alone
+
+
 def test_a_grain_comes_back_through_a_periodic_face(run):
     grain = ball([0.01, 0.01, 0], velocity=[10, -7, 0])
     domain = ([0, 0, -0.1], [0.03, 0.04, 0.1])
