@@ -98,7 +98,7 @@ def test_results_are_replaced_only_on_request_and_other_files_stay(runner):
 def test_without_a_gpu_cuda_is_an_error_and_auto_falls_back(runner, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     error, output = runner.fail(DROP, backend="cuda")
-    assert error.code in (2, 4)
+    assert error.code == 2
     assert "GPU" in error.message
     assert not output.exists()
     assert runner.run(DROP, backend="auto").summary["backend"] == "cpu"

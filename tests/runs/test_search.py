@@ -44,10 +44,10 @@ def test_a_few_large_grains_among_many_small_ones(run):
     assert_contacts_match(results, size)
 
 
-def test_two_large_grains_hardly_add_to_the_memory_of_many_small_ones(run):
-    domain = ([0, 0, 0], [0.06] * 3)
-    large = group("large", 0.02, fill={"region": box(*domain), "count": 2})
-    small = group("small", 0.001, fill={"region": box(*domain), "count": 100_000})
+def test_one_large_grain_hardly_adds_to_the_memory_of_many_small_ones(run):
+    domain = ([0, 0, 0], [0.025] * 3)
+    large = ball([0.0125] * 3, "large", diameter=0.01)
+    small = group("small", 0.001, fill={"region": box(*domain), "count": 5000})
     alone, together = (
         run(case(groups, end=2e-5, rows=1, domain=domain)).summary["peak_device_bytes"]
         for groups in ([small], [large, small])
