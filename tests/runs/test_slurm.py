@@ -29,7 +29,7 @@ ENVIRONMENT = {
 }
 
 
-def until(condition, patience=120):
+def until(condition, patience=90):
     deadline = time.monotonic() + patience
     while not condition():
         if time.monotonic() > deadline:
@@ -39,9 +39,14 @@ def until(condition, patience=120):
 
 class Slurm:
     def __init__(self, unshare, folder):
+        self.folder = folder
         spaces = {"net": "net", "uts": "uts", "mount": "mnt", "pid": "pid_for_children"}
         self.enter = [f"--{kind}=/proc/{unshare.pid}/ns/{file}" for kind, file in spaces.items()]
-        self.environment = {**ENVIRONMENT, "SLURM_CONF": str(folder / "slurm.conf")}
+        self.environment = {
+            **ENVIRONMENT,
+            "SLURM_CONF": str(folder / "slurm.conf"),
+            "OMPI_MCA_oob_tcp_if_include": "lo",
+        }
 
     def __call__(self, *command):
         words = ["nsenter", *self.enter, f"--wd={Path.cwd()}", *command]
@@ -77,8 +82,11 @@ class Job:
         fields = {}
 
         def ended():
-            fields.update(re.findall(r"(\w+)=(\S*)", self.slurm("scontrol", "show", "job", self.name)))
-            if fields["Reason"] == "BeginTime":  # A requeued job would wait two minutes.
+            shown = self.slurm("scontrol", "show", "job", self.name)
+            fields.update(re.findall(r"(\w+)=(\S*)", shown))
+            if fields["Reason"] == "BeginTime":
+                # A requeued job waits two minutes to outlast its old credential; a second will do.
+                time.sleep(1)
                 self.slurm("scontrol", "update", f"JobId={self.name}", "StartTime=now")
             return fields["JobState"] in ENDED
 
@@ -140,7 +148,7 @@ def summary(folder):
 
 
 def test_a_warned_job_requeues_and_ends_with_the_unbroken_hash(slurm, run):
-    settings = {"time.steps": 12000, "output.snapshots": "none"}
+    settings = {"time.step": 1e-6, "time.steps": 15000, "output.snapshots": "none"}
     job = slurm.submit("many-nodes.sbatch", MIXED, "out", *set_options(settings), options=TWO_RANKS)
     series = Path("out/series.csv")
     until(lambda: series.exists() and series.read_text().count("\n") > 2)
@@ -148,7 +156,7 @@ def test_a_warned_job_requeues_and_ends_with_the_unbroken_hash(slurm, run):
 
     assert job.end() == ("COMPLETED", 0, 1)
     assert re.search("Attempt 1 .* Exit code 75.* Attempt 2 ", job.log(), re.DOTALL)
-    assert summary("out")["ranks"] == 2
+    assert summary("out")["ranks"] == 2 and summary("out")["particles"] > 0
     unbroken = run(MIXED, settings, backend="cpu")
     assert summary("out")["state_hash"] == summary(unbroken.folder)["state_hash"]
 
@@ -208,6 +216,8 @@ def test_a_job_outlives_its_node(slurm):
     until(Path("waiting").exists)
     slurm("scontrol", "update", "NodeName=localhost", "State=down", "Reason=test")
     slurm("scontrol", "update", "NodeName=localhost", "State=resume")
+    # This node did not really die, and would refuse the job while its old steps are there.
+    until(lambda: not any(slurm.folder.glob(f"spool/localhost_{job.name}.*")))
     assert job.end() == ("COMPLETED", 0, 1)
 
 
@@ -228,7 +238,8 @@ def test_bad_input_and_instability_are_not_tried_again(slurm, code):
 
 
 def test_a_job_gives_up_after_three_attempts_in_a_row_without_progress(slurm):
-    job = slurm.rehearse("exit 4", "checkpoint; exit 4", "kill -9 $$", "exit 4", "exit 75", "exit 0")
+    attempts = ("exit 4", "checkpoint; exit 4", "kill -9 $$", "exit 4", "exit 75", "exit 0")
+    job = slurm.rehearse(*attempts)
     assert job.end() == ("FAILED", 75, 4)
     assert "Giving up" in job.log()
     assert not list(Path().glob("*.stalls"))
