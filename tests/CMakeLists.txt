@@ -21,7 +21,9 @@ saltation_test(parallel saltation_parallel)
 saltation_test(solvers saltation_solvers)
 saltation_test(output saltation_output)
 
-add_test(NAME output_on_three_ranks
-         COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:test_output>)
-set_tests_properties(output_on_three_ranks PROPERTIES ENVIRONMENT
-  "OMPI_MCA_rmaps_base_oversubscribe=1;PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe;OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1")
+foreach(folder solvers output)
+  add_test(NAME ${folder}_on_three_ranks
+           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:test_${folder}>)
+  set_tests_properties(${folder}_on_three_ranks PROPERTIES ENVIRONMENT
+    "OMPI_MCA_rmaps_base_oversubscribe=1;PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe;OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1")
+endforeach()

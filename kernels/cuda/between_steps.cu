@@ -25,7 +25,7 @@ template const void* cuda_entry<SortGrains>();
 template const void* cuda_entry<RenumberGhosts>();
 template const void* cuda_entry<SplitTiles>();
 template const void* cuda_entry<ListNeighbours>();
-template const void* cuda_entry<MarkImages>();
+template const void* cuda_entry<MarkExports>();
 template const void* cuda_entry<ListFacets>();
 
 template const void* cuda_entry<Measure>();

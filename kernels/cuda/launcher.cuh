@@ -27,8 +27,7 @@ __global__ void __launch_bounds__(block_threads, min_blocks_of<Functor>())
   if (launch.stamps != nullptr && blockIdx.x == 0 && threadIdx.x == 0) {
     launch.stamp()->start = device_nanoseconds();
   }
-  // Odd steps sweep backwards, and so begin with what the L2 cache still holds.
-  const bool backwards = launch.clock != nullptr && (step & 1) != 0;
+  const bool backwards = launch.clock != nullptr && sweeps_backwards(step);
   const Index block = backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
   const Index item = block * block_threads + threadIdx.x;
   if (item < launch.items) call(functor, item, step);

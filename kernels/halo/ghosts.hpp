@@ -27,22 +27,37 @@ struct alignas(16) Export {
   }
 };
 
-/// The ghosts that a rank has of its own grains. Each grain renews its own as it moves.
-struct Images {
-  const Export* exports;  ///< Those of one grain lie together.
-  const Index* slots;
-  Index count;
-  Index* first_of;  ///< For each grain that has images.
+/// Lets each grain renew its own ghosts as it moves, which saves a pass over them.
+struct Ghosting {
+  static constexpr Index elsewhere = 1U << 31;
 
-  /// Stores the body that `step` will read, and its images.
+  const Export* exports;  ///< Those of one grain lie together.
+  const Index*
+      targets;  ///< For each, a ghost of this rank or, with `elsewhere`, a place in the outbox.
+  Index count;
+  Index* first_of;  ///< For each grain that has ghosts.
+  Body* outbox;
+
+  /// Stores the body that `step` will read, and its ghosts.
   SALTATION_HD void write(const Grains& grains, Index i, Step step, const Body& body) const {
     grains.set_body(grains.at(step) + i, body);
-    if (!body.spin.tag.any(Tag::has_images)) return;
-    for (Index k = first_of[i]; k < count; ++k) {
-      const Export image = exports[k];
-      const Index slot = slots[k];
-      if (image.grain != i) break;
-      grains.set_body(grains.at(step) + slot, image.ghost(body));
+    if (!body.spin.tag.any(Tag::has_ghosts)) return;
+    constexpr Index batch = 4;  // loads in flight: a grain at a corner has seven ghosts
+    for (Index first = first_of[i]; first < count; first += batch) {
+      Export next[batch];
+      Index to[batch];
+      for (Index k = 0; k < batch; ++k) {
+        next[k] = exports[lesser(first + k, count - 1)];
+        to[k] = targets[lesser(first + k, count - 1)];
+      }
+      for (Index k = 0; k < batch; ++k) {
+        if (next[k].grain != i) return;
+        if (to[k] >= elsewhere) {
+          outbox[to[k] - elsewhere] = next[k].ghost(body);
+        } else {
+          grains.set_body(grains.at(step) + to[k], next[k].ghost(body));
+        }
+      }
     }
   }
 };
@@ -56,7 +71,9 @@ struct FindGhosts {
   const Route* routes;
   Index route_count;
   Index* counts;
+  Index* export_count;
   Export* exports;
+  Index* targets;
   Grain* ghosts;
 
   SALTATION_HD void operator()(Index i, Step step) const {
@@ -64,16 +81,17 @@ struct FindGhosts {
     const Vec3l position = grains.position(i, step);
     if (core.contains(position)) return;
     const Route* end = routes + route_count;
-    Index images = 0;
-    for (const Route* route = routes; route < end; ++route) {
-      if (route->parcel == 0 && route->zone.contains(position)) ++images;
+    Index taken = 0;
+    for (const Route* route = routes; route < end && exports != nullptr; ++route) {
+      if (route->zone.contains(position)) ++taken;
     }
-    Index next_image = claim(counts, images);
+    Index next = taken > 0 ? claim(export_count, taken) : 0;
     for (const Route* route = routes; route < end; ++route) {
       if (!route->zone.contains(position)) continue;
-      const Index k = route->parcel == 0 ? next_image++ : claim(counts + route->parcel);
+      const Index k = claim(counts + route->parcel);
       if (exports == nullptr) continue;
-      exports[k] = {route->shift.as<std::uint32_t>(), i};
+      exports[next] = {route->shift.as<std::uint32_t>(), i};
+      targets[next++] = k;
       Grain ghost = grains.grain(i, step);
       set_position(ghost.body.place, ghost.label, position + route->shift);
       ghost.body.spin.tag = ghost.body.spin.tag.as_ghost();
@@ -89,17 +107,23 @@ struct RenumberGhosts {
 
   const Seat* seats;
   Export* exports;
+  Index* targets;
   Index* slots;
   Index export_count, ghost_count;
   Index first_ghost;
-  Index images;  ///< The first exports, whose ghosts stay on this rank.
+  Index images;  ///< The first ghosts, which are of this rank's own grains.
   Index* in_rim;
 
   SALTATION_HD void operator()(Index k) const {
     if (k < ghost_count) slots[k] = seats[first_ghost + k].place;
     if (k >= export_count) return;
     exports[k].grain = seats[exports[k].grain].place;
-    if (k >= images) atomic_max(in_rim + exports[k].grain / tile_size, 1);
+    if (targets[k] < images) {
+      targets[k] = seats[first_ghost + targets[k]].place;
+    } else {
+      targets[k] |= Ghosting::elsewhere;
+      atomic_max(in_rim + exports[k].grain / tile_size, 1);
+    }
   }
 };
 
@@ -117,30 +141,17 @@ struct SplitTiles {
   }
 };
 
-struct MarkImages {
-  static constexpr auto name = "rebuild.mark_images";
+struct MarkExports {
+  static constexpr auto name = "rebuild.mark_exports";
 
   Grains grains;
-  Images images;
+  Ghosting ghosting;
 
   SALTATION_HD void operator()(Index k, Step step) const {
-    const Index i = images.exports[k].grain;
-    if (k > 0 && images.exports[k - 1].grain == i) return;
-    images.first_of[i] = k;
-    grains.tag(i, step).bits |= Tag::has_images;
-  }
-};
-
-/// Packs the bodies that a step has just written.
-struct PackHalo {
-  static constexpr auto name = "halo.pack";
-
-  Grains grains;
-  const Export* exports;
-  Body* outbox;
-
-  SALTATION_HD void operator()(Index k, Step step) const {
-    outbox[k] = exports[k].ghost(grains.body(grains.at(step + 1) + exports[k].grain));
+    const Index i = ghosting.exports[k].grain;
+    if (k > 0 && ghosting.exports[k - 1].grain == i) return;
+    ghosting.first_of[i] = k;
+    grains.tag(i, step).bits |= Tag::has_ghosts;
   }
 };
 

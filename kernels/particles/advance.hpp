@@ -25,7 +25,8 @@ struct Advance {
 
   Forces<Rule> forces;
   const Index* tiles;  ///< The tiles to take; null for all.
-  Images images;
+  Index items;
+  Ghosting ghosting;
   Departures departures;
   Brake brake;
   float range;  ///< How far a grain may travel on one list.
@@ -41,6 +42,7 @@ struct Advance {
     prefetch(grains.remainder + i);
     const Index now = grains.at(step);
     const Body body = grains.body(now + i);
+    look_ahead(item, step, body.spin.tag);
     finish(i, step, body, forces.template contacts<true>(i, now, body));
   }
 
@@ -56,10 +58,23 @@ struct Advance {
       watch(i, step, body, sum.resolved());
       if (body.spin.tag.any(Tag::near_exit)) leave_if_outside(i, body);
     }
-    images.write(grains, i, step + 1, body);
+    ghosting.write(grains, i, step + 1, body);
   }
 
  private:
+  /// Fetches what a block that starts a microsecond or two from now will wait for first.
+  SALTATION_HD void look_ahead(Index item, Step step, Tag typical) const {
+    constexpr Index lead = 16384;
+    const Index later = sweeps_backwards(step) ? item - lead : item + lead;
+    if (later >= items) return;
+    const Grains& grains = forces.grains;
+    const Index i = grain_of(later);
+    prefetch(grains.place + grains.at(step) + i);
+    prefetch(grains.motion + grains.at(step) + i);
+    prefetch(grains.spin + grains.at(step) + i);
+    forces.prefetch_lists(i, typical.close());
+  }
+
   /// Stops the batch before the lists can miss a contact, or when the run has blown up.
   SALTATION_HD void watch(Index i, Step step, Body& body, bool resolved) const {
     const float speed_squared = dot(body.motion.velocity, body.motion.velocity);

@@ -106,19 +106,25 @@ struct ContactRule {
   }
 };
 
+/// (r1 + r2)^2 - distance^2, from the exact integer: positive just when the grains overlap. It is
+/// converted in two halves because AVX2 cannot convert 64 bits.
+SALTATION_HD float depth_of(Place own, Place other) {
+  const std::uint32_t reach = own.radius + other.radius;
+  const std::uint64_t depth = std::uint64_t{reach} * reach - squared(separation(own, other));
+  return std::fma(static_cast<float>(static_cast<std::int32_t>(depth >> 31)), 0x1p31F,
+                  static_cast<float>(static_cast<std::int32_t>(depth) & INT32_MAX));
+}
+
 /// Two grains that overlap, in floats.
 struct Encounter {
   Vec3f separation;
-  float depth;  ///< (r1 + r2)^2 - distance^2, rounded from the exact integer.
+  float depth;
   float own_radius, other_radius;
   Vec3f velocity, own_spin, other_spin;
 
-  SALTATION_HD static Encounter of(const Body& own, const Body& other) {
-    const Vec3<std::int32_t> apart = saltation::separation(own.place, other.place);
-    const std::uint32_t reach = own.place.radius + other.place.radius;
-    const auto depth = static_cast<std::int64_t>(std::uint64_t{reach} * reach - squared(apart));
-    return {apart.as<float>(),
-            static_cast<float>(depth),
+  SALTATION_HD static Encounter of(const Body& own, const Body& other, float depth) {
+    return {saltation::separation(own.place, other.place).as<float>(),
+            depth,
             radius_of(own.place),
             radius_of(other.place),
             own.motion.velocity - other.motion.velocity,

@@ -24,21 +24,14 @@ struct ContactSum {
 
   [[nodiscard]] SALTATION_HD bool resolved() const { return instability < 0; }
 
-  /// What one contact adds, before it is rounded.
-  struct Share {
-    Vec3f force, turn;
-    float instability;
-  };
-
-  /// `scale` is the fineness over the grain's mass.
-  SALTATION_HD static Share share_of(const Response& response, float scale) {
-    return {scale * response.force, scale * response.turn, response.instability};
+  /// What a grain's forces are multiplied by before they are added.
+  SALTATION_HD static float scale(Place place, float density) {
+    return fineness * reciprocal(mass_of(radius_of(place), density));
   }
 
-  SALTATION_HD void add(const Share& share) {
-    force += nearest(share.force);
-    turn += nearest(share.turn);
-    instability = greater(instability, share.instability);
+  SALTATION_HD void add(Vec3f scaled_force, Vec3f scaled_turn) {
+    force += nearest(scaled_force);
+    turn += nearest(scaled_turn);
   }
 };
 
@@ -68,15 +61,6 @@ struct Forces {
   const Acceleration* wall_loads;
   Vec3f gravity;
 
-  [[nodiscard]] SALTATION_HD const Pairing* pairings_of(const Body& own) const {
-    return pairings + std::size_t{own.spin.tag.material() * materials};
-  }
-
-  [[nodiscard]] SALTATION_HD float sum_scale(const Body& own) const {
-    return ContactSum::fineness *
-           reciprocal(mass_of(radius_of(own.place), pairings_of(own)->own_density));
-  }
-
   /// Most neighbours do not touch, and picking out the rest first keeps a warp's lanes together.
   /// Returns a bit for each of the first 32 slots that touches, or did in the last step.
   [[nodiscard]] SALTATION_HD std::uint32_t pick(NeighbourList list, Index now, const Place& own,
@@ -97,17 +81,22 @@ struct Forces {
     return picked;
   }
 
-  /// Calls `visit(slot, other body, history)` for each grain that touches grain `i`. With `Commit`
-  /// it notes which contacts begin and end.
-  template <bool Commit, class Visit>
-  SALTATION_HD void each_contact(Index i, Index now, const Body& own, Visit visit) const {
+  /// Each lane of a warp asks for one line of the first `slots` of its tile's lists.
+  SALTATION_HD void prefetch_lists(Index i, Index slots) const {
+    const Index lane = i % tile_size;
+    if (lane >= slots * words_per_slot(Rule::rolling)) return;
+    prefetch(neighbours.of(i, Rule::rolling).words + std::size_t{lane * (tile_size - 1)});
+  }
+
+  /// The sum over the grains that touch grain `i`. With `Commit` their history moves on.
+  template <bool Commit>
+  [[nodiscard]] SALTATION_HD ContactSum contacts(Index i, Index now, const Body& own) const {
     const NeighbourList list = neighbours.of(i, Rule::rolling);
     const Tag tag = own.spin.tag;
-    // Each lane asks for one line of its tile's contacts.
-    const Index lane = i % tile_size;
-    if (lane < tag.close() * words_per_slot(Rule::rolling)) {
-      prefetch(list.words + std::size_t{lane * (tile_size - 1)});
-    }
+    const Index row = tag.material() * materials;
+    const float scale = ContactSum::scale(own.place, pairings[row].own_density);
+    prefetch_lists(i, tag.close());
+    ContactSum sum;
     std::uint32_t picked = pick(list, now, own.place, tag);
 
     // Slots past those that can be picked are all looked at.
@@ -118,33 +107,26 @@ struct Forces {
       const std::uint32_t entry = next;
       const Index j = entry & ~Slot::touching;
       const Body other = grains.body(now + j);
-      const History history = entry != j ? slot.history(Rule::rolling) : History{};
+      History history = entry != j ? slot.history(Rule::rolling) : History{};
       picked &= picked - 1;
       k = picked != 0 ? lowest_bit(picked) : greater(k + 1, Index{32});
       if (k < tag.neighbours()) next = list[k].entry();
 
-      if (within(own.place, other.place) && !other.spin.tag.any(Tag::gone)) {
-        if (Commit && entry == j) slot.entry() = j | Slot::touching;
-        visit(slot, other, history);
-      } else if (Commit && entry != j) {
-        slot.entry() = j;
+      const float depth = depth_of(own.place, other.place);
+      if (depth <= 0 || other.spin.tag.any(Tag::gone)) {
+        if (Commit && entry != j) slot.entry() = j;
+        continue;
       }
-    }
-  }
-
-  template <bool Commit>
-  [[nodiscard]] SALTATION_HD ContactSum contacts(Index i, Index now, const Body& own) const {
-    const Index row = own.spin.tag.material() * materials;
-    const float scale = sum_scale(own);
-    ContactSum sum;
-    each_contact<Commit>(i, now, own, [&](Slot slot, const Body& other, History history) {
+      if (Commit && entry == j) slot.entry() = j | Slot::touching;
       const Pairing pair = pairings[row + other.spin.tag.material()];
-      const Touch touch = Encounter::of(own, other).touch(pair);
-      sum.add(ContactSum::share_of(Rule::respond(pair, touch, history), scale));
-      ++sum.contacts;
-      sum.deepest = greater(sum.deepest, touch.overlap);
+      const Touch touch = Encounter::of(own, other, depth).touch(pair);
+      const Response response = Rule::respond(pair, touch, history);
       if (Commit) slot.set_history(history, Rule::rolling);
-    });
+      sum.add(scale * response.force, scale * response.turn);
+      sum.instability = greater(sum.instability, response.instability);
+      sum.deepest = greater(sum.deepest, touch.overlap);
+      ++sum.contacts;
+    }
     return sum;
   }
 

@@ -28,7 +28,7 @@ struct Tag {
   static constexpr std::uint32_t gone = 1U << 9;   ///< Dropped at the next rebuild.
   static constexpr std::uint32_t near_wall = 1U << 10;
   static constexpr std::uint32_t near_exit = 1U << 11;
-  static constexpr std::uint32_t has_images = 1U << 12;
+  static constexpr std::uint32_t has_ghosts = 1U << 12;
   static constexpr Index max_close = 15;
   static constexpr Index max_neighbours = 32767;
 
@@ -42,7 +42,7 @@ struct Tag {
   [[nodiscard]] SALTATION_HD Index neighbours() const { return bits >> 17; }
 
   [[nodiscard]] SALTATION_HD Tag as_ghost() const { return {(bits & (255 | gone)) | ghost}; }
-  [[nodiscard]] SALTATION_HD Tag as_gone() const { return {(bits & (255 | has_images)) | gone}; }
+  [[nodiscard]] SALTATION_HD Tag as_gone() const { return {(bits & (255 | has_ghosts)) | gone}; }
   [[nodiscard]] SALTATION_HD Tag listed(Index close, Index neighbours) const {
     return {material() | lesser(close, Index{max_close}) << 13 | neighbours << 17};
   }

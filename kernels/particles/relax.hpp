@@ -23,7 +23,7 @@ struct Relax {
   Grains grains;
   Neighbours neighbours;
   bool rolling;
-  Images images;
+  Ghosting ghosting;
   Walls walls;
   NearWalls near;
   const Recipe* recipes;
@@ -40,7 +40,7 @@ struct Relax {
       const Vec3f push = crowd(i, now, body, crowding[label.group]);
       if (moves) move(i, step, body, label, push, recipe.volume);
     }
-    images.write(grains, i, step + 1, body);
+    ghosting.write(grains, i, step + 1, body);
   }
 
  private:

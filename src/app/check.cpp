@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/fit.hpp"
+#include "app/scaling_model.hpp"
 #include "base/log.hpp"
 #include "case/load.hpp"
 #include "case/shapes.hpp"
@@ -45,6 +46,10 @@ void print_json(const Case& setup, int ranks) {
       entry["max"] = {max.x, max.y, max.z};
     }
   }
+  auto model = nlohmann::ordered_json::object();
+  for (const auto& [link, seconds, efficiency] : predict_scaling(setup, ranks)) {
+    model[std::string(link)] = {{"step_seconds", seconds}, {"efficiency", efficiency}};
+  }
   const nlohmann::ordered_json facts{
       {"name", setup.name},
       {"particles", setup.particles()},
@@ -56,6 +61,7 @@ void print_json(const Case& setup, int ranks) {
       {"bytes_per_rank", std::llround(std::min(estimate_memory(setup, ranks).likely, 9e18))},
       {"disk_bytes", std::llround(std::min(disk_bytes(setup), 9e18))},
       {"walls", walls},
+      {"scaling_model", model},
       {"warnings", setup.warnings}};
   inform(facts.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
@@ -81,6 +87,12 @@ void print_text(const Case& setup, int ranks) {
                      ranks == 1 ? "" : "s"));
   inform(fmt::format("disk       about {}, with {:.0f} snapshots", format_bytes(disk_bytes(setup)),
                      frames(setup.output.snapshots, setup.steps)));
+  if (ranks == 1) return;
+  inform(fmt::format("speed      on {} H100 cards, from a model and not measured:", ranks));
+  for (const auto& [link, seconds, efficiency] : predict_scaling(setup, ranks)) {
+    inform(fmt::format("  {}: {:.0f} µs a step, {:.0f}% efficient", link, 1e6 * seconds,
+                       100 * efficiency));
+  }
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ void report(const std::filesystem::path& folder, bool csv) {
     print_launch_csv(folder, std::cout);
   } else {
     print_kernel_table(folder, std::cout);
+    print_rank_table(folder, std::cout);
   }
   if (!std::cout.flush()) throw Error(ExitCode::machine, "cannot write the report in full");
 }

@@ -185,7 +185,9 @@ struct Execution {
   ScheduleChoice schedule = ScheduleChoice::automatic;
   TransportChoice transport = TransportChoice::automatic;
   std::optional<double> skin;
-  bool record = true;  ///< Whether to keep the step record.
+  std::optional<bool> overlap;  ///< Whether halos are exchanged beside the interior.
+  bool record = true;           ///< Whether to keep the step record.
+  double deadline = 20;  ///< How long a rank may stay silent before the run ends, in seconds.
 };
 
 /// A checked simulation in SI units.

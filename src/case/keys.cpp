@@ -221,6 +221,8 @@ Sections make_sections() {
       optional("schedule", word("auto cooperative graph streams"), "auto"),
       optional("skin", word_or("auto", size), "auto"),
       optional("transport", word("auto nccl mpi"), "auto"),
+      optional("overlap", word("auto true false"), "auto"),
+      optional("deadline", period, "20 s"),
       optional("record", word("true false"), "true"),
       unavailable("memory"), unavailable("split")}},
   };

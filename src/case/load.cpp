@@ -55,12 +55,13 @@ void read_domain(Draft& draft) {
 }
 
 Execution read_execution(const Node& node) {
-  Execution execution{.record = node["record"].text == "true"};
+  Execution execution{.record = node["record"].text == "true", .deadline = node["deadline"].number};
   if (node["schedule"].text == "cooperative") execution.schedule = ScheduleChoice::cooperative;
   if (node["schedule"].text == "graph") execution.schedule = ScheduleChoice::graph;
   if (node["schedule"].text == "streams") execution.schedule = ScheduleChoice::streams;
   if (node["transport"].text == "nccl") execution.transport = TransportChoice::nccl;
   if (node["transport"].text == "mpi") execution.transport = TransportChoice::mpi;
+  if (node["overlap"].text != "auto") execution.overlap = node["overlap"].text == "true";
   if (node["skin"].text != "auto") execution.skin = node["skin"].number;
   return execution;
 }

@@ -84,6 +84,7 @@ Machine::Machine(const Ranks& ranks, Device& device, const Execution& execution)
     : ranks(ranks),
       device(device),
       launcher(device, execution.record),
-      transport(open_transport(ranks, device, execution.transport)) {}
+      transport(open_transport(ranks, device, execution.transport)),
+      watchdog(ranks, transport.get(), execution.deadline) {}
 
 }  // namespace saltation

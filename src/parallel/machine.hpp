@@ -2,7 +2,7 @@
 
 #include "case/case.hpp"
 #include "device/launcher.hpp"
-#include "parallel/transport.hpp"
+#include "parallel/watchdog.hpp"
 
 namespace saltation {
 
@@ -23,6 +23,7 @@ struct Machine {
   Launcher launcher;
   /// Null for one rank, unless the case names one: periodic images then pass through it.
   std::unique_ptr<Transport> transport;
+  Watchdog watchdog;
 };
 
 }  // namespace saltation

@@ -42,6 +42,9 @@ class Transport {
   /// Whether its calls only queue work, and so can be part of a CUDA graph.
   [[nodiscard]] virtual bool queues() const = 0;
 
+  /// What has gone wrong with queued work, if anything. Any thread may ask.
+  [[nodiscard]] virtual std::string trouble() const { return {}; }
+
   virtual void exchange(const Exchange& exchange) = 0;
   /// Sets `least` to the least `value` of all ranks.
   virtual void agree(const Step* value, Step* least) = 0;

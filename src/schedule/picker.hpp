@@ -9,15 +9,21 @@ namespace saltation {
 
 std::string_view name_of(ScheduleChoice schedule);
 
-/// Tries each schedule on a few short batches, keeps the fastest, and tries again now and then,
-/// since the work changes as grains move.
-class SchedulePicker {
- public:
-  explicit SchedulePicker(std::vector<ScheduleChoice> candidates);
+/// One way to run a step.
+struct Plan {
+  ScheduleChoice schedule;
+  bool overlapped;
+};
 
-  [[nodiscard]] ScheduleChoice current() const;
+/// Tries each plan on a few short batches, keeps the fastest, and tries again now and then,
+/// since the work changes as grains move.
+class PlanPicker {
+ public:
+  explicit PlanPicker(std::vector<Plan> candidates);
+
+  [[nodiscard]] Plan current() const;
   /// The one that has taken the most steps.
-  [[nodiscard]] ScheduleChoice favourite() const;
+  [[nodiscard]] Plan favourite() const;
   [[nodiscard]] bool trying() const { return trial_ < batches_each * candidates_.size(); }
   [[nodiscard]] Step longest_batch() const { return trying() ? trial_steps : never; }
 
@@ -31,7 +37,7 @@ class SchedulePicker {
 
   [[nodiscard]] std::size_t current_index() const;
 
-  std::vector<ScheduleChoice> candidates_;
+  std::vector<Plan> candidates_;
   std::vector<double> seconds_per_step_;
   std::vector<Step> steps_;
   std::size_t trial_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -31,12 +32,20 @@ class StepGraph {
   /// Offers a cooperative kernel, from loop_of(), for a step of just two launches.
   void fuse(const void* loop) { loop_ = loop; }
 
+  /// The same step, cut so that its exchange runs beside other work. That hides a slow network, but
+  /// a sweep in two parts reads more memory, so both forms are offered.
+  StepGraph& overlapped() {
+    if (!overlapped_) overlapped_ = std::make_unique<StepGraph>();
+    return *overlapped_;
+  }
+
   [[nodiscard]] const std::vector<Task>& tasks() const { return tasks_; }
   [[nodiscard]] const void* loop() const { return loop_; }
 
  private:
   std::vector<Task> tasks_;
   const void* loop_ = nullptr;
+  std::unique_ptr<StepGraph> overlapped_;
 };
 
 }  // namespace saltation

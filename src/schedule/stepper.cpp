@@ -15,7 +15,7 @@ constexpr Step steps_per_replay = 8;
 /// An exchange is timed by two marks, and the second has the last ring.
 constexpr int exchange_end_ring = Launcher::rings - 1;
 
-std::vector<ScheduleChoice> candidates(const Machine& machine, ScheduleChoice choice) {
+std::vector<ScheduleChoice> schedules(const Machine& machine, ScheduleChoice choice) {
   const bool gpu = machine.device.info().gpu;
   std::vector<ScheduleChoice> possible;
   if (gpu && !machine.transport) possible.push_back(ScheduleChoice::cooperative);
@@ -28,6 +28,18 @@ std::vector<ScheduleChoice> candidates(const Machine& machine, ScheduleChoice ch
   inform(fmt::format("The {} schedule cannot run {}: using {}", name_of(choice),
                      gpu ? "with this halo exchange" : "on the CPU", name_of(possible.front())));
   return {possible.front()};
+}
+
+std::vector<Plan> candidates(const Machine& machine, const Execution& execution) {
+  // The CPU does one thing at a time, so it has nothing to overlap.
+  const bool gpu = machine.device.info().gpu;
+  std::vector<Plan> plans;
+  for (const ScheduleChoice schedule : schedules(machine, execution.schedule)) {
+    const bool overlapped = machine.transport && execution.overlap.value_or(gpu);
+    plans.push_back({schedule, overlapped});
+    if (overlapped && !execution.overlap) plans.push_back({schedule, false});
+  }
+  return plans;
 }
 
 /// The first task to follow another stays on its lane; a second one goes beside it.
@@ -45,15 +57,20 @@ std::vector<Lane> assign_lanes(const std::vector<StepGraph::Task>& tasks) {
 
 }  // namespace
 
-Stepper::Stepper(Machine& machine, ScheduleChoice choice)
+Stepper::Stepper(Machine& machine, const Execution& execution)
     : machine_(machine),
       gpu_(dynamic_cast<Gpu*>(&machine.device)),
       clock_(machine.device, std::vector<StepClock>(1)),
-      picker_(candidates(machine, choice)) {}
+      picker_(candidates(machine, execution)) {}
 
 void Stepper::set_graph(StepGraph graph) {
-  graph_ = std::move(graph);
-  lanes_ = assign_lanes(graph_.tasks());
+  whole_ = std::move(graph);
+  graph_ = nullptr;
+}
+
+void Stepper::use(const StepGraph& graph) {
+  if (std::exchange(graph_, &graph) == &graph) return;
+  lanes_ = assign_lanes(graph_->tasks());
   shapes_.assign(lanes_.size(), {});
   replay_shapes_.clear();
 }
@@ -63,12 +80,15 @@ Step Stepper::horizon(Step first) const {
 }
 
 BatchOutcome Stepper::run(Step first, Step end) {
+  const Watchdog::Wait wait(machine_.watchdog);
   machine_.launcher.begin_batch(first);
   if (picker_.trying()) machine_.device.finish(Lane::main);
   const Stopwatch stopwatch;
   const StepClock start{first, end};
   clock_.write({&start, 1});
-  switch (picker_.current()) {
+  const Plan plan = picker_.current();
+  use(plan.overlapped ? whole_.overlapped() : whole_);
+  switch (plan.schedule) {
     case ScheduleChoice::cooperative:
       run_cooperative();
       break;
@@ -97,7 +117,7 @@ Invocation Stepper::invocation(Index items, Step offset, std::size_t ring) const
 
 void Stepper::queue_task(std::size_t index, Step offset) {
   Device& device = machine_.device;
-  const auto& work = graph_.tasks()[index].work;
+  const auto& work = graph_->tasks()[index].work;
   if (const auto* launch = std::get_if<Launch>(&work)) {
     if (launch->items == 0) return;
     shapes_[index] =
@@ -110,7 +130,7 @@ void Stepper::queue_task(std::size_t index, Step offset) {
   };
   mark(index);
   machine_.transport->exchange(std::get<Exchange>(work));
-  // Ranks agree on a halt while the interior runs: that is why a brake takes a step to act.
+  // Ranks agree on a halt beside the interior, if they overlap: hence the brake's lag.
   if (machine_.ranks.size() > 1) {
     machine_.transport->agree(&clock_.data()->request, &clock_.data()->halt);
   }
@@ -118,7 +138,7 @@ void Stepper::queue_task(std::size_t index, Step offset) {
 }
 
 void Stepper::queue_step(Step offset) {
-  const auto& tasks = graph_.tasks();
+  const auto& tasks = graph_->tasks();
   bool forked = false;
   for (std::size_t index = 0; index < tasks.size(); ++index) {
     queue_task(index, offset);
@@ -153,15 +173,15 @@ void Stepper::run_graph(Step steps) {
 }
 
 void Stepper::run_cooperative() {
-  const auto& first = std::get<Launch>(graph_.tasks()[0].work);
-  const auto& second = std::get<Launch>(graph_.tasks()[1].work);
-  shapes_.assign(2, gpu_->launch_loop(graph_.loop(), first, invocation(first.items, 0, 0), second,
+  const auto& first = std::get<Launch>(graph_->tasks()[0].work);
+  const auto& second = std::get<Launch>(graph_->tasks()[1].work);
+  shapes_.assign(2, gpu_->launch_loop(graph_->loop(), first, invocation(first.items, 0, 0), second,
                                       invocation(second.items, 0, 1)));
 }
 
 void Stepper::note_batch(Step first, Step steps) {
   for (std::size_t index = 0; index < shapes_.size(); ++index) {
-    const auto& work = graph_.tasks()[index].work;
+    const auto& work = graph_->tasks()[index].work;
     const int ring = static_cast<int>(index);
     if (const auto* launch = std::get_if<Launch>(&work)) {
       if (launch->items == 0) continue;

@@ -15,11 +15,11 @@ struct BatchOutcome {
 /// Runs a step graph for a batch of steps, with no word from the host between them.
 class Stepper {
  public:
-  Stepper(Machine& machine, ScheduleChoice choice);
+  Stepper(Machine& machine, const Execution& execution);
 
   /// For the kernels of the graph, and for those between batches.
   [[nodiscard]] Brake brake() const { return {clock_.data(), machine_.ranks.size() > 1 ? 1 : 0}; }
-  [[nodiscard]] ScheduleChoice schedule() const { return picker_.favourite(); }
+  [[nodiscard]] ScheduleChoice schedule() const { return picker_.favourite().schedule; }
 
   void set_graph(StepGraph graph);
   /// The furthest that a batch from `first` may go.
@@ -30,6 +30,7 @@ class Stepper {
   [[nodiscard]] Fault fault() const;
 
  private:
+  void use(const StepGraph& graph);
   void queue_step(Step offset);
   void queue_task(std::size_t index, Step offset);
   void run_streams(Step first, Step end);
@@ -41,8 +42,9 @@ class Stepper {
   Machine& machine_;
   Gpu* gpu_;
   Buffer<StepClock> clock_;
-  SchedulePicker picker_;
-  StepGraph graph_;
+  PlanPicker picker_;
+  StepGraph whole_;
+  const StepGraph* graph_ = nullptr;  ///< The form of it that is being run.
   std::vector<Lane> lanes_;
   std::vector<LaunchShape> shapes_, replay_shapes_;
   std::unique_ptr<Replay> replay_;

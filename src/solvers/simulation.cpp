@@ -8,9 +8,7 @@
 namespace saltation {
 
 Simulation::Simulation(const Case& setup, Machine& machine)
-    : setup_(setup),
-      stepper_(machine, setup.execution.schedule),
-      particles_(setup, machine, stepper_) {
+    : setup_(setup), stepper_(machine, setup.execution), particles_(setup, machine, stepper_) {
   prepare();
   rebuilding_seconds_ = 0;
 }

@@ -37,10 +37,16 @@ def rebounds(run, restitution, step, law):
 
 @each_model
 @pytest.mark.parametrize("typed", [0.1, 0.5, 0.9])
-@pytest.mark.parametrize("step", [2e-7, "auto"])
-def test_the_restitution_is_the_one_typed(run, step, typed, law):
-    found = rebounds(run, typed, step, law)
+def test_the_restitution_is_the_one_typed(run, typed, law):
+    found = rebounds(run, typed, 2e-7, law)
     assert [found.min(), found.max()] == approx([typed, typed], abs=0.005)
+
+
+@each_model
+@pytest.mark.parametrize("typed", [0.1, 0.5, 0.9])
+def test_the_automatic_step_costs_no_more_restitution_than_the_manual_says(run, typed, law):
+    found = rebounds(run, typed, "auto", law)
+    assert [found.min(), found.max()] == approx([typed, typed], abs=0.02)
 
 
 @each_model

@@ -45,11 +45,11 @@ def test_the_automatic_schedule_gives_the_cpus_bits(run, case, settings):
     assert_same_bits(results, run(case, settings, backend="cpu"))
 
 
-@pytest.mark.parametrize("ranks", [2, 4])
+@pytest.mark.parametrize(("ranks", "overlap"), [(2, "true"), (4, "auto")])
 @pytest.mark.parametrize("transport", ["nccl", "mpi"])
-def test_each_transport_gives_the_cpus_bits(run, on_cpu, transport, ranks):
+def test_each_transport_gives_the_cpus_bits(run, on_cpu, transport, ranks, overlap):
     wrapper = AS_SEPARATE_HOSTS if transport == "nccl" else ()
-    settings = {"execution.transport": transport}
+    settings = {"execution.transport": transport, "execution.overlap": overlap}
     results = run(MIXED, settings, ranks=ranks, backend="cuda", wrapper=wrapper)
     summary = results.summary
     assert (summary["backend"], summary["ranks"], summary["transport"]) == (
@@ -57,6 +57,15 @@ def test_each_transport_gives_the_cpus_bits(run, on_cpu, transport, ranks):
         ranks,
         transport,
     )
+    assert_same_bits(results, on_cpu)
+
+
+@pytest.mark.parametrize("overlap", ["true", "false"])
+@pytest.mark.parametrize("schedule", ["graph", "streams"])
+def test_a_rank_that_sends_to_itself_gives_the_cpus_bits(run, on_cpu, schedule, overlap):
+    how = {"transport": "nccl", "schedule": schedule, "overlap": overlap}
+    results = run(MIXED, {f"execution.{key}": value for key, value in how.items()}, backend="cuda")
+    assert (results.summary["transport"], results.summary["schedule"]) == ("nccl", schedule)
     assert_same_bits(results, on_cpu)
 
 

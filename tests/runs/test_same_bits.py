@@ -40,6 +40,13 @@ def test_ranks(run, mixed, ranks):
         assert np.array_equal(values, expected[field]), field
 
 
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_an_exchange_between_rim_and_interior(run, mixed, ranks):
+    results = run(MIXED, {"execution.transport": "mpi", "execution.overlap": True}, ranks=ranks)
+    assert any(row["kernel"] == "particles.advance_rim" for row in launches(results))
+    assert_same_bits(results, mixed)
+
+
 def test_threads(run, mixed):
     results = run(MIXED, threads=2, backend="cpu")
     assert results.summary["threads"] == 2

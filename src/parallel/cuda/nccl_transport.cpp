@@ -39,6 +39,7 @@ struct Nccl {
   SALTATION_NCCL(send, ncclSend);
   SALTATION_NCCL(receive, ncclRecv);
   SALTATION_NCCL(all_reduce, ncclAllReduce);
+  SALTATION_NCCL(async_error, ncclCommGetAsyncError);
   SALTATION_NCCL(last_error, ncclGetLastError);
   SALTATION_NCCL(error_text, ncclGetErrorString);
 #undef SALTATION_NCCL
@@ -59,6 +60,13 @@ class NcclTransport final : public Transport {
 
   [[nodiscard]] std::string_view name() const override { return "nccl"; }
   [[nodiscard]] bool queues() const override { return true; }
+
+  [[nodiscard]] std::string trouble() const override {
+    ncclResult_t state = ncclSuccess;
+    check(nccl_.async_error(comm_, &state));
+    if (state == ncclSuccess || state == ncclInProgress) return {};
+    return std::string("NCCL failed: ") + nccl_.error_text(state);
+  }
 
   void exchange(const Exchange& exchange) override {
     check(nccl_.group_start());

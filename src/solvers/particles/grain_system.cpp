@@ -43,6 +43,7 @@ void GrainSystem::rebuild(std::uint32_t skin, Step step) {
 }
 
 void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step) {
+  const Watchdog::Wait wait(machine.watchdog);
   const std::int64_t reach = largest_diameter + skin;
   ownership.balance(grains(), owned(), stash.size(), step);
   ownership.migrate(store, stash, step);
@@ -51,7 +52,7 @@ void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step) {
   store.shrink(step);
   halo.follow_sort(search.seats(), store.count(), step);
   search.list(grains(), stash.view(), scale.space, skin, step);
-  halo.mark_images(grains(), step);
+  halo.mark_exports(grains(), step);
   walls.list(grains(), stash.view(), skin, step);
 }
 

@@ -57,8 +57,9 @@ Halo::Halo(Machine& machine, const Space& space)
       space_(space),
       routes_(machine.device),
       counts_(machine.device),
+      targets_(machine.device),
       slots_(machine.device),
-      first_image_(machine.device),
+      first_export_(machine.device),
       rim_before_(machine.device),
       tiles_(machine.device),
       exports_(machine.device),
@@ -108,7 +109,11 @@ void Halo::gather(GrainStore& store, const std::vector<Extent>& boxes, std::int6
   Grain* outbox = newcomers_.reserve(sent_.back() + ghosts_ - images_);
   Grain* inbox = outbox + sent_.back() - images_;
   if (sent_.back() > 0) {
-    find.counts = counts_.assign(sent_);
+    std::vector<Index> starts = sent_;
+    starts.back() = 0;
+    find.counts = counts_.assign(starts);
+    find.export_count = find.counts + boxes.size();
+    find.targets = targets_.reserve(sent_.back());
     find.exports = exports_.reserve(sent_.back());
     find.ghosts = outbox;
     machine_.launcher.run(find, candidates, step, 64);
@@ -126,9 +131,10 @@ void Halo::gather(GrainStore& store, const std::vector<Extent>& boxes, std::int6
 void Halo::follow_sort(const Seat* seats, Index grains, Step step) {
   all_tiles_ = (grains + tile_size - 1) / tile_size;
   Index* rim = machine_.transport ? rim_before_.zeroed(all_tiles_ + 1) : nullptr;
-  machine_.launcher.run(RenumberGhosts{seats, exports_.data(), slots_.reserve(ghosts_),
-                                       sent_.back(), ghosts_, first_ghost_, images_, rim},
-                        std::max(sent_.back(), ghosts_), step, 48);
+  machine_.launcher.run(
+      RenumberGhosts{seats, exports_.data(), targets_.data(), slots_.reserve(ghosts_), sent_.back(),
+                     ghosts_, first_ghost_, images_, rim},
+      std::max(sent_.back(), ghosts_), step, 48);
   if (!machine_.transport) return;
   machine_.launcher.scan(rim, all_tiles_ + 1, step);
   machine_.launcher.run(SplitTiles{rim, all_tiles_, tiles_.reserve(all_tiles_)}, all_tiles_, step,
@@ -137,22 +143,17 @@ void Halo::follow_sort(const Seat* seats, Index grains, Step step) {
   bodies_.reserve(sent_.back() + ghosts_);
 }
 
-void Halo::mark_images(const Grains& grains, Step step) {
-  if (images_ > 0) first_image_.reserve(grains.count);
-  machine_.launcher.run(MarkImages{grains, images()}, images_, step, 40);
+void Halo::mark_exports(const Grains& grains, Step step) {
+  if (sent_.back() > 0) first_export_.reserve(grains.count);
+  machine_.launcher.run(MarkExports{grains, ghosting()}, sent_.back(), step, 40);
 }
 
-Images Halo::images() const {
-  return {exports_.data(), slots_.data(), images_, first_image_.data()};
+Ghosting Halo::ghosting() const {
+  return {exports_.data(), targets_.data(), sent_.back(), first_export_.data(), bodies_.data()};
 }
 
 Halo::Part Halo::interior() const {
   return {tiles_.data() + rim_tiles_, (all_tiles_ - rim_tiles_) * tile_size};
-}
-
-Launch Halo::pack(const Grains& grains) const {
-  return Launch::of(PackHalo{grains, exports_.data() + images_, bodies_.data() + images_},
-                    sent_.back() - images_, 2 * sizeof(Body) + sizeof(Export));
 }
 
 Launch Halo::unpack(const Grains& grains) const {
@@ -161,15 +162,13 @@ Launch Halo::unpack(const Grains& grains) const {
       ghosts_ - images_, 2 * sizeof(Body) + sizeof(Index));
 }
 
-void Halo::add_exchange(StepGraph& graph, const Grains& grains, StepGraph::TaskId rim) const {
-  const auto packed = graph.run(pack(grains), rim);
-  const auto sent = graph.exchange(messages(bodies_.data(), bodies_.data() + sent_.back()), packed);
+void Halo::add_exchange(StepGraph& graph, const Grains& grains, StepGraph::TaskId after) const {
+  const auto sent = graph.exchange(messages(bodies_.data(), bodies_.data() + sent_.back()), after);
   graph.run(unpack(grains), sent);
 }
 
 void Halo::exchange_now(const Grains& grains, Step step) const {
   if (!machine_.transport) return;
-  machine_.launcher.run(pack(grains), step);
   machine_.transport->exchange(messages(bodies_.data(), bodies_.data() + sent_.back()));
   machine_.launcher.run(unpack(grains), step);
 }

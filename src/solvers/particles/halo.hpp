@@ -27,22 +27,21 @@ class Halo {
   void gather(GrainStore& store, const std::vector<Extent>& boxes, std::int64_t reach, Step step);
   void follow_sort(const Seat* seats, Index grains, Step step);
   /// Must come after the lists, which reset the tags.
-  void mark_images(const Grains& grains, Step step);
+  void mark_exports(const Grains& grains, Step step);
 
   [[nodiscard]] Index ghosts() const { return ghosts_; }
-  [[nodiscard]] Images images() const;
+  [[nodiscard]] Ghosting ghosting() const;
 
   /// The grains that other ranks are waiting for, and the rest.
   [[nodiscard]] Part rim() const { return {tiles_.data(), rim_tiles_ * tile_size}; }
   [[nodiscard]] Part interior() const;
-  /// Brings the bodies that the task `rim` writes to their ghosts on other ranks.
-  void add_exchange(StepGraph& graph, const Grains& grains, StepGraph::TaskId rim) const;
+  /// Brings the bodies that the task `after` has written to their ghosts on other ranks.
+  void add_exchange(StepGraph& graph, const Grains& grains, StepGraph::TaskId after) const;
   /// The same, between steps. Collective.
   void exchange_now(const Grains& grains, Step step) const;
 
  private:
   [[nodiscard]] int peer_of(std::size_t parcel) const;
-  [[nodiscard]] Launch pack(const Grains& grains) const;
   [[nodiscard]] Launch unpack(const Grains& grains) const;
   template <class T>
   [[nodiscard]] Exchange messages(T* outbox, T* inbox) const;
@@ -52,7 +51,7 @@ class Halo {
   std::vector<Index> sent_, received_;  ///< Where each parcel begins, then the total.
   Index first_ghost_ = 0, ghosts_ = 0, images_ = 0, rim_tiles_ = 0, all_tiles_ = 0;
   Buffer<Route> routes_;
-  Buffer<Index> counts_, slots_, first_image_, rim_before_, tiles_;
+  Buffer<Index> counts_, targets_, slots_, first_export_, rim_before_, tiles_;
   Buffer<Export> exports_;
   Buffer<Grain> newcomers_;
   Buffer<Body> bodies_;

@@ -40,12 +40,16 @@ Owners Ownership::owners() const {
 
 void Ownership::balance(const Grains& grains, Index owned, Index contacts, Step step) {
   const Ranks& ranks = machine_.ranks;
-  if (ranks.size() == 1 || --rebuilds_to_wait_ > 0) return;
-  constexpr double tolerance = 1.05;
-  const std::int64_t work = 2 * std::int64_t{owned} + contacts;
-  const auto busiest = static_cast<double>(ranks.max(work));
-  const double mean = static_cast<double>(ranks.sum(work)) / ranks.size();
-  if (std::exchange(balanced_once_, true) && busiest <= tolerance * mean) return;
+  if (ranks.size() == 1) return;
+  if (rebuilds_on_cuts_++ >= 0) {
+    // A contact is in the stash twice, once for each grain.
+    const std::int64_t work = 2 * std::int64_t{owned} + contacts;
+    const double imbalance = static_cast<double>(ranks.max(work) * ranks.size()) /
+                             static_cast<double>(std::max<std::int64_t>(ranks.sum(work), 1));
+    worst_imbalance_ = std::max(worst_imbalance_, imbalance);
+    // Some loads cannot be balanced, and are not cut again at every rebuild.
+    if (imbalance <= 1.05 || rebuilds_on_cuts_ < 2) return;
+  }
 
   // 4,096 samples for each rank place its share within 2%.
   const auto all = static_cast<double>(std::max<std::int64_t>(ranks.sum(std::int64_t{owned}), 1));
@@ -53,7 +57,7 @@ void Ownership::balance(const Grains& grains, Index owned, Index contacts, Step 
   const auto samples = sample_work(machine_.launcher, grains, space_, share * owned, owned, step);
   boxes_ = split_by_work({{}, space_.size}, ranks.concatenate(samples), ranks.size());
   device_boxes_.write(boxes_);
-  rebuilds_to_wait_ = 2;
+  rebuilds_on_cuts_ = 0;
 }
 
 void Ownership::migrate(GrainStore& store, ContactStash& stash, Step step) {

@@ -19,6 +19,9 @@ class Ownership {
   [[nodiscard]] const std::vector<Extent>& boxes() const { return boxes_; }
   [[nodiscard]] const Extent& own_box() const { return boxes_[machine_.ranks.rank()]; }
 
+  /// The most that any rank has had, over the mean, of grains plus contacts.
+  [[nodiscard]] double worst_imbalance() const { return worst_imbalance_; }
+
   /// Moves the cuts if the work has drifted to some ranks. The stash must be filled.
   void balance(const Grains& grains, Index owned, Index contacts, Step step);
   /// Wraps grains into the domain and sends each, with its contacts, to its owner. The old ghosts
@@ -39,8 +42,8 @@ class Ownership {
   Buffer<Headcount> counts_, offsets_;
   Buffer<Grain> grains_;
   Buffer<Contact> contacts_;
-  int rebuilds_to_wait_ = 0;
-  bool balanced_once_ = false;
+  int rebuilds_on_cuts_ = -1;
+  double worst_imbalance_ = 1;
 };
 
 }  // namespace saltation

@@ -24,7 +24,7 @@ class Relaxation {
     Machine& machine = system_.machine;
     const std::size_t groups = recipes_.capacity();
     machine.launcher.run(Relax{system_.grains(), system_.search.view(), system_.rolling,
-                               system_.halo.images(), system_.walls.view(), system_.walls.near(),
+                               system_.halo.ghosting(), system_.walls.view(), system_.walls.near(),
                                recipes_.data(), crowding_.zeroed(groups), moves},
                          system_.store.count(), 0, 128 + system_.search.bytes_per_grain());
     std::vector<Crowding> found = crowding_.read(groups);
@@ -52,14 +52,14 @@ std::int64_t total(const std::vector<Crowding>& found, std::int64_t Crowding::*f
   return sum;
 }
 
-/// Grains that jam with a mean overlap e would just jam with diameters less by about e, and a fill
-/// needs to be some way short of jamming.
+/// The mean overlap of jammed grains says how far past jamming they are (the fifth power allows for
+/// the contacts that compression adds), and a fill needs to be some way short of that.
 Error does_not_fit(const Case& setup, const std::vector<Crowding>& found) {
   const auto worst = std::ranges::max_element(found, {}, &Crowding::depth);
   const Group& group = setup.groups[worst - found.begin()];
   const double overlap = 0x1p-16 * static_cast<double>(worst->depth) /
                          static_cast<double>(std::max<std::int64_t>(worst->overlaps, 1));
-  const double share = 0.85 * (1 - overlap) * (1 - overlap) * (1 - overlap);
+  const double share = 0.85 * power(1 - overlap, 5);
   return {ExitCode::bad_input,
           fmt::format("{}: {} grains do not fit into the room that walls and other grains leave in "
                       "the region; about {} would fit",

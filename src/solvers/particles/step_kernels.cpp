@@ -1,7 +1,7 @@
 #include "solvers/particles/step_kernels.hpp"
 
 #include "kernels/measure/observe.hpp"
-#include "kernels/particles/advance_in_batches.hpp"
+#include "kernels/particles/advance_in_lanes.hpp"
 #include "kernels/walls/touch_walls.hpp"
 #include "solvers/particles/pairings.hpp"
 
@@ -59,24 +59,26 @@ void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures
     const auto advance = [&](Halo::Part part) {
       const Advance<Rule> functor{forces<Rule>(),
                                   part.tiles,
-                                  system_.halo.images(),
+                                  part.items,
+                                  system_.halo.ghosting(),
                                   {system_.scale.space, departures, densities()},
                                   brake_,
                                   static_cast<float>(range)};
       return Launch::of(functor, part.items,
                         2 * (sizeof(Body) + sizeof(Remainder)) + system_.search.bytes_per_grain());
     };
-    const auto ready = step.run(touch_walls<Rule>(wall_totals, {}));
-    if (!system_.machine.transport) {
-      step.run(advance({nullptr, system_.store.count()}), ready);
-      step.fuse(loop_of<TouchWalls<Rule>, Advance<Rule>>());
-      return;
-    }
+    const Launch walls = touch_walls<Rule>(wall_totals, {});
+    const auto whole = step.run(advance({nullptr, system_.store.count()}), step.run(walls));
+    if (!system_.machine.transport) return step.fuse(loop_of<TouchWalls<Rule>, Advance<Rule>>());
+    system_.halo.add_exchange(step, system_.grains(), whole);
+
+    StepGraph& overlapped = step.overlapped();
+    const auto ready = overlapped.run(walls);
     Launch rim = advance(system_.halo.rim());
     rim.kernel.name = "particles.advance_rim";
-    const auto rim_done = step.run(std::move(rim), ready);
-    step.run(advance(system_.halo.interior()), ready);
-    system_.halo.add_exchange(step, system_.grains(), rim_done);
+    const auto rim_done = overlapped.run(std::move(rim), ready);
+    overlapped.run(advance(system_.halo.interior()), ready);
+    system_.halo.add_exchange(overlapped, system_.grains(), rim_done);
   });
 }
 

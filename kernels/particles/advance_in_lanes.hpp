@@ -1,0 +1,163 @@
+#pragma once
+
+// How a CPU thread runs Advance: as a warp does, with eight grains going through their lists side
+// by side. The law and the integration are the same code, and so are the bits.
+
+#include <algorithm>
+
+#include "kernels/core/lanes.hpp"
+#include "kernels/particles/advance.hpp"
+
+namespace saltation {
+
+/// Eight consecutive grains, part of the way through their lists.
+template <class Rule>
+class GrainLanes {
+ public:
+  SALTATION_HD void load(const Forces<Rule>& forces, Index first, Index now) {
+    const Grains& grains = forces.grains;
+    list_ = forces.neighbours.of(first, Rule::rolling);
+    now_ = now;
+    each_lane([&](auto lane) { own_[lane] = now + lesser<Index>(first + lane, grains.count - 1); });
+    place_.gather(grains.place, own_);
+    motion_.gather(grains.motion, own_);
+    spin_.gather(grains.spin, own_);
+    longest_ = 0;
+    for (Index lane = 0; lane < lane_count; ++lane) {
+      counts_[lane] = first + lane < grains.count ? spin_[lane].tag.neighbours() : 0;
+      longest_ = std::max(longest_, counts_[lane]);
+      scales_[lane] = forces.pairings[spin_[lane].tag.material() * forces.materials].own_density;
+    }
+    each_lane([&](auto lane) { scales_[lane] = ContactSum::scale(place_[lane], scales_[lane]); });
+    force_sum_ = turn_sum_ = {};
+    instability_.fill(-1);
+  }
+
+  [[nodiscard]] Index longest() const { return longest_; }
+
+  /// Looks at slot `k` of each list. Returns whether any of those neighbours touches, or did.
+  SALTATION_HD bool meet(const Forces<Rule>& forces, Index k) {
+    if (k >= longest_) return false;
+    const std::uint32_t* entries = list_[k].words;
+    each_lane([&](auto lane) {
+      entries_[lane] = entries[lane];
+      entries_[lane] = k < counts_[lane] ? entries_[lane] : own_[lane] - now_;
+      others_[lane] = now_ + (entries_[lane] & ~Slot::touching);
+    });
+    other_place_.gather(forces.grains.place, others_);
+    each_lane([&](auto lane) {
+      const float depth = depth_of(place_[lane], other_place_[lane]);
+      depths_[lane] = k < counts_[lane] ? depth : 0;
+    });
+    std::uint32_t any = 0;
+    for (Index lane = 0; lane < lane_count; ++lane) {
+      any |= (entries_[lane] >> 31) | (depths_[lane] > 0 ? 1U : 0U);
+    }
+    return any != 0;
+  }
+
+  /// This and the next two stages are short enough for the CPU to overlap those of several sets of
+  /// lanes.
+  SALTATION_HD void measure(const Forces<Rule>& forces) {
+    Lanes<Motion> other_motion;
+    Lanes<Spin> other_spin;
+    other_motion.gather(forces.grains.motion, others_);
+    other_spin.gather(forces.grains.spin, others_);
+    PerLane<Index> pairs;
+    each_lane([&](auto lane) {
+      const Tag other = other_spin[lane].tag;
+      pairs[lane] = spin_[lane].tag.material() * forces.materials + other.material();
+      depths_[lane] = other.any(Tag::gone) ? 0 : depths_[lane];
+    });
+    pairing_.gather(forces.pairings, pairs);
+    each_lane([&](auto lane) {
+      // Lanes that do not touch work on a harmless contact, and drop the result.
+      const Encounter encounter = Encounter::of(
+          {place_[lane], motion_[lane], spin_[lane]},
+          {other_place_[lane], other_motion[lane], other_spin[lane]}, greater(depths_[lane], 1.0F));
+      touch_.set(lane, encounter.touch(pairing_[lane]));
+    });
+  }
+
+  SALTATION_HD void respond(Index k) {
+    std::uint32_t* words = list_[k].words;
+    each_lane([&](auto lane) {
+      const Slot slot{words + lane};
+      const History old = slot.history(Rule::rolling);
+      const bool touched = entries_[lane] >= Slot::touching;
+      const bool touches = depths_[lane] > 0;
+      History history{keep_if(touched, old.sliding), keep_if(touched, old.rolling)};
+      const Response response = Rule::respond(pairing_[lane], touch_[lane], history);
+      slot.set_history(history, Rule::rolling);
+      slot.entry() = (entries_[lane] & ~Slot::touching) | (touches ? Slot::touching : 0);
+      force_.set(lane, keep_if(touches, scales_[lane] * response.force));
+      turn_.set(lane, keep_if(touches, scales_[lane] * response.turn));
+      instability_[lane] = greater(instability_[lane], touches ? response.instability : -1);
+    });
+  }
+
+  SALTATION_HD void add() {
+    force_sum_.add(force_);
+    turn_sum_.add(turn_);
+  }
+
+  [[nodiscard]] SALTATION_HD ContactSum sum(Index lane) const {
+    return {force_sum_[lane], turn_sum_[lane], instability_[lane]};
+  }
+
+ private:
+  SALTATION_HD static Vec3f keep_if(bool keep, Vec3f v) {
+    return {keep ? v.x : 0, keep ? v.y : 0, keep ? v.z : 0};
+  }
+
+  NeighbourList list_;
+  Index now_, longest_;
+  PerLane<Index> own_, counts_, entries_, others_;
+  PerLane<float> scales_, depths_, instability_;
+  Lanes<Place> place_, other_place_;
+  Lanes<Motion> motion_;
+  Lanes<Spin> spin_;
+  Lanes<Pairing> pairing_;
+  Lanes<Touch> touch_;
+  Lanes<Vec3f> force_, turn_;
+  LaneSums force_sum_, turn_sum_;
+};
+
+/// `first` is the start of a tile.
+template <class Rule>
+__attribute__((flatten)) void run_items(const Advance<Rule>& advance, Index first, Index end,
+                                        Step step) {
+  const Forces<Rule>& forces = advance.forces;
+  const Grains& grains = forces.grains;
+  const Index now = grains.at(step);
+  std::array<GrainLanes<Rule>, tile_size / lane_count> sets;
+  for (Index item = first; item < end; item += tile_size) {
+    const Index tile = advance.grain_of(item);
+    const NeighbourList ahead = forces.neighbours.of(tile + tile_size, Rule::rolling);
+    Index longest = 0;
+    for (Index set = 0; set < sets.size(); ++set) {
+      sets[set].load(forces, tile + set * lane_count, now);
+      longest = std::max(longest, sets[set].longest());
+    }
+    for (Index k = 0; k < longest; ++k) {
+      std::array<GrainLanes<Rule>*, sets.size()> busy{};
+      std::size_t count = 0;
+      for (auto& set : sets) {
+        busy[count] = &set;
+        count += set.meet(forces, k) ? 1 : 0;
+      }
+      const Index lines = count > 0 ? 2 * words_per_slot(Rule::rolling) : 2;
+      for (std::size_t line = 0; line < lines; ++line)
+        __builtin_prefetch(ahead[k].words + 16 * line);
+      for (std::size_t set = 0; set < count; ++set) busy[set]->measure(forces);
+      for (std::size_t set = 0; set < count; ++set) busy[set]->respond(k);
+      for (std::size_t set = 0; set < count; ++set) busy[set]->add();
+    }
+    for (Index k = 0; k < std::min(tile_size, grains.count - tile); ++k) {
+      advance.finish(tile + k, step, grains.body(now + tile + k),
+                     sets[k / lane_count].sum(k % lane_count));
+    }
+  }
+}
+
+}  // namespace saltation
