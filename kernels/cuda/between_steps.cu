@@ -4,6 +4,7 @@
 #include "kernels/measure/digest.hpp"
 #include "kernels/measure/observe.hpp"
 #include "kernels/particles/relax.hpp"
+#include "kernels/particles/save.hpp"
 #include "kernels/particles/search.hpp"
 #include "kernels/walls/list_facets.hpp"
 
@@ -31,5 +32,6 @@ template const void* cuda_entry<ListFacets>();
 template const void* cuda_entry<Measure>();
 template const void* cuda_entry<Portray>();
 template const void* cuda_entry<Digest>();
+template const void* cuda_entry<SaveGrains>();
 
 }  // namespace saltation

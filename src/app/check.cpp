@@ -7,8 +7,8 @@
 
 #include "app/fit.hpp"
 #include "app/scaling_model.hpp"
+#include "app/start_from.hpp"
 #include "base/log.hpp"
-#include "case/load.hpp"
 #include "case/shapes.hpp"
 #include "solvers/particles/memory_estimate.hpp"
 
@@ -98,7 +98,7 @@ void print_text(const Case& setup, int ranks) {
 }  // namespace
 
 void check(const CheckOptions& options) {
-  const Case setup = load_case(options.case_file, options.overrides);
+  const Case setup = load_case_and_start(options.case_file, options.overrides);
   if (options.json) return print_json(setup, options.ranks);
   for (const std::string& warning : setup.warnings) warn(warning);
   print_text(setup, options.ranks);

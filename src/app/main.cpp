@@ -4,10 +4,12 @@
 #include "app/check.hpp"
 #include "app/info.hpp"
 #include "app/launch.hpp"
+#include "app/pace.hpp"
 #include "app/report.hpp"
 #include "app/run.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/units.hpp"
 
 namespace saltation {
 namespace {
@@ -34,6 +36,21 @@ void add_backend(CLI::App& command, BackendChoice& backend) {
       ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
 }
 
+void add_max_wall(CLI::App& command, std::optional<double>& seconds) {
+  const auto read = [&](const std::string& text) {
+    try {
+      seconds = parse_quantity(text, dimension::time);
+    } catch (const Error& error) {
+      throw CLI::ValidationError("--max-wall", error.what());
+    }
+    if (*seconds <= 0) throw CLI::ValidationError("--max-wall", "write a time above 0, such as 2h");
+  };
+  command
+      .add_option_function<std::string>(
+          "--max-wall", read, "Stop with a checkpoint after this long, such as 2h or 90min")
+      ->type_name("TIME");
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App program("Simulates grains on GPUs, with the same bits on any number of ranks.",
                    "saltation");
@@ -49,6 +66,10 @@ int dispatch(int argc, char** argv) {
   add_overrides(run_command, run_options.overrides);
   run_command.add_flag("--overwrite", run_options.overwrite,
                        "Replace the results of an earlier run");
+  run_command
+      .add_flag("--resume", run_options.resume, "Go on from the newest checkpoint, if there is one")
+      ->excludes("--overwrite");
+  add_max_wall(run_command, run_options.max_wall);
   run_command.add_flag_callback(
       "--quiet", [] { set_verbosity(Verbosity::warnings); }, "Print only warnings and errors");
 
@@ -87,8 +108,10 @@ int dispatch(int argc, char** argv) {
     });
   }
 
-  if (run_command.parsed())
+  if (run_command.parsed()) {
+    catch_stop_signals();
     return run_on_ranks([&](const Ranks& ranks) { run(ranks, run_options); });
+  }
   if (bench_command.parsed())
     return run_on_ranks([&](const Ranks& ranks) { bench(ranks, bench_options); });
   if (check_command.parsed()) return run_alone([&] { check(check_options); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "parallel/machine.hpp"
 
@@ -12,8 +13,11 @@ struct RunOptions {
   std::filesystem::path output;  ///< Empty for output/NAME.
   BackendChoice backend = BackendChoice::automatic;
   bool overwrite = false;
+  bool resume = false;
+  std::optional<double> max_wall;  ///< In seconds.
 };
 
+/// Throws an Error with ExitCode::stopped if it leaves the run to be resumed.
 void run(const Ranks& ranks, const RunOptions& options);
 
 }  // namespace saltation

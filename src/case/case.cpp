@@ -18,6 +18,18 @@ Step Cadence::next(Step step, Step last) const {
   return nearest < static_cast<double>(end) ? static_cast<Step>(nearest) : end;
 }
 
+Vec3d WallPose::turned(Vec3d direction) const {
+  return direction.x * axes[0] + direction.y * axes[1] + direction.z * axes[2];
+}
+
+Vec3d WallPose::moved(Vec3d point) const { return pivot + shift + turned(point - pivot); }
+
+std::int64_t Case::new_particles() const {
+  std::int64_t total = 0;
+  for (const Group& group : groups) total += group.new_count();
+  return total;
+}
+
 std::int64_t Case::particles() const {
   std::int64_t total = 0;
   for (const Group& group : groups) total += group.count;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,6 +17,7 @@ namespace saltation {
 
 inline constexpr Step never = std::numeric_limits<Step>::max();
 inline constexpr int max_materials = 256;
+inline constexpr std::size_t longest_name = 200;
 
 struct Box {
   Vec3d min, max;
@@ -84,6 +86,9 @@ struct FileSource {
   std::filesystem::path path;
 };
 
+/// The grains come with `start_from`.
+struct LegacySource {};
+
 struct Diameter {
   double min, max;  ///< Equal for one size; for a file with sizes, their range.
   bool by_mass;     ///< Whether mass, rather than number, is uniform over the range.
@@ -96,8 +101,13 @@ struct Group {
   Diameter diameter;
   Vec3d velocity, spin;
   double velocity_noise;
-  std::variant<ListSource, LatticeSource, FillSource, FileSource> source;
+  std::variant<ListSource, LatticeSource, FillSource, FileSource, LegacySource> source;
   std::int64_t count;
+
+  /// The grains that this run makes.
+  [[nodiscard]] std::int64_t new_count() const {
+    return std::holds_alternative<LegacySource>(source) ? 0 : count;
+  }
 };
 
 struct Plane {
@@ -137,6 +147,15 @@ struct WallMotion {
   double from, until;  ///< Times; `until` may be infinite.
 };
 
+/// Where a wall is, against its shape as written: turned about `pivot`, then shifted.
+struct WallPose {
+  Vec3d pivot{}, shift{};
+  std::array<Vec3d, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+  [[nodiscard]] Vec3d turned(Vec3d direction) const;
+  [[nodiscard]] Vec3d moved(Vec3d point) const;
+};
+
 struct Wall {
   std::string name;
   int material;
@@ -145,6 +164,7 @@ struct Wall {
   Step active_from, active_until;  ///< Active in steps [from, until).
   /// A point fixed in the world; without one, the travelling origin of the rotation, else zero.
   std::optional<Vec3d> torque_about;
+  WallPose start;  ///< At time 0.
 };
 
 struct ParticleProbe {
@@ -190,6 +210,28 @@ struct Execution {
   double deadline = 20;  ///< How long a rank may stay silent before the run ends, in seconds.
 };
 
+/// What a finished run hands on to a case that starts from it, besides the grains themselves.
+struct Legacy {
+  struct Group {
+    std::string name;
+    Material material;
+    Diameter diameter;
+    std::int64_t count;  ///< Of the grains that are left.
+  };
+
+  std::vector<Group> groups;
+  std::map<std::string, WallPose> walls;
+  std::int64_t next_id;
+  double fastest_grain;  ///< The greatest speed of a grain's surface.
+  Box centres;
+};
+
+/// All that decides a result, by key path: see case/fingerprint.hpp.
+struct Physics {
+  std::map<std::string, std::string> settings;
+  std::map<std::string, std::filesystem::path> files;
+};
+
 /// A checked simulation in SI units.
 struct Case {
   std::string name;
@@ -205,12 +247,16 @@ struct Case {
   std::vector<ParticleProbe> probes;
   Output output;
   Execution execution;
+  std::optional<Legacy> legacy;  ///< Its groups are the first of `groups`.
 
   double rayleigh_time;  ///< The least of any grain; infinite without grains.
   std::vector<std::string> warnings;
   std::string resolved_yaml;  ///< The same case with every default filled in.
+  Physics physics;
 
   [[nodiscard]] std::int64_t particles() const;
+  [[nodiscard]] std::int64_t new_particles() const;
+  [[nodiscard]] std::int64_t first_new_id() const { return legacy ? legacy->next_id : 0; }
 };
 
 }  // namespace saltation

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "case/case.hpp"
 #include "case/keys.hpp"
 #include "case/yaml.hpp"
 
@@ -15,8 +16,6 @@ namespace fs = std::filesystem;
 using Kind = Node::Kind;
 using Scalar = Type::Scalar;
 using Count = Type::Count;
-
-constexpr std::size_t longest_name = 200;
 
 Words key_names(std::string_view section, bool unavailable_too, std::string_view choice = {}) {
   Words names;
@@ -34,6 +33,7 @@ std::string describe_one(const Type& type) {
   if (type.scalar == Scalar::whole) add("a whole number");
   if (type.scalar == Scalar::name) add("a name");
   if (type.scalar == Scalar::file) add("a file's path");
+  if (type.scalar == Scalar::folder) add("a folder's path");
   if (!type.section.empty())
     add("a map with keys such as " + alternatives(key_names(type.section, false)));
   return text;
@@ -156,6 +156,8 @@ class Conformer {
         return name(node);
       case Scalar::file:
         return file(node);
+      case Scalar::folder:
+        return folder(node);
       case Scalar::none:
         break;
     }
@@ -215,6 +217,15 @@ class Conformer {
     return refuse(node,
                   fmt::format("there is no file \"{}\"; write its path from the case file's folder",
                               excerpt((folder_ / node.text).string(), 300)));
+  }
+
+  /// It need not be there: a resumed run does not read it.
+  bool folder(Node& node) {
+    std::error_code ignored;
+    const fs::path path = fs::absolute(folder_ / replaced(node.text, "\\", "/") / "", ignored);
+    const fs::path real = fs::weakly_canonical(path, ignored);
+    node.set_text(((real.empty() ? path : real) / "").parent_path().string());
+    return true;
   }
 
   bool section(Node& map, std::string_view section) {

@@ -34,6 +34,7 @@ constexpr Type word_or(std::string_view words, Type type) {
 
 constexpr Type name{Scalar::name};
 constexpr Type file{Scalar::file};
+constexpr Type folder{Scalar::folder};
 constexpr Type point = vector(dimension::length);
 constexpr Type direction = vector(dimension::none);
 constexpr Type velocity = vector(dimension::speed);
@@ -65,6 +66,7 @@ Sections make_sections() {
       optional("format", whole(from_one), "1"),
       optional("name", name),
       optional("seed", whole({0, 0x1p64, "from 0 to 2^64 - 1"}), "1"),
+      optional("start_from", folder),
       required("domain", map("domain")),
       optional("gravity", vector(dimension::acceleration), "[0, 0, 0]"),
       required("time", map("time")),
@@ -75,7 +77,7 @@ Sections make_sections() {
       optional("probes", list(map("probe")), "[]"),
       optional("output", map("output"), "{}"),
       optional("execution", map("execution"), "{}"),
-      unavailable("start_from"), unavailable("sinks"), unavailable("grid"), unavailable("fluid"),
+      unavailable("sinks"), unavailable("grid"), unavailable("fluid"),
       unavailable("heat"), unavailable("coupling")}},
     {"domain", {
       required("min", point),

@@ -18,7 +18,7 @@ struct Range {
 
 /// The forms that a value may take.
 struct Type {
-  enum class Scalar { none, quantity, whole, name, file };
+  enum class Scalar { none, quantity, whole, name, file, folder };
   enum class Count { one, two, three, one_or_three, list, by_name };
 
   Scalar scalar = Scalar::none;

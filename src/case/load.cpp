@@ -1,12 +1,12 @@
 #include "case/load.hpp"
 
-#include <list>
 #include <utility>
 
 #include "base/line_reader.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "case/conform.hpp"
+#include "case/fingerprint.hpp"
 #include "case/overrides.hpp"
 #include "case/sections.hpp"
 #include "case/yaml.hpp"
@@ -66,10 +66,12 @@ Execution read_execution(const Node& node) {
   return execution;
 }
 
-Case read_case(Node& root, Problems& problems) {
+Case read_case(Node& root, Problems& problems, std::optional<Legacy> legacy) {
   Draft draft{root, problems};
-  for (const auto read : {read_name, read_domain, read_materials, read_walls, read_groups,
-                          read_contacts, read_probes, check_output}) {
+  draft.result.legacy = std::move(legacy);
+  for (const auto read :
+       {read_name, read_domain, inherit_materials, read_materials, read_walls, inherit_poses,
+        inherit_groups, read_groups, read_contacts, read_probes, check_output}) {
     read(draft);
   }
   problems.throw_if_any();
@@ -82,32 +84,11 @@ Case read_case(Node& root, Problems& problems) {
   draft.result.warnings = problems.warnings();
   sort_keys(root);
   draft.result.resolved_yaml = write_yaml(root);
+  draft.result.physics = physics_of(root);
   return std::move(draft.result);
 }
 
-}  // namespace
-
-Case parse_case(std::string_view yaml, const fs::path& pretend_file,
-                const std::vector<std::string>& overrides) {
-  const std::string source = pretend_file.string();
-  Problems problems;
-  Node root = parse_yaml(yaml, {source, 1, 1}, problems);
-  if (root.kind != Node::Kind::map) {
-    refuse_at({source, 1, 1}, 1, 1,
-              "this is not a case; write keys such as \"domain:\" and \"time:\", one to a line");
-  }
-  std::list<std::string> options;
-  for (const std::string& setting : overrides) {
-    apply_override(root, setting, {options.emplace_back("--set " + excerpt(setting, 200))},
-                   problems);
-  }
-  check_format(root);
-  if (!root["name"].given()) root.at("name").set_text(pretend_file.stem().string());
-  conform(root, pretend_file.parent_path(), problems);
-  return read_case(root, problems);
-}
-
-Case load_case(const fs::path& file, const std::vector<std::string>& overrides) {
+std::string text_of(const fs::path& file) {
   std::ifstream input = open_input(file);
   std::string yaml;
   std::array<char, 1 << 16> block{};
@@ -115,7 +96,57 @@ Case load_case(const fs::path& file, const std::vector<std::string>& overrides) 
     input.read(block.data(), block.size());
     yaml.append(block.data(), static_cast<std::size_t>(input.gcount()));
   }
-  return parse_case(yaml, file, overrides);
+  return yaml;
+}
+
+}  // namespace
+
+CaseFile::CaseFile(const fs::path& file, const std::vector<std::string>& overrides)
+    : CaseFile(text_of(file), file, overrides) {}
+
+CaseFile::CaseFile(std::string_view yaml, const fs::path& pretend_file,
+                   const std::vector<std::string>& overrides)
+    : sources_{pretend_file.string()},
+      root_(parse_yaml(yaml, {sources_.front(), 1, 1}, problems_)) {
+  if (root_.kind != Node::Kind::map) {
+    refuse_at({sources_.front(), 1, 1}, 1, 1,
+              "this is not a case; write keys such as \"domain:\" and \"time:\", one to a line");
+  }
+  for (const std::string& setting : overrides) {
+    apply_override(root_, setting, {sources_.emplace_back("--set " + excerpt(setting, 200))},
+                   problems_);
+  }
+  check_format(root_);
+  named_ = root_["name"].given();
+  if (!named_) root_.at("name").set_text(pretend_file.stem().string());
+  conform(root_, pretend_file.parent_path(), problems_);
+}
+
+fs::path CaseFile::start_from() const {
+  return root_["start_from"].valid ? root_["start_from"].text : "";
+}
+
+void CaseFile::refuse_start(const std::string& reason) {
+  problems_.error(root_["start_from"], "{}", reason);
+  problems_.throw_if_any();
+  throw std::logic_error("an error went unreported");
+}
+
+Case CaseFile::read(std::optional<Legacy> legacy) {
+  if (!start_from().empty() && !legacy) refuse_start("this command cannot use it; remove it");
+  Case result = read_case(root_, problems_, std::move(legacy));
+  // Renaming the file is no change to the case.
+  if (!named_) result.physics.settings.erase("name");
+  return result;
+}
+
+Case parse_case(std::string_view yaml, const fs::path& pretend_file,
+                const std::vector<std::string>& overrides) {
+  return CaseFile(yaml, pretend_file, overrides).read();
+}
+
+Case load_case(const fs::path& file, const std::vector<std::string>& overrides) {
+  return CaseFile(file, overrides).read();
 }
 
 }  // namespace saltation

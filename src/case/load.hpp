@@ -1,16 +1,42 @@
 #pragma once
 
 #include <filesystem>
+#include <list>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "case/case.hpp"
+#include "case/problems.hpp"
 
 namespace saltation {
 
-/// Reads and checks a case. Each override is the "KEY.PATH=VALUE" of a --set option. Throws one
-/// Error with a line for each thing that is wrong.
+/// A case that has been parsed, and may need facts from other runs before it can be checked.
+class CaseFile {
+ public:
+  /// Each override is the "KEY.PATH=VALUE" of a --set option.
+  CaseFile(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+  CaseFile(std::string_view yaml, const std::filesystem::path& pretend_file,
+           const std::vector<std::string>& overrides);
+  CaseFile(const CaseFile&) = delete;
+  CaseFile& operator=(const CaseFile&) = delete;
+
+  [[nodiscard]] const std::string& name() const { return root_["name"].text; }
+  /// Empty if it has none.
+  [[nodiscard]] std::filesystem::path start_from() const;
+  [[noreturn]] void refuse_start(const std::string& reason);
+
+  /// Call once. Throws one Error with a line for each thing that is wrong.
+  [[nodiscard]] Case read(std::optional<Legacy> legacy = {});
+
+ private:
+  std::list<std::string> sources_;  ///< What the places in the tree refer to.
+  Problems problems_;
+  Node root_;
+  bool named_;
+};
+
+/// Reads and checks a case that has no `start_from`.
 Case load_case(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
 
 /// The same from text. `pretend_file` gives the default name, the base of paths and the place of

@@ -16,7 +16,7 @@ const Node& absent_node() {
 
 }  // namespace
 
-std::string Place::text() const {
+std::string Location::text() const {
   return line == 0 ? std::string(source) : fmt::format("{}:{}:{}", source, line, column);
 }
 

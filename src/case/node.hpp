@@ -9,7 +9,7 @@
 
 namespace saltation {
 
-struct Place {
+struct Location {
   std::string_view source;   ///< A file's name or a --set option; it outlives the tree.
   int line = 0, column = 0;  ///< From 1; 0 in an option.
 
@@ -24,7 +24,7 @@ struct Node {
   std::string key;  ///< In a map, its key; in a conformed list, its name or index.
   std::string text;
   std::list<Node> children;  ///< A list, so that adding one moves no other.
-  Place place, key_place;
+  Location place, key_place;
 
   // Set by conform().
   const Node* parent = nullptr;

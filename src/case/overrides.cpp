@@ -16,7 +16,8 @@ using Kind = Node::Kind;
 /// Follows a key path down the tree and the key table together.
 class Walk {
  public:
-  Walk(Node& root, std::string_view path, Place place) : node_(&root), rest_(path), place_(place) {}
+  Walk(Node& root, std::string_view path, Location place)
+      : node_(&root), rest_(path), place_(place) {}
 
   void assign(Node value) {
     for (std::size_t depth = 0; !rest_.empty(); ++depth) {
@@ -129,13 +130,13 @@ class Walk {
   Node* parent_ = nullptr;
   Type type_ = case_key.type;
   std::string_view rest_;
-  Place place_;
+  Location place_;
   bool may_remove_ = false;
 };
 
 }  // namespace
 
-void apply_override(Node& root, std::string_view setting, Place place, Problems& problems) {
+void apply_override(Node& root, std::string_view setting, Location place, Problems& problems) {
   try {
     const auto equals = setting.find('=');
     const auto path = trimmed(setting.substr(0, equals));

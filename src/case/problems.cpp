@@ -4,7 +4,7 @@
 
 namespace saltation {
 
-void Problems::add(const Place& place, const std::string& path, const std::string& message) {
+void Problems::add(const Location& place, const std::string& path, const std::string& message) {
   // A slip under an anchor is one slip, however many aliases repeat it.
   if (full() || !seen_.insert(place.text() + (place.line == 0 ? path : "") + message).second)
     return;

@@ -18,7 +18,7 @@ class Problems {
   void error(const Node& node, fmt::format_string<Args...> format, Args&&... args) {
     add(node.place, node.path(), fmt::format(format, std::forward<Args>(args)...));
   }
-  void add(const Place& place, const std::string& path, const std::string& message);
+  void add(const Location& place, const std::string& path, const std::string& message);
   void warn(const Node& node, const std::string& message);
 
   [[nodiscard]] bool any() const { return !errors_.empty(); }

@@ -47,7 +47,8 @@ std::string misplacement(Vec3d centre, const Draft& draft) {
   for (const Wall& wall : draft.result.walls) {
     const auto* plane = std::get_if<Plane>(&wall.shape);
     if (plane != nullptr && wall.active_from == 0 &&
-        dot(wrapped(centre, domain) - plane->point, plane->normal) < -slack) {
+        dot(wrapped(centre, domain) - wall.start.moved(plane->point),
+            wall.start.turned(plane->normal)) < -slack) {
       return fmt::format(
           "{} lies behind the plane {}, which is solid there; move it, or reverse the plane's "
           "normal",

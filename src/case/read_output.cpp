@@ -40,6 +40,15 @@ Checkpoints read_checkpoints(Node& node, double time_step) {
   return {true, {}, node["every_wall"].number, keep};
 }
 
+/// The groups of `start_from` have no entry under `particles`.
+int look_up_group(const Node& name, Draft& draft) {
+  const Node& listed = draft.root["particles"];
+  if (!draft.result.legacy) return look_up(name, listed, "group", draft.problems);
+  Node all{.kind = Node::Kind::map, .key = listed.key, .valid = true};
+  for (const Group& group : draft.result.groups) all.children.push_back({.key = group.name});
+  return look_up(name, all, "group", draft.problems);
+}
+
 }  // namespace
 
 void read_probes(Draft& draft) {
@@ -51,8 +60,7 @@ void read_probes(Draft& draft) {
     const Node& selection = node["particles"];
     ParticleProbe probe{.name = node["name"].text,
                         .region = read_region(selection["region"], draft.problems)};
-    if (selection["group"].given())
-      probe.group = look_up(selection["group"], draft.root["particles"], "group", draft.problems);
+    if (selection["group"].given()) probe.group = look_up_group(selection["group"], draft);
     if (node["name"].valid && wall_names.contains(probe.name)) {
       draft.problems.error(
           node["name"],

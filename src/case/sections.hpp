@@ -37,8 +37,11 @@ std::optional<Region> read_region(const Node& node, Problems& problems);
 bool check_ends_differ(const Node& node, Problems& problems);
 
 // In the order in which they depend on one another.
+void inherit_materials(Draft& draft);
 void read_materials(Draft& draft);
 void read_walls(Draft& draft);
+void inherit_poses(Draft& draft);
+void inherit_groups(Draft& draft);
 void read_groups(Draft& draft);
 void read_contacts(Draft& draft);
 void read_probes(Draft& draft);

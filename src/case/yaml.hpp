@@ -10,8 +10,9 @@ namespace saltation {
 
 /// Parses one document into a tree of bounded size. Throws an Error where the syntax or a limit
 /// leaves no tree to go on with. `origin` has line 1 for a file and 0 for an option.
-Node parse_yaml(std::string_view bytes, Place origin, Problems& problems);
+Node parse_yaml(std::string_view bytes, Location origin, Problems& problems);
 
 std::string write_yaml(const Node& map);
+std::string on_one_line(const Node& node);
 
 }  // namespace saltation

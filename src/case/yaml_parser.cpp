@@ -25,7 +25,7 @@ struct Extent {
 /// but not copied, so that a bomb is refused before it takes any memory.
 class TreeBuilder : public YAML::EventHandler {
  public:
-  explicit TreeBuilder(Place origin) : origin_(origin) { open_.push_back({&documents}); }
+  explicit TreeBuilder(Location origin) : origin_(origin) { open_.push_back({&documents}); }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override { anchors_.clear(); }
   void OnDocumentEnd() override {}
@@ -83,7 +83,7 @@ class TreeBuilder : public YAML::EventHandler {
     Node& node = open_.back().node->children.emplace_back();
     node.kind = kind;
     node.place =
-        origin_.line == 0 ? origin_ : Place{origin_.source, mark.line + 1, mark.column + 1};
+        origin_.line == 0 ? origin_ : Location{origin_.source, mark.line + 1, mark.column + 1};
     if (tag.size() > 1 && !tag.starts_with("tag:yaml.org")) {
       refuse(node, "the tag " + in_quotes(tag) + " has no meaning here; remove it");
     }
@@ -106,7 +106,7 @@ class TreeBuilder : public YAML::EventHandler {
     anchors_[anchor] = {node, {total_.nodes - before.nodes, total_.bytes - before.bytes, depth}};
   }
 
-  Place origin_;
+  Location origin_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, std::pair<const Node*, Extent>> anchors_;
   Extent total_;
@@ -192,7 +192,7 @@ std::string cure_for(const std::string& cause) {
 
 }  // namespace
 
-Node parse_yaml(std::string_view bytes, Place origin, Problems& problems) {
+Node parse_yaml(std::string_view bytes, Location origin, Problems& problems) {
   std::istringstream input(clean_yaml(bytes, origin));
   TreeBuilder builder(origin);
   try {
@@ -206,7 +206,7 @@ Node parse_yaml(std::string_view bytes, Place origin, Problems& problems) {
   const auto& documents = builder.documents.children;
   if (documents.empty()) return {.kind = Kind::null, .place = origin};
   if (documents.size() > 2 || (documents.size() == 2 && documents.back().kind != Kind::null)) {
-    const Place second = std::next(documents.begin())->place;
+    const Location second = std::next(documents.begin())->place;
     refuse_at(origin, second.line, second.column,
               "text follows the end of the document; keep one document");
   }

@@ -22,7 +22,7 @@ std::size_t property_length(std::string_view text) {
 
 class Cleaner {
  public:
-  explicit Cleaner(Place origin) : origin_(origin) {}
+  explicit Cleaner(Location origin) : origin_(origin) {}
 
   void add_line(std::string_view line) {
     ++line_number_;
@@ -114,7 +114,7 @@ class Cleaner {
     if (at_value_ && ++values_ > max_nodes) refuse(too_many_nodes);
   }
 
-  Place origin_;
+  Location origin_;
   std::string text_;
   std::vector<Bracket> brackets_;
   std::size_t line_start_ = 0, values_ = 0;
@@ -124,12 +124,12 @@ class Cleaner {
 
 }  // namespace
 
-void refuse_at(Place origin, int line, int column, const std::string& message) {
-  const Place place = origin.line == 0 ? origin : Place{origin.source, line, column};
+void refuse_at(Location origin, int line, int column, const std::string& message) {
+  const Location place = origin.line == 0 ? origin : Location{origin.source, line, column};
   throw Error(ExitCode::bad_input, place.text() + ": " + message);
 }
 
-std::string clean_yaml(std::string_view bytes, Place origin) {
+std::string clean_yaml(std::string_view bytes, Location origin) {
   if (bytes.size() > max_case_bytes) {
     refuse_at(origin, 1, 1,
               "larger than the limit of 16 MiB; put long lists of grains in a CSV file");

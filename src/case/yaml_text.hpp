@@ -15,10 +15,10 @@ inline constexpr auto too_many_nodes =
     "more than two million nodes, aliases expanded; put long lists of grains in a CSV file";
 
 /// Throws an Error. An `origin` of line 0 is an option, whose text has no lines to name.
-[[noreturn]] void refuse_at(Place origin, int line, int column, const std::string& message);
+[[noreturn]] void refuse_at(Location origin, int line, int column, const std::string& message);
 
 /// Decodes the text and makes its blanks plain spaces. Refuses what yaml-cpp would misread, blame
 /// on the wrong line or take long over: open quotes and brackets, tabs that indent, huge lists.
-std::string clean_yaml(std::string_view bytes, Place origin);
+std::string clean_yaml(std::string_view bytes, Location origin);
 
 }  // namespace saltation

@@ -25,18 +25,6 @@ std::string key_text(const std::string& key) {
   return (plain ? key : escaped(key)) + ":";
 }
 
-std::string on_one_line(const Node& node) {
-  if (node.kind == Kind::scalar) return node.is_text ? escaped(node.text) : node.text;
-  const bool map = node.kind == Kind::map;
-  std::string text;
-  for (const Node& child : node.children) {
-    if (!text.empty()) text += ", ";
-    if (map) text += key_text(child.key) + " ";
-    text += on_one_line(child);
-  }
-  return map ? "{" + text + "}" : "[" + text + "]";
-}
-
 void write_block(const Node& node, const std::string& indent, std::string& text) {
   constexpr std::size_t width = 90;
   for (const Node& child : node.children) {
@@ -55,6 +43,18 @@ void write_block(const Node& node, const std::string& indent, std::string& text)
 }
 
 }  // namespace
+
+std::string on_one_line(const Node& node) {
+  if (node.kind == Kind::scalar) return node.is_text ? escaped(node.text) : node.text;
+  const bool map = node.kind == Kind::map;
+  std::string text;
+  for (const Node& child : node.children) {
+    if (!text.empty()) text += ", ";
+    if (map) text += key_text(child.key) + " ";
+    text += on_one_line(child);
+  }
+  return map ? "{" + text + "}" : "[" + text + "]";
+}
 
 std::string write_yaml(const Node& map) {
   std::string text;

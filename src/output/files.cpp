@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
+#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -64,6 +66,35 @@ void write_whole(const fs::path& path, std::string_view content) {
   remove_file(draft_of(path));
   GrowingFile(draft_of(path)).append(content);
   publish(path);
+}
+
+std::string read_whole(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file && errno != ENOENT) check(last_error(), "read", path);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+void sync_path(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) check(last_error(), "open", path);
+  const auto cause = fsync(descriptor) == 0 || errno == EINVAL ? std::error_code() : last_error();
+  close(descriptor);
+  check(cause, "write", path);
+}
+
+std::map<std::int64_t, fs::path> numbered_files(const fs::path& folder, std::string_view prefix,
+                                                std::string_view suffix) {
+  std::map<std::int64_t, fs::path> files;
+  if (!fs::is_directory(folder)) return files;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with(prefix) || entry.is_directory()) continue;
+    std::int64_t number = 0;
+    const auto [rest, error] =
+        std::from_chars(name.data() + prefix.size(), name.data() + name.size(), number);
+    if (error == std::errc{} && rest == suffix) files[number] = entry.path();
+  }
+  return files;
 }
 
 void check_room(const fs::path& path, std::int64_t bytes) {

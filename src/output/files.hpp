@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <string>
 #include <string_view>
 
 namespace saltation {
@@ -32,6 +34,17 @@ void publish(const std::filesystem::path& path);
 
 /// Drafts and publishes.
 void write_whole(const std::filesystem::path& path, std::string_view content);
+
+/// Empty if there is no such file.
+std::string read_whole(const std::filesystem::path& path);
+
+/// Brings a file, or the names in a folder, to the disk.
+void sync_path(const std::filesystem::path& path);
+
+/// The files in `folder`, if it is there, that have a number between `prefix` and `suffix`.
+std::map<std::int64_t, std::filesystem::path> numbered_files(const std::filesystem::path& folder,
+                                                             std::string_view prefix,
+                                                             std::string_view suffix);
 
 /// Throws unless a file of this size could now be written at `path`, which it removes.
 void check_room(const std::filesystem::path& path, std::int64_t bytes);

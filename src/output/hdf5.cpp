@@ -82,6 +82,26 @@ Handle rows_space(const Handle& owner, hsize_t rows, hsize_t components = 1) {
 
 }  // namespace
 
+hid_t type_of(Scalar scalar) {
+  switch (scalar) {
+    case Scalar::uint8:
+      return H5T_NATIVE_UINT8;
+    case Scalar::int32:
+      return H5T_NATIVE_INT32;
+    case Scalar::uint32:
+      return H5T_NATIVE_UINT32;
+    case Scalar::int64:
+      return H5T_NATIVE_INT64;
+    case Scalar::uint64:
+      return H5T_NATIVE_UINT64;
+    case Scalar::float32:
+      return H5T_NATIVE_FLOAT;
+    case Scalar::float64:
+      return H5T_NATIVE_DOUBLE;
+  }
+  return H5I_INVALID_HID;
+}
+
 Handle::Handle(hid_t id, std::string context) : id_(id), context_(std::move(context)) { check(id); }
 
 Handle::~Handle() {
@@ -103,15 +123,31 @@ void Dataset::write_rows(std::int64_t first, std::int64_t count, const void* dat
   const std::int64_t most_rows = largest_write_bytes / row_bytes;
   const Handle in_file = own(H5Dget_space(id()));
   for (std::int64_t done = 0; done < count; done += most_rows) {
-    const std::array<hsize_t, 2> start{static_cast<hsize_t>(first + done), 0};
-    const std::array extent{static_cast<hsize_t>(std::min(most_rows, count - done)),
-                            static_cast<hsize_t>(components_)};
-    check(H5Sselect_hyperslab(in_file.id(), H5S_SELECT_SET, start.data(), nullptr, extent.data(),
-                              nullptr));
-    const Handle in_memory = rows_space(*this, extent[0], extent[1]);
+    const Handle in_memory = select(in_file, first + done, std::min(most_rows, count - done));
     check(H5Dwrite(id(), type_, in_memory.id(), in_file.id(), H5P_DEFAULT,
                    static_cast<const char*>(data) + done * row_bytes));
   }
+}
+
+void Dataset::read_rows(std::int64_t first, std::int64_t count, void* data) const {
+  const Handle in_file = own(H5Dget_space(id()));
+  const Handle in_memory = select(in_file, first, count);
+  check(H5Dread(id(), type_, in_memory.id(), in_file.id(), H5P_DEFAULT, data));
+}
+
+std::int64_t Dataset::rows() const {
+  const hssize_t values = H5Sget_simple_extent_npoints(own(H5Dget_space(id())).id());
+  check(values);
+  return values / components_;
+}
+
+Handle Dataset::select(const Handle& in_file, std::int64_t first, std::int64_t count) const {
+  if (H5Sget_simple_extent_ndims(in_file.id()) > 2) fail("a table has more than two dimensions");
+  const std::array<hsize_t, 2> start{static_cast<hsize_t>(first), 0};
+  const std::array extent{static_cast<hsize_t>(count), static_cast<hsize_t>(components_)};
+  check(H5Sselect_hyperslab(in_file.id(), H5S_SELECT_SET, start.data(), nullptr, extent.data(),
+                            nullptr));
+  return rows_space(*this, extent[0], extent[1]);
 }
 
 Group Group::create_group(const std::string& name) const {
@@ -144,6 +180,10 @@ Dataset Group::create_dataset(const std::string& name, hid_t type, std::int64_t 
   return {
       own(H5Dcreate2(id(), name.c_str(), type, space.id(), H5P_DEFAULT, layout.id(), H5P_DEFAULT)),
       type, components};
+}
+
+Dataset Group::open_rows(const std::string& name, hid_t type, int components) const {
+  return {open_dataset(name), type, components};
 }
 
 void Group::write_packed(const std::string& name, hid_t type, hsize_t count,

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "parallel/ranks.hpp"
+#include "solvers/frame.hpp"
 
 /// Owners for HDF5's handles. Every failure is an Error that names the file and the cause.
 namespace saltation::hdf5 {
@@ -27,6 +28,8 @@ hid_t native_type() {
   if constexpr (std::is_same_v<T, std::uint8_t>) return H5T_NATIVE_UINT8;
   return H5I_INVALID_HID;
 }
+
+hid_t type_of(Scalar scalar);
 
 /// Owns an identifier of any kind, and knows which file to blame.
 class Handle {
@@ -63,8 +66,13 @@ class Dataset : public Handle {
 
   /// Not collective, so a rank may write any number of times, or never.
   void write_rows(std::int64_t first, std::int64_t count, const void* data) const;
+  void read_rows(std::int64_t first, std::int64_t count, void* data) const;
+  [[nodiscard]] std::int64_t rows() const;
 
  private:
+  /// Selects the rows in `in_file`, and returns their shape in memory.
+  [[nodiscard]] Handle select(const Handle& in_file, std::int64_t first, std::int64_t count) const;
+
   hid_t type_;
   int components_;
 };
@@ -84,6 +92,8 @@ class Group : public Handle {
   /// One-dimensional if there is one component.
   [[nodiscard]] Dataset create_dataset(const std::string& name, hid_t type, std::int64_t rows,
                                        int components = 1) const;
+
+  [[nodiscard]] Dataset open_rows(const std::string& name, hid_t type, int components) const;
 
   /// A whole column, shuffled, deflated and checksummed. Not for shared files.
   template <class T>

@@ -24,8 +24,10 @@ struct OwnNames {
   const char* pattern;
 };
 
+/// Checkpoints come first, so that a folder that is half cleared cannot be resumed.
 constexpr std::array own_names{
-    OwnNames{"", R"(series\.csv|summary\.json|resolved\.yaml|performance\.h5)"},
+    OwnNames{"checkpoints", R"(step_\d{12,}\.h5)"},
+    OwnNames{"", R"(series\.csv|summary\.json|resolved\.yaml|performance\.h5|\.fingerprint)"},
     OwnNames{"snapshots", R"((particles|walls)(_\d{6,}\.vtkhdf|\.vtkhdf\.series))"},
     OwnNames{"performance", R"(part_\d{6,}\.h5)"},
 };
@@ -59,8 +61,8 @@ void OutputFolder::check(const Ranks& ranks, const fs::path& path, bool overwrit
     }
     if (overwrite) return;
     if (const auto results = results_in(path); !results.empty()) {
-      refuse(path, fmt::format("already holds results, such as {}; add --overwrite to replace "
-                               "them, or choose another --output",
+      refuse(path, fmt::format("already holds results, such as {}; add --resume to go on with "
+                               "that run, --overwrite to replace them, or choose another --output",
                                results.front().filename().string()));
     }
   });
@@ -74,9 +76,20 @@ OutputFolder::OutputFolder(const Ranks& ranks, fs::path path, bool overwrite)
     // First, so that a folder that is half cleared does not claim to hold a finished run.
     remove_file(path_ / "summary.json");
     std::ranges::for_each(results_in(path_), remove_file);
-    remove_folder_if_empty(path_ / "snapshots");
-    remove_folder_if_empty(path_ / "performance");
+    for (const char* folder : {"checkpoints", "snapshots", "performance"}) {
+      remove_folder_if_empty(path_ / folder);
+    }
   });
+}
+
+OutputFolder OutputFolder::reopen(const Ranks& ranks, fs::path path) {
+  on_first_rank(ranks, [&] {
+    remove_file(path / "summary.json");
+    for (const fs::path& file : results_in(path)) {
+      if (file.filename().string().find(".partial") != std::string::npos) remove_file(file);
+    }
+  });
+  return {ranks, std::move(path)};
 }
 
 void OutputFolder::write(std::string_view name, std::string_view content) const {

@@ -17,12 +17,18 @@ class OutputFolder {
   /// Checks, creates the folder, and removes the files of an earlier run and no others.
   OutputFolder(const Ranks& ranks, std::filesystem::path path, bool overwrite);
 
+  /// For a resumed run: removes only the summary, which no longer holds, and drafts.
+  static OutputFolder reopen(const Ranks& ranks, std::filesystem::path path);
+
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
   /// Writes the first rank's `content` as the file `name`, whole or not at all.
   void write(std::string_view name, std::string_view content) const;
 
  private:
+  OutputFolder(const Ranks& ranks, std::filesystem::path path)
+      : ranks_(ranks), path_(std::move(path)) {}
+
   const Ranks& ranks_;
   std::filesystem::path path_;
 };

@@ -21,6 +21,7 @@ constexpr std::int64_t record_format = 1;
 
 fs::path merged_file(const fs::path& output_folder) { return output_folder / "performance.h5"; }
 fs::path parts_folder(const fs::path& output_folder) { return output_folder / "performance"; }
+std::string part_name(std::int64_t number) { return fmt::format("part_{:06}", number); }
 std::string rank_name(int rank) { return fmt::format("rank_{:06}", rank); }
 
 std::vector<fs::path> part_files(const fs::path& output_folder) {
@@ -102,7 +103,7 @@ void join_shares(const fs::path& part_file, int ranks) {
 
 void write_part(const fs::path& output_folder, std::int64_t number,
                 const std::vector<LaunchRecord>& records, const Ranks& ranks) {
-  const auto path = parts_folder(output_folder) / fmt::format("part_{:06}.h5", number);
+  const auto path = parts_folder(output_folder) / (part_name(number) + ".h5");
   on_first_rank(ranks, [&] { make_folder(path.parent_path()); });
   together(ranks, [&] {
     auto share = hdf5::create_file(share_of(path, ranks.rank()));
@@ -120,6 +121,21 @@ void merge_parts(const fs::path& output_folder) {
   publish(merged_file(output_folder));
   std::ranges::for_each(part_files(output_folder), remove_file);
   remove_folder_if_empty(parts_folder(output_folder));
+}
+
+void keep_parts(const fs::path& output_folder, std::int64_t count) {
+  for (const auto& [number, path] : numbered_files(parts_folder(output_folder), "part_", ".h5")) {
+    if (number >= count) remove_file(path);
+  }
+  const fs::path path = merged_file(output_folder);
+  if (!fs::exists(path)) return;
+  const auto merged = open_record(path);
+  std::vector<std::string> names = merged.members();
+  if (std::erase_if(names, [&](const auto& name) { return name >= part_name(count); }) == 0) return;
+  auto kept = create_draft(path);
+  for (const std::string& name : names) kept.copy(merged, name);
+  kept.close();
+  publish(path);
 }
 
 void for_each_part(const fs::path& output_folder, const std::function<void(const Part&)>& visit) {

@@ -22,6 +22,9 @@ void write_part(const std::filesystem::path& output_folder, std::int64_t number,
 /// Moves the parts into `performance.h5`, after any that it has.
 void merge_parts(const std::filesystem::path& output_folder);
 
+/// Removes all parts but the first `count`, merged or not.
+void keep_parts(const std::filesystem::path& output_folder, std::int64_t count);
+
 /// Visits every part once, in order, merged or not. A record that is missing, damaged or too new
 /// is bad input.
 void for_each_part(const std::filesystem::path& output_folder,

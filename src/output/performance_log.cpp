@@ -38,6 +38,13 @@ void PerformanceLog::finish() {
   });
 }
 
+void PerformanceLog::rewind(std::int64_t parts) {
+  writer_.submit([this, parts](const Ranks& ranks) {
+    parts_ = parts;
+    if (ranks.is_first()) performance_files::keep_parts(folder_, parts);
+  });
+}
+
 bool PerformanceLog::part_is_due() const {
   std::size_t bytes = 0;
   for (const auto& record : held_) {

@@ -29,6 +29,11 @@ class PerformanceLog {
   /// Flushes and writes `performance.h5`. Writer::wait() tells when it is there.
   void finish();
 
+  /// Drops all but the first `parts` of an earlier record, and goes on after them.
+  void rewind(std::int64_t parts);
+  /// How many have been written. For a job of the writer.
+  [[nodiscard]] std::int64_t parts() const { return parts_; }
+
  private:
   [[nodiscard]] bool part_is_due() const;
   void write_part(const Ranks& ranks);

@@ -18,6 +18,10 @@ class Series {
   /// Empty where there is nothing to measure, such as the mean of no grains.
   using Value = std::variant<std::monostate, std::int64_t, double>;
 
+  /// Drops the rows after `step`, and one that was cut short. Not collective.
+  static void rewind(const std::filesystem::path& output_folder, std::int64_t step);
+
+  /// Goes on with the file if there is one. Its columns stay, and new ones are added after them.
   Series(const Ranks& ranks, const std::filesystem::path& output_folder,
          const std::vector<std::string>& columns);
 
@@ -26,7 +30,8 @@ class Series {
 
  private:
   const Ranks& ranks_;
-  std::size_t columns_;
+  std::size_t width_ = 0;
+  std::vector<std::size_t> places_;  ///< Of each value, among the columns of the file.
   std::unique_ptr<GrowingFile> file_;
 };
 

@@ -17,15 +17,30 @@ std::string file_name(std::string_view kind, std::size_t number) {
   return fmt::format("{}_{:06}.vtkhdf", kind, number);
 }
 
-/// Gives the newest draft its name, and only then lists it in ParaView's index.
-void publish_newest(const std::filesystem::path& folder, std::string_view kind,
-                    const std::vector<double>& times, std::size_t first) {
-  publish(folder / file_name(kind, times.size() - 1));
+void write_index(const std::filesystem::path& folder, std::string_view kind,
+                 const std::vector<double>& times, std::size_t first) {
+  const auto path = folder / fmt::format("{}.vtkhdf.series", kind);
+  if (first >= times.size()) return remove_file(path);
   nlohmann::json index{{"file-series-version", "1.0"}};
   for (std::size_t number = first; number < times.size(); ++number) {
     index["files"].push_back({{"name", file_name(kind, number)}, {"time", times[number]}});
   }
-  write_whole(folder / fmt::format("{}.vtkhdf.series", kind), index.dump(1) + '\n');
+  write_whole(path, index.dump(1) + '\n');
+}
+
+/// Gives the newest draft its name, and only then lists it in ParaView's index.
+void publish_newest(const std::filesystem::path& folder, std::string_view kind,
+                    const std::vector<double>& times, std::size_t first) {
+  publish(folder / file_name(kind, times.size() - 1));
+  write_index(folder, kind, times, first);
+}
+
+void remove_later(const std::filesystem::path& folder, std::string_view kind,
+                  const std::vector<double>& times, std::size_t first) {
+  write_index(folder, kind, times, first);
+  for (const auto& [number, path] : numbered_files(folder, fmt::format("{}_", kind), ".vtkhdf")) {
+    if (number >= std::ssize(times)) remove_file(path);
+  }
 }
 
 }  // namespace
@@ -38,27 +53,37 @@ Snapshots::~Snapshots() { writer_.drain(); }
 void Snapshots::write(Step step, double time, ParticleFrame particles, WallFrame walls) {
   last_frame_ = writer_.submit([=, this, frame = std::move(particles)](const Ranks& ranks) {
     on_first_rank(ranks, [&] { make_folder(folder_); });
-    const auto path = folder_ / file_name("particles", times_.size());
+    const auto path = folder_ / file_name("particles", index_.times.size());
     vtkhdf::write_particles(draft_of(path), {step, time}, frame, ranks);
-    times_.push_back(time);
+    index_.times.push_back(time);
   });
   // A job of its own, so that release_frame does not wait for it.
   writer_.submit([=, this, frame = std::move(walls)](const Ranks& ranks) {
     if (!ranks.is_first()) return;
-    publish_newest(folder_, "particles", times_, 0);
+    publish_newest(folder_, "particles", index_.times, 0);
     write_walls(step, time, frame);
   });
 }
 
 void Snapshots::release_frame() { writer_.wait(last_frame_); }
 
+void Snapshots::rewind(Index index) {
+  writer_.submit([this, index = std::move(index)](const Ranks& ranks) {
+    index_ = index;
+    if (!ranks.is_first() || !std::filesystem::is_directory(folder_)) return;
+    remove_later(folder_, "particles", index.times, 0);
+    remove_later(folder_, "walls", index.times,
+                 index.first_with_walls.value_or(index.times.size()));
+  });
+}
+
 void Snapshots::write_walls(Step step, double time, const WallFrame& walls) {
   // Once there have been walls, an empty file tells ParaView that they are gone.
-  if (walls.wall.empty() && !first_with_walls_) return;
-  const std::size_t number = times_.size() - 1;
-  if (!first_with_walls_) first_with_walls_ = number;
+  if (walls.wall.empty() && !index_.first_with_walls) return;
+  const std::size_t number = index_.times.size() - 1;
+  if (!index_.first_with_walls) index_.first_with_walls = number;
   vtkhdf::write_walls(draft_of(folder_ / file_name("walls", number)), {step, time}, walls);
-  publish_newest(folder_, "walls", times_, *first_with_walls_);
+  publish_newest(folder_, "walls", index_.times, *index_.first_with_walls);
 }
 
 }  // namespace saltation

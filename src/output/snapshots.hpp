@@ -13,6 +13,12 @@ namespace saltation {
 /// Destroy this before the solver whose frames it was given.
 class Snapshots {
  public:
+  /// The snapshots that have been written, as the first rank knows them.
+  struct Index {
+    std::vector<double> times;
+    std::optional<std::size_t> first_with_walls;
+  };
+
   Snapshots(Writer& writer, const std::filesystem::path& output_folder);
   ~Snapshots();
   Snapshots(const Snapshots&) = delete;
@@ -25,15 +31,18 @@ class Snapshots {
   /// Returns once the last frame's memory is free. Call it before asking the solver for another.
   void release_frame();
 
+  /// Queues the removal of all snapshots but these, and goes on after them.
+  void rewind(Index index);
+  /// For a job of the writer.
+  [[nodiscard]] const Index& index() const { return index_; }
+
  private:
   void write_walls(Step step, double time, const WallFrame& walls);
 
   Writer& writer_;
   std::filesystem::path folder_;
   Writer::Ticket last_frame_ = 0;
-  // Kept by the writer's thread.
-  std::vector<double> times_;
-  std::optional<std::size_t> first_with_walls_;
+  Index index_;  ///< Kept by the writer's thread.
 };
 
 }  // namespace saltation

@@ -1,13 +1,24 @@
 #include "output/summary.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <nlohmann/json.hpp>
+
+#include "output/files.hpp"
 
 namespace saltation {
 namespace {
 
 constexpr int summary_format = 1;
 constexpr std::array status_names{"finished", "unstable", "stopped", "failed"};
+
+/// Null where the file or the key is missing or damaged.
+nlohmann::json read_entry(const std::filesystem::path& output_folder, const char* key) {
+  const auto json =
+      nlohmann::json::parse(read_whole(output_folder / "summary.json"), nullptr, false);
+  return json.contains(key) ? json[key] : nlohmann::json();
+}
 
 }  // namespace
 
@@ -41,6 +52,30 @@ std::string to_json(const Summary& summary) {
   };
   // Names come from the case file, which need not be valid UTF-8.
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+}
+
+bool has_finished(const std::filesystem::path& output_folder, std::int64_t last_step) {
+  return read_entry(output_folder, "status") == "finished" &&
+         read_entry(output_folder, "steps") == last_step;
+}
+
+std::string output_limit_note(const Summary& summary) {
+  const double waited = summary.output_wait_seconds;
+  // Every run waits a moment for its last files.
+  if (waited < 0.5 || waited < 0.2 * summary.wall_seconds) return "";
+  return fmt::format(
+      "Output was the limit: the run waited {:.3g} s of {:.3g} s for the disk; write "
+      "fewer snapshots, fields or checkpoints, or use a faster disk",
+      waited, summary.wall_seconds);
+}
+
+std::string output_limit_note(const std::filesystem::path& output_folder) {
+  const auto seconds = [&](const char* key) {
+    const nlohmann::json entry = read_entry(output_folder, key);
+    return entry.is_number() ? entry.get<double>() : 0;
+  };
+  return output_limit_note(Summary{.wall_seconds = seconds("wall_seconds"),
+                                   .output_wait_seconds = seconds("output_wait_seconds")});
 }
 
 }  // namespace saltation

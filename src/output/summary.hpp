@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -39,5 +40,12 @@ struct Summary {
 
 /// The text of `summary.json`, with `format` and `version` added.
 std::string to_json(const Summary& summary);
+
+/// Whether the `summary.json` in a folder says that its run finished, at `last_step`.
+bool has_finished(const std::filesystem::path& output_folder, std::int64_t last_step);
+
+/// One line that says so if output was what limited a run; else empty.
+std::string output_limit_note(const Summary& summary);
+std::string output_limit_note(const std::filesystem::path& output_folder);
 
 }  // namespace saltation

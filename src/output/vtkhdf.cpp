@@ -21,24 +21,10 @@ struct CellKind {
 constexpr CellKind vertex{1, 1};
 constexpr CellKind triangle{5, 3};
 
-hid_t type_of(Scalar scalar) {
-  switch (scalar) {
-    case Scalar::int32:
-      return H5T_NATIVE_INT32;
-    case Scalar::int64:
-      return H5T_NATIVE_INT64;
-    case Scalar::float32:
-      return H5T_NATIVE_FLOAT;
-    case Scalar::float64:
-      return H5T_NATIVE_DOUBLE;
-  }
-  return H5I_INVALID_HID;
-}
-
 std::int64_t bytes_per_particle(const ParticleFrame& frame) {
   std::size_t bytes = sizeof(Vec3d) + 2 * sizeof(std::int64_t) + sizeof(vertex.vtk_type);
   for (const auto& array : frame.arrays) {
-    bytes += H5Tget_size(type_of(array.type)) * array.components;
+    bytes += H5Tget_size(hdf5::type_of(array.type)) * array.components;
   }
   return static_cast<std::int64_t>(bytes);
 }
@@ -119,8 +105,8 @@ void fill_with_particles(const hdf5::Group& file, Moment moment, const ParticleF
   together(ranks, [&] {
     const auto& point_data = grid.emplace(file, moment, vertex, total).point_data();
     for (const auto& array : frame.arrays) {
-      arrays.push_back(
-          point_data.create_dataset(array.name, type_of(array.type), total, array.components));
+      arrays.push_back(point_data.create_dataset(array.name, hdf5::type_of(array.type), total,
+                                                 array.components));
     }
   });
   together(ranks, [&] {

@@ -44,10 +44,22 @@ void Totals::reset() {
   expected_ = 0;
 }
 
-std::vector<double> Totals::values(const Ranks& ranks) {
+std::vector<std::int64_t> Totals::exact(const Ranks& ranks) {
   drain();
   std::vector<std::int64_t> all = digits_;
   ranks.sum(all);
+  return all;
+}
+
+bool Totals::restore(const std::vector<std::int64_t>& all, const Ranks& ranks) {
+  if (all.size() != digits_.size()) return false;
+  reset();
+  if (ranks.is_first()) digits_ = all;
+  return true;
+}
+
+std::vector<double> Totals::values(const Ranks& ranks) {
+  std::vector<std::int64_t> all = exact(ranks);
   std::vector<double> values(sums_);
   for (std::size_t sum = 0; sum < values.size(); ++sum) {
     values[sum] = to_double(std::span(all).subspan(sum * digits, digits));

@@ -20,6 +20,10 @@ class Totals {
   void reset();
   /// The sums over all ranks, each rounded once.
   [[nodiscard]] std::vector<double> values(const Ranks& ranks);
+  /// The same sums as exact digits, which `restore` takes back on any number of ranks.
+  [[nodiscard]] std::vector<std::int64_t> exact(const Ranks& ranks);
+  /// Returns whether they are the digits of this many sums.
+  [[nodiscard]] bool restore(const std::vector<std::int64_t>& all, const Ranks& ranks);
 
  private:
   /// Base 256; the last digit has the sign.

@@ -27,7 +27,7 @@ struct Readings {
   }
 };
 
-enum class Scalar { int32, int64, float32, float64 };
+enum class Scalar { uint8, int32, uint32, int64, uint64, float32, float64 };
 
 /// One quantity of this rank's points, in SI units.
 struct FrameArray {

@@ -7,8 +7,11 @@
 
 namespace saltation {
 
-Simulation::Simulation(const Case& setup, Machine& machine)
-    : setup_(setup), stepper_(machine, setup.execution), particles_(setup, machine, stepper_) {
+Simulation::Simulation(const Case& setup, Machine& machine, const Start& start)
+    : setup_(setup),
+      stepper_(machine, setup.execution),
+      particles_(setup, machine, stepper_, start),
+      step_(start.step) {
   prepare();
   rebuilding_seconds_ = 0;
 }
@@ -53,6 +56,14 @@ ParticleFrame Simulation::frame() {
   ParticleFrame frame = particles_.frame(step_);
   check(stepper_.fault(), step_);
   return frame;
+}
+
+State Simulation::save() {
+  prepare();
+  State state;
+  particles_.save(state, step_);
+  check(stepper_.fault(), step_);
+  return state;
 }
 
 std::string Simulation::state_hash() {

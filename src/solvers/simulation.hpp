@@ -8,7 +8,7 @@ namespace saltation {
 /// collective, and those that work out forces throw an Error if the run has become unstable.
 class Simulation {
  public:
-  Simulation(const Case& setup, Machine& machine);
+  Simulation(const Case& setup, Machine& machine, const Start& start = {});
 
   [[nodiscard]] Step step() const { return step_; }
   [[nodiscard]] double time() const { return static_cast<double>(step_) * setup_.time_step; }
@@ -25,6 +25,8 @@ class Simulation {
   [[nodiscard]] Readings readings();
   [[nodiscard]] ParticleFrame frame();
   [[nodiscard]] std::string state_hash();
+  /// A copy of all that the next step depends on.
+  [[nodiscard]] State save();
 
  private:
   void prepare();
@@ -33,7 +35,7 @@ class Simulation {
   const Case& setup_;
   Stepper stepper_;
   ParticleSolver particles_;
-  Step step_ = 0;
+  Step step_;
   double batch_seconds_ = 0, rebuilding_seconds_ = 0, particle_steps_ = 0;
 };
 

@@ -33,6 +33,20 @@ Index ContactStash::extend(Index more) {
   return std::exchange(size_, size_ + more);
 }
 
+Index ContactStash::append(std::span<const SavedContact> contacts) {
+  const Index first = extend(static_cast<Index>(contacts.size()));
+  const auto write = [&]<class T>(Buffer<T>& buffer, T SavedContact::*field) {
+    std::vector<T> column;
+    column.reserve(contacts.size());
+    for (const SavedContact& contact : contacts) column.push_back(contact.*field);
+    buffer.write(column, first);
+  };
+  write(keys_, &SavedContact::key);
+  write(sliding_, &SavedContact::sliding);
+  if (has_rolling_) write(rolling_, &SavedContact::rolling);
+  return first;
+}
+
 void ContactStash::reserve(std::size_t count, std::size_t keep) {
   keys_.reserve(count, keep);
   sliding_.reserve(count, keep);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/launcher.hpp"
-#include "kernels/particles/stash.hpp"
+#include "kernels/particles/save.hpp"
 
 namespace saltation {
 
@@ -16,6 +16,8 @@ class ContactStash {
   void fill(const Grains& grains, const Neighbours& neighbours, const NearWalls& near, Step step);
   /// Adds places for `more` contacts at the end, and returns the first.
   Index extend(Index more);
+  /// Returns the place of the first.
+  Index append(std::span<const SavedContact> contacts);
 
  private:
   void reserve(std::size_t count, std::size_t keep);

@@ -34,7 +34,7 @@ GrainSystem::GrainSystem(const Case& setup, Machine& machine)
       walls(setup, scale, machine.launcher) {}
 
 void GrainSystem::stash_contacts(Step step) {
-  stash.fill(grains(), search.view(), walls.near(), step);
+  if (listed_) stash.fill(grains(), search.view(), walls.near(), step);
 }
 
 void GrainSystem::rebuild(std::uint32_t skin, Step step) {
@@ -54,6 +54,7 @@ void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step) {
   search.list(grains(), stash.view(), scale.space, skin, step);
   halo.mark_exports(grains(), step);
   walls.list(grains(), stash.view(), skin, step);
+  listed_ = true;
 }
 
 CellGrid GrainSystem::cell_grid(std::int64_t reach, Step step) {

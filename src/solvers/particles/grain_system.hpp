@@ -36,6 +36,7 @@ class GrainSystem {
  private:
   [[nodiscard]] CellGrid cell_grid(std::int64_t reach, Step step);
 
+  bool listed_ = false;  ///< Until then, any contacts are in the stash already.
   Vec3d spread_{};
   int rebuilds_on_spread_ = 0;
 };

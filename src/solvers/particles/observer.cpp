@@ -8,6 +8,10 @@
 namespace saltation {
 namespace {
 
+using Digit = Single<std::int64_t>;
+const Layout<Digit> wall_totals_layout{"wall_totals", {{"digits", &Digit::value}}};
+const Layout<Digit> departures_layout{"departures", {{"digits", &Digit::value}}};
+
 std::vector<Probe> probes_of(const GrainSystem& system) {
   std::vector<Probe> probes;
   probes.reserve(system.setup.probes.size());
@@ -31,6 +35,19 @@ Vec3d vector_at(const double* sums, int first) {
 RunningTotals::RunningTotals(const GrainSystem& system)
     : walls(system.machine.device, wall_sums(system)),
       departures(system.machine.device, Departures::sums) {}
+
+void RunningTotals::save(State& state, const Ranks& ranks) {
+  state.emplace_back(wall_totals_layout, singles<std::int64_t>(walls.exact(ranks)));
+  state.emplace_back(departures_layout, singles<std::int64_t>(departures.exact(ranks)));
+}
+
+void RunningTotals::restore(const SavedState& saved, const Ranks& ranks) {
+  using Digits = std::vector<std::int64_t>;
+  if (!walls.restore(values_of<Digits>(saved.all(wall_totals_layout)), ranks) ||
+      !departures.restore(values_of<Digits>(saved.all(departures_layout)), ranks)) {
+    saved.refuse("its totals are not those of this case");
+  }
+}
 
 Observer::Observer(GrainSystem& system, const StepKernels& kernels)
     : system_(system),
@@ -88,7 +105,8 @@ void Observer::read_walls(Readings& row, const std::vector<double>& totals) {
   for (const Wall& wall : system_.setup.walls) {
     row.add(wall.name + ".f", scale.newtons() * vector_at(now, WallSums::force));
     row.add(wall.name + ".t", scale.joules() * vector_at(now, WallSums::torque));
-    row.add(wall.name + ".d", Placement(wall, static_cast<double>(step_) * scale.seconds).shift);
+    row.add(wall.name + ".d",
+            Placement(wall, static_cast<double>(step_) * scale.seconds).pose().shift);
     row.add(wall.name + ".impulse_",
             scale.newtons() * scale.seconds * vector_at(total, WallSums::force));
     row.add(wall.name + ".angular_impulse_",

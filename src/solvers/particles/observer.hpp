@@ -2,14 +2,17 @@
 
 #include "kernels/measure/observe.hpp"
 #include "parallel/totals.hpp"
-#include "solvers/frame.hpp"
 #include "solvers/particles/step_kernels.hpp"
+#include "solvers/state.hpp"
 
 namespace saltation {
 
 /// What a run has summed since it began.
 struct RunningTotals {
   explicit RunningTotals(const GrainSystem& system);
+
+  void save(State& state, const Ranks& ranks);
+  void restore(const SavedState& saved, const Ranks& ranks);
 
   Totals walls, departures;
 };

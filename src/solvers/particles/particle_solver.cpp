@@ -3,16 +3,24 @@
 #include <fmt/core.h>
 
 #include "kernels/measure/digest.hpp"
+#include "solvers/particles/legacy.hpp"
 #include "solvers/particles/sowing.hpp"
 
 namespace saltation {
 
-ParticleSolver::ParticleSolver(const Case& setup, Machine& machine, const Stepper& stepper)
+ParticleSolver::ParticleSolver(const Case& setup, Machine& machine, const Stepper& stepper,
+                               const Start& start)
     : system_(setup, machine),
       kernels_(system_, stepper.brake()),
       totals_(system_),
       observer_(system_, kernels_),
       skin_(system_.scale, setup.execution.skin) {
+  if (start.resumed != nullptr) {
+    restore_grains(system_, *start.resumed, start.step);
+    totals_.restore(*start.resumed, machine.ranks);
+    return;
+  }
+  if (start.inherited != nullptr) inherit_grains(system_, *start.inherited);
   sow(system_, stepper);
 }
 
@@ -71,6 +79,17 @@ std::uint64_t ParticleSolver::digest(Step step) {
       system_.store.count(), step, sizeof(Grain) + system_.search.bytes_per_grain());
   const std::vector<std::uint64_t> parts = machine.ranks.gather(total.at(0));
   return std::accumulate(parts.begin(), parts.end(), std::uint64_t{0});
+}
+
+void ParticleSolver::save(State& state, Step step) {
+  observer_.observe(step);
+  SavedGrains saved = copy_grains(system_, step);
+  if (const auto& legacy = system_.setup.legacy) add_tables(state, *legacy, Handover::received);
+  if (step == system_.setup.steps) {
+    add_tables(state, legacy_of(system_, saved.grains, step), Handover::left);
+  }
+  add_tables(state, system_, std::move(saved));
+  totals_.save(state, system_.machine.ranks);
 }
 
 Error ParticleSolver::explain(Fault fault, Step step) const {

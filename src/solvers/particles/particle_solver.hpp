@@ -4,13 +4,14 @@
 #include "schedule/stepper.hpp"
 #include "solvers/particles/observer.hpp"
 #include "solvers/particles/skin.hpp"
+#include "solvers/start.hpp"
 
 namespace saltation {
 
 /// The grains of a case. All calls but the getters are collective.
 class ParticleSolver {
  public:
-  ParticleSolver(const Case& setup, Machine& machine, const Stepper& stepper);
+  ParticleSolver(const Case& setup, Machine& machine, const Stepper& stepper, const Start& start);
 
   /// Over all ranks, at the last rebuild.
   [[nodiscard]] std::int64_t count() const { return count_; }
@@ -28,6 +29,8 @@ class ParticleSolver {
   [[nodiscard]] Readings readings(Step step);
   [[nodiscard]] ParticleFrame frame(Step step);
   [[nodiscard]] std::uint64_t digest(Step step);
+  /// The lists must hold at `step`.
+  void save(State& state, Step step);
   /// What a fault at `step` means to the user.
   [[nodiscard]] Error explain(Fault fault, Step step) const;
 

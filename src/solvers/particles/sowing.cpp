@@ -59,6 +59,8 @@ class Sower {
     append([&](const GrainVisitor& visit) { for_each_grain(file.path, visit); });
   }
 
+  void operator()(const LegacySource& /*legacy*/) const {}
+
  private:
   [[nodiscard]] Sowing extend() const {
     const Index slot = system_.store.extend(end_ - first_, 0);
@@ -99,8 +101,9 @@ class Sower {
 };
 
 const Group& group_of(const Case& setup, std::int64_t id) {
+  id -= setup.first_new_id();
   return *std::ranges::find_if(setup.groups,
-                               [&](const Group& group) { return (id -= group.count) < 0; });
+                               [&](const Group& group) { return (id -= group.new_count()) < 0; });
 }
 
 }  // namespace
@@ -108,17 +111,18 @@ const Group& group_of(const Case& setup, std::int64_t id) {
 void sow(GrainSystem& system, const Stepper& stepper) {
   const Case& setup = system.setup;
   const Ranks& ranks = system.machine.ranks;
-  const std::int64_t share = (setup.particles() + ranks.size() - 1) / ranks.size();
+  const std::int64_t share = (setup.new_particles() + ranks.size() - 1) / ranks.size();
   std::vector<Recipe> recipes;
-  std::int64_t start = 0;
+  std::int64_t start = setup.first_new_id();
+  const std::int64_t own = start + share * ranks.rank();
   for (const Group& group : setup.groups) {
     recipes.push_back(recipe_of(system, recipes.size()));
-    const std::int64_t first = std::max(start, share * ranks.rank());
-    const std::int64_t end = std::min(start + group.count, share * (ranks.rank() + 1));
+    const std::int64_t first = std::max(start, own);
+    const std::int64_t end = std::min(start + group.new_count(), own + share);
     if (first < end) {
       std::visit(Sower(system, recipes.back(), stepper.brake(), start, first, end), group.source);
     }
-    start += group.count;
+    start += group.new_count();
   }
   if (const Fault fault = stepper.fault(); fault.packed != Fault::none) {
     throw Error(

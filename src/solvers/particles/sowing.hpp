@@ -5,8 +5,8 @@
 
 namespace saltation {
 
-/// Makes the grains of step 0, each rank an equal share of the ids. Throws a bad-input Error if a
-/// fill does not fit. Collective.
+/// Makes the new grains of step 0, each rank an equal share of the ids. Throws a bad-input Error if
+/// a fill does not fit. Collective.
 void sow(GrainSystem& system, const Stepper& stepper);
 
 }  // namespace saltation

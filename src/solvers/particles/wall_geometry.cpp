@@ -100,7 +100,8 @@ WallGeometry::WallGeometry(const std::vector<Wall>& walls, const Scale& scale) {
     double furthest = 0;
     for (const Vec3d corner : corners({nodes[root].min, nodes[root].max})) {
       if (wall.motion.rotate)
-        furthest = std::max(furthest, length(cross(wall.motion.rotate->axis, corner)));
+        furthest =
+            std::max(furthest, length(cross(wall.motion.rotate->axis, wall.start.turned(corner))));
     }
     sweep.push_back(furthest);
   }

@@ -43,15 +43,21 @@ void add_triangles(const Facet& facet, const Box& domain, std::vector<Vec3d>& po
 }  // namespace
 
 Placement::Placement(const Wall& wall, double time)
-    : rest_pivot{}, axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, velocity{}, spin{} {
+    : rest_pivot{}, axes(wall.start.axes), velocity{}, spin{} {
   const WallMotion& motion = wall.motion;
   const double elapsed = std::clamp(time, motion.from, motion.until) - motion.from;
   const bool moving = time >= motion.from && time < motion.until;
-  shift = elapsed * motion.velocity;
+  const auto shift_of = [&](Vec3d point) {
+    return (wall.start.moved(point) - point) + elapsed * motion.velocity;
+  };
+  if (motion.rotate) rest_pivot = motion.rotate->origin;
+  shift = shift_of(rest_pivot);
+  tracked_ = motion.rotate ? rest_pivot : wall.start.pivot;
+  travel_ = shift_of(tracked_);
   if (moving) velocity = motion.velocity;
   if (!motion.rotate) return;
-  const auto [origin, axis, rate] = *motion.rotate;
-  rest_pivot = origin;
+  const Vec3d axis = motion.rotate->axis;
+  const double rate = motion.rotate->rate;
   if (moving) spin = rate * axis;
   const auto [sine, cosine] = sine_cosine(rate * elapsed);
   for (Vec3d& unit : axes) {
@@ -59,10 +65,7 @@ Placement::Placement(const Wall& wall, double time)
   }
 }
 
-Vec3d Placement::moved(Vec3d point) const {
-  const Vec3d local = point - rest_pivot;
-  return rest_pivot + shift + local.x * axes[0] + local.y * axes[1] + local.z * axes[2];
-}
+Vec3d Placement::moved(Vec3d point) const { return WallPose{rest_pivot, shift, axes}.moved(point); }
 
 WallFrame draw_walls(const Case& setup, Step step) {
   WallFrame frame;

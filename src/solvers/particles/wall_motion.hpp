@@ -15,6 +15,11 @@ struct Placement {
   Vec3d velocity, spin;
 
   [[nodiscard]] Vec3d moved(Vec3d point) const;
+  /// About the origin of its rotation, else about the one that it had in an earlier run.
+  [[nodiscard]] WallPose pose() const { return {tracked_, travel_, axes}; }
+
+ private:
+  Vec3d tracked_, travel_;
 };
 
 /// The walls that are active at a step, in their pose, as triangles to look at.

@@ -1,0 +1,54 @@
+#include "app/ledger.hpp"
+
+namespace saltation {
+namespace {
+
+struct Counts {
+  Step last_step;
+  std::int64_t performance_parts;
+  std::int64_t first_snapshot_with_walls;  ///< -1 for none.
+};
+
+const Layout<Counts> counts_layout{
+    "run",
+    {{"last_step", &Counts::last_step},
+     {"performance_parts", &Counts::performance_parts},
+     {"first_snapshot_with_walls", &Counts::first_snapshot_with_walls}}};
+
+const Layout<Effort> effort_layout{"effort",
+                                   {{"wall_seconds", &Effort::wall_seconds},
+                                    {"stepping_seconds", &Effort::stepping_seconds},
+                                    {"output_wait_seconds", &Effort::output_wait_seconds},
+                                    {"particle_steps", &Effort::particle_steps},
+                                    {"rebuilds", &Effort::rebuilds}}};
+
+const Layout<Single<double>> snapshots_layout{"snapshots", {{"time", &Single<double>::value}}};
+const Layout<Single<std::uint8_t>> case_layout{"case",
+                                               {{"fingerprint", &Single<std::uint8_t>::value}}};
+
+}  // namespace
+
+void add_tables(State& state, const Ledger& ledger) {
+  const auto with_walls = ledger.snapshots.first_with_walls;
+  state.push_back(
+      Table(counts_layout, {{ledger.last_step, ledger.performance_parts,
+                             with_walls ? static_cast<std::int64_t>(*with_walls) : -1}}));
+  state.push_back(Table(effort_layout, {ledger.effort}));
+  state.emplace_back(snapshots_layout, singles<double>(ledger.snapshots.times));
+  state.emplace_back(case_layout, singles<std::uint8_t>(ledger.fingerprint));
+}
+
+Ledger read_ledger(const SavedState& saved) {
+  const Counts counts = saved.one(counts_layout);
+  Ledger ledger{.fingerprint = values_of<std::string>(saved.all(case_layout)),
+                .last_step = counts.last_step,
+                .effort = saved.one(effort_layout),
+                .snapshots = {values_of<std::vector<double>>(saved.all(snapshots_layout))},
+                .performance_parts = counts.performance_parts};
+  if (counts.first_snapshot_with_walls >= 0) {
+    ledger.snapshots.first_with_walls = counts.first_snapshot_with_walls;
+  }
+  return ledger;
+}
+
+}  // namespace saltation

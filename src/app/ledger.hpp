@@ -1,0 +1,26 @@
+#pragma once
+
+#include "output/snapshots.hpp"
+#include "solvers/state.hpp"
+
+namespace saltation {
+
+/// What a run has cost, over all its sittings.
+struct Effort {
+  double wall_seconds = 0, stepping_seconds = 0, output_wait_seconds = 0, particle_steps = 0;
+  std::int64_t rebuilds = 0;
+};
+
+/// What a checkpoint says of its run besides the state: enough to go on with the same files.
+struct Ledger {
+  std::string fingerprint;
+  Step last_step = 0;
+  Effort effort;
+  Snapshots::Index snapshots;
+  std::int64_t performance_parts = 0;
+};
+
+void add_tables(State& state, const Ledger& ledger);
+Ledger read_ledger(const SavedState& saved);
+
+}  // namespace saltation

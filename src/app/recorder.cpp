@@ -1,0 +1,130 @@
+#include "app/recorder.hpp"
+
+#include <sys/resource.h>
+
+#include "output/checkpoints.hpp"
+#include "output/together.hpp"
+#include "solvers/particles/wall_motion.hpp"
+
+namespace saltation {
+namespace {
+
+std::int64_t peak_host_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return std::int64_t{usage.ru_maxrss} * 1024;
+}
+
+}  // namespace
+
+Recorder::Recorder(RunPlan& plan, Machine& machine, Simulation& simulation,
+                   const Stopwatch& since_start)
+    : setup_(plan.setup()),
+      at_start_(plan.ledger()),
+      machine_(machine),
+      simulation_(simulation),
+      since_start_(since_start),
+      folder_(plan.open_folder()),
+      writer_(machine.ranks),
+      snapshots_(writer_, folder_.path()),
+      performance_(writer_, folder_.path()),
+      recorded_until_(simulation.step()) {
+  if (!plan.resumes()) return;
+  on_first_rank(machine.ranks, [&] { Series::rewind(folder_.path(), simulation.step()); });
+  snapshots_.rewind(at_start_.snapshots);
+  performance_.rewind(at_start_.performance_parts);
+  writer_.wait();
+}
+
+Step Recorder::next_due() const {
+  const Step step = simulation_.step();
+  const Output& output = setup_.output;
+  return std::min({setup_.steps, output.series.next(step, setup_.steps),
+                   output.snapshots.next(step, setup_.steps),
+                   output.checkpoints.cadence.next(step, setup_.steps)});
+}
+
+void Recorder::write_what_is_due() {
+  const Step step = simulation_.step();
+  if (setup_.output.series.due(step, setup_.steps)) {
+    const Readings row = simulation_.readings();
+    if (!series_) series_.emplace(machine_.ranks, folder_.path(), row.columns);
+    series_->add(row.values);
+  }
+  if (setup_.output.snapshots.due(step, setup_.steps)) {
+    snapshots_.release_frame();
+    snapshots_.write(step, simulation_.time(), simulation_.frame(),
+                     machine_.ranks.is_first() ? draw_walls(setup_, step) : WallFrame{});
+  }
+  if (step >= recorded_until_ + Step{4} * ring_steps) collect_launches();
+}
+
+void Recorder::write_checkpoint(int keep) {
+  // The host holds one copy of the state at most.
+  writer_.wait(last_checkpoint_);
+  State state = simulation_.save();
+  collect_launches();
+  performance_.flush();
+  last_checkpoint_ = writer_.submit([this, keep, step = simulation_.step(), so_far = effort(),
+                                     state = std::move(state)](const Ranks& ranks) mutable {
+    add_tables(state, {at_start_.fingerprint, at_start_.last_step, so_far, snapshots_.index(),
+                       performance_.parts()});
+    checkpoints::add(folder_.path(), step, std::exchange(state, {}), keep, ranks);
+  });
+}
+
+Summary Recorder::finish(RunStatus status) {
+  Summary summary = summarize(status);
+  collect_launches();
+  if (setup_.execution.record) performance_.finish();
+  writer_.wait();
+  const Effort total = effort();
+  summary.rebuilds = total.rebuilds;
+  summary.wall_seconds = total.wall_seconds;
+  summary.stepping_seconds = total.stepping_seconds;
+  summary.output_wait_seconds = total.output_wait_seconds;
+  if (total.stepping_seconds > 0) {
+    summary.particle_steps_per_second = total.particle_steps / total.stepping_seconds;
+  }
+  summary.peak_host_bytes = machine_.ranks.max(peak_host_bytes());
+  folder_.write("summary.json", to_json(summary));
+  return summary;
+}
+
+void Recorder::collect_launches() {
+  if (setup_.execution.record) performance_.add(machine_.launcher.take_records());
+  recorded_until_ = simulation_.step();
+}
+
+Effort Recorder::effort() const {
+  const Effort& before = at_start_.effort;
+  return {before.wall_seconds + since_start_.seconds(),
+          before.stepping_seconds + machine_.ranks.max(simulation_.stepping_seconds()),
+          before.output_wait_seconds + writer_.waited_seconds(),
+          before.particle_steps + simulation_.particle_steps(),
+          before.rebuilds + simulation_.particles().rebuilds()};
+}
+
+Summary Recorder::summarize(RunStatus status) {
+  const DeviceInfo& device = machine_.device.info();
+  Summary summary{
+      .name = setup_.name,
+      .status = status,
+      .steps = simulation_.step(),
+      .time = simulation_.time(),
+      .time_step = setup_.time_step,
+      .particles = simulation_.particles().count_now(),
+      .ranks = machine_.ranks.size(),
+      .threads = device.threads,
+      .backend = device.gpu ? "cuda" : "cpu",
+      .device = device.name,
+      .transport = machine_.transport ? std::string(machine_.transport->name()) : "none",
+      .schedule = std::string(name_of(simulation_.schedule()))};
+  for (const Group& group : setup_.groups) summary.groups.push_back(group.name);
+  if (status != RunStatus::unstable) summary.state_hash = simulation_.state_hash();
+  summary.peak_device_bytes =
+      machine_.ranks.max(static_cast<std::int64_t>(machine_.device.peak_bytes()));
+  return summary;
+}
+
+}  // namespace saltation

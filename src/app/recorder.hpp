@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/run_plan.hpp"
+#include "base/stopwatch.hpp"
+#include "output/performance_log.hpp"
+#include "output/series.hpp"
+#include "output/summary.hpp"
+#include "solvers/simulation.hpp"
+
+namespace saltation {
+
+/// All the files that a simulation writes. All calls but `next_due` are collective.
+class Recorder {
+ public:
+  /// Takes the files of a resumed run back to its checkpoint.
+  Recorder(RunPlan& plan, Machine& machine, Simulation& simulation, const Stopwatch& since_start);
+  ~Recorder() { writer_.drain(); }
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+
+  /// The next step at which the case asks for output, or the last.
+  [[nodiscard]] Step next_due() const;
+  void write_what_is_due();
+  /// Queues a checkpoint, after all that is due at this step has been written.
+  void write_checkpoint(int keep);
+  /// Waits for the files and writes the summary.
+  Summary finish(RunStatus status);
+
+ private:
+  void collect_launches();
+  [[nodiscard]] Effort effort() const;
+  [[nodiscard]] Summary summarize(RunStatus status);
+
+  const Case& setup_;
+  const Ledger& at_start_;
+  Machine& machine_;
+  Simulation& simulation_;
+  const Stopwatch& since_start_;
+  OutputFolder folder_;
+  Writer writer_;
+  Snapshots snapshots_;
+  PerformanceLog performance_;
+  std::optional<Series> series_;
+  Step recorded_until_;
+  Writer::Ticket last_checkpoint_ = 0;
+};
+
+}  // namespace saltation

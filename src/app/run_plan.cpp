@@ -1,0 +1,108 @@
+#include "app/run_plan.hpp"
+
+#include <fmt/core.h>
+
+#include "app/start_from.hpp"
+#include "base/error.hpp"
+#include "case/fingerprint.hpp"
+#include "output/checkpoints.hpp"
+#include "output/files.hpp"
+#include "output/summary.hpp"
+#include "output/together.hpp"
+#include "solvers/particles/legacy.hpp"
+
+namespace saltation {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Stands in for the fingerprint of a checkpoint where a run has none.
+constexpr auto fingerprint_file = ".fingerprint";
+
+}  // namespace
+
+RunPlan::RunPlan(const Ranks& ranks, const RunOptions& options) : ranks_(ranks), options_(options) {
+  std::optional<CaseFile> file;
+  together(ranks, [&] { file.emplace(options.case_file, options.overrides); });
+  folder_ = options.output.empty() ? "output" / fs::path(file->name()) : options.output;
+  if (options.resume) {
+    lock_if_there();
+    checkpoint_ = checkpoints::open_newest(folder_, ranks);
+    resumes_ = checkpoint_ != nullptr;
+  }
+  read_case(*file);
+  if (!options.resume) lock_if_there();
+  OutputFolder::check(ranks, folder_, options.overwrite || options.resume);
+
+  if (resumes_) together(ranks, [&] { ledger_ = read_ledger(*checkpoint_); });
+  on_first_rank(ranks, [&] {
+    std::string fingerprint = fingerprint_of(setup_);
+    if (options.resume) {
+      refuse_changes(fingerprint);
+      already_finished_ = has_finished(folder_, setup_.steps);
+    }
+    ledger_.fingerprint = std::move(fingerprint);
+  });
+  ledger_.last_step = setup_.steps;
+  already_finished_ = ranks.any(already_finished_);
+}
+
+Start RunPlan::start() const {
+  if (resumes_) return {.resumed = checkpoint_.get(), .step = checkpoint_->step()};
+  return {.inherited = checkpoint_.get()};
+}
+
+OutputFolder RunPlan::open_folder() {
+  const Step step = start().step;
+  checkpoint_.reset();
+  on_first_rank(ranks_, [&] {
+    make_folder(folder_);
+    if (!lock_) lock_.emplace(folder_);
+  });
+  const bool overwrite = options_.overwrite || (options_.resume && folder_was_there_);
+  OutputFolder folder =
+      resumes_ ? OutputFolder::reopen(ranks_, folder_) : OutputFolder(ranks_, folder_, overwrite);
+  on_first_rank(ranks_, [&] { checkpoints::rewind(folder_, step); });
+  folder.write(fingerprint_file, ledger_.fingerprint);
+  folder.write("resolved.yaml", setup_.resolved_yaml);
+  return folder;
+}
+
+void RunPlan::lock_if_there() {
+  on_first_rank(ranks_, [&] {
+    if (fs::is_directory(folder_)) lock_.emplace(folder_);
+  });
+  folder_was_there_ = ranks_.any(lock_.has_value());
+}
+
+void RunPlan::read_case(CaseFile& file) {
+  std::optional<Legacy> legacy;
+  if (!file.start_from().empty() && resumes_) {
+    together(ranks_, [&] { legacy = read_legacy(*checkpoint_, Handover::received); });
+    if (!legacy) file.refuse_start("the run that is resumed had none; remove it");
+  } else if (!file.start_from().empty()) {
+    checkpoint_ = open_start(file, &ranks_);
+    together(ranks_, [&] {
+      if (fs::exists(folder_) && fs::equivalent(folder_, file.start_from())) {
+        file.refuse_start("is also the folder for this run's results; choose another --output");
+      }
+      legacy = read_legacy(*checkpoint_, Handover::left);
+    });
+  }
+  together(ranks_, [&] { setup_ = file.read(std::move(legacy)); });
+}
+
+void RunPlan::refuse_changes(const std::string& fingerprint) const {
+  const std::string before =
+      resumes_ ? ledger_.fingerprint : read_whole(folder_ / fingerprint_file);
+  if (before.empty()) return;
+  const std::string changes = forbidden_changes(before, fingerprint, options_.case_file);
+  if (changes.empty()) return;
+  throw Error(ExitCode::bad_input,
+              fmt::format("{}The run in {} can be resumed only with a later end and other output, "
+                          "probes or execution; undo the change, start again with --overwrite, or "
+                          "go on from a finished run with start_from",
+                          changes, folder_.string()));
+}
+
+}  // namespace saltation

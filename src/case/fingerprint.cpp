@@ -1,0 +1,144 @@
+#include "case/fingerprint.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "base/line_reader.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "case/keys.hpp"
+#include "case/yaml.hpp"
+#include "kernels/core/random.hpp"
+
+namespace saltation {
+namespace {
+
+using Settings = std::map<std::string, std::string>;
+
+constexpr auto last_step_key = "time";
+constexpr std::size_t most_changes = 20;
+
+std::uint64_t digest_of(std::string_view bytes, std::uint64_t digest = 0) {
+  for (std::size_t at = 0; at < bytes.size(); at += sizeof digest) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes.data() + at, std::min(sizeof word, bytes.size() - at));
+    digest = combine(digest, word);
+  }
+  return combine(digest, bytes.size());
+}
+
+std::string content_text(std::uint64_t digest) { return fmt::format("content {:016x}", digest); }
+
+std::string content_of(const std::filesystem::path& file) {
+  std::ifstream input = open_input(file);
+  std::string block(1 << 16, '\0');
+  std::uint64_t digest = 0;
+  while (input.read(block.data(), std::ssize(block)).gcount() > 0) {
+    digest = digest_of({block.data(), static_cast<std::size_t>(input.gcount())}, digest);
+  }
+  return content_text(digest);
+}
+
+bool is_free(const std::string& path) {
+  static const Words free{"format", "output", "probes", "execution", "time.end", "time.steps"};
+  return contains(free, path);
+}
+
+void note(const Node& node, const std::string& path, Type type, Physics& physics);
+
+/// Defaults are left out, so that a key which a later version adds is no change.
+void note_keys(const Node& map, const std::string& prefix, const Type& type, Physics& physics) {
+  for (const Node& entry : map.children) {
+    const Key& key = *find_key(type.section, entry.key);
+    const std::string path = prefix + entry.key;
+    if (is_free(path) || (!key.fallback.empty() && on_one_line(entry) == key.fallback)) continue;
+    note(entry, path, key.type, physics);
+  }
+}
+
+/// The order of the items counts too: it gives ids and the order of sums.
+void note_items(const Node& list, const std::string& path, Type type, Physics& physics) {
+  type.count = Type::Count::one;
+  std::string names;
+  for (const Node& item : list.children) {
+    names += (names.empty() ? "" : ", ") + item.key;
+    note(item, path + "." + item.key, type, physics);
+  }
+  physics.settings[path] = "[" + names + "]";
+}
+
+void note(const Node& node, const std::string& path, Type type, Physics& physics) {
+  if (type.scalar == Type::Scalar::file) {
+    physics.files[path] = node.text;
+  } else if (type.section == "grain") {
+    physics.settings[path] = content_text(digest_of(on_one_line(node)));
+  } else if (type.section.empty() || node.kind == Node::Kind::scalar) {
+    physics.settings[path] = on_one_line(node);
+  } else if (type.count == Type::Count::one) {
+    note_keys(node, path + ".", type, physics);
+  } else {
+    note_items(node, path, type, physics);
+  }
+}
+
+/// Names hold no control characters, so a tab and a line break are safe as separators.
+Settings parse(std::string_view fingerprint) {
+  Settings settings;
+  while (!fingerprint.empty()) {
+    const std::string_view line = fingerprint.substr(0, fingerprint.find('\n'));
+    fingerprint.remove_prefix(std::min(line.size() + 1, fingerprint.size()));
+    const std::size_t tab = line.find('\t');
+    if (tab != std::string_view::npos) settings.emplace(line.substr(0, tab), line.substr(tab + 1));
+  }
+  return settings;
+}
+
+/// What is wrong with a setting, or nothing. An empty value is a default, or no value.
+std::string objection(const std::string& key, const std::string& before, const std::string& now) {
+  if (before == now || (key == "name" && (before.empty() || now.empty()))) return "";
+  if (key == last_step_key) {
+    if (parse_number(now) >= parse_number(before)) return "";
+    return fmt::format("ends at step {} but ended at step {}; time.end or time.steps may only grow",
+                       now, before);
+  }
+  if (before.starts_with("content ") && now.starts_with("content ")) return "its content changed";
+  const auto shown = [](const std::string& value) {
+    return value.empty() ? "left out or the default" : excerpt(value, 300);
+  };
+  return fmt::format("is {} but was {}", shown(now), shown(before));
+}
+
+}  // namespace
+
+Physics physics_of(const Node& root) {
+  Physics physics;
+  note_keys(root, "", case_key.type, physics);
+  return physics;
+}
+
+std::string fingerprint_of(const Case& setup) {
+  Settings settings = setup.physics.settings;
+  for (const auto& [key, file] : setup.physics.files) settings[key] = content_of(file);
+  settings[last_step_key] = std::to_string(setup.steps);
+  std::string text;
+  for (const auto& [key, value] : settings) text += key + '\t' + value + '\n';
+  return text;
+}
+
+std::string forbidden_changes(std::string_view fingerprint_before, std::string_view fingerprint_now,
+                              const std::filesystem::path& case_file) {
+  Settings before = parse(fingerprint_before);
+  Settings now = parse(fingerprint_now);
+  for (const auto& entry : before) now.try_emplace(entry.first);
+  std::string lines;
+  std::size_t count = 0;
+  for (const auto& [key, value] : now) {
+    const std::string why = objection(key, before[key], value);
+    if (why.empty() || ++count > most_changes) continue;
+    lines += fmt::format("{}: {}: {}\n", case_file.string(), key, why);
+  }
+  return lines;
+}
+
+}  // namespace saltation

@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "case/sections.hpp"
+#include "case/shapes.hpp"
+
+namespace saltation {
+namespace {
+
+int index_of(const Material& material, const Case& result) {
+  const auto found = std::ranges::find(result.materials, material.name, &Material::name);
+  return found == result.materials.end() ? unknown_index
+                                         : static_cast<int>(found - result.materials.begin());
+}
+
+void check_domain_holds(const Box& centres, Draft& draft) {
+  if (!draft.domain) return;
+  const auto [low, high] = *draft.domain;
+  const double slack = 1e-9 * longest_side(*draft.domain);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (centres.min[axis] >= low[axis] - slack && centres.max[axis] <= high[axis] + slack) continue;
+    draft.problems.error(draft.root["domain"],
+                         "its {} runs from {:g} to {:g} m but the grains of start_from lie from "
+                         "{:g} to {:g} m; widen it",
+                         "xyz"[axis], low[axis], high[axis], centres.min[axis], centres.max[axis]);
+  }
+}
+
+}  // namespace
+
+void inherit_materials(Draft& draft) {
+  Node& materials = draft.root.at("materials");
+  if (!draft.result.legacy || materials.kind != Node::Kind::map) return;
+  for (const Legacy::Group& group : draft.result.legacy->groups) {
+    if (materials[group.material.name].given()) continue;
+    Node& node = materials.at(group.material.name);
+    node.kind = Node::Kind::map;
+    node.valid = true;
+    node.at("density").set_number(group.material.density);
+    node.at("young").set_number(group.material.young);
+    node.at("poisson").set_number(group.material.poisson);
+  }
+}
+
+void inherit_poses(Draft& draft) {
+  if (!draft.result.legacy) return;
+  const auto& poses = draft.result.legacy->walls;
+  for (Wall& wall : draft.result.walls) {
+    if (const auto found = poses.find(wall.name); found != poses.end()) wall.start = found->second;
+  }
+}
+
+void inherit_groups(Draft& draft) {
+  Case& result = draft.result;
+  if (!result.legacy) return;
+  for (const auto& [name, material, diameter, count] : result.legacy->groups) {
+    result.groups.push_back({.name = name,
+                             .origin = draft.root["start_from"].origin(),
+                             .material = index_of(material, result),
+                             .diameter = diameter,
+                             .source = LegacySource{},
+                             .count = count});
+  }
+  for (const Node& node : draft.root["particles"].children) {
+    if (std::ranges::count(result.groups, node["name"].text, &Group::name) == 0) continue;
+    draft.problems.error(node["name"],
+                         "start_from already brings a group {}; list only new groups here",
+                         in_quotes(node["name"].text));
+  }
+  draft.fastest_grain = result.legacy->fastest_grain;
+  if (result.particles() > 0) check_domain_holds(result.legacy->centres, draft);
+}
+
+}  // namespace saltation

@@ -1,0 +1,147 @@
+#include "solvers/particles/legacy.hpp"
+
+#include <algorithm>
+
+#include "solvers/particles/wall_motion.hpp"
+
+namespace saltation {
+namespace {
+
+/// Padded with zeros.
+using Name = std::array<std::uint8_t, longest_name>;
+
+Name padded(const std::string& text) {
+  Name name{};
+  std::copy_n(text.begin(), std::min(text.size(), name.size()), name.begin());
+  return name;
+}
+
+std::string text_of(const Name& name) { return {name.begin(), std::ranges::find(name, 0)}; }
+
+struct OverviewRow {
+  std::int64_t next_id;
+  double fastest_grain;
+  Vec3d min, max;
+};
+
+struct GroupRow {
+  Name name, material;
+  double density, young, poisson, smallest, largest;
+  std::int64_t count;
+};
+
+struct WallPoseRow {
+  Name name;
+  Vec3d pivot, shift;
+  std::array<Vec3d, 3> axes;
+};
+
+std::string table_name(Handover handover, const char* table) {
+  return (handover == Handover::received ? "received_" : "left_") + std::string(table);
+}
+
+Layout<OverviewRow> overview_layout(Handover handover) {
+  return {table_name(handover, "overview"),
+          {{"next_id", &OverviewRow::next_id},
+           {"fastest_grain", &OverviewRow::fastest_grain},
+           {"min", &OverviewRow::min},
+           {"max", &OverviewRow::max}}};
+}
+
+Layout<GroupRow> group_layout(Handover handover) {
+  return {table_name(handover, "groups"),
+          {{"name", &GroupRow::name},
+           {"material", &GroupRow::material},
+           {"density", &GroupRow::density},
+           {"young", &GroupRow::young},
+           {"poisson", &GroupRow::poisson},
+           {"smallest", &GroupRow::smallest},
+           {"largest", &GroupRow::largest},
+           {"count", &GroupRow::count}}};
+}
+
+Layout<WallPoseRow> wall_layout(Handover handover) {
+  return {table_name(handover, "walls"),
+          {{"name", &WallPoseRow::name},
+           {"pivot", &WallPoseRow::pivot},
+           {"shift", &WallPoseRow::shift},
+           {"axes", &WallPoseRow::axes}}};
+}
+
+Box centres_of(const GrainSystem& system, const std::vector<SavedGrain>& grains) {
+  const Scale& scale = system.scale;
+  Extent extent{scale.space.size, {}};
+  for (const SavedGrain& grain : grains) {
+    extent = {lowest(extent.min, grain.position), highest(extent.max, grain.position)};
+  }
+  for (const Extent& other : system.machine.ranks.gather(extent)) {
+    extent = {lowest(extent.min, other.min), highest(extent.max, other.max)};
+  }
+  return {scale_add(scale.metres, extent.min.as<double>(), scale.origin),
+          scale_add(scale.metres, extent.max.as<double>(), scale.origin)};
+}
+
+}  // namespace
+
+Legacy legacy_of(const GrainSystem& system, const std::vector<SavedGrain>& grains, Step step) {
+  const Case& setup = system.setup;
+  const Ranks& ranks = system.machine.ranks;
+  std::vector<std::int64_t> counts(setup.groups.size());
+  double fastest = 0;
+  for (const SavedGrain& grain : grains) {
+    ++counts[grain.group];
+    fastest = std::max(fastest, length(grain.observed_velocity.as<double>()) +
+                                    length(grain.observed_surface_spin.as<double>()));
+  }
+  ranks.sum(counts);
+
+  Legacy legacy{.next_id = setup.first_new_id() + setup.new_particles(),
+                .fastest_grain = ranks.max(fastest) * system.scale.metres / system.scale.seconds,
+                .centres = centres_of(system, grains)};
+  for (const Group& group : setup.groups) {
+    legacy.groups.push_back({group.name, setup.materials[group.material], group.diameter,
+                             counts[legacy.groups.size()]});
+  }
+  for (const Wall& wall : setup.walls) {
+    legacy.walls[wall.name] = Placement(wall, static_cast<double>(step) * setup.time_step).pose();
+  }
+  return legacy;
+}
+
+void add_tables(State& state, const Legacy& legacy, Handover handover) {
+  std::vector<GroupRow> groups;
+  groups.reserve(legacy.groups.size());
+  for (const auto& [name, material, diameter, count] : legacy.groups) {
+    groups.push_back({padded(name), padded(material.name), material.density, material.young,
+                      material.poisson, diameter.min, diameter.max, count});
+  }
+  std::vector<WallPoseRow> walls;
+  walls.reserve(legacy.walls.size());
+  for (const auto& [name, pose] : legacy.walls) {
+    walls.push_back({padded(name), pose.pivot, pose.shift, pose.axes});
+  }
+  state.push_back(Table(overview_layout(handover), {{legacy.next_id, legacy.fastest_grain,
+                                                     legacy.centres.min, legacy.centres.max}}));
+  state.emplace_back(group_layout(handover), std::move(groups));
+  state.emplace_back(wall_layout(handover), std::move(walls));
+}
+
+std::optional<Legacy> read_legacy(const SavedState& saved, Handover handover) {
+  if (saved.rows(overview_layout(handover)) == 0) return std::nullopt;
+  const OverviewRow overview = saved.one(overview_layout(handover));
+  Legacy legacy{.next_id = overview.next_id,
+                .fastest_grain = overview.fastest_grain,
+                .centres = {overview.min, overview.max}};
+  for (const GroupRow& row : saved.all(group_layout(handover))) {
+    legacy.groups.push_back({text_of(row.name),
+                             {text_of(row.material), row.density, row.young, row.poisson},
+                             {row.smallest, row.largest, false},
+                             row.count});
+  }
+  for (const WallPoseRow& row : saved.all(wall_layout(handover))) {
+    legacy.walls[text_of(row.name)] = {row.pivot, row.shift, row.axes};
+  }
+  return legacy;
+}
+
+}  // namespace saltation

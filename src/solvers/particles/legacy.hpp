@@ -1,0 +1,17 @@
+#pragma once
+
+#include "solvers/particles/saved_grains.hpp"
+
+namespace saltation {
+
+/// A checkpoint holds what its run took over through `start_from`, so that resuming does not need
+/// that folder, and what it would hand on.
+enum class Handover { received, left };
+
+/// What a run that ends at `step` with these grains hands on. Collective.
+Legacy legacy_of(const GrainSystem& system, const std::vector<SavedGrain>& grains, Step step);
+
+void add_tables(State& state, const Legacy& legacy, Handover handover);
+std::optional<Legacy> read_legacy(const SavedState& saved, Handover handover);
+
+}  // namespace saltation

@@ -1,0 +1,212 @@
+#include "solvers/particles/saved_grains.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace saltation {
+namespace {
+
+/// The grains that move between device, host and disk at a time.
+constexpr std::int64_t chunk = 1 << 17;
+
+struct SavedScale {
+  Vec3d origin;
+  double metres, seconds, kilograms;
+  std::uint8_t rolling;
+};
+
+const Layout<SavedScale> scale_layout{"scale",
+                                      {{"origin", &SavedScale::origin},
+                                       {"metres", &SavedScale::metres},
+                                       {"seconds", &SavedScale::seconds},
+                                       {"kilograms", &SavedScale::kilograms},
+                                       {"rolling", &SavedScale::rolling}}};
+
+const Layout<SavedGrain> grain_layout{
+    "grains",
+    {{"id", &SavedGrain::id},
+     {"position", &SavedGrain::position},
+     {"radius", &SavedGrain::radius},
+     {"group", &SavedGrain::group},
+     {"velocity", &SavedGrain::velocity},
+     {"surface_spin", &SavedGrain::surface_spin},
+     {"linear_remainder", &SavedGrain::linear_remainder},
+     {"angular_remainder", &SavedGrain::angular_remainder},
+     {"observed_velocity", &SavedGrain::observed_velocity},
+     {"observed_surface_spin", &SavedGrain::observed_surface_spin},
+     {"contacts", &SavedGrain::contacts}}};
+
+const Layout<Single<Index>> contact_count_layout{"grains", {{"contacts", &Single<Index>::value}}};
+
+Layout<SavedContact> contact_layout(bool rolling) {
+  std::vector<Field> fields{{"key", &SavedContact::key}, {"sliding", &SavedContact::sliding}};
+  if (rolling) fields.emplace_back("rolling", &SavedContact::rolling);
+  return {"contacts", fields};
+}
+
+template <class T>
+void append_from(Device& device, const Buffer<T>& buffer, std::size_t count, std::vector<T>& to) {
+  to.resize(to.size() + count);
+  device.copy(to.data() + (to.size() - count), buffer.data(), count * sizeof(T), Lane::main);
+}
+
+bool is_finite(Vec3f v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
+
+/// Whether the kernels can be trusted with it: they index by its position and its group.
+bool is_possible(const SavedGrain& grain, const GrainSystem& system) {
+  const std::vector<Group>& groups = system.setup.groups;
+  return grain.group < groups.size() && groups[grain.group].count > 0 && grain.radius > 0 &&
+         grain.radius <= largest_diameter / 2 &&
+         Extent{{}, system.scale.space.size}.contains(grain.position) &&
+         is_finite(grain.velocity) && is_finite(grain.surface_spin);
+}
+
+bool is_possible(const SavedContact& contact) {
+  return is_finite(contact.sliding) && is_finite(contact.rolling);
+}
+
+Grain grain_of(const SavedGrain& saved, const Case& setup, Index first_contact) {
+  Grain grain{};
+  set_position(grain.body.place, grain.label, saved.position);
+  grain.body.place.radius = saved.radius;
+  grain.body.motion.velocity = saved.velocity;
+  grain.body.spin = {saved.surface_spin, {static_cast<Index>(setup.groups[saved.group].material)}};
+  grain.remainder = {saved.linear_remainder, saved.angular_remainder};
+  grain.label.group = saved.group;
+  grain.label.id = saved.id;
+  grain.label.first_contact = first_contact;
+  grain.label.contacts = saved.contacts;
+  return grain;
+}
+
+/// Adds nothing, and returns false, if any value is impossible.
+bool admit(GrainSystem& system, const SavedGrains& part, Step step) {
+  if (!std::ranges::all_of(part.grains, [&](const auto& g) { return is_possible(g, system); }) ||
+      !std::ranges::all_of(part.contacts, [](const auto& c) { return is_possible(c); })) {
+    return false;
+  }
+  Index first_contact = system.stash.append(part.contacts);
+  std::vector<Grain> grains;
+  grains.reserve(part.grains.size());
+  for (const SavedGrain& saved : part.grains) {
+    grains.push_back(grain_of(saved, system.setup, first_contact));
+    first_contact += saved.contacts;
+  }
+  system.store.append(grains, step);
+  return true;
+}
+
+std::int64_t contacts_of(const SavedState& saved, std::int64_t first, std::int64_t end) {
+  std::int64_t sum = 0;
+  for (; first < end; first += chunk) {
+    for (const auto count : saved.read(contact_count_layout, first, std::min(chunk, end - first))) {
+      sum += count.value;
+    }
+  }
+  return sum;
+}
+
+void read_share(GrainSystem& system, const SavedState& saved, Step step,
+                const std::function<void(SavedGrains&)>& convert) {
+  const Ranks& ranks = system.machine.ranks;
+  const Layout<SavedContact> contacts = contact_layout(saved.one(scale_layout).rolling != 0);
+  const std::int64_t total = saved.rows(grain_layout);
+  std::int64_t first = total * ranks.rank() / ranks.size();
+  const std::int64_t end = total * (ranks.rank() + 1) / ranks.size();
+
+  const std::vector<std::int64_t> counts = ranks.gather(contacts_of(saved, first, end));
+  if (std::reduce(counts.begin(), counts.end()) != saved.rows(contacts)) {
+    saved.refuse("its grains and its contacts do not match");
+  }
+  std::int64_t first_contact = std::reduce(counts.begin(), counts.begin() + ranks.rank());
+  bool possible = true;
+  for (; first < end && possible; first += chunk) {
+    SavedGrains part{saved.read(grain_layout, first, std::min(chunk, end - first))};
+    std::int64_t count = 0;
+    for (const SavedGrain& grain : part.grains) count += grain.contacts;
+    part.contacts =
+        saved.read(contacts, std::exchange(first_contact, first_contact + count), count);
+    convert(part);
+    possible = admit(system, part, step);
+  }
+  if (ranks.any(!possible)) {
+    saved.refuse("it holds a grain with a value that is not a number, or is out of range");
+  }
+}
+
+Vec3f scaled(double factor, Vec3f v) { return (factor * v.as<double>()).as<float>(); }
+
+}  // namespace
+
+SavedGrains copy_grains(GrainSystem& system, Step step) {
+  Machine& machine = system.machine;
+  system.stash_contacts(step);
+  SavedGrains saved;
+  saved.grains.reserve(system.owned());
+  saved.contacts.reserve(system.stash.size());
+  const std::int64_t slots = system.store.count();
+  const Buffer<SavedGrain> grains(machine.device, std::min(chunk, slots));
+  Buffer<SavedContact> contacts(machine.device, std::min<Index>(8 * chunk, system.stash.size()));
+  Buffer<std::uint64_t> counter(machine.device);
+  for (std::int64_t first = 0; first < slots;) {
+    machine.launcher.run(SaveGrains{system.grains(), system.stash.view(), system.scale.space,
+                                    static_cast<Index>(first), grains.data(), contacts.data(),
+                                    static_cast<Index>(contacts.capacity()), counter.zeroed(1)},
+                         static_cast<Index>(std::min(chunk, slots - first)), step,
+                         sizeof(Grain) + sizeof(SavedGrain) + system.search.bytes_per_grain());
+    const std::uint64_t used = counter.at(0);
+    if (static_cast<Index>(used) > contacts.capacity()) {
+      contacts.reserve(static_cast<Index>(used));
+      continue;
+    }
+    append_from(machine.device, grains, used >> 32, saved.grains);
+    append_from(machine.device, contacts, static_cast<Index>(used), saved.contacts);
+    first += chunk;
+  }
+  return saved;
+}
+
+void add_tables(State& state, const GrainSystem& system, SavedGrains saved) {
+  const Scale& scale = system.scale;
+  state.push_back(Table(scale_layout, {{scale.origin, scale.metres, scale.seconds, scale.kilograms,
+                                        system.rolling}}));
+  state.emplace_back(grain_layout, std::move(saved.grains), Table::Rows::of_each_rank);
+  state.emplace_back(contact_layout(system.rolling), std::move(saved.contacts),
+                     Table::Rows::of_each_rank);
+}
+
+void restore_grains(GrainSystem& system, const SavedState& saved, Step step) {
+  const SavedScale old = saved.one(scale_layout);
+  const Scale& scale = system.scale;
+  if (!(old.origin == scale.origin) || old.metres != scale.metres || old.seconds != scale.seconds ||
+      old.kilograms != scale.kilograms) {
+    saved.refuse("its units are not those that this version gives the case");
+  }
+  read_share(system, saved, step, [](SavedGrains& /*part*/) {});
+}
+
+void inherit_grains(GrainSystem& system, const SavedState& saved) {
+  const SavedScale old = saved.one(scale_layout);
+  const Scale& scale = system.scale;
+  const double lengths = old.metres / scale.metres;
+  const double speeds = lengths * (scale.seconds / old.seconds);
+  // A whole shift keeps every separation exact where the unit of length stays.
+  const Vec3d shift = nearest(scale.position(old.origin)).as<double>();
+  read_share(system, saved, 0, [&](SavedGrains& part) {
+    for (SavedGrain& grain : part.grains) {
+      grain.position = scale.space.admitted(scale_add(lengths, grain.position.as<double>(), shift));
+      grain.radius = static_cast<std::uint32_t>(
+          std::min(nearest(lengths * grain.radius), largest_diameter / 2));
+      grain.velocity = scaled(speeds, grain.observed_velocity);
+      grain.surface_spin = scaled(speeds, grain.observed_surface_spin);
+      grain.linear_remainder = Remainder{}.linear;
+      grain.angular_remainder = Remainder{}.angular;
+    }
+    for (SavedContact& contact : part.contacts) {
+      contact.sliding = scaled(lengths, contact.sliding);
+      contact.rolling = scaled(lengths, contact.rolling);
+    }
+  });
+}
+
+}  // namespace saltation

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "kernels/particles/save.hpp"
+#include "solvers/particles/grain_system.hpp"
+#include "solvers/state.hpp"
+
+namespace saltation {
+
+/// One rank's grains and their contacts, on the host.
+struct SavedGrains {
+  std::vector<SavedGrain> grains;
+  std::vector<SavedContact> contacts;
+};
+
+/// The grains must have been observed at `step`.
+SavedGrains copy_grains(GrainSystem& system, Step step);
+void add_tables(State& state, const GrainSystem& system, SavedGrains saved);
+
+/// Gives each rank an equal share of the grains, bit for bit. Collective.
+void restore_grains(GrainSystem& system, const SavedState& saved, Step step);
+/// The same for the step 0 of another case, in its units and its domain.
+void inherit_grains(GrainSystem& system, const SavedState& saved);
+
+}  // namespace saltation

@@ -1,0 +1,136 @@
+#pragma once
+
+// What a solver hands to a checkpoint and takes back from one: tables whose fields it lists once.
+
+#include <array>
+#include <memory>
+
+#include "solvers/frame.hpp"
+
+namespace saltation {
+
+template <class T>
+constexpr Scalar scalar_of() {
+  if constexpr (std::is_same_v<T, std::uint8_t>)
+    return Scalar::uint8;
+  else if constexpr (std::is_same_v<T, std::uint32_t>)
+    return Scalar::uint32;
+  else if constexpr (std::is_same_v<T, std::uint64_t>)
+    return Scalar::uint64;
+  else if constexpr (std::is_same_v<T, std::int64_t>)
+    return Scalar::int64;
+  else if constexpr (std::is_same_v<T, float>)
+    return Scalar::float32;
+  else if constexpr (std::is_same_v<T, double>)
+    return Scalar::float64;
+  else
+    return scalar_of<std::remove_cvref_t<decltype(std::declval<T>()[0])>>();
+}
+
+/// A member of a row: a number, or a vector or an array of numbers.
+struct Field {
+  template <class Row, class Member>
+  Field(std::string name, Member Row::*member)
+      : name(std::move(name)), type(scalar_of<Member>()), bytes(sizeof(Member)) {
+    const Row row{};
+    offset = reinterpret_cast<const char*>(&(row.*member)) - reinterpret_cast<const char*>(&row);
+  }
+
+  std::string name;
+  Scalar type;
+  std::size_t bytes, offset;
+};
+
+struct AnyLayout {
+  std::string name;
+  std::vector<Field> fields;
+  std::size_t row_bytes;
+};
+
+/// The name of a table and the members of `Row` that it holds.
+template <class Row>
+struct Layout : AnyLayout {
+  Layout(std::string name, std::vector<Field> fields)
+      : AnyLayout{std::move(name), std::move(fields), sizeof(Row)} {}
+};
+
+/// The row of a table with one column.
+template <class T>
+struct Single {
+  T value;
+};
+
+template <class T, class Values>
+std::vector<Single<T>> singles(const Values& values) {
+  std::vector<Single<T>> rows;
+  rows.reserve(values.size());
+  for (const auto value : values) rows.push_back({static_cast<T>(value)});
+  return rows;
+}
+
+template <class Values, class T>
+Values values_of(const std::vector<Single<T>>& rows) {
+  Values values;
+  values.reserve(rows.size());
+  for (const auto row : rows) values.push_back(static_cast<typename Values::value_type>(row.value));
+  return values;
+}
+
+/// Rows in host memory, which later steps leave as they are.
+struct Table {
+  /// Whether the table is made of all ranks' rows in order of rank, or of the first rank's alone.
+  enum class Rows { of_each_rank, of_first_rank };
+
+  template <class Row>
+  Table(const Layout<Row>& layout, std::vector<Row> values, Rows whose = Rows::of_first_rank)
+      : layout(layout), whose(whose), rows(std::ssize(values)) {
+    const auto owner = std::make_shared<const std::vector<Row>>(std::move(values));
+    data = {owner, reinterpret_cast<const std::byte*>(owner->data())};
+  }
+
+  AnyLayout layout;
+  Rows whose;
+  std::int64_t rows;
+  std::shared_ptr<const std::byte> data;
+};
+
+using State = std::vector<Table>;
+
+/// The tables of a checkpoint. No call is collective.
+class SavedState {
+ public:
+  SavedState() = default;
+  SavedState(const SavedState&) = delete;
+  SavedState& operator=(const SavedState&) = delete;
+  virtual ~SavedState() = default;
+
+  /// 0 for a table that is not there.
+  [[nodiscard]] virtual std::int64_t rows(const AnyLayout& layout) const = 0;
+  /// Throws a bad-input Error that names the checkpoint.
+  [[noreturn]] virtual void refuse(const std::string& reason) const = 0;
+
+  template <class Row>
+  [[nodiscard]] std::vector<Row> read(const Layout<Row>& layout, std::int64_t first,
+                                      std::int64_t count) const {
+    std::vector<Row> values(count);
+    if (count > 0) read_into(layout, first, count, reinterpret_cast<std::byte*>(values.data()));
+    return values;
+  }
+
+  template <class Row>
+  [[nodiscard]] std::vector<Row> all(const Layout<Row>& layout) const {
+    return read(layout, 0, rows(layout));
+  }
+
+  template <class Row>
+  [[nodiscard]] Row one(const Layout<Row>& layout) const {
+    if (rows(layout) != 1) refuse("its table \"" + layout.name + "\" should have one row");
+    return read(layout, 0, 1).front();
+  }
+
+ private:
+  virtual void read_into(const AnyLayout& layout, std::int64_t first, std::int64_t count,
+                         std::byte* values) const = 0;
+};
+
+}  // namespace saltation
