@@ -3,6 +3,7 @@
 #include "kernels/halo/migrate.hpp"
 #include "kernels/measure/digest.hpp"
 #include "kernels/measure/observe.hpp"
+#include "kernels/particles/redraw.hpp"
 #include "kernels/particles/relax.hpp"
 #include "kernels/particles/save.hpp"
 #include "kernels/particles/search.hpp"
@@ -13,6 +14,7 @@ namespace saltation {
 template const void* cuda_entry<SowLattice>();
 template const void* cuda_entry<SowFill>();
 template const void* cuda_entry<Relax>();
+template const void* cuda_entry<Redraw>();
 template const void* cuda_entry<Release>();
 
 template const void* cuda_entry<StashContacts>();

@@ -78,10 +78,25 @@ struct SowLattice {
 /// Room left for rounding between a filled grain and a wall or the edge of its region.
 inline constexpr double fill_allowance = 4;
 
+/// Looks for a point in the volume at which a grain is clear of the walls.
+SALTATION_HD bool find_room(const Volume& volume, const Walls& walls, double radius, Random random,
+                            Step step, Vec3d& point) {
+  constexpr int attempts = 4096;
+  const double reach = radius + fill_allowance;
+  bool clear = false;
+  for (int attempt = 0; attempt < attempts && !clear; ++attempt) {
+    if (!volume.sample(random.in_cube(), reach, point)) continue;
+    clear = true;
+    walls.each_near(point, reach, step, [&](Index facet) {
+      clear = clear && !walls.pose(walls.facets[facet].wall, step).active;
+    });
+  }
+  return clear;
+}
+
 /// Drops grains at random into a region, clear of the walls but not yet of one another.
 struct SowFill {
   static constexpr auto name = "setup.fill";
-  static constexpr int attempts = 4096;
 
   Sowing sowing;
   Walls walls;
@@ -91,17 +106,9 @@ struct SowFill {
   SALTATION_HD void operator()(Index k, Step step) const {
     const std::uint64_t id = sowing.first_id + k;
     const double radius = sowing.recipe.radius(id);
-    const double reach = radius + fill_allowance;
-    Random random(sowing.recipe.seed, Purpose::position, id);
+    const Random random(sowing.recipe.seed, Purpose::position, id);
     Vec3d point{};
-    bool clear = false;
-    for (int attempt = 0; attempt < attempts && !clear; ++attempt) {
-      if (!sowing.recipe.volume.sample(random.in_cube(), reach, point)) continue;
-      clear = true;
-      walls.each_near(point, reach, step, [&](Index facet) {
-        clear = clear && !walls.pose(walls.facets[facet].wall, step).active;
-      });
-    }
+    const bool clear = find_room(sowing.recipe.volume, walls, radius, random, step, point);
     if (!clear) brake.fail(step, FaultKind::no_room, id);
     sowing.grains.set_grain(sowing.first_slot + k, step,
                             sowing.recipe.grain(id, space.admitted(point), radius));

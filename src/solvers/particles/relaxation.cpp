@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "kernels/particles/redraw.hpp"
 #include "kernels/particles/relax.hpp"
 
 namespace saltation {
@@ -35,15 +36,33 @@ class Relaxation {
     return found;
   }
 
+  /// Drops trapped grains anew, if they account for much of the `overlaps` that are left.
+  void free_trapped(std::int64_t overlaps) {
+    if (4 * redraw(0) < std::max<std::int64_t>(overlaps, 1)) return;
+    redraw(++draws_);
+    system_.rebuild(Relax::skin, 0);
+  }
+
   void release() {
     system_.machine.launcher.run(Release{system_.grains(), recipes_.data()}, system_.store.count(),
                                  0, 128);
   }
 
  private:
+  std::int64_t redraw(std::uint64_t draw) {
+    Machine& machine = system_.machine;
+    Buffer<std::int64_t> overlaps(machine.device);
+    machine.launcher.run(
+        Redraw{system_.grains(), system_.search.view(), system_.rolling, system_.walls.view(),
+               system_.scale.space, recipes_.data(), draw, overlaps.zeroed(1)},
+        system_.store.count(), 0, 128 + system_.search.bytes_per_grain());
+    return machine.ranks.sum(overlaps.at(0));
+  }
+
   GrainSystem& system_;
   Buffer<Recipe> recipes_;
   Buffer<Crowding> crowding_;
+  std::uint64_t draws_ = 0;
 };
 
 std::int64_t total(const std::vector<Crowding>& found, std::int64_t Crowding::*field) {
@@ -85,6 +104,7 @@ void relax(GrainSystem& system, const std::vector<Recipe>& recipes) {
       idle = 0;
     }
     if (idle > patience) throw does_not_fit(system.setup, found);
+    if (idle % 16 == 15) relaxation.free_trapped(total(found, &Crowding::overlaps));
   }
   relaxation.release();
 }
