@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "output/performance_report.hpp"
+#include "output/summary.hpp"
 
 namespace saltation {
 
@@ -13,6 +14,7 @@ void report(const std::filesystem::path& folder, bool csv) {
   } else {
     print_kernel_table(folder, std::cout);
     print_rank_table(folder, std::cout);
+    print_output_limit(folder, std::cout);
   }
   if (!std::cout.flush()) throw Error(ExitCode::machine, "cannot write the report in full");
 }

@@ -22,7 +22,8 @@ void announce(const Case& setup, const Machine& machine) {
 }
 
 /// Takes at least one batch, so that a run gets somewhere however soon it is asked to stop.
-RunStatus step_to_end(const Case& setup, Simulation& simulation, Recorder& recorder, Pace& pace) {
+RunStatus step_to_end(const RunPlan& plan, Simulation& simulation, Recorder& recorder, Pace& pace) {
+  const Case& setup = plan.setup();
   const Checkpoints& checkpoints = setup.output.checkpoints;
   Progress progress(simulation.step(), setup.steps, setup.time_step);
   while (simulation.step() < setup.steps) {
@@ -42,7 +43,7 @@ RunStatus step_to_end(const Case& setup, Simulation& simulation, Recorder& recor
     }
     if (stop) return RunStatus::stopped;
   }
-  if (checkpoints.enabled) recorder.write_checkpoint(1);
+  if (checkpoints.enabled || plan.resumes()) recorder.write_checkpoint(1);
   return RunStatus::finished;
 }
 
@@ -83,7 +84,7 @@ void run(const Ranks& ranks, const RunOptions& options) {
   RunStatus status{};
   try {
     if (!plan.resumes()) recorder.write_what_is_due();
-    status = step_to_end(setup, simulation, recorder, pace);
+    status = step_to_end(plan, simulation, recorder, pace);
   } catch (const Error& error) {
     if (error.code() == ExitCode::unstable) recorder.finish(RunStatus::unstable);
     throw;

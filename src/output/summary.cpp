@@ -4,6 +4,7 @@
 
 #include <array>
 #include <nlohmann/json.hpp>
+#include <ostream>
 
 #include "output/files.hpp"
 
@@ -69,13 +70,15 @@ std::string output_limit_note(const Summary& summary) {
       waited, summary.wall_seconds);
 }
 
-std::string output_limit_note(const std::filesystem::path& output_folder) {
+void print_output_limit(const std::filesystem::path& output_folder, std::ostream& stream) {
   const auto seconds = [&](const char* key) {
     const nlohmann::json entry = read_entry(output_folder, key);
     return entry.is_number() ? entry.get<double>() : 0;
   };
-  return output_limit_note(Summary{.wall_seconds = seconds("wall_seconds"),
-                                   .output_wait_seconds = seconds("output_wait_seconds")});
+  const std::string note =
+      output_limit_note({.wall_seconds = seconds("wall_seconds"),
+                         .output_wait_seconds = seconds("output_wait_seconds")});
+  if (!note.empty()) stream << '\n' << note << '\n';
 }
 
 }  // namespace saltation

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <iosfwd>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,7 @@ bool has_finished(const std::filesystem::path& output_folder, std::int64_t last_
 
 /// One line that says so if output was what limited a run; else empty.
 std::string output_limit_note(const Summary& summary);
-std::string output_limit_note(const std::filesystem::path& output_folder);
+/// Prints that line, if any, for the run in a folder.
+void print_output_limit(const std::filesystem::path& output_folder, std::ostream& stream);
 
 }  // namespace saltation
