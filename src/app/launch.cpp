@@ -47,8 +47,10 @@ bool all_arrive(const Ranks& ranks) {
 }  // namespace
 
 int run_alone(const std::function<void()>& command) {
-  const char* rank = std::getenv("OMPI_COMM_WORLD_RANK");
-  if (rank != nullptr && std::string_view(rank) != "0") return 0;
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    const char* rank = std::getenv(name);
+    if (rank != nullptr && std::string_view(rank) != "0") return 0;
+  }
   const std::optional<Error> failure = failure_of(command);
   return failure ? print(*failure) : 0;
 }

@@ -80,6 +80,7 @@ Summary Recorder::finish(RunStatus status) {
   writer_.wait();
   const Effort total = effort();
   summary.rebuilds = total.rebuilds;
+  summary.worst_imbalance = simulation_.particles().system().ownership.worst_imbalance();
   summary.wall_seconds = total.wall_seconds;
   summary.stepping_seconds = total.stepping_seconds;
   summary.output_wait_seconds = total.output_wait_seconds;

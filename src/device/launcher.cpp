@@ -46,13 +46,13 @@ void Launcher::begin_batch(Step first) {
   if (first / ring_steps != std::exchange(lap_, first / ring_steps)) collect();
 }
 
-void Launcher::note(LaunchRecord record, Step steps, int start_ring, int end_ring) {
+void Launcher::note(LaunchRecord record, Step steps, Moment from, Moment to) {
   if (stamps_.data() == nullptr || steps == 0) return;
   const auto at = [row = ring_row(record.first_step)](int ring) {
     return static_cast<std::size_t>(ring) * ring_steps + row;
   };
-  pending_.push_back(
-      {std::move(record), at(start_ring), at(end_ring), static_cast<std::size_t>(steps)});
+  pending_.push_back({std::move(record), at(from.ring), at(to.ring),
+                      static_cast<std::size_t>(steps), from.side, to.side});
 }
 
 std::vector<LaunchRecord> Launcher::take_records() {
@@ -68,10 +68,10 @@ std::size_t Launcher::claim_singles(std::size_t count) {
 void Launcher::collect() {
   if (pending_.empty()) return;
   const std::vector<Stamp> stamps = stamps_.read(first_single + singles_);
-  for (auto& [record, starts, ends, count] : pending_) {
+  for (auto& [record, starts, ends, count, from, to] : pending_) {
     record.nanoseconds.resize(count);
     for (std::size_t k = 0; k < count; ++k) {
-      record.nanoseconds[k] = stamps[ends + k].end - stamps[starts + k].start;
+      record.nanoseconds[k] = stamps[ends + k].*to - stamps[starts + k].*from;
     }
     records_.push_back(std::move(record));
   }

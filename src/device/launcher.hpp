@@ -27,8 +27,13 @@ class Launcher {
   [[nodiscard]] Stamp* ring(int index) const;
   /// Call before a batch, so that it overwrites no time that has not been read.
   void begin_batch(Step first);
-  /// Notes `steps` launches, whose starts and ends are in the two rings.
-  void note(LaunchRecord record, Step steps, int start_ring, int end_ring);
+  /// The start or the end of the launches that a ring times.
+  struct Moment {
+    int ring;
+    std::uint64_t Stamp::*side;
+  };
+  /// Notes `steps` launches or exchanges, each of which lasts from one moment to the other.
+  void note(LaunchRecord record, Step steps, Moment from, Moment to);
 
   /// Hands over all that has been recorded.
   std::vector<LaunchRecord> take_records();
@@ -37,6 +42,8 @@ class Launcher {
   struct Pending {
     LaunchRecord record;
     std::size_t starts, ends, count;
+    std::uint64_t Stamp::*from = &Stamp::start;
+    std::uint64_t Stamp::*to = &Stamp::end;
   };
 
   std::size_t claim_singles(std::size_t count);

@@ -43,6 +43,7 @@ std::string to_json(const Summary& summary) {
       {"transport", summary.transport},
       {"schedule", summary.schedule},
       {"rebuilds", summary.rebuilds},
+      {"worst_imbalance", summary.worst_imbalance},
       {"wall_seconds", summary.wall_seconds},
       {"stepping_seconds", summary.stepping_seconds},
       {"output_wait_seconds", summary.output_wait_seconds},

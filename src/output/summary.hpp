@@ -30,6 +30,7 @@ struct Summary {
   std::string schedule;
 
   std::int64_t rebuilds = 0;
+  double worst_imbalance = 1;  ///< Of the ranks' work, since this process began.
   double wall_seconds = 0;
   double stepping_seconds = 0;
   double output_wait_seconds = 0;  ///< Writer::waited_seconds().

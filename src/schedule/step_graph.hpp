@@ -24,6 +24,7 @@ class StepGraph {
     return tasks_.size() - 1;
   }
 
+  /// It must come after a launch, and the next task must be a launch that comes after it.
   TaskId exchange(Exchange messages, TaskId after) {
     tasks_.push_back({std::move(messages), after});
     return tasks_.size() - 1;

@@ -12,8 +12,12 @@ namespace {
 
 constexpr Step steps_per_replay = 8;
 
-/// An exchange is timed by two marks, and the second has the last ring.
-constexpr int exchange_end_ring = Launcher::rings - 1;
+/// An exchange is timed by the launches either side of it. Where one of those is empty a mark
+/// stands in for it, and uses its ring.
+std::pair<std::size_t, std::size_t> around(const std::vector<StepGraph::Task>& tasks,
+                                           std::size_t exchange) {
+  return {tasks[exchange].after.value_or(0), exchange + 1};
+}
 
 std::vector<ScheduleChoice> schedules(const Machine& machine, ScheduleChoice choice) {
   const bool gpu = machine.device.info().gpu;
@@ -126,15 +130,17 @@ void Stepper::queue_task(std::size_t index, Step offset) {
   }
   const auto mark = [&](std::size_t ring) {
     const Invocation at = invocation(1, offset, ring);
-    if (at.stamps != nullptr) device.launch(Launch::of(Mark{}, 1, 0), at, Lane::main);
+    const bool empty = std::get<Launch>(graph_->tasks()[ring].work).items == 0;
+    if (empty && at.stamps != nullptr) device.launch(Launch::of(Mark{}, 1, 0), at, Lane::main);
   };
-  mark(index);
+  const auto [before, after] = around(graph_->tasks(), index);
+  mark(before);
   machine_.transport->exchange(std::get<Exchange>(work));
   // Ranks agree on a halt beside the interior, if they overlap: hence the brake's lag.
   if (machine_.ranks.size() > 1) {
     machine_.transport->agree(&clock_.data()->request, &clock_.data()->halt);
   }
-  mark(exchange_end_ring);
+  mark(after);
 }
 
 void Stepper::queue_step(Step offset) {
@@ -186,8 +192,8 @@ void Stepper::note_batch(Step first, Step steps) {
     if (const auto* launch = std::get_if<Launch>(&work)) {
       if (launch->items == 0) continue;
       machine_.launcher.note(
-          {launch->kernel.name, first, shapes_[index], launch->items, launch->bytes}, steps, ring,
-          ring);
+          {launch->kernel.name, first, shapes_[index], launch->items, launch->bytes}, steps,
+          {ring, &Stamp::start}, {ring, &Stamp::end});
       continue;
     }
     LaunchRecord record{"halo.exchange", first};
@@ -198,7 +204,9 @@ void Stepper::note_batch(Step first, Step steps) {
         record.bytes += static_cast<std::int64_t>(message.bytes);
       }
     }
-    machine_.launcher.note(std::move(record), steps, ring, exchange_end_ring);
+    const auto [before, after] = around(graph_->tasks(), index);
+    machine_.launcher.note(std::move(record), steps, {static_cast<int>(before), &Stamp::end},
+                           {static_cast<int>(after), &Stamp::start});
   }
 }
 
