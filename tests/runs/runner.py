@@ -75,6 +75,6 @@ class Runner:
             program(**how).run(path, output, settings)
         return caught.value, output
 
-    def check(self, case, settings=None):
+    def check(self, case, settings=None, options=()):
         path, _ = self.prepare(case)
-        return json.loads(program().call("check", path, "--json", *set_options(settings)))
+        return json.loads(program().call("check", path, "--json", *set_options(settings), *options))
