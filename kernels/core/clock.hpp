@@ -12,7 +12,7 @@ SALTATION_HD constexpr int ring_row(Step step) { return static_cast<int>(step & 
 /// Odd steps take their items last to first, and so begin with what the L2 cache still holds.
 SALTATION_HD constexpr bool sweeps_backwards(Step step) { return (step & 1) != 0; }
 
-enum class FaultKind : std::uint64_t { too_stiff, too_fast, through_wall, outran_list, no_room };
+enum class FaultKind : std::uint64_t { too_stiff, too_fast, through_wall, no_room };
 
 /// The earliest fault of a batch, packed so that the least value wins on any split.
 struct Fault {
@@ -32,25 +32,20 @@ struct Fault {
 struct StepClock {
   static constexpr Step unasked = INT64_MAX;
 
-  Step step;               ///< Where the running replay of a graph began.
-  Step end;                ///< Of the batch as planned.
-  Step halt = unasked;     ///< An earlier end, which all ranks know of.
-  Step request = unasked;  ///< The halt that this rank's kernels have asked for.
+  Step step;            ///< Where the running replay of a graph began.
+  Step end;             ///< Of the batch as planned.
+  Step halt = unasked;  ///< An earlier end, on which the ranks agree after each step.
   Fault fault{};
 
   /// Kernels of this step and later ones do nothing.
   [[nodiscard]] SALTATION_HD Step stop() const { return halt < end ? halt : end; }
 };
 
-/// Lets a kernel end its batch. With several ranks that takes one more step, in which they agree.
+/// Lets a kernel make its step the last of the batch.
 struct Brake {
   StepClock* clock;
-  int lag;
 
-  SALTATION_HD void pull(Step step) const {
-    atomic_min(&clock->request, step + 1 + lag);
-    if (lag == 0) atomic_min(&clock->halt, step + 1);
-  }
+  SALTATION_HD void pull(Step step) const { atomic_min(&clock->halt, step + 1); }
 
   SALTATION_HD void fail(Step step, FaultKind kind, std::uint64_t id) const {
     atomic_min(&clock->fault.packed, Fault::of(step, kind, id).packed);
@@ -77,8 +72,8 @@ struct Invocation {
   [[nodiscard]] SALTATION_HD bool halted() const {
     return clock != nullptr && now() >= clock->stop();
   }
-  [[nodiscard]] SALTATION_HD Stamp* stamp() const {
-    return stamps + (clock == nullptr ? 0 : ring_row(now()));
+  [[nodiscard]] SALTATION_HD Stamp* stamp(Step now) const {
+    return stamps + (clock == nullptr ? 0 : ring_row(now));
   }
 };
 

@@ -71,6 +71,29 @@ struct Space {
             wrap(p.z, size.z, periodic.z)};
   }
 
+  /// Calls `visit(shift)` for `p` itself, and for each periodic image of it that is less than
+  /// `margin` outside the domain. A shift counts periods.
+  template <class Visit>
+  SALTATION_HD void each_image(Vec3l p, std::int64_t margin, Visit visit) const {
+    const Vec3<int> low{periodic.x && p.x >= size.x - margin ? -1 : 0,
+                        periodic.y && p.y >= size.y - margin ? -1 : 0,
+                        periodic.z && p.z >= size.z - margin ? -1 : 0};
+    const Vec3<int> high{periodic.x && p.x < margin ? 1 : 0, periodic.y && p.y < margin ? 1 : 0,
+                         periodic.z && p.z < margin ? 1 : 0};
+    for (Vec3<int> shift = low; shift.z <= high.z;) {
+      visit(shift.as<std::int8_t>());
+      if (++shift.x <= high.x) continue;
+      shift.x = low.x;
+      if (++shift.y <= high.y) continue;
+      shift.y = low.y;
+      ++shift.z;
+    }
+  }
+
+  [[nodiscard]] SALTATION_HD Vec3d image(Vec3l p, Vec3<std::int8_t> shift) const {
+    return (p + Vec3l{shift.x * size.x, shift.y * size.y, shift.z * size.z}).as<double>();
+  }
+
   /// Where a new grain starts: rounding must not put one that is on a face outside it.
   [[nodiscard]] SALTATION_HD Vec3l admitted(Vec3d p) const {
     return lowest(highest(wrapped(nearest(p)), Vec3l{}), size - Vec3l{1, 1, 1});

@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(block_threads, min_blocks_of<Functor>())
   if (launch.halted()) return;
   const Step step = launch.now();
   if (launch.stamps != nullptr && blockIdx.x == 0 && threadIdx.x == 0) {
-    launch.stamp()->start = device_nanoseconds();
+    launch.stamp(step)->start = device_nanoseconds();
   }
   const bool backwards = launch.clock != nullptr && sweeps_backwards(step);
   const Index block = backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
@@ -34,7 +34,8 @@ __global__ void __launch_bounds__(block_threads, min_blocks_of<Functor>())
   if (launch.stamps != nullptr && blockIdx.x >= launch.last_wave) {
     __syncthreads();
     if (threadIdx.x == 0) {
-      atomicMax(reinterpret_cast<unsigned long long*>(&launch.stamp()->end), device_nanoseconds());
+      atomicMax(reinterpret_cast<unsigned long long*>(&launch.stamp(step)->end),
+                device_nanoseconds());
     }
   }
 }

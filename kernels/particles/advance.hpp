@@ -79,17 +79,12 @@ struct Advance {
   SALTATION_HD void watch(Index i, Step step, Body& body, bool resolved) const {
     const float speed_squared = dot(body.motion.velocity, body.motion.velocity);
     const float stride = speed_squared * inverse_root(speed_squared);
-    const bool slow_enough = stride <= radius_of(body.place);
-    if (!resolved || !slow_enough || body.motion.travelled > range) {
-      const FaultKind kind = !resolved      ? FaultKind::too_stiff
-                             : !slow_enough ? FaultKind::too_fast
-                                            : FaultKind::outran_list;
-      brake.fail(step, kind, forces.grains.label[i].id);
+    if (!resolved || !(stride <= radius_of(body.place))) {
+      brake.fail(step, resolved ? FaultKind::too_fast : FaultKind::too_stiff,
+                 forces.grains.label[i].id);
     }
-    // The extra unit is for positions, which move by whole ones.
-    body.motion.travelled = std::fma(1.001F, stride, body.motion.travelled + 2);
-    const float braking_distance = brake.lag == 0 ? 0 : std::fma(2.0F, stride, 0.1F * range);
-    if (body.motion.travelled + braking_distance > range) brake.pull(step);
+    body.motion.travel(stride);
+    if (body.motion.travelled > range) brake.pull(step);
   }
 
   SALTATION_HD void leave_if_outside(Index i, Body& body) const {

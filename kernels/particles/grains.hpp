@@ -19,7 +19,13 @@ struct alignas(16) Place {
 
 struct alignas(16) Motion {
   Vec3f velocity;   ///< Half a step behind the position.
-  float travelled;  ///< Since the neighbour lists were built.
+  float travelled;  ///< At most, since the neighbour lists were built.
+
+  /// Rounds up, so that no stride is too short to count. Positions move by whole units, hence
+  /// the 2.
+  SALTATION_HD void travel(float stride) {
+    travelled = (travelled + (stride + 2)) * (1 + 0x1p-21F);
+  }
 };
 
 /// A grain's material, and what the last rebuild found out about it.

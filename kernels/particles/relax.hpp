@@ -89,7 +89,7 @@ struct Relax {
     }
     set_position(body.place, label, nearest(to));
     body.motion.velocity = (to - from).as<float>();
-    body.motion.travelled += static_cast<float>(length(to - from)) + 2;
+    body.motion.travel(static_cast<float>(length(to - from)));
     constexpr std::uint32_t range = (skin - largest_diameter / swelling) / 2 - skin / 1024;
     if (body.motion.travelled > range) atomic_max(&crowding[label.group].stale, 1);
   }
@@ -100,7 +100,8 @@ struct Relax {
     bool touched = false;
     for (Index k = row.first; k < row.first + row.candidates; ++k) {
       Clearance found{};
-      if (!walls.touches(walls.facets[near.candidates[k]], step, point, reach, found)) continue;
+      if (!walls.touches(walls.facets[near.candidates[k].facet], step, point, reach, found))
+        continue;
       point = scale_add(reach - found.distance, found.direction, point);
       touched = true;
     }

@@ -87,7 +87,7 @@ SALTATION_HD bool find_room(const Volume& volume, const Walls& walls, double rad
   for (int attempt = 0; attempt < attempts && !clear; ++attempt) {
     if (!volume.sample(random.in_cube(), reach, point)) continue;
     clear = true;
-    walls.each_near(point, reach, step, [&](Index facet) {
+    walls.each_near(point, reach, step, [&](Index facet, double /*distance*/) {
       clear = clear && !walls.pose(walls.facets[facet].wall, step).active;
     });
   }

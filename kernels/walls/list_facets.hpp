@@ -24,7 +24,7 @@ struct ListFacets {
     const Place place = grains.place[grains.at(step) + i];
     const Label label = grains.label[i];
     Index count = 0;
-    each_facet(place, label, step, [&](Index /*facet*/) { ++count; });
+    each_facet(place, label, step, [&](Index /*facet*/, double /*distance*/) { ++count; });
     // Wall contacts come last in a grain's part of the stash.
     const Index end = label.first_contact + label.contacts;
     Index old = end;
@@ -44,34 +44,24 @@ struct ListFacets {
 
     // In rising order, so that those that touch come in an order that no rebuild changes.
     Index listed = first;
-    each_facet(place, label, step, [&](Index facet) {
+    each_facet(place, label, step, [&](Index facet, double distance) {
       Index k = listed++;
-      for (; k > first && near.candidates[k - 1] > facet; --k) {
+      for (; k > first && near.candidates[k - 1].facet > facet; --k) {
         near.candidates[k] = near.candidates[k - 1];
       }
-      near.candidates[k] = facet;
+      near.candidates[k] = {facet, static_cast<float>(distance - 1.001 * place.radius)};
     });
   }
 
  private:
-  /// A grain that may cross a periodic face needs the facets on the far side as well.
+  /// A facet comes once for each periodic image of the grain that is near it.
   template <class Visit>
   SALTATION_HD void each_facet(const Place& place, const Label& label, Step step,
                                Visit visit) const {
     const Vec3l position = position_of(place, label);
-    const auto shift = [&](std::int64_t x, std::int64_t period, bool wraps) -> std::int64_t {
-      return !wraps ? 0 : x < skin / 2 + 1 ? period : x >= period - skin / 2 - 1 ? -period : 0;
-    };
-    const Vec3l across{shift(position.x, space.size.x, space.periodic.x),
-                       shift(position.y, space.size.y, space.periodic.y),
-                       shift(position.z, space.size.z, space.periodic.z)};
-    const int axes = (across.x != 0 ? 1 : 0) | (across.y != 0 ? 2 : 0) | (across.z != 0 ? 4 : 0);
-    for (int image = axes;; image = (image - 1) & axes) {
-      const Vec3l moved{(image & 1) * across.x, (image >> 1 & 1) * across.y,
-                        (image >> 2) * across.z};
-      walls.each_near((position + moved).as<double>(), place.radius + skin, step, visit);
-      if (image == 0) break;
-    }
+    space.each_image(position, place.radius + skin / 2, [&](Vec3<std::int8_t> shift) {
+      walls.each_near(space.image(position, shift), place.radius + skin, step, visit);
+    });
   }
 };
 

@@ -25,10 +25,16 @@ struct alignas(16) WallRow {
   Index first, candidates;  ///< Its part of NearWalls::candidates.
 };
 
+struct alignas(8) Candidate {
+  Index facet;
+  float gap;  ///< To the grain's surface when it was listed, or a little less.
+};
+
 struct FacetTouch {
   Vec3f normal;
   float overlap;
   Index wall;
+  Vec3<std::int8_t> shift;  ///< To the periodic image of the grain that touches.
 };
 
 /// The grains that may touch a wall before the next rebuild: one row for each.
@@ -38,11 +44,13 @@ struct NearWalls {
 
   Index* row_of;
   WallRow* rows;
-  Index* candidates;    ///< Facets.
+  Candidate* candidates;
   FacetTouch* touches;  ///< Scratch beside the candidates.
   Acceleration* loads;
   Contact* memories;  ///< Twice over, as bodies are; a key of zero ends a row's.
   Index row_capacity, candidate_capacity;
+  Step listed_at;
+  float wall_stride;  ///< The most that any wall moves in a step.
 
   [[nodiscard]] SALTATION_HD Contact& memory(Index row, Index slot, Step step) const {
     return memories[((step & 1) * memory_slots + slot) * row_capacity + row];

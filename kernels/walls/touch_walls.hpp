@@ -16,7 +16,7 @@ struct WallSums {
 template <class Rule>
 struct TouchWalls {
   static constexpr auto name = "walls.touch";
-  static constexpr int min_blocks = 4;
+  static constexpr int min_blocks = 3;
 
   Grains grains;
   Walls walls;
@@ -32,9 +32,9 @@ struct TouchWalls {
     const WallRow mine = near.rows[row];
     const Body body = grains.body(grains.at(step) + mine.grain);
     const Label label = grains.label[mine.grain];
-    const Vec3d center = space.wrapped(position_of(body.place, label)).template as<double>();
+    const Vec3l center = space.wrapped(position_of(body.place, label));
     const FacetTouch* touches = near.touches + mine.first;
-    const Index count = body.spin.tag.live() ? find_touches(mine, center, body.place, step) : 0;
+    const Index count = body.spin.tag.live() ? find_touches(mine, center, body, step) : 0;
 
     const Pairing* row_of_pairs = pairings + std::size_t{body.spin.tag.material() * materials};
     const float radius = radius_of(body.place);
@@ -46,7 +46,8 @@ struct TouchWalls {
       if (shadowed(touches, count, k, radius)) continue;
       const FacetTouch at = touches[k];
       const Pose& pose = walls.pose(at.wall, step);
-      const Vec3d point = scale_add(double{at.overlap - radius}, at.normal.as<double>(), center);
+      const Vec3d point = scale_add(double{at.overlap - radius}, at.normal.as<double>(),
+                                    space.image(center, at.shift));
       const Vec3f surface = pose.velocity + cross(pose.spin, (point - pose.pivot).as<float>());
       const float arm = std::fma(-at.overlap, reciprocal(radius), 1.0F);
       const Touch touch{
@@ -76,19 +77,45 @@ struct TouchWalls {
   }
 
  private:
-  [[nodiscard]] SALTATION_HD Index find_touches(const WallRow& mine, Vec3d center,
-                                                const Place& place, Step step) const {
+  [[nodiscard]] SALTATION_HD Index find_touches(const WallRow& mine, Vec3l center, const Body& body,
+                                                Step step) const {
+    const double radius = body.place.radius;
+    const float closed = std::fma(near.wall_stride, static_cast<float>(step - near.listed_at),
+                                  body.motion.travelled);
+    const Candidate* candidates = near.candidates + mine.first;
     Index count = 0;
-    for (Index k = 0; k < mine.candidates; ++k) {
-      const Facet facet = walls.facets[near.candidates[mine.first + k]];
-      Clearance found{};
-      if (!walls.touches(facet, step, center, place.radius, found)) continue;
-      const auto overlap = static_cast<float>(place.radius - found.distance);
-      if (overlap > 0) {
-        near.touches[mine.first + count++] = {found.direction.as<float>(), overlap, facet.wall};
-      }
+    for (Index k = 0, last = no_index;; ++k) {
+      // Most gaps cannot have closed yet. Passing over those first keeps a warp's lanes together.
+      while (k < mine.candidates && (candidates[k].gap > closed || candidates[k].facet == last))
+        ++k;
+      if (k == mine.candidates) return count;
+      last = candidates[k].facet;
+      const Facet facet = walls.facets[last];
+      space.each_image(center, body.place.radius, [&](Vec3<std::int8_t> shift) {
+        const Vec3d image = space.image(center, shift);
+        Clearance found{};
+        if (!walls.touches(facet, step, image, radius, found)) return;
+        const auto overlap = static_cast<float>(radius - found.distance);
+        if (overlap > 0 &&
+            counts(facet, shift, scale_add(-found.distance, found.direction, image))) {
+          near.touches[mine.first + count++] = {found.direction.as<float>(), overlap, facet.wall,
+                                                shift};
+        }
+      });
     }
-    return count;
+  }
+
+  /// Through a periodic face a grain feels only that part of a wall which is in the domain, and no
+  /// plane.
+  [[nodiscard]] SALTATION_HD bool counts(const Facet& facet, Vec3<std::int8_t> shift,
+                                         Vec3d point) const {
+    const auto inside = [&](std::int8_t periods, double x, std::int64_t size) {
+      constexpr double rounding = 4;
+      return periods == 0 || (facet.kind != Facet::Kind::plane && x > -rounding &&
+                              x < static_cast<double>(size) + rounding);
+    };
+    return inside(shift.x, point.x, space.size.x) && inside(shift.y, point.y, space.size.y) &&
+           inside(shift.z, point.z, space.size.z);
   }
 
   /// A touch on or behind the tangent plane of a deeper one belongs to the same flat or convex

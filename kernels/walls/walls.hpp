@@ -50,7 +50,8 @@ struct Walls {
     return true;
   }
 
-  /// Calls `visit(facet)` in rising order for all that are less than `reach` from `point`.
+  /// Calls `visit(facet, distance)` in rising order for all that are less than `reach` from
+  /// `point`.
   template <class Visit>
   SALTATION_HD void each_near(Vec3d point, double reach, Step step, Visit visit) const {
     Index at = 0;
@@ -64,7 +65,7 @@ struct Walls {
         const bool hit = dot(outside, outside) < reach * reach;
         Clearance found{};
         if (hit && node.facet != no_index && facets[node.facet].near(local, reach, found)) {
-          visit(node.facet);
+          visit(node.facet, found.distance);
         }
         at = hit ? at + 1 : node.after;
       }

@@ -7,7 +7,7 @@ namespace {
 constexpr Step max_steps = 1'000'000'000'000'000;
 constexpr double step_without_grains = 1e-3;
 /// The automatic step is cautious, so only one well above it earns a warning.
-constexpr double tolerated_excess = 2.5;
+constexpr double tolerated_excess = 1.5;
 
 double choose_step(Node& node, Draft& draft) {
   const StepLimit limit = step_limit(draft.result, draft.fastest_grain);

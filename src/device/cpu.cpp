@@ -99,7 +99,7 @@ class Cpu final : public Device {
     const std::uint64_t busy = share_out(launch, invocation.now(), threads);
     const std::uint64_t end = nanoseconds();
     if (threads > 1) team_.learn(start, end, busy);
-    if (invocation.stamps != nullptr) *invocation.stamp() = {start, end};
+    if (invocation.stamps != nullptr) *invocation.stamp(invocation.now()) = {start, end};
     return {.threads = threads};
   }
 

@@ -1,15 +1,20 @@
 #include "device/launcher.hpp"
 
+#include <algorithm>
+
 namespace saltation {
 namespace {
 
-constexpr std::size_t first_single = std::size_t{Launcher::rings} * ring_steps;
-constexpr std::size_t single_stamps = 2048;
+constexpr std::size_t single_stamps = 512;
+
+constexpr std::size_t start_of(int ring) {
+  return single_stamps + static_cast<std::size_t>(ring) * ring_steps;
+}
 
 }  // namespace
 
 Launcher::Launcher(Device& device, bool recording)
-    : device_(device), stamps_(device, recording ? first_single + single_stamps : 0) {
+    : device_(device), stamps_(device, recording ? start_of(rings) : 0) {
   stamps_.zeroed(stamps_.capacity());
 }
 
@@ -39,7 +44,7 @@ void Launcher::scan(Index* values, std::size_t count, Step step) {
 }
 
 Stamp* Launcher::ring(int index) const {
-  return stamps_.data() == nullptr ? nullptr : stamps_.data() + std::ptrdiff_t{index} * ring_steps;
+  return stamps_.data() == nullptr ? nullptr : stamps_.data() + start_of(index);
 }
 
 void Launcher::begin_batch(Step first) {
@@ -48,9 +53,7 @@ void Launcher::begin_batch(Step first) {
 
 void Launcher::note(LaunchRecord record, Step steps, Moment from, Moment to) {
   if (stamps_.data() == nullptr || steps == 0) return;
-  const auto at = [row = ring_row(record.first_step)](int ring) {
-    return static_cast<std::size_t>(ring) * ring_steps + row;
-  };
+  const auto at = [row = ring_row(record.first_step)](int ring) { return start_of(ring) + row; };
   pending_.push_back({std::move(record), at(from.ring), at(to.ring),
                       static_cast<std::size_t>(steps), from.side, to.side});
 }
@@ -62,12 +65,14 @@ std::vector<LaunchRecord> Launcher::take_records() {
 
 std::size_t Launcher::claim_singles(std::size_t count) {
   if (singles_ + count > single_stamps) collect();
-  return first_single + std::exchange(singles_, singles_ + count);
+  return std::exchange(singles_, singles_ + count);
 }
 
 void Launcher::collect() {
   if (pending_.empty()) return;
-  const std::vector<Stamp> stamps = stamps_.read(first_single + singles_);
+  std::size_t used = 0;
+  for (const Pending& launches : pending_) used = std::max(used, launches.ends + launches.count);
+  const std::vector<Stamp> stamps = stamps_.read(used);
   for (auto& [record, starts, ends, count, from, to] : pending_) {
     record.nanoseconds.resize(count);
     for (std::size_t k = 0; k < count; ++k) {

@@ -50,7 +50,7 @@ class Launcher {
   void collect();
 
   Device& device_;
-  Buffer<Stamp> stamps_;  ///< The rings, then stamps for single launches.
+  Buffer<Stamp> stamps_;  ///< Stamps for single launches, then the rings.
   std::size_t singles_ = 0;
   Step lap_ = 0;
   std::vector<Pending> pending_;

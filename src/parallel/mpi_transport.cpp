@@ -39,11 +39,11 @@ class MpiTransport final : public Transport {
     }
   }
 
-  void agree(const Step* value, Step* least) override {
+  void agree(Step* value) override {
     Step step = 0;
     device_.copy(&step, value, sizeof step, Lane::main);
     step = ranks_.min(step);
-    device_.copy(least, &step, sizeof step, Lane::main);
+    device_.copy(value, &step, sizeof step, Lane::main);
   }
 
  private:

@@ -46,8 +46,8 @@ class Transport {
   [[nodiscard]] virtual std::string trouble() const { return {}; }
 
   virtual void exchange(const Exchange& exchange) = 0;
-  /// Sets `least` to the least `value` of all ranks.
-  virtual void agree(const Step* value, Step* least) = 0;
+  /// Sets `value` to the least that any rank has.
+  virtual void agree(Step* value) = 0;
 };
 
 std::unique_ptr<Transport> mpi_transport(const Ranks& ranks, Device& device);

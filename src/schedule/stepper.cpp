@@ -109,7 +109,7 @@ BatchOutcome Stepper::run(Step first, Step end) {
   const Step steps = clock.stop() - first;
   note_batch(first, steps);
   picker_.learn(steps, picker_.trying() ? ranks.max(seconds) : 0);
-  const bool braked = ranks.any(clock.request != StepClock::unasked);
+  const bool braked = clock.halt != StepClock::unasked;
   return {clock.stop(), braked, braked ? Fault{ranks.min(clock.fault.packed)} : Fault{}};
 }
 
@@ -136,10 +136,6 @@ void Stepper::queue_task(std::size_t index, Step offset) {
   const auto [before, after] = around(graph_->tasks(), index);
   mark(before);
   machine_.transport->exchange(std::get<Exchange>(work));
-  // Ranks agree on a halt beside the interior, if they overlap: hence the brake's lag.
-  if (machine_.ranks.size() > 1) {
-    machine_.transport->agree(&clock_.data()->request, &clock_.data()->halt);
-  }
   mark(after);
 }
 
@@ -155,6 +151,7 @@ void Stepper::queue_step(Step offset) {
     }
   }
   if (forked) machine_.device.order(Lane::main, Lane::bulk);
+  if (machine_.ranks.size() > 1) machine_.transport->agree(&clock_.data()->halt);
 }
 
 void Stepper::run_streams(Step first, Step end) {

@@ -18,7 +18,7 @@ class Stepper {
   Stepper(Machine& machine, const Execution& execution);
 
   /// For the kernels of the graph, and for those between batches.
-  [[nodiscard]] Brake brake() const { return {clock_.data(), machine_.ranks.size() > 1 ? 1 : 0}; }
+  [[nodiscard]] Brake brake() const { return {clock_.data()}; }
   [[nodiscard]] ScheduleChoice schedule() const { return picker_.favourite().schedule; }
 
   void set_graph(StepGraph graph);

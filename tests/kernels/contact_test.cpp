@@ -81,6 +81,12 @@ TEST(Integration, ChangesFarBelowAnUlpAddUp) {
   EXPECT_NEAR(body.spin.surface.x, 1e6 + 10000, 100);
 }
 
+TEST(Integration, NoStrideIsTooShortToCountTowardsARebuild) {
+  Motion motion{{}, 0x1p27F};
+  for (int step = 0; step < 1000; ++step) motion.travel(1.5F);
+  EXPECT_GE(motion.travelled, 0x1p27 + 1500);
+}
+
 TEST(Integration, PositionsCarryBothWaysAndKeepFractions) {
   Body body{{}, {{0x1p28F, -0x1p28F, 0.125F}}};
   Remainder remainder;

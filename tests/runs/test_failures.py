@@ -8,6 +8,7 @@ from cases import RADIUS, ball, case, floor, group, wall
 from runner import MIXED, program
 from saltation.program import RunError
 from saltation.results import Results
+from sittings import Job
 
 DROP = case([ball([0, 0, 0.1])], [floor()], end=1e-4)
 DISC = wall(disc={"center": [0, 0, 0], "normal": [0, 0, 1], "radius": 0.1})
@@ -102,3 +103,9 @@ def test_without_a_gpu_cuda_is_an_error_and_auto_falls_back(runner, monkeypatch)
     assert "GPU" in error.message
     assert not output.exists()
     assert runner.run(DROP, backend="auto").summary["backend"] == "cpu"
+
+
+def test_grains_that_start_inside_one_another_get_a_warning(runner):
+    pair = case([ball([0, 0, 0], "a"), ball([RADIUS / 2, 0, 0], "b")], end=2e-6, rows=1)
+    path, output = runner.prepare(pair)
+    assert "grains start up to 0.0075 m inside one another" in Job(output, path, {}).sit()

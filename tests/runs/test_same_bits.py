@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from cases import ball, case, floor, group
+from cases import RADIUS, ball, case, floor, group
 from runner import MIXED, launches
 from same_bits import LINEAR, THIN, assert_same_bits
 
@@ -96,6 +96,11 @@ def test_ranks_thinner_than_their_halo(run):
     alone = run(tiny)
     assert alone.series["contacts"].any()
     assert_same_bits(run(tiny, ranks=4), alone)
+
+
+def test_a_grain_that_outruns_the_skin_in_one_step(run):
+    sudden = case([ball([0, 0, 0.9 * RADIUS])], [floor(active={"from": 1e-3})], end=3e-3, step=2e-5)
+    assert_same_bits(run(sudden, {"execution.skin": "0.1 um"}, ranks=2), run(sudden))
 
 
 def test_ranks_without_grains(run):

@@ -165,3 +165,14 @@ def test_a_fast_grain_does_not_pass_through_a_thin_wall(run):
     setup = case([ball([0.03, 0, 0.1], velocity=[0, 0, -300])], [wall(**RING)], end=6e-4)
     results = run(setup, {"time.step": "auto", "materials.bead.young": "70 GPa"})
     assert results.series["ball.vz"][-1] == approx(150, rel=0.03)
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_wall_is_felt_across_a_periodic_face(run, ranks):
+    block = wall(box={"min": [0.001, -0.05, -0.05], "max": [0.02, 0.05, 0.05]})
+    grain = ball([0.09, 0, 0], velocity=[1, 0, 0])
+    domain = ([0, -0.1, -0.1], [0.1, 0.1, 0.1])
+    series = run(case([grain], [block], end=0.01, domain=domain, periodic="x"), ranks=ranks).series
+    assert series["ball.vx"][-1] == approx(-0.5, abs=0.005)
+    assert series["ball.x"].max() == approx(0.101 - RADIUS, abs=2e-4)
+    assert series["wall.impulse_x"][-1] == approx(1.5 * MASS, rel=0.005)

@@ -53,13 +53,23 @@ CudaOwner<cudaEvent_t> make_event() {
   return {event, cudaEventDestroy};
 }
 
+bool is_pageable(const void* data) {
+  cudaPointerAttributes attributes{};
+  check_cuda(cudaPointerGetAttributes(&attributes, data));
+  return attributes.type == cudaMemoryTypeUnregistered;
+}
+
 class CudaGpu final : public Gpu {
  public:
   CudaGpu(int index, const cudaDeviceProp& card, DeviceInfo info)
       : Gpu(std::move(info)), index_(index), card_(card) {}
 
   void copy(void* to, const void* from, std::size_t bytes, Lane lane) override {
-    if (bytes > 0) check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, on(lane)));
+    if (bytes == 0) return;
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, on(lane)));
+    // A card that cannot reach ordinary memory has had its source staged by now. Others may not.
+    const bool reaches_host = card_.pageableMemoryAccessUsesHostPageTables != 0;
+    if (is_pageable(to) || (reaches_host && is_pageable(from))) finish(lane);
   }
 
   void clear(void* data, std::size_t bytes) override {

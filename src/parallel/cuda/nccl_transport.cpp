@@ -79,8 +79,8 @@ class NcclTransport final : public Transport {
     check(nccl_.group_end());
   }
 
-  void agree(const Step* value, Step* least) override {
-    check(nccl_.all_reduce(value, least, 1, ncclInt64, ncclMin, comm_, stream_));
+  void agree(Step* value) override {
+    check(nccl_.all_reduce(value, value, 1, ncclInt64, ncclMin, comm_, stream_));
   }
 
  private:

@@ -1,7 +1,10 @@
 #include "solvers/particles/observer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/log.hpp"
 #include "kernels/walls/touch_walls.hpp"
 #include "solvers/particles/wall_motion.hpp"
 
@@ -87,7 +90,14 @@ Readings Observer::readings(RunningTotals& totals) {
   row.add("removed_mass", scale.kilograms * left[Departures::mass]);
   row.add("contacts", nearest(sums[Census::contact_sides] / 2));
   row.add("kinetic_energy", scale.joules() * sums[Census::kinetic_energy]);
-  row.add("max_overlap", scale.metres * ranks.max(double{bits_as<float>(deepest_.at(0))}));
+  const double deepest = ranks.max(double{bits_as<float>(deepest_.at(0))});
+  row.add("max_overlap", scale.metres * deepest);
+  if (step_ == 0 && deepest > scale.smallest_diameter / 4) {
+    warn(
+        fmt::format("grains start up to {:.3g} m inside one another or a wall, and will fly apart; "
+                    "check their positions, sizes and units",
+                    scale.metres * deepest));
+  }
   read_walls(row, totals.walls.values(ranks));
   read_probes(row, sums);
   return row;

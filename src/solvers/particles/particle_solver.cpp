@@ -33,7 +33,7 @@ bool ParticleSolver::prepare(Step step) {
   system_.rebuild(skin_.width(), step);
   stale_ = false;
   built_at_ = step;
-  walls_hold_until_ = step + system_.walls.steps_within(skin_.range(), step);
+  walls_hold_until_ = step + system_.walls.steps_within(skin_.range());
   count_ = system_.machine.ranks.sum(std::int64_t{system_.owned()});
   return true;
 }
@@ -45,10 +45,8 @@ void ParticleSolver::add_tasks(StepGraph& step) {
 Step ParticleSolver::begin_batch(Step first, Step end) {
   // Steps queued past a halt are wasted launches, so aim a little past where it is expected.
   const Step age = first - built_at_;
-  Step steps =
+  const Step steps =
       age < last_life_ ? last_life_ - age + last_life_ / 8 + 1 : std::max<Step>(age / 2, 8);
-  // With a brake that takes a step to act, very short-lived lists must be looked at after one.
-  if (age == 0 && last_life_ < 8 && system_.machine.ranks.size() > 1) steps = 1;
   end = std::min({end, first + steps, walls_hold_until_ + 1});
   system_.walls.pose(first, end);
   totals_.walls.expect((end - first) * system_.walls.rows() * NearWalls::memory_slots);
@@ -106,13 +104,9 @@ Error ParticleSolver::explain(Fault fault, Step step) const {
     case FaultKind::too_fast:
       cause = "moves more than its radius in one step; " + shorter;
       break;
-    case FaultKind::through_wall:
+    default:
       cause = "is being pushed through a wall; make the materials stiffer, " + shorter +
               ", and check that no wall starts or becomes active inside a grain";
-      break;
-    default:
-      cause =
-          "gained speed too abruptly for the neighbour lists; widen execution.skin, or " + shorter;
   }
   return {ExitCode::unstable,
           fmt::format("the simulation became unstable at step {} ({:.6g} s): particle {} {}", step,

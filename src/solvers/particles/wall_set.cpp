@@ -39,12 +39,14 @@ NearWalls WallSet::near() const {
           loads_.data(),
           memories_.data(),
           static_cast<Index>(rows_.capacity()),
-          static_cast<Index>(candidates_.capacity())};
+          static_cast<Index>(candidates_.capacity()),
+          listed_at_,
+          static_cast<float>(1.001 * stride_)};
 }
 
 double WallSet::bytes_per_row() const {
   return sizeof(WallRow) + sizeof(Body) + sizeof(Label) + 2 * sizeof(Contact) +
-         sizeof(Acceleration) + 4.0 * candidate_count_ / std::max(row_count_, 1U);
+         sizeof(Acceleration) + 8.0 * candidate_count_ / std::max(row_count_, 1U);
 }
 
 Pose WallSet::pose_of(const Wall& wall, Step step) const {
@@ -78,6 +80,8 @@ void WallSet::pose(Step first, Step end) {
 void WallSet::list(const Grains& grains, const Stash& stash, std::uint32_t skin, Step step) {
   if (setup_.walls.empty()) return;
   pose(step, step + 1);
+  listed_at_ = step;
+  stride_ = longest_stride(step);
   row_of_.reserve(grains.count);
   for (;;) {
     launcher_.run(ListFacets{grains, view(), near(), stash, scale_.space, skin, used_.zeroed(1)},
@@ -94,7 +98,11 @@ void WallSet::list(const Grains& grains, const Stash& stash, std::uint32_t skin,
   }
 }
 
-Step WallSet::steps_within(double range, Step step) const {
+Step WallSet::steps_within(double range) const {
+  return static_cast<Step>(stride_ > 0x1p-60 * range ? range / stride_ : 0x1p60);
+}
+
+double WallSet::longest_stride(Step step) const {
   const double time = static_cast<double>(step) * scale_.seconds;
   double stride = 0;
   for (std::size_t index = 0; index < setup_.walls.size(); ++index) {
@@ -112,7 +120,7 @@ Step WallSet::steps_within(double range, Step step) const {
     }
     stride = std::max(stride, speed);
   }
-  return static_cast<Step>(std::min(range / stride, 0x1p60));
+  return stride;
 }
 
 }  // namespace saltation

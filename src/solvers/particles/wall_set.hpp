@@ -19,11 +19,12 @@ class WallSet {
   /// Makes the poses of the steps [first, end) known to the kernels.
   void pose(Step first, Step end);
   void list(const Grains& grains, const Stash& stash, std::uint32_t skin, Step step);
-  /// For how many steps after `step` no wall moves further than `range`.
-  [[nodiscard]] Step steps_within(double range, Step step) const;
+  /// For how many steps after the last listing no wall moves further than `range`.
+  [[nodiscard]] Step steps_within(double range) const;
 
  private:
   WallSet(const Case& setup, const Scale& scale, Launcher& launcher, const WallGeometry& geometry);
+  [[nodiscard]] double longest_stride(Step step) const;
   [[nodiscard]] Pose pose_of(const Wall& wall, Step step) const;
 
   const Case& setup_;
@@ -34,13 +35,16 @@ class WallSet {
   Buffer<TreeNode> nodes_;
   Buffer<Pose> poses_;
   Step posed_from_ = 0, posed_until_ = 0;
-  Buffer<Index> row_of_, candidates_;
+  Buffer<Index> row_of_;
+  Buffer<Candidate> candidates_;
   Buffer<WallRow> rows_;
   Buffer<FacetTouch> touches_;
   Buffer<Acceleration> loads_;
   Buffer<Contact> memories_;
   Buffer<std::uint64_t> used_;
   Index row_count_ = 0, candidate_count_ = 0;
+  Step listed_at_ = 0;
+  double stride_ = 0;
 };
 
 }  // namespace saltation
