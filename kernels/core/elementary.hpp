@@ -70,7 +70,8 @@ SALTATION_HD SineCosine sine_cosine(double radians) {
     cosine = std::fma(-x * x / (k * (k - 1)), cosine, 1.0);
   }
   sine *= x;
-  const SineCosine half = (quadrant & 1) != 0 ? SineCosine{cosine, -sine} : SineCosine{sine, cosine};
+  const SineCosine half =
+      (quadrant & 1) != 0 ? SineCosine{cosine, -sine} : SineCosine{sine, cosine};
   return (quadrant & 2) != 0 ? SineCosine{-half.sine, -half.cosine} : half;
 }
 

@@ -19,8 +19,12 @@ using PerLane = std::array<T, lane_count>;
 /// Calls `body(lane)` for each lane. The lanes must not depend on one another.
 template <class Body>
 SALTATION_HD void each_lane(Body body) {
+#ifdef __clang__
+#pragma clang loop vectorize(assume_safety)
+#else
 #pragma GCC unroll 1
 #pragma GCC ivdep
+#endif
   for (std::size_t lane = 0; lane < lane_count; ++lane) body(lane);
 }
 

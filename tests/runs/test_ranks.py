@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from cases import DOWN, ball, box, case, group, wall
 from runner import MIXED, program
-from same_bits import assert_same_bits
 from saltation.program import REPOSITORY
+from same_bits import assert_same_bits
 from sittings import Job, wait_for
 
 DENSE = REPOSITORY / "configs/benchmarks/dense.yaml"
@@ -80,9 +80,8 @@ def is_alive(pid):
 def assert_resumes_to_the_unbroken_hash(job, run):
     last = int(job.checkpoints()[-1].stem.removeprefix("step_"))
     settings = {"time.steps": last + 30}
-    assert job.resume(settings=settings).summary["state_hash"] == (
-        run(MIXED, {**job.settings, **settings}).summary["state_hash"]
-    )
+    unbroken = run(MIXED, {**job.settings, **settings})
+    assert job.resume(settings=settings).summary["state_hash"] == unbroken.summary["state_hash"]
 
 
 @pytest.mark.parametrize(

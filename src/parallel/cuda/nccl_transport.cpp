@@ -20,29 +20,31 @@ void* library() {
   return handle;
 }
 
-template <class Function>
-Function* look_up(const char* name) {
-  void* symbol = dlsym(library(), name);
-  if (symbol == nullptr) throw Error(ExitCode::machine, std::string("NCCL lacks ") + name);
-  return reinterpret_cast<Function*>(symbol);
-}
+/// Becomes a pointer to any function of the library.
+struct Symbol {
+  const char* name;
+
+  template <class Function>
+  operator Function*() const {
+    void* address = dlsym(library(), name);
+    if (address == nullptr) throw Error(ExitCode::machine, std::string("NCCL lacks ") + name);
+    return reinterpret_cast<Function*>(address);
+  }
+};
 
 struct Nccl {
-#define SALTATION_NCCL(name, function) \
-  decltype(function)* name = look_up<decltype(function)>(#function)
-  SALTATION_NCCL(unique_id, ncclGetUniqueId);
-  SALTATION_NCCL(join, ncclCommInitRank);
-  SALTATION_NCCL(destroy, ncclCommDestroy);
-  SALTATION_NCCL(abort, ncclCommAbort);
-  SALTATION_NCCL(group_start, ncclGroupStart);
-  SALTATION_NCCL(group_end, ncclGroupEnd);
-  SALTATION_NCCL(send, ncclSend);
-  SALTATION_NCCL(receive, ncclRecv);
-  SALTATION_NCCL(all_reduce, ncclAllReduce);
-  SALTATION_NCCL(async_error, ncclCommGetAsyncError);
-  SALTATION_NCCL(last_error, ncclGetLastError);
-  SALTATION_NCCL(error_text, ncclGetErrorString);
-#undef SALTATION_NCCL
+  decltype(&ncclGetUniqueId) unique_id = Symbol{"ncclGetUniqueId"};
+  decltype(&ncclCommInitRank) join = Symbol{"ncclCommInitRank"};
+  decltype(&ncclCommDestroy) destroy = Symbol{"ncclCommDestroy"};
+  decltype(&ncclCommAbort) abort = Symbol{"ncclCommAbort"};
+  decltype(&ncclGroupStart) group_start = Symbol{"ncclGroupStart"};
+  decltype(&ncclGroupEnd) group_end = Symbol{"ncclGroupEnd"};
+  decltype(&ncclSend) send = Symbol{"ncclSend"};
+  decltype(&ncclRecv) receive = Symbol{"ncclRecv"};
+  decltype(&ncclAllReduce) all_reduce = Symbol{"ncclAllReduce"};
+  decltype(&ncclCommGetAsyncError) async_error = Symbol{"ncclCommGetAsyncError"};
+  decltype(&ncclGetLastError) last_error = Symbol{"ncclGetLastError"};
+  decltype(&ncclGetErrorString) error_text = Symbol{"ncclGetErrorString"};
 };
 
 class NcclTransport final : public Transport {

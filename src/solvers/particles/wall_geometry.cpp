@@ -1,7 +1,6 @@
 #include "solvers/particles/wall_geometry.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "case/shapes.hpp"
 
@@ -107,8 +106,8 @@ WallGeometry::WallGeometry(const std::vector<Wall>& walls, const Scale& scale) {
   }
 }
 
-/// Halves the facets at the median of their longest spread. The sort is stable, so that their
-/// order, on which the last bits of a result depend, is the same with any library.
+/// Halves the facets at the median of their longest spread. Only equal facets tie, so their order,
+/// on which the last bits of a result depend, is the same with any library.
 void WallGeometry::add_tree(std::size_t first, std::size_t end) {
   const std::size_t node = nodes.size();
   Box box{endless * Vec3d{1, 1, 1}, -endless * Vec3d{1, 1, 1}};
@@ -122,8 +121,12 @@ void WallGeometry::add_tree(std::size_t first, std::size_t end) {
   if (end - first > 1) {
     const Vec3d spread = middles.max - middles.min;
     const int axis = std::ranges::max({0, 1, 2}, {}, [&](int k) { return spread[k]; });
-    std::ranges::stable_sort(std::span(facets).subspan(first, end - first), {},
-                             [axis](const Facet& facet) { return middle_of(facet)[axis]; });
+    const auto key = [axis](const Facet& facet) {
+      const auto& [a, b, c, kind, wall] = facet;
+      return std::array{middle_of(facet)[axis], a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z};
+    };
+    const auto at = [&](std::size_t k) { return facets.begin() + static_cast<std::ptrdiff_t>(k); };
+    std::ranges::nth_element(at(first), at((first + end) / 2), at(end), {}, key);
     add_tree(first, (first + end) / 2);
     add_tree((first + end) / 2, end);
   }
