@@ -9,6 +9,7 @@
 #include "app/scaling_model.hpp"
 #include "app/start_from.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "case/shapes.hpp"
 #include "solvers/particles/memory_estimate.hpp"
 
@@ -33,6 +34,17 @@ double disk_bytes(const Case& setup) {
   return frames(setup.output.snapshots, setup.steps) * frame +
          frames(setup.output.series, setup.steps) * 20 * columns +
          (setup.execution.record ? 4 * static_cast<double>(setup.steps) : 0);
+}
+
+/// Only a warning, as the case may be meant for another machine.
+void warn_of_memory(Case& setup, const CheckOptions& options) {
+  const double needed = estimate_memory(setup, options.ranks).least;
+  const auto available = static_cast<double>(available_host_bytes());
+  if (needed <= available) return;
+  setup.warnings.push_back(
+      fmt::format("{}: particles: a rank needs at least {} of memory, and this host has {} "
+                  "available; a GPU or more ranks may hold it",
+                  options.case_file.string(), format_bytes(needed), format_bytes(available)));
 }
 
 void print_json(const Case& setup, int ranks) {
@@ -74,19 +86,19 @@ void print_text(const Case& setup, int ranks) {
     const auto* mesh = std::get_if<Mesh>(&wall.shape);
     if (mesh == nullptr) continue;
     const auto [min, max] = bounds(*mesh);
-    inform(fmt::format("  {}: {} triangles, from ({:g}, {:g}, {:g}) to ({:g}, {:g}, {:g}) m",
-                       wall.name, mesh->triangles->size(), min.x, min.y, min.z, max.x, max.y,
-                       max.z));
+    inform(fmt::format("  {}: {}, from ({:g}, {:g}, {:g}) to ({:g}, {:g}, {:g}) m", wall.name,
+                       counted(std::ssize(*mesh->triangles), "triangle"), min.x, min.y, min.z,
+                       max.x, max.y, max.z));
   }
   inform(fmt::format("time step  {:.4g} s, {:.3g}% of the Rayleigh time", setup.time_step,
                      100 * setup.time_step / setup.rayleigh_time));
   inform(fmt::format("steps      {}, to {:.6g} s", setup.steps,
                      static_cast<double>(setup.steps) * setup.time_step));
-  inform(fmt::format("memory     about {} for each of {} rank{}",
-                     format_bytes(estimate_memory(setup, ranks).likely), ranks,
-                     ranks == 1 ? "" : "s"));
-  inform(fmt::format("disk       about {}, with {:.0f} snapshots", format_bytes(disk_bytes(setup)),
-                     frames(setup.output.snapshots, setup.steps)));
+  inform(fmt::format("memory     about {}{}", format_bytes(estimate_memory(setup, ranks).likely),
+                     ranks == 1 ? "" : fmt::format(" for each of {} ranks", ranks)));
+  inform(
+      fmt::format("disk       about {}, with {}", format_bytes(disk_bytes(setup)),
+                  counted(std::llround(frames(setup.output.snapshots, setup.steps)), "snapshot")));
   if (ranks == 1) return;
   inform(fmt::format("speed      on {} H100 cards, from a model and not measured:", ranks));
   for (const auto& [link, seconds, efficiency] : predict_scaling(setup, ranks)) {
@@ -98,7 +110,8 @@ void print_text(const Case& setup, int ranks) {
 }  // namespace
 
 void check(const CheckOptions& options) {
-  const Case setup = load_case_and_start(options.case_file, options.overrides);
+  Case setup = load_case_and_start(options.case_file, options.overrides);
+  warn_of_memory(setup, options);
   if (options.json) return print_json(setup, options.ranks);
   for (const std::string& warning : setup.warnings) warn(warning);
   print_text(setup, options.ranks);

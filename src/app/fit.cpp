@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "parallel/machine.hpp"
 #include "solvers/particles/memory_estimate.hpp"
 
@@ -25,13 +26,15 @@ void require_fit(const Case& setup, const std::filesystem::path& file, const Ran
   const auto share = static_cast<double>(ranks.min(own / ranks_sharing(ranks, device)));
   const double needed = estimate_memory(setup, ranks.size()).least;
   if (needed <= share) return;
-  throw Error(
-      ExitCode::bad_input,
-      fmt::format("{}: particles: {} grains need at least {} of memory for each rank, and {} "
-                  "has {} for it; {:.0f} ranks, each with a {} of its own, would fit them",
-                  file.string(), setup.particles(), format_bytes(needed), device.info().name,
-                  format_bytes(share), std::ceil(estimate_memory(setup, 1).likely / whole),
-                  device.info().gpu ? "GPU" : "node"));
+  const double packed = estimate_memory(setup, 1).likely;
+  throw Error(ExitCode::bad_input,
+              fmt::format("{}: particles: {} grains need at least {} of memory for each rank, and "
+                          "{} has {} for it; as a packed bed they are likely to need {} in all, so "
+                          "{}, each with a {} of {} to itself, would fit them",
+                          file.string(), setup.particles(), format_bytes(needed),
+                          device.info().name, format_bytes(share), format_bytes(packed),
+                          counted(std::llround(std::ceil(packed / whole)), "rank"),
+                          device.info().gpu ? "GPU" : "node", format_bytes(whole)));
 }
 
 }  // namespace saltation

@@ -9,6 +9,7 @@
 #include "app/run.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "base/units.hpp"
 
 namespace saltation {
@@ -38,6 +39,9 @@ void add_backend(CLI::App& command, BackendChoice& backend) {
 
 void add_max_wall(CLI::App& command, std::optional<double>& seconds) {
   const auto read = [&](const std::string& text) {
+    if (text.ends_with('m') && parse_number(trimmed(text.substr(0, text.size() - 1)))) {
+      throw CLI::ValidationError("--max-wall", "m is metres; for minutes, write " + text + "in");
+    }
     try {
       seconds = parse_quantity(text, dimension::time);
     } catch (const Error& error) {
@@ -49,6 +53,17 @@ void add_max_wall(CLI::App& command, std::optional<double>& seconds) {
       .add_option_function<std::string>(
           "--max-wall", read, "Stop with a checkpoint after this long, such as 2h or 90min")
       ->type_name("TIME");
+}
+
+void require_known_command(const CLI::App& program, std::string_view word) {
+  Words known;
+  for (const CLI::App* command : program.get_subcommands({}))
+    known.emplace_back(command->get_name());
+  if (word.starts_with('-') || contains(known, word)) return;
+  if (contains({"sweep", "schema", "occupancy"}, word)) {
+    throw CLI::ValidationError(in_quotes(word) + " is not available in this version");
+  }
+  throw CLI::ValidationError("unknown command " + in_quotes(word) + "; " + suggestion(word, known));
 }
 
 int dispatch(int argc, char** argv) {
@@ -99,12 +114,15 @@ int dispatch(int argc, char** argv) {
   program.add_subcommand("info", "Show what this build has and what it finds here");
 
   try {
+    if (argc > 1) require_known_command(program, argv[1]);
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
     return run_alone([&] { program.exit(request); });
   } catch (const CLI::ParseError& error) {
     return run_alone([&] {
-      throw Error(ExitCode::bad_input, std::string(error.what()) + "; see saltation --help");
+      const std::string cause = error.what();
+      throw Error(ExitCode::bad_input,
+                  cause + (cause.ends_with('?') ? "" : "; see saltation --help"));
     });
   }
 

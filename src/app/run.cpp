@@ -6,19 +6,29 @@
 #include "app/pace.hpp"
 #include "app/recorder.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "output/progress.hpp"
+#include "output/together.hpp"
 
 namespace saltation {
 namespace {
 
 void announce(const Case& setup, const Machine& machine) {
   const DeviceInfo& device = machine.device.info();
-  inform(fmt::format("{}: {} particles, {} steps of {:.3g} s", setup.name, setup.particles(),
-                     setup.steps, setup.time_step));
-  inform(fmt::format("{} rank{} on {}{}; halo transport: {}", machine.ranks.size(),
-                     machine.ranks.size() == 1 ? "" : "s", device.name,
+  inform(fmt::format("{}: {}, {} of {:.3g} s", setup.name, counted(setup.particles(), "particle"),
+                     counted(setup.steps, "step"), setup.time_step));
+  inform(fmt::format("{} on {}{}; halo transport: {}", counted(machine.ranks.size(), "rank"),
+                     device.name,
                      device.gpu ? "" : fmt::format(", threads for each: {}", device.threads),
                      machine.transport ? machine.transport->name() : "none"));
+}
+
+void announce_resume(const RunPlan& plan, Step step) {
+  if (plan.resumes()) return inform(fmt::format("Resuming from step {}", step));
+  constexpr auto note = "No checkpoint: starting from the beginning";
+  if (status_in(plan.folder()) != RunStatus::finished) return inform(note);
+  warn(fmt::format("{}, which replaces the results of the finished run in {}", note,
+                   plan.folder().string()));
 }
 
 /// Takes at least one batch, so that a run gets somewhere however soon it is asked to stop.
@@ -50,6 +60,9 @@ RunStatus step_to_end(const RunPlan& plan, Simulation& simulation, Recorder& rec
 void conclude(const Summary& summary, const RunPlan& plan, const Pace& pace) {
   const std::string folder = plan.folder().string();
   if (const std::string note = output_limit_note(summary); !note.empty()) inform(note);
+  if (const std::int64_t all = plan.setup().particles(); summary.particles < all) {
+    inform(fmt::format("{} of {} left the domain", all - summary.particles, counted(all, "grain")));
+  }
   if (summary.status == RunStatus::stopped) {
     throw Error(ExitCode::stopped,
                 fmt::format("Stopped by {} at step {} of {}, with a checkpoint in {}; run again "
@@ -77,7 +90,7 @@ void run(const Ranks& ranks, const RunOptions& options) {
   announce(setup, machine);
   // A fill can still turn out to be bad input, so nothing is written before this.
   Simulation simulation(setup, machine, plan.start());
-  if (plan.resumes()) inform(fmt::format("Resuming from step {}", simulation.step()));
+  if (options.resume) on_first_rank(ranks, [&] { announce_resume(plan, simulation.step()); });
 
   Recorder recorder(plan, machine, simulation, since_start);
   Pace pace(ranks, since_start, options.max_wall, setup.output.checkpoints.wall_seconds);

@@ -16,8 +16,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Stands in for the fingerprint of a checkpoint where a run has none.
-constexpr auto fingerprint_file = ".fingerprint";
+void refuse_unknown_results(const fs::path& folder) {
+  const fs::path result = any_result_in(folder);
+  if (result.empty()) return;
+  throw Error(ExitCode::bad_input,
+              fmt::format("{} holds no checkpoint, and results that are not known to be this "
+                          "case's, such as {}; write --overwrite in place of --resume to replace "
+                          "them, or choose another --output",
+                          folder.string(), result.filename().string()));
+}
 
 }  // namespace
 
@@ -95,7 +102,7 @@ void RunPlan::read_case(CaseFile& file) {
 void RunPlan::refuse_changes(const std::string& fingerprint) const {
   const std::string before =
       resumes_ ? ledger_.fingerprint : read_whole(folder_ / fingerprint_file);
-  if (before.empty()) return;
+  if (before.empty()) return refuse_unknown_results(folder_);
   const std::string changes = forbidden_changes(before, fingerprint, options_.case_file);
   if (changes.empty()) return;
   throw Error(ExitCode::bad_input,

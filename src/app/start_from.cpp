@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "output/checkpoints.hpp"
 #include "output/seal.hpp"
+#include "output/summary.hpp"
 #include "output/together.hpp"
 #include "solvers/particles/legacy.hpp"
 
@@ -13,6 +14,13 @@ namespace saltation {
 namespace {
 
 namespace fs = std::filesystem;
+
+void refuse_if_unstable(const fs::path& folder) {
+  if (status_in(folder) != RunStatus::unstable) return;
+  throw Error(ExitCode::bad_input,
+              fmt::format("the run in {} ended unstable; cure that, and repeat it with --overwrite",
+                          folder.string()));
+}
 
 fs::path newest_in(const fs::path& folder) {
   if (!fs::is_directory(folder)) {
@@ -23,6 +31,12 @@ fs::path newest_in(const fs::path& folder) {
   }
   const std::vector<fs::path> files = checkpoints::list(folder);
   if (!files.empty()) return files.front();
+  refuse_if_unstable(folder);
+  if (fs::exists(folder / "resolved.yaml") && status_in(folder) != RunStatus::finished) {
+    throw Error(ExitCode::bad_input, fmt::format("the run in {} was stopped or is still going, and "
+                                                 "has no checkpoint; finish it with --resume",
+                                                 folder.string()));
+  }
   throw Error(ExitCode::bad_input,
               fmt::format("{} holds no checkpoint; name the results of a finished run that did not "
                           "have \"checkpoints: none\"",
@@ -33,9 +47,12 @@ std::unique_ptr<CheckpointFile> open_finished(const fs::path& path) {
   auto file = std::make_unique<CheckpointFile>(path);
   const Step last = read_ledger(*file).last_step;
   if (file->step() == last) return file;
+  const fs::path folder = path.parent_path().parent_path();
+  refuse_if_unstable(folder);
+  const auto* verb = status_in(folder) == RunStatus::stopped ? "was stopped at" : "has reached";
   throw Error(ExitCode::bad_input,
-              fmt::format("the run in {} has reached step {} of {}; finish it with --resume",
-                          path.parent_path().parent_path().string(), file->step(), last));
+              fmt::format("the run in {} {} step {} of {}; finish it with --resume",
+                          folder.string(), verb, file->step(), last));
 }
 
 }  // namespace

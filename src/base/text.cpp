@@ -91,6 +91,10 @@ std::string excerpt(std::string_view text, std::size_t limit) {
 
 std::string in_quotes(std::string_view text) { return '"' + excerpt(text) + '"'; }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+  return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 std::string alternatives(const Words& words) {
   std::string result;
   for (std::size_t i = 0; i < words.size(); ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,8 @@ bool contains(const Words& words, std::string_view word);
 /// Text from a file, made fit for a message: short, and on one line.
 std::string excerpt(std::string_view text, std::size_t limit = 60);
 std::string in_quotes(std::string_view text);
+/// "1 rank", "2 ranks".
+std::string counted(std::int64_t count, std::string_view noun);
 /// "a, b or c".
 std::string alternatives(const Words& words);
 

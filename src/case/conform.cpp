@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <numbers>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -173,7 +174,18 @@ class Conformer {
     return true;
   }
 
+  void warn_of_degrees(const Node& angle) {
+    const double bare = parse_number(angle.text).value_or(0);
+    if (std::abs(bare) <= 2 * std::numbers::pi) return;
+    problems_.warn(
+        angle,
+        fmt::format(
+            "a bare {0:g} is in radians, and over a full turn; for degrees, write \"{0:g} deg\"",
+            bare));
+  }
+
   bool quantity(Node& node, const Type& type) {
+    if (type.dimension == dimension::angle) warn_of_degrees(node);
     try {
       return store(node, parse_quantity(node.text, type.dimension), type.range);
     } catch (const Error& error) {
@@ -254,6 +266,13 @@ class Conformer {
 
   std::string_view refuse_unknown(const Node& entry, std::string_view section) {
     if (problems_.full()) problems_.throw_if_any();
+    if (entry.kind == Kind::null && !entry.key.empty() && is_digit(entry.key.front())) {
+      problems_.add(entry.key_place, entry.parent->path(),
+                    fmt::format("the comma before {} ends a value; decimals take a point, as in "
+                                "0.5, and thousands no mark",
+                                in_quotes(entry.key)));
+      return {};
+    }
     const auto word = std::string_view(entry.key).substr(0, entry.key.find_first_of(":="));
     const auto meant = nearest_word(word, key_names(section, true));
     const std::string cure = word.size() < entry.key.size()

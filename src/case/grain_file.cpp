@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/line_reader.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -229,6 +230,23 @@ class GrainTable {
   bool commas_ = false, points_ = false;
 };
 
+void refuse_other_formats(const std::filesystem::path& file) {
+  std::string head(5, '\0');
+  open_input(file).read(head.data(), std::ssize(head));
+  if (head.starts_with("\x89HDF")) {
+    throw Error(ExitCode::bad_input,
+                file.string() +
+                    ": grains from an HDF5 file are not available in this version; to go on from a "
+                    "finished run, write \"start_from: FOLDER\"");
+  }
+  if (head == "ITEM:") {
+    throw Error(ExitCode::bad_input,
+                file.string() +
+                    ": grains from a LAMMPS or LIGGGHTS dump are not available in this version; "
+                    "convert it to CSV, with a header such as \"x,y,z,radius\"");
+  }
+}
+
 }  // namespace
 
 void for_each_grain(std::istream& input, const std::string& name, const GrainVisitor& visit) {
@@ -236,6 +254,7 @@ void for_each_grain(std::istream& input, const std::string& name, const GrainVis
 }
 
 void for_each_grain(const std::filesystem::path& file, const GrainVisitor& visit) {
+  refuse_other_formats(file);
   std::ifstream input = open_input(file);
   for_each_grain(input, file.string(), visit);
 }

@@ -81,6 +81,7 @@ Case read_case(Node& root, Problems& problems, std::optional<Legacy> legacy) {
   read_time(draft);
   problems.throw_if_any();
   read_output(draft);
+  warn_of_unit_slips(draft);
   draft.result.warnings = problems.warnings();
   sort_keys(root);
   draft.result.resolved_yaml = write_yaml(root);

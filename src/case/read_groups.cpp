@@ -58,6 +58,18 @@ std::string misplacement(Vec3d centre, const Draft& draft) {
   return "";
 }
 
+/// A plane that is there at the start and has all of the region behind it, or null.
+const Wall* plane_that_buries(const Region& region, const std::vector<Wall>& walls) {
+  for (const Wall& wall : walls) {
+    const auto* plane = std::get_if<Plane>(&wall.shape);
+    if (plane == nullptr || wall.active_from != 0) continue;
+    const Vec3d normal = wall.start.turned(plane->normal);
+    const double clear = reach_along(region, normal) - dot(wall.start.moved(plane->point), normal);
+    if (clear <= rounding * width(region)) return &wall;
+  }
+  return nullptr;
+}
+
 Diameter read_diameter(const Node& node, Problems& problems) {
   if (node.kind != Node::Kind::map) return {node.number, node.number, false};
   const Node& range = node["uniform"];
@@ -242,6 +254,13 @@ class GroupReader {
                       "xyz"[axis], box.min[axis], box.max[axis], low[axis], high[axis]);
       return false;
     }
+    if (const Wall* wall = plane_that_buries(region, draft_.result.walls)) {
+      problems_.error(node,
+                      "lies wholly behind the plane {}, which is solid there; move it, or reverse "
+                      "the plane's normal",
+                      in_quotes(wall->name));
+      return false;
+    }
     const bool narrow = width(region) * (1 + rounding) < group_.diameter.max;
     if (narrow)
       problems_.error(node,
@@ -270,14 +289,17 @@ class GroupReader {
     const double count = std::round(amount.number / each);
     const double most = densest_fill * volume(*region) / grain;
     if (count > std::ceil(most)) {
-      return problems_.error(amount,
-                             "{:.0f} grains would take up {:.3g} of the region, past the limit of "
-                             "{}; at most {:.0f} would fit, so ask for fewer or enlarge the region",
-                             count, count * grain / volume(*region), densest_fill,
-                             std::floor(most));
+      return problems_.error(
+          amount,
+          "{:.0f} grains would take up {:.1f}% of the region, past the limit of "
+          "{:.0f}%; at most {:.0f} would fit, so ask for fewer or enlarge the region",
+          count, 100 * count * grain / volume(*region), 100 * densest_fill, std::floor(most));
     }
-    if (count == 0 && amount.number > 0)
-      return problems_.error(amount, "comes to less than one grain; ask for at least {:.3g}", each);
+    if (count == 0 && amount.number > 0) {
+      const bool by_mass = amount.key == "mass";
+      return problems_.error(amount, "comes to less than one grain; ask for at least {:.3g}{}",
+                             by_mass ? each : 100 * each, by_mass ? " kg" : "%");
+    }
     set_count(amount, count);
   }
 

@@ -68,7 +68,9 @@ void inherit_groups(Draft& draft) {
                          in_quotes(node["name"].text));
   }
   draft.fastest_grain = result.legacy->fastest_grain;
-  if (result.particles() > 0) check_domain_holds(result.legacy->centres, draft);
+  if (result.particles() > 0) return check_domain_holds(result.legacy->centres, draft);
+  draft.problems.warn(draft.root["start_from"],
+                      "brings no grains; that run ended with none in its domain");
 }
 
 }  // namespace saltation

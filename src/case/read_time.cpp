@@ -14,10 +14,11 @@ double choose_step(Node& node, Draft& draft) {
   if (node.text == "auto") {
     node.set_number(std::isinf(limit.step) ? step_without_grains : rounded_down(limit.step));
   } else if (node.number > tolerated_excess * limit.step) {
-    draft.problems.warn(node, fmt::format("{:g} s is {:.3g} times {}, so the run may be inaccurate "
-                                          "or unstable; \"auto\" gives {:g} s",
-                                          node.number, node.number / limit.step, limit.reason,
-                                          rounded_down(limit.step)));
+    const double safe = rounded_down(limit.step);
+    draft.problems.warn(node,
+                        fmt::format("{:g} s is too long, so the run may be inaccurate or unstable; "
+                                    "write \"auto\", which gives {:g} s. The limit is {}",
+                                    node.number, safe, limit.reason));
   }
   return node.number;
 }

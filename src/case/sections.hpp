@@ -49,5 +49,6 @@ void check_output(Draft& draft);
 // These need all of the above to be free of errors.
 void read_time(Draft& draft);
 void read_output(Draft& draft);
+void warn_of_unit_slips(Draft& draft);
 
 }  // namespace saltation

@@ -39,6 +39,20 @@ double width_of(const Cylinder& cylinder) {
   return std::min(2 * cylinder.radius, length(cylinder.to - cylinder.from));
 }
 
+double reach_of(const Box& box, Vec3d direction) {
+  double reach = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    reach += direction[axis] * (direction[axis] > 0 ? box.max[axis] : box.min[axis]);
+  return reach;
+}
+double reach_of(const Sphere& sphere, Vec3d direction) {
+  return dot(sphere.center, direction) + sphere.radius;
+}
+double reach_of(const Cylinder& cylinder, Vec3d direction) {
+  return std::max(dot(cylinder.from, direction), dot(cylinder.to, direction)) +
+         cylinder.radius * length(cross(normalized(cylinder.to - cylinder.from), direction));
+}
+
 }  // namespace
 
 Box bounds(const Region& region) {
@@ -60,6 +74,10 @@ double volume(const Region& region) {
 
 double width(const Region& region) {
   return std::visit([](const auto& shape) { return width_of(shape); }, region);
+}
+
+double reach_along(const Region& region, Vec3d direction) {
+  return std::visit([&](const auto& shape) { return reach_of(shape, direction); }, region);
 }
 
 std::array<Vec3d, 8> corners(const Box& box) {

@@ -24,12 +24,14 @@ struct OwnNames {
   const char* pattern;
 };
 
-/// Checkpoints come first, so that a folder that is half cleared cannot be resumed.
+/// Checkpoints come first and the fingerprint last, so that a folder that is half cleared cannot be
+/// resumed but still says whose it is.
 constexpr std::array own_names{
     OwnNames{"checkpoints", R"(step_\d{12,}\.h5)"},
-    OwnNames{"", R"(series\.csv|summary\.json|resolved\.yaml|performance\.h5|\.fingerprint)"},
+    OwnNames{"", R"(series\.csv|summary\.json|resolved\.yaml|performance\.h5)"},
     OwnNames{"snapshots", R"((particles|walls)(_\d{6,}\.vtkhdf|\.vtkhdf\.series))"},
     OwnNames{"performance", R"(part_\d{6,}\.h5)"},
+    OwnNames{"", R"(\.fingerprint)"},
 };
 
 /// Includes the drafts that a killed run leaves, and the lock files that MPI puts beside them.
@@ -52,6 +54,13 @@ std::vector<fs::path> results_in(const fs::path& path) {
 }
 
 }  // namespace
+
+fs::path any_result_in(const fs::path& folder) {
+  for (const fs::path& file : results_in(folder)) {
+    if (!file.filename().string().starts_with(fingerprint_file)) return file;
+  }
+  return {};
+}
 
 void OutputFolder::check(const Ranks& ranks, const fs::path& path, bool overwrite) {
   on_first_rank(ranks, [&] {

@@ -7,6 +7,12 @@
 
 namespace saltation {
 
+/// Says whose results a folder holds: it is written before them, and removed after them.
+inline constexpr auto fingerprint_file = ".fingerprint";
+
+/// One of the files that a run into this folder would replace, besides the fingerprint; or empty.
+std::filesystem::path any_result_in(const std::filesystem::path& folder);
+
 /// The folder that a run writes into. All calls but `path` are collective and fail on all ranks
 /// alike.
 class OutputFolder {

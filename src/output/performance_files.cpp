@@ -99,6 +99,23 @@ void join_shares(const fs::path& part_file, int ranks) {
   publish(part_file);
 }
 
+std::string why_no_record(const fs::path& path) {
+  if (fs::is_regular_file(path)) {
+    return fmt::format("{} is a file; name the run's output folder, such as {}", path.string(),
+                       path.has_parent_path() ? path.parent_path().string() : ".");
+  }
+  if (read_whole(path / "resolved.yaml").find("\n  record: false\n") != std::string::npos) {
+    return fmt::format(
+        "the run in {} kept no record, as execution.record was false; repeat it with --set "
+        "execution.record=true",
+        path.string());
+  }
+  return fmt::format(
+      "{} holds no performance.h5; name the output folder of a run that has ended or is some "
+      "minutes old",
+      path.string());
+}
+
 }  // namespace
 
 void write_part(const fs::path& output_folder, std::int64_t number,
@@ -141,12 +158,7 @@ void keep_parts(const fs::path& output_folder, std::int64_t count) {
 void for_each_part(const fs::path& output_folder, const std::function<void(const Part&)>& visit) {
   try {
     const auto files = record_files(output_folder);
-    if (files.empty()) {
-      throw Error(ExitCode::bad_input,
-                  fmt::format("{} holds no performance.h5; name the output folder of a run that "
-                              "has ended or is some minutes old",
-                              output_folder.string()));
-    }
+    if (files.empty()) throw Error(ExitCode::bad_input, why_no_record(output_folder));
     for_each_distinct_part(files, [&](const auto& file, const auto& name) {
       visit(read_part(file.open_group(name)));
     });

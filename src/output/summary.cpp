@@ -56,8 +56,16 @@ std::string to_json(const Summary& summary) {
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
 }
 
+std::optional<RunStatus> status_in(const std::filesystem::path& output_folder) {
+  const nlohmann::json status = read_entry(output_folder, "status");
+  for (std::size_t k = 0; k < status_names.size(); ++k) {
+    if (status == status_names.at(k)) return static_cast<RunStatus>(k);
+  }
+  return std::nullopt;
+}
+
 bool has_finished(const std::filesystem::path& output_folder, std::int64_t last_step) {
-  return read_entry(output_folder, "status") == "finished" &&
+  return status_in(output_folder) == RunStatus::finished &&
          read_entry(output_folder, "steps") == last_step;
 }
 

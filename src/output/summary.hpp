@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <iosfwd>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,9 @@ struct Summary {
 
 /// The text of `summary.json`, with `format` and `version` added.
 std::string to_json(const Summary& summary);
+
+/// How the run in a folder ended, if it left a `summary.json`.
+std::optional<RunStatus> status_in(const std::filesystem::path& output_folder);
 
 /// Whether the `summary.json` in a folder says that its run finished, at `last_step`.
 bool has_finished(const std::filesystem::path& output_folder, std::int64_t last_step);

@@ -3,8 +3,10 @@
 import math
 
 import pytest
-from cases import DENSITY, POISSON, RADIUS, YOUNG, case, floor, group
-from saltation.program import REPOSITORY
+from cases import DENSITY, POISSON, RADIUS, YOUNG, ball, box, case, floor, group, wall
+from runner import MIXED, program
+from saltation.program import REPOSITORY, set_options
+from sittings import refusal
 
 CONFIGS = REPOSITORY / "configs"
 SHIPPED = sorted(path for path in CONFIGS.rglob("*.yaml") if path.name != "reference.yaml")
@@ -13,7 +15,7 @@ LATTICE = group(lattice={"origin": [0, 0, 0.1], "spacing": 0.02, "counts": [2, 3
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: str(path.relative_to(CONFIGS)))
 def test_a_shipped_case_passes_without_warnings(runner, path):
-    assert runner.check(path)["warnings"] == []
+    assert [text for text in runner.check(path)["warnings"] if "this host" not in text] == []
 
 
 @pytest.mark.parametrize(
@@ -43,3 +45,91 @@ def test_the_first_example_starts(run):
     results = run(CONFIGS / "examples/hopper.yaml", {"time.steps": 50})
     assert results.series["contacts"][0] == 0
     assert results.series["inside.count"][-1] == results.series["particles"][0]
+
+
+def paddle(motion=None, **keys):
+    mesh = {"file": str(MIXED.with_name("paddle.stl")), "unit": "mm", **keys}
+    return {"walls": [wall(mesh=mesh, motion=motion or {})]}
+
+
+def turned(angle):
+    return paddle(rotate={"axis": [0, 0, 1], "angle": angle})
+
+
+SLIPS = {
+    '"90 deg"': turned(90),
+    '"10 MPa"': {"materials.bead.young": 10},
+    '"2.5 g/cm3"': {"materials.bead.density": 2.5, "time.step": "auto"},
+    "mesh: misses the domain": paddle(translate=[0, 0, 50]),
+    "region: misses the domain": {"probes.ball.particles.region": box([5, 5, 5], [9, 9, 9])},
+    "every_wall": {"output.checkpoints": {"every": "15 min"}},
+    "a GPU or more ranks": {
+        "particles.ball.diameter": 1e-5,
+        "particles.ball.lattice": {"origin": [0, 0, 0], "spacing": 1e-5, "counts": [10**4] * 3},
+        "time.step": "auto",
+    },
+}
+
+
+@pytest.mark.parametrize("words", SLIPS)
+def test_a_likely_slip_is_a_warning(runner, words):
+    (warning,) = runner.check(case([LATTICE], end=1e-3), SLIPS[words])["warnings"]
+    assert words in warning
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [turned("450 deg"), paddle({"translate": {"velocity": [0, 0, -1]}}, translate=[0, 0, 1])],
+)
+def test_what_may_be_meant_is_no_slip(runner, settings):
+    assert runner.check(case([LATTICE], end=1e-3), settings)["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    "region",
+    [
+        box([0, 0, -0.1], [0.1, 0.1, 0]),
+        {"sphere": {"center": [0, 0, -0.1], "radius": 0.1}},
+        {"cylinder": {"from": [0, 0, -0.1], "to": [0.1, 0, -0.1], "radius": 0.1}},
+    ],
+)
+def test_a_fill_may_not_lie_wholly_behind_an_active_plane(runner, region):
+    setup = case([group(fill={"region": region, "count": 5})], [floor()], end=1e-3)
+    assert 'wholly behind the plane "floor"' in refusal("check", runner.prepare(setup)[0])
+    runner.check(setup, {"walls.floor.active.from": 1})
+    runner.check(setup, {"walls.floor.plane.point": [0, 0, -0.05]})
+
+
+@pytest.mark.parametrize(
+    ("content", "words"), [(b"\x89HDF\r\n\x1a\n\0", "start_from"), (b"ITEM: TIMESTEP\n0\n", "CSV")]
+)
+def test_other_grain_formats_are_named(runner, tmp_path, content, words):
+    (tmp_path / "grains").write_bytes(content)
+    path, _ = runner.prepare(case([group(file=str(tmp_path / "grains"))], end=1e-3))
+    message = refusal("check", path)
+    assert "not available in this version" in message
+    assert words in message
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["chekc", MIXED], 'did you mean "check"?'),
+        (["sweep", MIXED], "not available in this version"),
+        (["run", MIXED, "--max-wall", "90m"], "write 90min"),
+        (["check", MIXED, "--set", "time={end: 0,5}"], "decimals take a point"),
+        (["report", MIXED], "is a file; name the run's output folder"),
+    ],
+)
+def test_a_slip_in_a_command_is_explained(arguments, words):
+    assert words in refusal(*arguments)
+
+
+def test_a_run_says_what_left_and_why_it_has_no_report(runner):
+    setup = case([ball([0, 0, 0.299], "up", velocity=[0, 0, 5]), ball([0, 0, 0])], end=1e-3)
+    path, output = runner.prepare(setup)
+    options = set_options({"execution.record": False})
+    assert "1 of 2 grains left the domain" in program().call(
+        "run", path, "--output", output, *options
+    )
+    assert "execution.record was false" in refusal("report", output)

@@ -208,3 +208,24 @@ def test_the_report_says_when_output_was_the_limit(unbroken, tmp_path):
         summary = {**unbroken.summary, "wall_seconds": 100, "output_wait_seconds": waited}
         (tmp_path / "summary.json").write_text(json.dumps(summary))
         assert ("Output was the limit" in program().call("report", tmp_path)) == says_so
+
+
+def test_resuming_without_a_checkpoint_spares_unknown_results(job):
+    job.folder.mkdir()
+    (job.folder / "series.csv").write_text("mine")
+    before = job.files()
+    assert "--overwrite" in job.sit("--resume", code=2)
+    assert job.files() == before
+
+
+def test_a_run_killed_while_writing_its_fingerprint_starts_again(job):
+    job.folder.mkdir()
+    (job.folder / ".fingerprint.partial").write_text("se")
+    printed = program().call(*job.arguments(["--resume"], {"time.steps": 5}, "cpu"))
+    assert "No checkpoint: starting from the beginning" in printed
+
+
+def test_replacing_a_finished_run_without_a_checkpoint_is_a_warning(job):
+    settings = {"time.steps": 5, "output.checkpoints": "none"}
+    assert "No checkpoint" not in job.sit("--resume", settings=settings)
+    assert "warning: No checkpoint" in job.sit("--resume", settings={**settings, "time.steps": 9})

@@ -173,3 +173,19 @@ def test_an_unfinished_or_damaged_run_is_refused(runner, first, tmp_path):
 def test_a_run_cannot_overwrite_what_it_starts_from(runner, first):
     path, _ = runner.prepare(sequel(first))
     assert "another --output" in refusal("run", path, "--output", first.folder, "--overwrite")
+
+
+def test_a_run_that_left_no_grains_gives_a_warning(runner):
+    setup = case([ball([0, 0, 0.299], velocity=[0, 0, 5])], end=1e-3)
+    empty = {**setup, "particles": [], "start_from": str(runner.run(setup).folder)}
+    assert "brings no grains" in runner.check(empty)["warnings"][0]
+
+
+@pytest.mark.parametrize("status", ["unstable", "stopped"])
+def test_a_run_that_did_not_finish_is_named_as_such(runner, first, tmp_path, status):
+    shutil.copy(first.folder / "resolved.yaml", tmp_path)
+    (tmp_path / "summary.json").write_text(f'{{"status": "{status}"}}')
+    path, _ = runner.prepare({**sequel(first), "start_from": str(tmp_path)})
+    message = refusal("check", path)
+    assert f"ended {status}" in message or f"was {status}" in message
+    assert "checkpoints: none" not in message

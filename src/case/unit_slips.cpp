@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include "case/sections.hpp"
+#include "case/shapes.hpp"
+
+namespace saltation {
+namespace {
+
+constexpr double least_likely_young = 1e4;
+constexpr double least_likely_density = 20;
+
+void warn_of_materials(Draft& draft) {
+  for (const Node& material : draft.root["materials"].children) {
+    if (const Node& young = material["young"]; young.number < least_likely_young) {
+      draft.problems.warn(
+          young, fmt::format("{0:g} Pa is softer than a jelly; check its unit, as in \"{0:g} MPa\"",
+                             young.number));
+    }
+    if (const Node& density = material["density"]; density.number < least_likely_density) {
+      draft.problems.warn(
+          density,
+          fmt::format("{0:g} kg/m3 is lighter than a foam; check its unit, as in \"{0:g} g/cm3\"",
+                      density.number));
+    }
+  }
+}
+
+void warn_if_outside(const Node& node, const Box& box, double margin, Draft& draft) {
+  const auto [low, high] = *draft.domain;
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool meets = box.max[axis] + margin >= low[axis] && box.min[axis] - margin <= high[axis];
+    if (meets) continue;
+    return draft.problems.warn(
+        node, fmt::format("misses the domain: its {} runs from {:g} to {:g} m but the domain's "
+                          "from {:g} to {:g} m; check its unit and its place",
+                          "xyz"[axis], box.min[axis], box.max[axis], low[axis], high[axis]));
+  }
+}
+
+Box bounds_at_start(const Mesh& mesh, const WallPose& pose) {
+  const auto points = corners(bounds(mesh));
+  Box box{pose.moved(points.front()), pose.moved(points.front())};
+  for (const Vec3d point : points)
+    box = {lowest(box.min, pose.moved(point)), highest(box.max, pose.moved(point))};
+  return box;
+}
+
+void warn_of_meshes(Draft& draft) {
+  // A grain reaches past the domain by its radius.
+  double margin = 0;
+  for (const Group& group : draft.result.groups) margin = std::max(margin, group.diameter.max / 2);
+  auto node = draft.root["walls"].children.begin();
+  for (const Wall& wall : draft.result.walls) {
+    const auto* mesh = std::get_if<Mesh>(&wall.shape);
+    if (mesh != nullptr && !wall.motion.rotate && length(wall.motion.velocity) == 0)
+      warn_if_outside((*node)["mesh"], bounds_at_start(*mesh, wall.start), margin, draft);
+    ++node;
+  }
+}
+
+void warn_of_probes(Draft& draft) {
+  auto node = draft.root["probes"].children.begin();
+  for (const ParticleProbe& probe : draft.result.probes) {
+    if (probe.region)
+      warn_if_outside((*node)["particles"]["region"], bounds(*probe.region), 0, draft);
+    ++node;
+  }
+}
+
+void warn_of_checkpoints(Draft& draft) {
+  const Node& every = draft.root["output"]["checkpoints"]["every"];
+  const double end = static_cast<double>(draft.result.steps) * draft.result.time_step;
+  if (!every.given() || every.number < end + draft.result.time_step) return;
+  draft.problems.warn(every, fmt::format("{:g} s of simulated time is beyond the end, at {:g} s; "
+                                         "for time by the clock, write \"every_wall\"",
+                                         every.number, end));
+}
+
+}  // namespace
+
+void warn_of_unit_slips(Draft& draft) {
+  warn_of_materials(draft);
+  warn_of_meshes(draft);
+  warn_of_probes(draft);
+  warn_of_checkpoints(draft);
+}
+
+}  // namespace saltation
