@@ -92,9 +92,10 @@ void ParticleSolver::save(State& state, Step step) {
 
 Error ParticleSolver::explain(Fault fault, Step step) const {
   const Case& setup = system_.setup;
-  const std::string shorter = fmt::format(
-      "shorten time.step (now {:.3g} s, {:.3g}% of the Rayleigh time) or write \"auto\"",
-      setup.time_step, 100 * setup.time_step / setup.rayleigh_time);
+  const double share = setup.time_step / setup.rayleigh_time;
+  const std::string shorter =
+      fmt::format("shorten time.step (now {:.3g} s, {:.3g}% of the Rayleigh time){}",
+                  setup.time_step, 100 * share, share > 0.2 ? " or write \"auto\"" : "");
   std::string cause;
   switch (fault.kind()) {
     case FaultKind::too_stiff:
