@@ -5,25 +5,14 @@
 #include <optional>
 #include <thread>
 
-#include "base/error.hpp"
+#include "base/failure.hpp"
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
 
 namespace saltation {
 namespace {
 
-std::optional<Error> failure_of(const std::function<void()>& command) {
-  try {
-    command();
-  } catch (const Error& error) {
-    return error;
-  } catch (const std::bad_alloc&) {
-    return Error(ExitCode::machine, "the host is out of memory; use more ranks or a smaller case");
-  } catch (const std::exception& error) {
-    return Error(ExitCode::machine, error.what());
-  }
-  return std::nullopt;
-}
+constexpr auto out_of_memory = "the host is out of memory; use more ranks or a smaller case";
 
 int print(const Error& error) {
   std::cerr << error.what() << '\n';
@@ -51,7 +40,7 @@ int run_alone(const std::function<void()>& command) {
     const char* rank = std::getenv(name);
     if (rank != nullptr && std::string_view(rank) != "0") return 0;
   }
-  const std::optional<Error> failure = failure_of(command);
+  const std::optional<Error> failure = failure_of(command, out_of_memory);
   return failure ? print(*failure) : 0;
 }
 
@@ -60,7 +49,7 @@ int run_on_ranks(const std::function<void(const Ranks&)>& command) {
   const Ranks ranks;
   const Ranks failing;
   if (!ranks.is_first()) set_verbosity(Verbosity::silent);
-  const std::optional<Error> failure = failure_of([&] { command(ranks); });
+  const std::optional<Error> failure = failure_of([&] { command(ranks); }, out_of_memory);
   if (!failure) return 0;
   // Only the machine can fail some ranks and not others.
   if (failure->code() == ExitCode::machine && !all_arrive(failing)) {

@@ -108,19 +108,18 @@ Effort Recorder::effort() const {
 
 Summary Recorder::summarize(RunStatus status) {
   const DeviceInfo& device = machine_.device.info();
-  Summary summary{
-      .name = setup_.name,
-      .status = status,
-      .steps = simulation_.step(),
-      .time = simulation_.time(),
-      .time_step = setup_.time_step,
-      .particles = simulation_.particles().count_now(),
-      .ranks = machine_.ranks.size(),
-      .threads = device.threads,
-      .backend = device.gpu ? "cuda" : "cpu",
-      .device = device.name,
-      .transport = machine_.transport ? std::string(machine_.transport->name()) : "none",
-      .schedule = std::string(name_of(simulation_.schedule()))};
+  Summary summary{.name = setup_.name,
+                  .status = status,
+                  .steps = simulation_.step(),
+                  .time = simulation_.time(),
+                  .time_step = setup_.time_step,
+                  .particles = simulation_.particles().count_now(),
+                  .ranks = machine_.ranks.size(),
+                  .threads = device.threads,
+                  .backend = device.gpu ? "cuda" : "cpu",
+                  .device = device.name,
+                  .transport = std::string(machine_.transport_name()),
+                  .schedule = std::string(name_of(simulation_.schedule()))};
   for (const Group& group : setup_.groups) summary.groups.push_back(group.name);
   if (status != RunStatus::unstable) summary.state_hash = simulation_.state_hash();
   summary.peak_device_bytes =

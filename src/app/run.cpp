@@ -20,7 +20,7 @@ void announce(const Case& setup, const Machine& machine) {
   inform(fmt::format("{} on {}{}; halo transport: {}", counted(machine.ranks.size(), "rank"),
                      device.name,
                      device.gpu ? "" : fmt::format(", threads for each: {}", device.threads),
-                     machine.transport ? machine.transport->name() : "none"));
+                     machine.transport_name()));
 }
 
 void announce_resume(const RunPlan& plan, Step step) {

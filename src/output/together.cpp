@@ -3,23 +3,10 @@
 #include <optional>
 #include <string>
 
-#include "base/error.hpp"
+#include "base/failure.hpp"
 
 namespace saltation {
 namespace {
-
-std::optional<Error> attempt(const std::function<void()>& work) {
-  try {
-    work();
-    return std::nullopt;
-  } catch (const Error& error) {
-    return error;
-  } catch (const std::bad_alloc&) {
-    return Error(ExitCode::machine, "out of host memory while writing results");
-  } catch (const std::exception& error) {
-    return Error(ExitCode::machine, error.what());
-  }
-}
 
 Error broadcast(const Ranks& ranks, int root, const std::optional<Error>& own) {
   std::string message = own ? own->what() : "";
@@ -35,7 +22,7 @@ Error broadcast(const Ranks& ranks, int root, const std::optional<Error>& own) {
 }  // namespace
 
 void together(const Ranks& ranks, const std::function<void()>& work) {
-  const auto failure = attempt(work);
+  const auto failure = failure_of(work, "out of host memory while writing results");
   const auto culprit = ranks.min(failure ? ranks.rank() : ranks.size());
   if (culprit < ranks.size()) throw broadcast(ranks, static_cast<int>(culprit), failure);
 }

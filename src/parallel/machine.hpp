@@ -18,6 +18,10 @@ int ranks_sharing(const Ranks& ranks, const Device& device);
 struct Machine {
   Machine(const Ranks& ranks, Device& device, const Execution& execution);
 
+  [[nodiscard]] std::string_view transport_name() const {
+    return transport ? transport->name() : "none";
+  }
+
   const Ranks& ranks;
   Device& device;
   Launcher launcher;

@@ -1,9 +1,9 @@
 #include "solvers/particles/halo.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "kernels/halo/migrate.hpp"
+#include "parallel/offsets.hpp"
 
 namespace saltation {
 namespace {
@@ -25,13 +25,6 @@ std::vector<Vec3l> periodic_shifts(const Space& space, std::int64_t reach) {
     }
   }
   return shifts;
-}
-
-template <class T>
-std::vector<Index> running_total(const std::vector<T>& counts) {
-  std::vector<Index> total(counts.size() + 1);
-  std::partial_sum(counts.begin(), counts.end(), total.begin() + 1);
-  return total;
 }
 
 }  // namespace
@@ -100,8 +93,8 @@ void Halo::gather(GrainStore& store, const std::vector<Extent>& boxes, std::int6
     by_rank[peer_of(parcel)] = sending[parcel];
   by_rank = ranks.all_to_all(by_rank);
   std::ranges::rotate(by_rank, by_rank.begin() + ranks.rank());
-  sent_ = running_total(sending);
-  received_ = running_total(by_rank);
+  sent_ = offsets_of<Index>(sending);
+  received_ = offsets_of<Index>(by_rank);
   ghosts_ = received_.back();
   // A lone rank with a transport sends its images to itself, which times the real exchange.
   images_ = ranks.size() == 1 && machine_.transport ? 0 : sent_[1];

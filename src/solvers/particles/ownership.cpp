@@ -1,8 +1,8 @@
 #include "solvers/particles/ownership.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "parallel/offsets.hpp"
 #include "parallel/split.hpp"
 
 namespace saltation {
@@ -70,17 +70,11 @@ void Ownership::migrate(GrainStore& store, ContactStash& stash, Step step) {
   trade(store, stash, leaving, ranks.all_to_all(leaving), step);
 }
 
-std::vector<Headcount> Ownership::offsets_of(const std::vector<Headcount>& counts) {
-  std::vector<Headcount> offsets(counts.size() + 1);
-  std::partial_sum(counts.begin(), counts.end(), offsets.begin() + 1);
-  return offsets;
-}
-
 void Ownership::trade(GrainStore& store, ContactStash& stash, const std::vector<Headcount>& leaving,
                       const std::vector<Headcount>& arriving, Step step) {
   const int ranks = machine_.ranks.size();
-  const std::vector<Headcount> out = offsets_of(leaving);
-  const std::vector<Headcount> in = offsets_of(arriving);
+  const std::vector<Headcount> out = offsets_of<Headcount>(leaving);
+  const std::vector<Headcount> in = offsets_of<Headcount>(arriving);
   Grain* outbox = grains_.reserve(grains_in(out.back() + in.back()));
   Grain* inbox = outbox + grains_in(out.back());
   Contact* contacts_out = contacts_.reserve(contacts_in(out.back() + in.back()));

@@ -29,8 +29,6 @@ class Ownership {
   void migrate(GrainStore& store, ContactStash& stash, Step step);
 
  private:
-  /// Where each rank's parcel begins, then the total.
-  static std::vector<Headcount> offsets_of(const std::vector<Headcount>& counts);
   void trade(GrainStore& store, ContactStash& stash, const std::vector<Headcount>& leaving,
              const std::vector<Headcount>& arriving, Step step);
   [[nodiscard]] Owners owners() const;

@@ -111,9 +111,10 @@ double WallSet::longest_stride(Step step) const {
     double speed = length(scale_.velocity(wall.motion.velocity));
     if (wall.motion.rotate) {
       // Only the part of a wall that is in the domain, or about to be, matters.
+      const Vec3d pivot = pose_of(wall, step).pivot;
       double furthest = 0;
       for (const Vec3d corner : corners({{}, scale_.space.size.as<double>()})) {
-        furthest = std::max(furthest, length(corner - pose_of(wall, step).pivot));
+        furthest = std::max(furthest, length(corner - pivot));
       }
       speed += std::abs(wall.motion.rotate->rate) * scale_.seconds *
                std::min(sweep_[index], furthest + 4.0 * largest_diameter);
