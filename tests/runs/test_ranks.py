@@ -2,12 +2,14 @@
 
 import os
 import signal
+import time
 from pathlib import Path
 
 import pytest
 from cases import DOWN, ball, box, case, group, wall
 from runner import MIXED, program
 from saltation.program import REPOSITORY
+from saltation.results import Results
 from same_bits import assert_same_bits
 from sittings import Job, wait_for
 
@@ -73,15 +75,31 @@ def ranks_of(mpirun):
 
 
 def is_alive(pid):
-    status = Path(f"/proc/{pid}/stat")
-    return status.exists() and status.read_text().rpartition(")")[2].split()[0] != "Z"
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def all_end(pids):
+    """mpirun does not wait for the ranks that it kills."""
+    deadline = time.monotonic() + 10
+    while any(map(is_alive, pids)) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return not any(map(is_alive, pids))
+
+
+def newest_checkpoint(job):
+    return max((int(path.stem.removeprefix("step_")) for path in job.checkpoints()), default=0)
 
 
 def assert_resumes_to_the_unbroken_hash(job, run):
-    last = int(job.checkpoints()[-1].stem.removeprefix("step_"))
-    settings = {"time.steps": last + 30}
-    unbroken = run(MIXED, {**job.settings, **settings})
-    assert job.resume(settings=settings).summary["state_hash"] == unbroken.summary["state_hash"]
+    last = newest_checkpoint(job)
+    job.sit("--resume", "--max-wall", "1us", code=75)
+    resumed = Results(job.folder).summary
+    assert resumed["steps"] > last
+    unbroken = run(MIXED, {**job.settings, "time.steps": resumed["steps"]})
+    assert resumed["state_hash"] == unbroken.summary["state_hash"]
 
 
 @pytest.mark.parametrize(
@@ -90,16 +108,18 @@ def assert_resumes_to_the_unbroken_hash(job, run):
     ids=["killed", "frozen"],
 )
 def test_the_loss_of_one_rank_ends_them_all(tmp_path, run, blow, code, words):
-    settings = {**ENDLESS, "output.checkpoints": {"every_steps": 50}, "execution.deadline": "2 s"}
-    job = Job(tmp_path / "output", settings={**settings, "time.steps": 60})
-    job.resume()
-    with job.start("--resume", settings=ENDLESS, ranks=3) as mpirun:
-        assert wait_for(lambda: job.last_row() >= 120, mpirun)
+    settings = {**ENDLESS, "output.checkpoints": {"every_steps": 50}}
+    # mpirun takes two seconds to end a job with a dead rank, so a short deadline would race it.
+    if blow == signal.SIGSTOP:
+        settings["execution.deadline"] = "2 s"
+    job = Job(tmp_path / "output", settings=settings)
+    with job.start("--resume", ranks=3) as mpirun:
+        assert wait_for(lambda: newest_checkpoint(job) >= 100, mpirun)
         ranks = ranks_of(mpirun)
         os.kill(ranks[1], blow)
         message = mpirun.communicate(timeout=200)[1]
     assert (mpirun.returncode, message.count(words)) == (code, 1), message
-    assert not any(is_alive(pid) for pid in ranks.values())
+    assert all_end(ranks.values())
     assert_resumes_to_the_unbroken_hash(job, run)
 
 
