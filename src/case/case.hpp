@@ -3,23 +3,21 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
-#include <limits>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "case/grid.hpp"
-#include "case/motion.hpp"
+#include "case/output.hpp"
 #include "case/probes.hpp"
 #include "case/region.hpp"
+#include "case/wall.hpp"
 #include "kernels/core/vec.hpp"
 
 namespace saltation {
 
-inline constexpr Step never = std::numeric_limits<Step>::max();
 inline constexpr int max_materials = 256;
 inline constexpr std::size_t longest_name = 200;
 
@@ -41,6 +39,7 @@ struct ContactPair {
   std::array<int, 2> between;  ///< Indices of materials.
   double restitution, friction, rolling_friction;
   double stiffness, tangential_stiffness;  ///< Of the linear model.
+  double surface_energy = 0;               ///< Of one surface: half the work of adhesion.
 };
 
 struct Contacts {
@@ -112,7 +111,9 @@ struct Group {
   double velocity_noise;
   std::variant<ListSource, LatticeSource, FillSource, FileSource, LegacySource, StreamSource>
       source;
-  std::int64_t count;  ///< At step 0.
+  std::int64_t count;                 ///< At step 0.
+  std::optional<double> temperature;  ///< At the start. All groups have one, or none.
+  bool fixed = false;  ///< Whether its grains keep their velocity and spin, whatever pushes them.
 
   [[nodiscard]] const StreamSource* stream() const { return std::get_if<StreamSource>(&source); }
   /// Whether it has grains at any time.
@@ -123,64 +124,6 @@ struct Group {
   }
 };
 
-struct Plane {
-  Vec3d point, normal;  ///< Normals and axes of a Case have unit length.
-};
-
-/// The side of a cone or a cylinder.
-struct Cone {
-  Vec3d from, to;
-  std::array<double, 2> radii;
-  std::array<bool, 2> caps;
-};
-
-struct Disc {
-  Vec3d center, normal;
-  double radius, hole;  ///< Both are radii.
-};
-
-using Triangle = std::array<Vec3d, 3>;
-
-/// Every triangle of the file, those without area too, scaled, turned and moved into place.
-struct Mesh {
-  std::shared_ptr<const std::vector<Triangle>> triangles;
-};
-
-using Shape = std::variant<Plane, Box, Cone, Disc, Mesh>;
-
-/// Where a wall is, against its shape as written: turned about `pivot`, then shifted.
-struct WallPose {
-  Vec3d pivot{}, shift{};
-  std::array<Vec3d, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-
-  [[nodiscard]] Vec3d turned(Vec3d direction) const;
-  [[nodiscard]] Vec3d moved(Vec3d point) const;
-};
-
-struct Wall {
-  std::string name;
-  int material;  ///< -1 for none, which only a case without grains allows.
-  Shape shape;
-  std::vector<WallMotion> motions;  ///< Each carries the wall as those before it have placed it.
-  Step active_from, active_until;   ///< Active in steps [from, until).
-  /// A point fixed in the world; without one, the travelling origin of the rotation, else zero.
-  std::optional<Vec3d> torque_about;
-  WallPose start;  ///< At time 0.
-  bool acts_on_grains = true, acts_on_grid = true;
-  bool solid = false;     ///< Whether it fills the cells inside it or, for a plane, behind it.
-  bool conducts = false;  ///< Whether heat passes through it, as its material says.
-  std::optional<double> temperature;  ///< With neither this nor `conducts` it insulates.
-
-  [[nodiscard]] bool moves() const { return std::ranges::any_of(motions, &WallMotion::moves); }
-  /// The first, whose origin travels with the wall; null if it has none.
-  [[nodiscard]] const Rotation* own_rotation() const {
-    for (const WallMotion& motion : motions) {
-      if (motion.rotate) return &*motion.rotate;
-    }
-    return nullptr;
-  }
-};
-
 /// What ends a run early, at the first series row that meets it.
 struct StopCondition {
   std::string column;
@@ -188,30 +131,6 @@ struct StopCondition {
   double limit;
   Step from;
   std::string text;  ///< All of that in words.
-};
-
-/// The steps at which something is written: those nearest to the multiples of `interval`.
-struct Cadence {
-  double interval = 0;  ///< In steps, at least 1; or 0 for `none`.
-  Step from = 0, until = never;
-
-  /// Includes the first and the last step between `from` and min(`until`, `last`).
-  [[nodiscard]] bool due(Step step, Step last) const;
-  /// The first due step after `step`, or `never`.
-  [[nodiscard]] Step next(Step step, Step last) const;
-};
-
-struct Checkpoints {
-  bool enabled;
-  Cadence cadence;
-  double wall_seconds;  ///< 0 where the cadence rules.
-  int keep;
-};
-
-struct Output {
-  Cadence snapshots, series;
-  std::vector<std::string> fields;  ///< The arrays of a snapshot, by name.
-  Checkpoints checkpoints;
 };
 
 enum class ScheduleChoice { automatic, cooperative, graph, streams };
@@ -249,6 +168,8 @@ struct Legacy {
     Material material;
     Diameter diameter;
     std::int64_t count;  ///< Of the grains that are left.
+    std::optional<double> temperature;
+    bool fixed = false;
   };
 
   std::vector<Group> groups;
@@ -278,11 +199,12 @@ struct Case {
   std::vector<Group> groups;
   std::vector<Sink> sinks;
   std::vector<Wall> walls;
-  std::optional<Grid> grid;  ///< A case has grains or a grid, not both.
+  std::optional<Grid> grid;
   std::vector<ParticleProbe> probes;
   std::vector<BulkProbe> bulk_probes;
   std::vector<FlowProbe> flow_probes;
   std::vector<ReposeProbe> repose_probes;
+  std::vector<MixingProbe> mixing_probes;
   Output output;
   Execution execution;
   std::optional<Legacy> legacy;  ///< Its groups are the first of `groups`.
@@ -294,6 +216,9 @@ struct Case {
 
   [[nodiscard]] std::int64_t particles() const;
   [[nodiscard]] std::int64_t new_particles() const;
+  [[nodiscard]] bool grains_carry_heat() const {
+    return !groups.empty() && groups.front().temperature;
+  }
   [[nodiscard]] std::int64_t cells() const { return grid ? grid->count() : 0; }
   [[nodiscard]] std::int64_t first_new_id() const { return legacy ? legacy->next_id : 0; }
 };

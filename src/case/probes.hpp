@@ -27,6 +27,13 @@ struct FlowProbe {
   Vec3d point, normal;  ///< The normal has no part along a periodic axis.
 };
 
+struct MixingProbe {
+  std::string name;
+  int group;  ///< The one whose spread among all grains is measured.
+  std::optional<Region> region;
+  double cell;  ///< The side of a sample.
+};
+
 enum class HeapShape { cone, ridge, slope };
 
 struct ReposeProbe {

@@ -53,13 +53,15 @@ void inherit_poses(Draft& draft) {
 void inherit_groups(Draft& draft) {
   Case& result = draft.result;
   if (!result.legacy) return;
-  for (const auto& [name, material, diameter, count] : result.legacy->groups) {
+  for (const auto& [name, material, diameter, count, temperature, fixed] : result.legacy->groups) {
     result.groups.push_back({.name = name,
                              .origin = draft.root["start_from"].origin(),
                              .material = index_of(material, result),
                              .diameter = diameter,
                              .source = LegacySource{},
-                             .count = count});
+                             .count = count,
+                             .temperature = temperature,
+                             .fixed = fixed});
   }
   for (const Node& node : draft.root["particles"].children) {
     if (std::ranges::count(result.groups, node["name"].text, &Group::name) == 0) continue;

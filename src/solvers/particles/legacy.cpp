@@ -112,7 +112,7 @@ Legacy legacy_of(const GrainSystem& system, const std::vector<SavedGrain>& grain
 void add_tables(State& state, const Legacy& legacy, Handover handover) {
   std::vector<GroupRow> groups;
   groups.reserve(legacy.groups.size());
-  for (const auto& [name, material, diameter, count] : legacy.groups) {
+  for (const auto& [name, material, diameter, count, temperature, fixed] : legacy.groups) {
     groups.push_back({padded(name), padded(material.name), material.density, material.young,
                       material.poisson, diameter.min, diameter.max, count});
   }

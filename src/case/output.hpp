@@ -1,0 +1,37 @@
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "kernels/core/vec.hpp"
+
+namespace saltation {
+
+inline constexpr Step never = std::numeric_limits<Step>::max();
+
+/// The steps at which something is written: those nearest to the multiples of `interval`.
+struct Cadence {
+  double interval = 0;  ///< In steps, at least 1; or 0 for `none`.
+  Step from = 0, until = never;
+
+  /// Includes the first and the last step between `from` and min(`until`, `last`).
+  [[nodiscard]] bool due(Step step, Step last) const;
+  /// The first due step after `step`, or `never`.
+  [[nodiscard]] Step next(Step step, Step last) const;
+};
+
+struct Checkpoints {
+  bool enabled;
+  Cadence cadence;
+  double wall_seconds;  ///< 0 where the cadence rules.
+  int keep;
+};
+
+struct Output {
+  Cadence snapshots, series;
+  std::vector<std::string> fields;  ///< The arrays of a snapshot, by name.
+  Checkpoints checkpoints;
+};
+
+}  // namespace saltation

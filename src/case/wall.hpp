@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "case/motion.hpp"
+#include "case/region.hpp"
+
+namespace saltation {
+
+struct Plane {
+  Vec3d point, normal;  ///< Normals and axes of a Case have unit length.
+};
+
+/// The side of a cone or a cylinder.
+struct Cone {
+  Vec3d from, to;
+  std::array<double, 2> radii;
+  std::array<bool, 2> caps;
+};
+
+struct Disc {
+  Vec3d center, normal;
+  double radius, hole;  ///< Both are radii.
+};
+
+using Triangle = std::array<Vec3d, 3>;
+
+/// Every triangle of the file, those without area too, scaled, turned and moved into place.
+struct Mesh {
+  std::shared_ptr<const std::vector<Triangle>> triangles;
+};
+
+using Shape = std::variant<Plane, Box, Cone, Disc, Mesh>;
+
+/// Where a wall is, against its shape as written: turned about `pivot`, then shifted.
+struct WallPose {
+  Vec3d pivot{}, shift{};
+  std::array<Vec3d, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+  [[nodiscard]] Vec3d turned(Vec3d direction) const;
+  [[nodiscard]] Vec3d moved(Vec3d point) const;
+};
+
+struct Wall {
+  std::string name;
+  int material;  ///< -1 for none, which only a case without grains allows.
+  Shape shape;
+  std::vector<WallMotion> motions;  ///< Each carries the wall as those before it have placed it.
+  Step active_from, active_until;   ///< Active in steps [from, until).
+  /// A point fixed in the world; without one, the travelling origin of the rotation, else zero.
+  std::optional<Vec3d> torque_about;
+  WallPose start;  ///< At time 0.
+  bool acts_on_grains = true, acts_on_grid = true;
+  bool solid = false;     ///< Whether it fills the cells inside it or, for a plane, behind it.
+  bool conducts = false;  ///< Whether heat passes through it, as its material says.
+  std::optional<double> temperature;  ///< With neither this nor `conducts` it insulates.
+
+  [[nodiscard]] bool moves() const { return std::ranges::any_of(motions, &WallMotion::moves); }
+  /// The first, whose origin travels with the wall; null if it has none.
+  [[nodiscard]] const Rotation* own_rotation() const {
+    for (const WallMotion& motion : motions) {
+      if (motion.rotate) return &*motion.rotate;
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace saltation
