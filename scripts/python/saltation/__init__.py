@@ -1,1 +1,9 @@
-"""Runs saltation and reads what it writes."""
+"""Reads, draws and converts what a run of saltation writes. Start with `saltation.open(folder)`."""
+
+from saltation.errors import InputError
+from saltation.grid import Grid
+from saltation.run import Run
+from saltation.run import open_run as open
+from saltation.snapshots import Cells, Particles
+
+__all__ = ["Cells", "Grid", "InputError", "Particles", "Run", "open"]

@@ -1,16 +1,49 @@
 """python -m saltation"""
 
 import argparse
+import importlib
 import sys
 
-from saltation.calibration import command
+from saltation.errors import InputError
+
+BAD_INPUT, MACHINE, INTERRUPTED = 2, 4, 130
+
+#: Each module has `add_options` and `main`. Only the chosen one is imported, with its libraries.
+COMMANDS = {
+    "plot": ("commands.plot", "draws a snapshot, or columns of the series"),
+    "calibrate": (
+        "calibration.command",
+        "finds the parameters at which cases meet measured targets",
+    ),
+}
 
 
-def main() -> int:
+def run(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="python -m saltation")
-    command.add_to(parser.add_subparsers(required=True, metavar="COMMAND").add_parser)
-    options = parser.parse_args()
-    return int(options.command(options))
+    parsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, (module_name, about) in COMMANDS.items():
+        own = parsers.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
+        if arguments[:1] == [name]:
+            module = importlib.import_module(f"saltation.{module_name}")
+            module.add_options(own)
+            own.set_defaults(command=module.main)
+    options = parser.parse_args(arguments)
+    return int(options.command(options) or 0)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        return run(sys.argv[1:] if arguments is None else arguments)
+    except InputError as error:
+        code, message = BAD_INPUT, str(error)
+    except ModuleNotFoundError as error:
+        code, message = MACHINE, f"This command needs the Python package {error.name}; install it"
+    except (OSError, MemoryError) as error:
+        code, message = MACHINE, str(error) or "out of memory"
+    except KeyboardInterrupt:
+        code, message = INTERRUPTED, "Interrupted"
+    print(message, file=sys.stderr)
+    return code
 
 
 if __name__ == "__main__":

@@ -1,26 +1,20 @@
-"""Reads the folder that a run writes."""
+"""A finished run with each snapshot read whole, as the validation and the tests take it."""
 
-import csv
 import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
-import h5py
-import numpy as np
-from numpy.typing import NDArray
-
-Array: TypeAlias = NDArray[Any]
+from saltation.arrays import Array as Array
+from saltation.grid import Grid
+from saltation.snapshots import Particles
+from saltation.tables import Columns, read_columns
 
 
 def read_snapshot(path: Path) -> dict[str, Array]:
     """The grains' `position` and every other field, in the order of their ids."""
-    with h5py.File(path) as file:
-        fields = {name: data[:] for name, data in file["VTKHDF/PointData"].items()}
-        fields["position"] = file["VTKHDF/Points"][:]
-    order = fields["id"].argsort() if "id" in fields else slice(None)
-    return {name: values[order] for name, values in fields.items()}
+    return dict(Particles(path))
 
 
 @dataclass(frozen=True)
@@ -30,29 +24,14 @@ class GridSnapshot:
     step: int
     time: float
     spacing: float
-    centres: tuple[Array, Array, Array]  # Along x, y and z.
+    centres: tuple[Array, ...]  # Along x, y and z.
     fields: dict[str, Array]
 
 
 def read_grid_snapshot(path: Path) -> GridSnapshot:
-    with h5py.File(path) as file:
-        image = file["VTKHDF"]
-        cells = file.attrs["cells"]
-        spacing = float(image.attrs["Spacing"][0])
-        doubled = image.attrs["WholeExtent"][1::2] + 1 - cells
-        first = image.attrs["Origin"] + doubled * spacing / 2
-        x, y, z = (first[axis] + spacing * np.arange(cells[axis]) for axis in range(3))
-        fields = {name: data[: len(z), : len(y)] for name, data in image["PointData"].items()}
-        step, time = int(file.attrs["step"]), float(file.attrs["time"])
-    return GridSnapshot(step, time, spacing, (x, y, z), fields)
-
-
-def read_columns(path: Path) -> dict[str, Array]:
-    """The columns of a CSV file, with NaN where there was nothing to measure."""
-    with path.open(newline="", encoding="utf-8") as file:
-        names, *rows = csv.reader(file)
-    table = np.array([[float(field or "nan") for field in row] for row in rows])
-    return dict(zip(names, table.T, strict=True))
+    grid = Grid(path)
+    fields = {name: values[...] for name, values in grid.items()}
+    return GridSnapshot(grid.step, grid.time, grid.spacing[0], grid.centres, fields)
 
 
 class Results:
@@ -64,12 +43,11 @@ class Results:
         return dict(json.loads((self.folder / "summary.json").read_text(encoding="utf-8")))
 
     @cached_property
-    def series(self) -> dict[str, Array]:
+    def series(self) -> Columns:
         return read_columns(self.folder / "series.csv")
 
     def vectors(self, prefix: str) -> Array:
-        """Three columns side by side: `floor.f` gives `floor.fx`, `floor.fy` and `floor.fz`."""
-        return np.column_stack([self.series[prefix + axis] for axis in "xyz"])
+        return self.series.vectors(prefix)
 
     def snapshot_files(self, kind: str = "particles") -> list[Path]:
         return sorted((self.folder / "snapshots").glob(f"{kind}_*.vtkhdf"))
@@ -80,5 +58,5 @@ class Results:
     def grid(self, index: int) -> GridSnapshot:
         return read_grid_snapshot(self.snapshot_files("grid")[index])
 
-    def line_probe(self, name: str) -> dict[str, Array]:
+    def line_probe(self, name: str) -> Columns:
         return read_columns(self.folder / "probes" / f"{name}.csv")

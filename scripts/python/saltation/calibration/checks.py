@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from saltation.calibration.document import Value, suggestion
+from saltation.calibration.document import Value
 from saltation.calibration.plan import Experiment, Plan, Target
+from saltation.errors import suggestion
 from saltation.program import Program, RunError, Settings, set_options
 
 

@@ -5,30 +5,27 @@ import json
 import shlex
 import shutil
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from saltation.arrays import Array
 from saltation.calibration.checks import check
-from saltation.calibration.document import InputError, parse_quantity, suggestion
+from saltation.calibration.document import parse_quantity
 from saltation.calibration.plan import Plan, read_plan
 from saltation.calibration.plot import draw
 from saltation.calibration.report import in_words, make_report, missed
 from saltation.calibration.search import TooFewMembersError, search, with_known_targets
 from saltation.calibration.sweeps import Sweeps
+from saltation.errors import InputError, suggestion
 from saltation.program import Program, RunError, find_program
-from saltation.results import Array
 
 MISSED, BAD_INPUT, UNSTABLE, MACHINE, STOPPED = 1, 2, 3, 4, 75
 
 
-def add_to(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
-    about = "finds the parameters at which cases meet measured targets"
-    parser = add_parser("calibrate", help=about, description=f"{about.capitalize()}.")
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exits with 1 if the best parameters miss a target; else as saltation does."
-    parser.set_defaults(command=main)
     add = parser.add_argument
     add("file", type=Path, metavar="CALIBRATION.yaml")
     add("--output", type=Path, metavar="DIR", help="by default output/ and the file's stem")

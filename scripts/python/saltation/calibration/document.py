@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import math
 import re
 from collections.abc import Collection
@@ -11,13 +10,11 @@ from pathlib import Path
 
 import yaml
 
+from saltation.errors import InputError, suggestion
+
 NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*([^\d,.\s].*|1/.*|)")
 NULL, MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 MOST_NODES = 100_000
-
-
-class InputError(Exception):
-    """Says where the input is wrong, and what to write instead."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +30,6 @@ def parse_quantity(text: str) -> Quantity | None:
     """Only the program knows units: here a unit is whatever follows the number."""
     match = NUMBER.fullmatch(text.strip().replace("\N{MINUS SIGN}", "-"))
     return Quantity(float(match[1]), match[2]) if match and math.isfinite(float(match[1])) else None
-
-
-def suggestion(word: str, known: Collection[str]) -> str:
-    nearest = difflib.get_close_matches(word.lower(), known, 1)
-    return f'did you mean "{nearest[0]}"?' if nearest else f"write one of {', '.join(known)}"
 
 
 @dataclass(frozen=True)

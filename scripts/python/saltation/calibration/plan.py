@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from saltation.calibration.document import Quantity, Value, read_document, suggestion
-from saltation.results import Array
+from saltation.arrays import Array
+from saltation.calibration.document import Quantity, Value, read_document
+from saltation.errors import suggestion
 
 FORMAT = 1
 MOST_PARAMETERS = 8

@@ -9,9 +9,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, NullFormatter
 
+from saltation.arrays import Array
 from saltation.calibration.plan import Parameter
 from saltation.calibration.search import Findings
-from saltation.results import Array
 
 Axes = Any
 BEST = {"marker": "*", "color": "crimson", "markersize": 13, "linestyle": "", "zorder": 5}

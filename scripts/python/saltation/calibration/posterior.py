@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import brentq, minimize
 from scipy.special import softmax
 
-from saltation.results import Array
+from saltation.arrays import Array
 
 #: For each row of points, up to a constant.
 LogDensity = Callable[[Array], Array]

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from saltation.arrays import Array
 from saltation.calibration.plan import Parameter, Target
 from saltation.calibration.search import Findings
 from saltation.calibration.surrogate import Surrogate
-from saltation.results import Array
 
 FORMAT = 1
 #: An interval over more of its range than this says little that the range did not.

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.stats import qmc
 
+from saltation.arrays import Array
 from saltation.calibration.plan import Plan, Target
 from saltation.calibration.posterior import draw, peak
 from saltation.calibration.surrogate import Surrogate
-from saltation.results import Array
 
 #: Takes the name of a stage, points in the unit cube and their seeds: see `Sweeps.measure`.
 Measure = Callable[[str, Array, Array], Array]

@@ -7,7 +7,7 @@ from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
-from saltation.results import Array
+from saltation.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+from saltation.arrays import Array
 from saltation.calibration.checks import Unit
 from saltation.calibration.plan import Experiment, Plan
 from saltation.program import Program, RunError
-from saltation.results import Array
 
 SOME_MEMBER_FAILED = 3
 

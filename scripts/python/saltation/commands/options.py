@@ -1,0 +1,74 @@
+"""Options that several commands have."""
+
+import argparse
+import dataclasses
+import math
+from pathlib import Path
+from typing import Any
+
+from saltation.drawing.look import Look
+from saltation.errors import InputError
+from saltation.run import Snapshots
+
+
+def add_run(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", type=Path, metavar="DIR", help="the folder that the run wrote")
+
+
+def add_moment(parser: argparse.ArgumentParser) -> Any:
+    group = parser.add_mutually_exclusive_group()
+    add = group.add_argument
+    add("--snapshot", type=int, default=-1, metavar="N", help="from 0; by default -1, the last")
+    add("--time", type=float, metavar="SECONDS", help="the snapshot nearest to this")
+    return group
+
+
+def chosen_index(snapshots: Snapshots[Any], options: argparse.Namespace) -> int:
+    if options.time is not None:
+        if not math.isfinite(options.time):
+            raise InputError(f"--time {options.time}: write a number of seconds")
+        return snapshots.index_at(options.time)
+    if not -len(snapshots) <= options.snapshot < len(snapshots):
+        raise InputError(f"--snapshot {options.snapshot}: the run has 0 to {len(snapshots) - 1}")
+    return int(options.snapshot)
+
+
+def add_look(parser: argparse.ArgumentParser) -> None:
+    def add_scale(prefix: str) -> None:
+        add(
+            f"--{prefix}-range", type=float, nargs=2, metavar=("LOW", "HIGH"), help="of the colours"
+        )
+        add(f"--{prefix}-map", metavar="MAP", help="one of Matplotlib's")
+
+    add = parser.add_argument_group("the view").add_argument
+    add("--view", help="along x, y or z; oblique; or TURN,TILT in degrees, such as 25,20")
+    add("--plane", help="of --field and --cut: y for the middle, y=0.02 in metres, y=min or y=max")
+    add("--cut", action="store_true", help="leave out what is in front of the plane")
+    corners = ("X0", "Y0", "Z0", "X1", "Y1", "Z1")
+    add("--box", type=float, nargs=6, metavar=corners, help="show only what is in it; in metres")
+    add("--width", type=int, metavar="PIXELS", help="at most; by default 900")
+
+    about = "An ARRAY is a snapshot's, a component such as velocity.z, speed, diameter or none."
+    add = parser.add_argument_group("grains", about).add_argument
+    add("--colour", "--color", metavar="ARRAY", help="by default speed")
+    add_scale("colour")
+    add("--no-grains", dest="grains", action="store_false", help="leave them out")
+
+    add = parser.add_argument_group("walls").add_argument
+    add("--wall-colour", "--wall-color", metavar="ARRAY", help="such as wall")
+    add_scale("wall")
+    add("--wall-opacity", type=float, metavar="0..1", help="by default 0.22, or 1 with a colour")
+
+    add = parser.add_argument_group("a plane of a grid").add_argument
+    add("--field", metavar="[KIND:]ARRAY", help="by default the grid's temperature or speed")
+    add_scale("field")
+    add("--streamlines", action="store_true", help="of the velocity in the plane")
+
+    add = parser.add_argument_group("snapshots of lines").add_argument
+    add("--lines", metavar="KIND[:ARRAY]", help="the array gives their colour and width")
+    add_scale("lines")
+
+
+def chosen_look(options: argparse.Namespace) -> Look:
+    given = {it.name: getattr(options, it.name) for it in dataclasses.fields(Look)}
+    return Look(**{name: value for name, value in given.items() if value is not None})

@@ -1,0 +1,7 @@
+"""Pictures of a run. They need no display and no OpenGL."""
+
+from saltation.drawing.charts import chart
+from saltation.drawing.figures import picture
+from saltation.drawing.look import Look
+
+__all__ = ["Look", "chart", "picture"]

@@ -1,0 +1,59 @@
+"""What a colour stands for: an array, a component or the length of one, or a function."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from saltation.arrays import Array
+from saltation.drawing.look import Colour
+from saltation.errors import InputError, UnknownNameError
+from saltation.snapshots import Snapshot
+
+#: Other names, for the length of an array times a factor.
+ALIASES = {"speed": ("velocity", 1), "diameter": ("radius", 2)}
+UNITS = {
+    "m": ("position", "radius", "diameter", "wear"),
+    "m/s": ("velocity", "speed"),
+    "rad/s": ("spin",),
+    "Pa": ("pressure", "shear", "stress"),
+    "K": ("temperature",),
+    "N": ("force",),
+}
+
+
+def label_of(colour: Colour) -> str:
+    if callable(colour):
+        return colour.__doc__ or getattr(colour, "__name__", "").replace("<lambda>", "")
+    units = [unit for unit, names in UNITS.items() if colour.partition(".")[0] in names]
+    return ", ".join([colour.replace("_", " "), *units])
+
+
+def array_behind(name: str, snapshot: Snapshot[Any]) -> str | None:
+    candidates = (name, name.rpartition(".")[0], ALIASES.get(name, ("",))[0])
+    return next((candidate for candidate in candidates if candidate in snapshot), None)
+
+
+def evaluate(
+    colour: Colour,
+    snapshot: Snapshot[Any],
+    read: Callable[[str], Array] | None = None,
+    ndim: int = 1,
+) -> Array:
+    """A number for each row, or for each cell of the `ndim` dimensions that `read` gives."""
+    if callable(colour):
+        return np.asarray(colour(snapshot))
+    array = array_behind(colour, snapshot)
+    if array is None:
+        aliases = [alias for alias, (name, _) in ALIASES.items() if name in snapshot]
+        raise UnknownNameError(snapshot.path, colour, [*aliases, *snapshot])
+    values = (read or snapshot.__getitem__)(array)
+    count = values.shape[-1] if values.ndim > ndim else 0
+    if colour.startswith(f"{array}."):
+        known = [*("xyz" if count == 3 else ""), *map(str, range(count))]
+        if (component := colour.rpartition(".")[2]) not in known:
+            advice = f"write {', '.join(f'{array}.{it}' for it in known[:count]) or array}"
+            raise InputError(f'"{array}" has no component "{component}"; {advice}')
+        return np.asarray(values[..., known.index(component) % count])
+    values = np.linalg.norm(values, axis=-1) if count else values
+    return np.asarray(values if colour == array else values * ALIASES[colour][1])

@@ -1,0 +1,160 @@
+"""Decides what a picture of a run holds, where the look leaves that open."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from saltation.arrays import Array
+from saltation.drawing.camera import basis_of
+from saltation.drawing.layers import Grains, Layer, Lines, Walls
+from saltation.drawing.look import Colour, Look, Range
+from saltation.drawing.quantities import array_behind, label_of
+from saltation.drawing.scales import MOST_NAMES, NamedScale, Scale
+from saltation.drawing.section import Section
+from saltation.errors import InputError, UnknownNameError
+from saltation.grid import Grid, axis_of
+from saltation.run import Run, Snapshots
+from saltation.snapshots import Cells
+
+FAR = 1e12
+
+
+@dataclass(frozen=True)
+class Scene:
+    layers: list[Layer]  #: The opaque ones first.
+    basis: Array
+
+
+def timeline(run: Run) -> Snapshots[Any]:
+    """The snapshots that pictures are counted by."""
+    if not run.kinds:
+        raise InputError(f"{run.folder} holds no snapshot yet, or its case writes none")
+    return run.particles or run.grid or run.snapshots(run.kinds[0])
+
+
+def compose(run: Run, look: Look) -> Scene:
+    box = box_of(run, look)
+    field = field_of(run, look)
+    normal, at = plane_of(run, look, box)
+    is_flat = (
+        field or look.cut or look.plane or np.ptp(box, axis=0).min() < np.ptp(box, axis=0).max() / 8
+    )
+    basis = basis_of(look.view or (normal if is_flat else "oblique"), up_axis(run))
+
+    layers: list[Layer] = []
+    if field:
+        grids, name = field
+        colours = look.field_map or ("YlGnBu_r" if name in ("speed", "velocity") else "coolwarm")
+        scale = Scale(label_of(name), colours, look.field_range)
+        layers.append(Section(grids, box, name, scale, normal, at, look.streamlines))
+    if look.cut:
+        box = box.copy()
+        box[int(basis[2, axis_of(normal)] >= 0), axis_of(normal)] = at
+    if run.particles and look.grains:
+        colour = grain_colour(run, look)
+        colours = look.colour_map or ("plasma" if field else "viridis")
+        own = scale_of(run, colour, colours, look.colour_range, "grains' " if field else "")
+        layers.append(Grains(run.particles, box, colour, own))
+    if look.lines:
+        cells, name = locate(run, look.lines, Cells)
+        own = scale_of(run, name or None, look.lines_map or "inferno_r", look.lines_range)
+        layers.append(Lines(cells, box, name or None, own))
+    if look.wall_colour and not run.walls:
+        raise InputError(f"{run.folder} has no snapshot of walls to colour")
+    opacity = (1 if look.wall_colour else 0.22) if look.wall_opacity is None else look.wall_opacity
+    if not 0 <= opacity <= 1:
+        raise InputError(f"the walls' opacity is {opacity}; write a number from 0 to 1")
+    if run.walls and opacity:
+        own = scale_of(run, look.wall_colour, look.wall_map or "YlOrRd", look.wall_range, "walls' ")
+        layers.append(Walls(run.walls, box, look.wall_colour, own, opacity))
+    if not layers:
+        raise InputError("that leaves nothing to draw")
+    return Scene(layers, basis)
+
+
+def grain_colour(run: Run, look: Look) -> Colour | None:
+    """Snapshots may have been written without the velocity."""
+    lacks_default = look.colour == Look.colour and "velocity" not in run.particles[0]
+    return None if look.colour == "none" or lacks_default else look.colour
+
+
+def scale_of(
+    run: Run, colour: Colour | None, colour_map: str, fixed: Range | None, whose: str = ""
+) -> Scale | None:
+    if colour is None:
+        return None
+    names = run.groups if colour == "group" else run.wall_names if colour == "wall" else []
+    if 0 < len(names) <= MOST_NAMES:
+        return NamedScale(label_of(colour), names)
+    return Scale(whose + label_of(colour), colour_map, fixed)
+
+
+def box_of(run: Run, look: Look) -> Array:
+    if look.box is None:
+        domain = run.case.get("domain", {"min": [-FAR] * 3, "max": [FAR] * 3})
+        return np.array([domain["min"], domain["max"]], float)
+    box = np.array(look.box, float)
+    if (
+        box.size != 6
+        or not np.isfinite(box).all()
+        or not (np.diff(box.reshape(2, 3), axis=0) > 0).all()
+    ):
+        raise InputError("a box is its lowest x, y and z and then its highest, in metres")
+    return box.reshape(2, 3)
+
+
+def up_axis(run: Run) -> int:
+    return 1 if np.abs(run.case.get("gravity", [0])).argmax() == 1 else 2
+
+
+def plane_of(run: Run, look: Look, box: Array) -> tuple[str, float]:
+    """By default an upright one through the middle, or one across an axis that is much shorter."""
+    if box.max() == FAR and run.grid:
+        box = run.grid[0].bounds
+    lengths = np.ptp(box, axis=0)
+    upright = 3 - up_axis(run)
+    thinnest = int(lengths.argmin()) if lengths.min() < lengths[upright] / 2 else upright
+    normal, _, place = (look.plane or "xyz"[thinnest]).partition("=")
+    low, high = box[:, axis_of(normal)]
+    try:
+        at = {"": (low + high) / 2, "min": low, "max": high}.get(place)
+        if not math.isfinite(at := float(place if at is None else at)):
+            raise ValueError(place)
+    except ValueError:
+        raise InputError(
+            f'"{look.plane}" is no plane; write y, y=0.02 (in metres) or y=max'
+        ) from None
+    return normal, at
+
+
+def field_of(run: Run, look: Look) -> tuple[Snapshots[Grid], str] | None:
+    if look.field == "none":
+        return None
+    if look.field:
+        return locate(run, look.field, Grid)
+    if not run.grid:
+        if look.streamlines:
+            raise InputError(f"{run.folder} has no grid, and so no streamlines")
+        return None
+    grid = run.grid[0]
+    names = [name for name in ("temperature", "speed", *grid) if array_behind(name, grid)]
+    return (run.grid, names[0]) if names else None
+
+
+def locate(run: Run, wanted: str, form: type) -> tuple[Snapshots[Any], str]:
+    """The snapshots and the array that ARRAY, KIND:ARRAY or KIND names. The grid's come first."""
+    kinds = sorted(set(run.kinds) - {"walls"}, key=lambda kind: (kind != "grid", kind))
+    found = {kind: all_ for kind in kinds if isinstance((all_ := run.snapshots(kind))[0], form)}
+    if not found:
+        raise InputError(f"{run.folder} has no snapshot of {'a grid' if form is Grid else 'lines'}")
+    if form is Cells and wanted in found:
+        return found[wanted], ""
+    kind, _, name = wanted.rpartition(":")
+    for each, snapshots in found.items():
+        if kind in ("", each) and array_behind(name, snapshots[0]):
+            return snapshots, name
+    prefix = {each: f"{each}:" if len(found) > 1 else "" for each in found}
+    known = [prefix[each] + name for each in found for name in found[each][0]]
+    raise UnknownNameError(run.folder, wanted, known)
