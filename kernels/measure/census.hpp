@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/measure/moment.hpp"
 #include "kernels/measure/tally.hpp"
 
 namespace saltation {
@@ -10,6 +11,7 @@ struct Census {
 
   Tally tally{};
   std::uint32_t* deepest = nullptr;  ///< The bits of a float, which are ordered as it is.
+  ForceMoment* moments = nullptr;  ///< For each grain, if the walls' part of its stress is wanted.
 
   [[nodiscard]] SALTATION_HD bool wanted() const { return deepest != nullptr; }
 
@@ -17,6 +19,11 @@ struct Census {
   SALTATION_HD void add(Index item, Index sides, float overlap) const {
     tally.add(contact_sides, item, static_cast<float>(sides));
     atomic_max(deepest, bits_as<std::uint32_t>(overlap));
+  }
+
+  /// One thread takes a grain's walls in a fixed order, so floats will do.
+  SALTATION_HD void add_moment(Index grain, Vec3f arm, Vec3f force) const {
+    if (moments != nullptr) moments[grain] += dyad(arm, force);
   }
 };
 

@@ -4,6 +4,12 @@
 
 namespace saltation {
 
+/// When and where a grain left. It takes the place of the grain's remainder until the next rebuild.
+struct alignas(16) Farewell {
+  Step step;
+  std::uint64_t sink;  ///< no_index for a face, and once it has been counted.
+};
+
 /// The regions that take a grain out of the run when its centre enters.
 struct Sinks {
   const Volume* volumes;

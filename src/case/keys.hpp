@@ -48,6 +48,7 @@ struct Key {
   std::string_view fallback;  ///< The default, as YAML.
   /// Keys of one choice exclude one another; if they are required, one of them is.
   std::string_view choice;
+  std::string_view help;  ///< What an editor shows for it.
 };
 
 /// The whole file.

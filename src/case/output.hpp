@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/core/vec.hpp"
+#include "case/probes.hpp"
 
 namespace saltation {
 
@@ -28,10 +28,18 @@ struct Checkpoints {
   int keep;
 };
 
+/// The grid onto which grains are averaged.
+struct Averages {
+  Sampling grid;
+  std::optional<int> group;
+};
+
 struct Output {
   Cadence snapshots, series;
   std::vector<std::string> fields;  ///< The arrays of a snapshot, by name.
   Checkpoints checkpoints;
+  std::optional<Averages> averages;
+  bool contacts = false;  ///< Whether a snapshot has the contact network.
 };
 
 }  // namespace saltation

@@ -27,11 +27,17 @@ struct FlowProbe {
   Vec3d point, normal;  ///< The normal has no part along a periodic axis.
 };
 
+/// A box that is cut into equal cells.
+struct Sampling {
+  Box box;
+  Vec3<int> cells;
+};
+
 struct MixingProbe {
   std::string name;
   int group;  ///< The one whose spread among all grains is measured.
   std::optional<Region> region;
-  double cell;  ///< The side of a sample.
+  Sampling samples;
 };
 
 enum class HeapShape { cone, ridge, slope };

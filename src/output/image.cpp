@@ -28,11 +28,13 @@ hdf5::Group describe(const hdf5::Group& file, Moment moment, const GridFrame& fr
   const hdf5::Group root = create_root(file, moment, "ImageData");
   const auto [nx, ny, nz] = frame.cells;
   const Cell last = layers.points - Cell{1, 1, 1};
-  const Vec3d origin = frame.origin - 0.5 * frame.spacing * layers.extra.as<double>();
+  const Vec3d sides = frame.spacing * frame.aspect;
+  const Vec3d origin =
+      frame.origin - 0.5 * Vec3d{0, layers.extra.y * sides.y, layers.extra.z * sides.z};
   file.set_attribute("cells", std::array<std::int64_t, 3>{nx, ny, nz});
   root.set_attribute("WholeExtent", std::array<std::int64_t, 6>{0, last.x, 0, last.y, 0, last.z});
   root.set_attribute("Origin", std::array{origin.x, origin.y, origin.z});
-  root.set_attribute("Spacing", std::array{frame.spacing, frame.spacing, frame.spacing});
+  root.set_attribute("Spacing", std::array{sides.x, sides.y, sides.z});
   root.set_attribute("Direction", std::array<double, 9>{1, 0, 0, 0, 1, 0, 0, 0, 1});
   return root.create_group("PointData");
 }

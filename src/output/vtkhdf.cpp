@@ -18,10 +18,12 @@ struct CellKind {
   std::int64_t points;
 };
 constexpr CellKind vertex{1, 1};
+constexpr CellKind line{3, 2};
 constexpr CellKind triangle{5, 3};
 
-std::int64_t bytes_per_particle(const ParticleFrame& frame) {
-  std::int64_t bytes = sizeof(Vec3d) + 2 * sizeof(std::int64_t) + sizeof(vertex.vtk_type);
+std::int64_t bytes_per_cell(const ParticleFrame& frame, CellKind kind) {
+  constexpr std::int64_t index = sizeof(std::int64_t);
+  std::int64_t bytes = kind.points * (std::int64_t{sizeof(Vec3d)} + index) + index + 1;
   for (const auto& array : frame.arrays) bytes += row_bytes(array);
   return bytes;
 }
@@ -85,8 +87,8 @@ class Grid {
 
 /// The ranks agree on success between the collective and the independent calls, so that none is
 /// left waiting in HDF5 for one that has failed.
-void fill_with_particles(const hdf5::Group& file, Moment moment, const ParticleFrame& frame,
-                         const Ranks& ranks) {
+void fill_with_cells(const hdf5::Group& file, Moment moment, const ParticleFrame& frame,
+                     CellKind kind, const Ranks& ranks) {
   const auto counts = ranks.gather(frame.count);
   const std::int64_t first = std::reduce(counts.begin(), counts.begin() + ranks.rank());
   const std::int64_t total = std::reduce(counts.begin(), counts.end());
@@ -94,10 +96,11 @@ void fill_with_particles(const hdf5::Group& file, Moment moment, const ParticleF
   std::optional<Grid> grid;
   std::vector<hdf5::Dataset> arrays;
   together(ranks, [&] {
-    const auto& point_data = grid.emplace(file, moment, vertex, total).point_data();
+    grid.emplace(file, moment, kind, total);
+    const hdf5::Group& data = kind.points == 1 ? grid->point_data() : grid->cell_data();
     for (const auto& array : frame.arrays) {
-      arrays.push_back(point_data.create_dataset(array.name, hdf5::type_of(array.type), total,
-                                                 array.components));
+      arrays.push_back(
+          data.create_dataset(array.name, hdf5::type_of(array.type), total, array.components));
     }
   });
   together(ranks, [&] {
@@ -110,6 +113,13 @@ void fill_with_particles(const hdf5::Group& file, Moment moment, const ParticleF
   });
 }
 
+void write_cells(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
+                 CellKind kind, const Ranks& ranks) {
+  hdf5::write_shared_file(
+      path, ranks, ranks.sum(frame.count * bytes_per_cell(frame, kind)),
+      [&](const auto& file) { fill_with_cells(file, moment, frame, kind, ranks); });
+}
+
 void fill_with_walls(const hdf5::Group& file, Moment moment, const WallFrame& frame) {
   const auto count = std::ssize(frame.wall);
   const Grid grid(file, moment, triangle, count);
@@ -118,6 +128,11 @@ void fill_with_walls(const hdf5::Group& file, Moment moment, const WallFrame& fr
   grid.cell_data()
       .create_dataset("wall", H5T_NATIVE_INT32, count)
       .write_rows(0, count, frame.wall.data());
+  for (const TriangleArray& array : frame.arrays) {
+    grid.cell_data()
+        .create_dataset(array.name, H5T_NATIVE_FLOAT, count, array.components)
+        .write_rows(0, count, array.values.data());
+  }
 }
 
 }  // namespace
@@ -138,9 +153,12 @@ std::int64_t row_bytes(const FrameArray& array) {
 
 void write_particles(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
                      const Ranks& ranks) {
-  hdf5::write_shared_file(
-      path, ranks, ranks.sum(frame.count * bytes_per_particle(frame)),
-      [&](const auto& file) { fill_with_particles(file, moment, frame, ranks); });
+  write_cells(path, moment, frame, vertex, ranks);
+}
+
+void write_contacts(const std::filesystem::path& path, Moment moment, const ContactFrame& frame,
+                    const Ranks& ranks) {
+  write_cells(path, moment, frame, line, ranks);
 }
 
 void write_walls(const std::filesystem::path& path, Moment moment, const WallFrame& frame) {

@@ -21,6 +21,10 @@ std::int64_t row_bytes(const FrameArray& array);
 void write_particles(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
                      const Ranks& ranks);
 
+/// Collective. Each contact is a line.
+void write_contacts(const std::filesystem::path& path, Moment moment, const ContactFrame& frame,
+                    const Ranks& ranks);
+
 void write_walls(const std::filesystem::path& path, Moment moment, const WallFrame& frame);
 
 }  // namespace saltation::vtkhdf

@@ -60,6 +60,9 @@ struct ParticleFrame {
   std::function<void()> await;
 };
 
+/// This rank's contacts, with two points for each.
+using ContactFrame = ParticleFrame;
+
 /// This rank's box of cells at one step, x fastest; it may be empty. The memory is the solver's,
 /// and stays as it is until the solver is asked for another frame.
 struct GridFrame {
@@ -70,6 +73,7 @@ struct GridFrame {
   std::vector<FrameArray> arrays;
   /// Returns once the copy from the device has landed. Any thread may call it.
   std::function<void()> await;
+  Vec3d aspect{1, 1, 1};  ///< The sides of a cell, over `spacing`.
 };
 
 /// The fields at a point, in SI units. What a case does not have is empty.
@@ -78,10 +82,26 @@ struct Sample {
   std::optional<double> pressure, temperature;
 };
 
+/// One quantity of the walls, in SI units: `components` values for each triangle.
+struct TriangleArray {
+  std::string name;
+  std::vector<float> values;
+  int components = 1;
+};
+
 /// All walls in their pose, as triangles with three points each.
 struct WallFrame {
   std::vector<Vec3d> points;
   std::vector<std::int32_t> wall;  ///< For each triangle, the index of its wall.
+  std::vector<TriangleArray> arrays;
+};
+
+/// The grains of a group that a sink took at ages from `from` up to, and without, `until`.
+struct ResidenceClass {
+  std::size_t sink, group;
+  double from, until;
+  std::int64_t count;
+  double mass;
 };
 
 }  // namespace saltation

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "kernels/measure/census.hpp"
+#include "kernels/particles/forces.hpp"
+
+namespace saltation {
+
+/// A contact between two grains, as the one with the lower id feels it.
+struct ContactLink {
+  Index grain, partner;
+  Vec3f normal, force;
+  float overlap;
+};
+
+/// What is wanted of the contacts, one by one. Either part may be null.
+struct Inspection {
+  const double* densities;
+  ForceMoment* moments;  ///< For each grain, to be added to.
+  Index* link_count;     ///< May pass the capacity.
+  ContactLink* links;
+  Index link_capacity;
+};
+
+template <class Rule>
+struct InspectContacts {
+  static constexpr auto name = "output.inspect_contacts";
+
+  Forces<Rule> forces;
+  Inspection wanted;
+
+  SALTATION_HD void operator()(Index i, Step step) const {
+    const Grains& grains = forces.grains;
+    const Body body = grains.body(grains.at(step) + i);
+    if (!body.spin.tag.live()) return;
+    const auto density = static_cast<float>(wanted.densities[body.spin.tag.material()]);
+    const float scale = ContactSum::scale(body.place, density);
+    Symmetric<std::int64_t> sum{};  // integers, as the order of a list differs between ranks
+    const auto note = [&](Index j, const Touch& touch, const Response& response) {
+      const ForceMoment part = dyad(touch.arm * touch.normal, scale * response.force);
+      sum += {nearest(part.diagonal), nearest(part.shear)};
+      if (wanted.link_count == nullptr || grains.label[i].id > grains.label[j].id) return;
+      const Index row = claim(wanted.link_count);
+      if (row < wanted.link_capacity)
+        wanted.links[row] = {i, j, touch.normal, response.force, touch.overlap};
+    };
+    static_cast<void>(forces.template contacts<false>(i, grains.at(step), body, note));
+    if (wanted.moments != nullptr) wanted.moments[i] += (1 / scale) * sum.as<float>();
+  }
+};
+
+}  // namespace saltation
