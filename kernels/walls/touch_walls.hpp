@@ -66,6 +66,7 @@ struct TouchWalls {
       record(row, step, at.wall, point, surface, response.force, radius * response.rolling);
       watch(step, label.id, touch, response);
       if (census.wanted()) census.add(row, 2, at.overlap);
+      census.add_moment(mine.grain, arm * at.normal, response.force);
     }
     if (contacts < NearWalls::memory_slots) near.memory(row, contacts, step + 1).key = 0;
     const float per_mass = reciprocal(mass);

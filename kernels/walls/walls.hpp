@@ -11,7 +11,8 @@ struct Pose {
   Vec3d pivot;
   Vec3d torque_about;
   Vec3f velocity, spin;
-  Vec3f belt;  ///< How its surface runs besides.
+  Vec3f belt;      ///< How its surface runs besides.
+  Vec3f pressing;  ///< The direction in which its servo pushes; zero if none is at work.
   Index material;
   bool active;
   bool retired;  ///< It will not be active again.
@@ -22,6 +23,9 @@ struct Pose {
   }
   [[nodiscard]] SALTATION_HD Vec3d turned(Vec3d local) const {
     return scale_add(local.x, x_axis, scale_add(local.y, y_axis, local.z * z_axis));
+  }
+  [[nodiscard]] SALTATION_HD Vec3f velocity_at(Vec3d point) const {
+    return velocity + cross(spin, (point - pivot).as<float>());
   }
   /// The belt's full speed, turned into a surface. One that faces it squarely does not run.
   [[nodiscard]] SALTATION_HD Vec3f belt_along(Vec3f normal) const {
@@ -43,6 +47,11 @@ struct TreeNode {
   Vec3d min, max;
   Index after;  ///< The first node outside its subtree.
   Index facet;  ///< Of a leaf; otherwise no_index. Facets are numbered in the order of the leaves.
+
+  [[nodiscard]] SALTATION_HD bool near(Vec3d point, double reach) const {
+    const Vec3d outside = highest(highest(min - point, point - max), Vec3d{});
+    return dot(outside, outside) < reach * reach;
+  }
 };
 
 struct Walls {
@@ -75,8 +84,7 @@ struct Walls {
       if (pose(wall, step).retired) at = end;
       while (at < end) {
         const TreeNode& node = nodes[at];
-        const Vec3d outside = highest(highest(node.min - local, local - node.max), Vec3d{});
-        const bool hit = dot(outside, outside) < reach * reach;
+        const bool hit = node.near(local, reach);
         Clearance found{};
         if (hit && node.facet != no_index && facets[node.facet].near(local, reach, found)) {
           visit(node.facet, found.distance);

@@ -64,6 +64,13 @@ struct Rotation {
   OverTime<double> rate;
 };
 
+/// Moves a wall along `direction`, a unit vector, until it presses on the grains with `force`.
+struct Servo {
+  Vec3d direction;
+  OverTime<double> force;
+  double max_speed;
+};
+
 /// A wall turns about `rotate.origin`, and that axis travels with `velocity` and oscillates.
 struct WallMotion {
   OverTime<Vec3d> velocity;
@@ -72,10 +79,12 @@ struct WallMotion {
   double angular_frequency = 0;
   OverTime<Vec3d> belt;  ///< The velocity of a surface that runs in its place.
   double from, until;    ///< Times; `until` may be infinite.
+  std::optional<Servo> servo;
 
   /// The most at which it shifts the wall as a whole.
   [[nodiscard]] double shifting_speed() const {
-    return velocity.greatest() + angular_frequency * length(amplitude);
+    return velocity.greatest() + angular_frequency * length(amplitude) +
+           (servo ? servo->max_speed : 0);
   }
   [[nodiscard]] bool moves() const { return rotate || shifting_speed() > 0; }
 };

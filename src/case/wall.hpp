@@ -46,6 +46,8 @@ struct WallPose {
   [[nodiscard]] Vec3d moved(Vec3d point) const;
 };
 
+enum class WearModel : std::uint8_t { none, archard, finnie };
+
 struct Wall {
   std::string name;
   int material;  ///< -1 for none, which only a case without grains allows.
@@ -59,12 +61,22 @@ struct Wall {
   bool solid = false;     ///< Whether it fills the cells inside it or, for a plane, behind it.
   bool conducts = false;  ///< Whether heat passes through it, as its material says.
   std::optional<double> temperature;  ///< With neither this nor `conducts` it insulates.
+  bool mapped = false;  ///< Whether snapshots show the pressure and shear on its triangles.
+  WearModel wear = WearModel::none;
+  double wear_coefficient = 0;  ///< Cubic metres for each joule.
 
   [[nodiscard]] bool moves() const { return std::ranges::any_of(motions, &WallMotion::moves); }
   /// The first, whose origin travels with the wall; null if it has none.
   [[nodiscard]] const Rotation* own_rotation() const {
     for (const WallMotion& motion : motions) {
       if (motion.rotate) return &*motion.rotate;
+    }
+    return nullptr;
+  }
+  /// The motion that has a servo; null if none has.
+  [[nodiscard]] const WallMotion* servo_motion() const {
+    for (const WallMotion& motion : motions) {
+      if (motion.servo) return &motion;
     }
     return nullptr;
   }

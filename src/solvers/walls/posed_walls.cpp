@@ -38,6 +38,7 @@ Pose PosedWalls::pose_of(const Wall& wall, Step step) const {
       units_.velocity(now.velocity).as<float>(),
       (units_.seconds * now.spin).as<float>(),
       units_.velocity(now.belt).as<float>(),
+      {},
       static_cast<Index>(wall.material),
       wall.*acts_ && step >= wall.active_from && step < wall.active_until,
       !(wall.*acts_) || step >= wall.active_until};
