@@ -65,7 +65,7 @@ struct Advance {
       drift(body, remainder, grains.label[i]);
       grains.remainder[i] = remainder;
       watch(i, step, body, sum.resolved());
-      if (body.spin.tag.any(Tag::near_exit)) leave_if_outside(i, body);
+      if (body.spin.tag.any(Tag::near_exit)) leave_if_outside(i, step, body);
     }
     ghosting.write(grains, i, step + 1, body);
   }
@@ -96,7 +96,7 @@ struct Advance {
     if (body.motion.travelled > range) brake.pull(step);
   }
 
-  SALTATION_HD void leave_if_outside(Index i, Body& body) const {
+  SALTATION_HD void leave_if_outside(Index i, Step step, Body& body) const {
     const Vec3l position = position_of(body.place, forces.grains.label[i]);
     const Vec3l wrapped = departures.space.wrapped(position);
     const Index sink = departures.sinks.around(wrapped.as<double>(), 0);
@@ -109,6 +109,7 @@ struct Advance {
     };
     add_from(0);
     if (sink != no_index) add_from(Departures::first_of(sink));
+    forces.grains.remainder[i] = bits_as<Remainder>(Farewell{step + 1, sink});
     body.spin.tag = body.spin.tag.as_gone();
   }
 };

@@ -62,6 +62,10 @@ struct PlainFetch {
   }
 };
 
+struct NoWitness {
+  SALTATION_HD void operator()(Index, const Touch&, const Response&) const {}
+};
+
 /// All that acts on a grain.
 template <class Rule, class Fetch = PlainFetch>
 struct Forces {
@@ -103,8 +107,10 @@ struct Forces {
   }
 
   /// The sum over the grains that touch grain `i`. With `Commit` their history moves on.
-  template <bool Commit>
-  [[nodiscard]] SALTATION_HD ContactSum contacts(Index i, Index now, const Body& own) const {
+  /// `witness` is shown each contact, with the partner's index.
+  template <bool Commit, class Witness = NoWitness>
+  [[nodiscard]] SALTATION_HD ContactSum contacts(Index i, Index now, const Body& own,
+                                                 Witness witness = {}) const {
     const NeighbourList list = neighbours.of(i, Rule::rolling);
     const Tag tag = own.spin.tag;
     const Index row = tag.material() * materials;
@@ -137,6 +143,7 @@ struct Forces {
       const Touch touch = Encounter::of(own, other, depth).touch(pair);
       const Response response = Rule::respond(pair, touch, history);
       if (Commit) slot.set_history(history, Rule::rolling);
+      witness(j, touch, response);
       sum.add(scale * response.force, scale * response.turn);
       sum.instability = greater(sum.instability, response.instability);
       sum.deepest = greater(sum.deepest, touch.overlap);

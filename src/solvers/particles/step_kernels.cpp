@@ -149,4 +149,16 @@ void StepKernels::observe(Step step, Tally wall_forces, Census census) const {
   });
 }
 
+void StepKernels::inspect(Step step, Tally scratch, Census census, const Inspection& wanted) const {
+  Launcher& launcher = system_.machine.launcher;
+  with_rule(system_.setup.contacts, [&]<class Rule>() {
+    Launch walls = Launch::of(touch_walls<Rule>(scratch, census), system_.walls.rows(),
+                              system_.walls.bytes_per_row());
+    walls.kernel.name = "output.touch_walls";
+    if (census.moments != nullptr) launcher.run(walls, step);
+    launcher.run(InspectContacts<Rule>{forces<Rule, PlainFetch>(), wanted}, system_.store.count(),
+                 step, sizeof(Body) + system_.search.bytes_per_grain() / 2);
+  });
+}
+
 }  // namespace saltation

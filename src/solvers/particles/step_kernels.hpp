@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/measure/census.hpp"
+#include "kernels/measure/inspect.hpp"
 #include "kernels/particles/advance.hpp"
 #include "kernels/walls/touch_walls.hpp"
 #include "solvers/particles/grain_system.hpp"
@@ -18,6 +18,8 @@ class StepKernels {
   void add_tasks(StepGraph& step, Tally wall_totals, Tally departures, double range) const;
   /// Works out the forces at `step` without taking it.
   void observe(Step step, Tally wall_forces, Census census) const;
+  /// Goes through the contacts of an observed step one by one. `scratch` takes the walls' sums.
+  void inspect(Step step, Tally scratch, Census census, const Inspection& wanted) const;
 
  private:
   [[nodiscard]] bool varies() const;
