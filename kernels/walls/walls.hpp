@@ -12,7 +12,8 @@ struct Pose {
   Vec3d torque_about;
   Vec3f velocity, spin;
   Vec3f belt;      ///< How its surface runs besides.
-  Vec3f pressing;  ///< The direction in which its servo pushes; zero if none is at work.
+  Vec3f pressing;  ///< The direction in which its servo pushes.
+  Index servo;     ///< The number of that; no_index unless it is at work.
   Index material;
   bool active;
   bool retired;  ///< It will not be active again.
@@ -73,10 +74,11 @@ struct Walls {
     return true;
   }
 
-  /// Calls `visit(facet, distance)` in rising order for all that are less than `reach` from
-  /// `point`.
-  template <class Visit>
-  SALTATION_HD void each_near(Vec3d point, double reach, Step step, Visit visit) const {
+  /// Calls `enters(node, wall, local)` for the nodes whose boxes are less than `reach` from
+  /// `point`, but not for those below one at which it returned false. `local` is `point` in the
+  /// wall's frame.
+  template <class Enters>
+  SALTATION_HD void descend(Vec3d point, double reach, Step step, Enters enters) const {
     Index at = 0;
     for (Index wall = 0; wall < count; ++wall) {
       const Index end = nodes[at].after;
@@ -84,14 +86,23 @@ struct Walls {
       if (pose(wall, step).retired) at = end;
       while (at < end) {
         const TreeNode& node = nodes[at];
-        const bool hit = node.near(local, reach);
-        Clearance found{};
-        if (hit && node.facet != no_index && facets[node.facet].near(local, reach, found)) {
-          visit(node.facet, found.distance);
-        }
-        at = hit ? at + 1 : node.after;
+        at = node.near(local, reach) && enters(at, wall, local) ? at + 1 : node.after;
       }
     }
+  }
+
+  /// Calls `visit(facet, distance)` in rising order for all that are less than `reach` from
+  /// `point`.
+  template <class Visit>
+  SALTATION_HD void each_near(Vec3d point, double reach, Step step, Visit visit) const {
+    descend(point, reach, step, [&](Index node, Index /*wall*/, Vec3d local) {
+      const Index facet = nodes[node].facet;
+      Clearance found{};
+      if (facet != no_index && facets[facet].near(local, reach, found)) {
+        visit(facet, found.distance);
+      }
+      return true;
+    });
   }
 };
 

@@ -28,6 +28,7 @@ inline constexpr Dimension acceleration{.length = 1, .time = -2};
 inline constexpr Dimension density{.mass = 1, .length = -3};
 inline constexpr Dimension force{.mass = 1, .length = 1, .time = -2};
 inline constexpr Dimension pressure{.mass = 1, .length = -1, .time = -2};
+inline constexpr Dimension wear{.mass = -1, .length = 1, .time = 2};
 inline constexpr Dimension stiffness{.mass = 1, .time = -2};
 inline constexpr Dimension viscosity{.mass = 1, .length = -1, .time = -1};
 inline constexpr Dimension diffusivity{.length = 2, .time = -1};

@@ -39,6 +39,7 @@ Pose PosedWalls::pose_of(const Wall& wall, Step step) const {
       (units_.seconds * now.spin).as<float>(),
       units_.velocity(now.belt).as<float>(),
       {},
+      no_index,
       static_cast<Index>(wall.material),
       wall.*acts_ && step >= wall.active_from && step < wall.active_until,
       !(wall.*acts_) || step >= wall.active_until};
