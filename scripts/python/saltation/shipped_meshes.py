@@ -1,8 +1,9 @@
 """Writes the STL files under configs/, in millimetres."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from saltation.meshes import plate, revolve, sphere, write_stl
+from saltation.meshes import plate, revolve, sphere, triangulate, write_stl
 from saltation.program import REPOSITORY
 from saltation.results import Array
 
@@ -15,11 +16,60 @@ def pawn() -> Array:
     return revolve([*base, *collar, *head, (0, 42)], 24)
 
 
+def surface(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Array:
+    """Through a grid of points whose coordinates are broadcast against one another."""
+    return triangulate(np.stack(np.broadcast_arrays(x, y, z), axis=-1))
+
+
+def belt(stations: list[float], troughing: list[float]) -> Array:
+    """A belt 650 wide along x, on three idlers. At each station its wings rise by so many degrees."""
+    angle = np.radians(troughing)[:, None]
+    side, wing = np.array([-1, -1, 1, 1]), np.array([200, 0, 0, 200])
+    across = side * (125 + wing * np.cos(angle))
+    return surface(np.array(stations)[:, None], across, wing * np.sin(angle))
+
+
+def bend(radius: float, degrees: tuple[float, float], widths: tuple[float, float]) -> Array:
+    """A channel that curves about the y axis and is open towards it; angles run from x to z."""
+    angle = np.radians(np.linspace(*degrees, 17))[:, None]
+    across = np.linspace(*widths, 17)[:, None] * [-0.5, -0.5, -0.25, 0.25, 0.5, 0.5]
+    reach = radius - np.array([200, 70, 0, 0, 70, 200])
+    return surface(reach * np.cos(angle), across, reach * np.sin(angle))
+
+
+def flight(turns: int) -> Array:
+    """A right-handed screw flight along x, 150 across and of the same pitch, for a shaft of 40."""
+    turn = np.linspace(0, turns, 32 * turns + 1)[:, None]
+    radius, angle = np.array([19, 45, 75]), 2 * np.pi * turn
+    return surface(150 * turn, radius * np.cos(angle), radius * np.sin(angle))
+
+
+def trough() -> Array:
+    """A U along x that clears the flight by 2, with a plate across its start."""
+    angle = np.linspace(np.pi, 2 * np.pi, 25)
+    y, z = np.r_[-77, 77 * np.cos(angle), 77], np.r_[100, 77 * np.sin(angle), 100]
+    return np.concatenate([surface([[0], [600]], y, z), surface(0, [[0], [1]] * y, [[100] * 27, z])])
+
+
+def blades() -> Array:
+    """Four flat blades about z, raked by 45 degrees: turned anticlockwise, they lift the bed."""
+    x, y, z = np.array([[8], [96]]), np.array([12, -12]), np.array([1, 25])
+    quarters = [(x, y), (-y, x), (-x, -y), (y, -x)]
+    return np.concatenate([surface(*quarter, z) for quarter in quarters])
+
+
 def main() -> None:
     about_y = [0, 2, 1]
     meshes = {
         "examples/hopper.stl": revolve([(18, -6), (18, 0), (45, 40), (45, 130)], 32),
         "examples/pawn.stl": pawn(),
+        "examples/transfer/upper-belt.stl": belt([-1800, -900, -600, -300, 0], [35, 35, 24, 12, 0]),
+        "examples/transfer/lower-belt.stl": belt([-400, 2000], [35, 35]),
+        "examples/transfer/hood.stl": bend(1000, (65, 0), (700, 280)),
+        "examples/transfer/spoon.stl": bend(1200, (180, 238), (460, 280)),
+        "examples/screw/flight.stl": flight(4),
+        "examples/screw/trough.stl": trough(),
+        "examples/mixer/blades.stl": blades(),
         "validation/flat-mesh/plate.stl": plate(np.linspace(0, 400, 41), np.linspace(-40, 40, 9)),
         "validation/cylinder-mesh/tube.stl": revolve([(100, -50), (100, 50)], 720)[..., about_y],
         "validation/drum/shell.stl": revolve([(100, -31), (100, 31)], 100)[..., about_y],

@@ -1,4 +1,4 @@
-"""Many grains: a packing, a silo and a drum."""
+"""Many grains: a packing and a drum."""
 
 import numpy as np
 
@@ -32,25 +32,6 @@ def packing(study: Study) -> None:
         "solid fraction",
         curve("saltation", layers[:-1] / diameter + 1, profile),
         curve("jamming point", [0, top / diameter], [reference["fraction"]] * 2),
-    )
-
-
-def silo(study: Study) -> None:
-    reference = study.reference
-    series = study.run().series
-    time, count = series["time"] - reference["opens"], series["inside.count"]
-    first, last = reference["fit"]
-    steady = (time > first - 1e-6) & (time < last + 1e-6)
-    rate = -np.polyfit(time[steady], count[steady], 1)[0]
-    study.compare("grains a second", rate, reference["rate"])
-    study.plot(
-        "time since opening, s",
-        "grains in the silo",
-        curve("saltation", time, count),
-        *(
-            curve(code, reference["fit"], counts, points=True)
-            for code, counts in reference["counts"].items()
-        ),
     )
 
 

@@ -5,7 +5,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from saltation.program import REPOSITORY, Program
-from saltation.validation import bulk, cavities, convergence, impacts, motion, obstacles, turbulence
+from saltation.validation import (
+    bulk,
+    cavities,
+    convergence,
+    discharge,
+    impacts,
+    motion,
+    obstacles,
+    turbulence,
+)
 from saltation.validation.outcome import Outcome
 from saltation.validation.study import Study
 
@@ -22,7 +31,9 @@ ALL: dict[str, Callable[[Study], None]] = {
     "flat-mesh": motion.flat_mesh,
     "cylinder-mesh": motion.cylinder_mesh,
     "packing": bulk.packing,
-    "silo": bulk.silo,
+    "silo": discharge.silo,
+    "beverloo": discharge.beverloo,
+    "liggghts-hopper": discharge.liggghts_hopper,
     "drum": bulk.drum,
     "poiseuille": convergence.poiseuille,
     "vortex-decay": convergence.vortex_decay,
@@ -37,6 +48,8 @@ ALL: dict[str, Callable[[Study], None]] = {
 SLOW = {
     "packing",
     "silo",
+    "beverloo",
+    "liggghts-hopper",
     "drum",
     "lid-cavity",
     "heated-cavity",
