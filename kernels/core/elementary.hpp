@@ -51,6 +51,14 @@ SALTATION_HD float inverse_root(float x) {
   return std::fma(0.5F * y, std::fma(-x * y, y, 1.0F), y);
 }
 
+/// Of positive x, within a few ulps: Newton steps towards its inverse.
+SALTATION_HD float cube_root(float x) {
+  auto y = bits_as<float>(0x54a23000U - bits_as<std::uint32_t>(x) / 3);
+  for (int round = 0; round < 3; ++round)
+    y = std::fma((1.0F / 3) * y, std::fma(-x * y, y * y, 1.0F), y);
+  return x * y * y;
+}
+
 /// Rounds to the nearest integer, ties to even.
 SALTATION_HD std::int64_t nearest(float x) { return llrintf(x); }
 SALTATION_HD std::int64_t nearest(double x) { return llrint(x); }

@@ -20,6 +20,7 @@ template const void* cuda_entry<SowFill>();
 template const void* cuda_entry<Relax>();
 template const void* cuda_entry<Redraw>();
 template const void* cuda_entry<Release>();
+template const void* cuda_entry<StartAttached>();
 
 template const void* cuda_entry<DrawSites>();
 template const void* cuda_entry<SortSites>();

@@ -75,6 +75,7 @@ struct FindGhosts {
   Export* exports;
   Index* targets;
   Grain* ghosts;
+  std::uint32_t* ghost_rows;
 
   SALTATION_HD void operator()(Index i, Step step) const {
     if (!grains.tag(i, step).live()) return;
@@ -97,6 +98,7 @@ struct FindGhosts {
       ghost.body.spin.tag = ghost.body.spin.tag.as_ghost();
       ghost.label.contacts = 0;
       ghosts[k] = ghost;
+      grains.attached.in(ghost_rows).copy(k, grains.attached.words, i);
     }
   }
 };

@@ -55,6 +55,7 @@ struct PackLeavers {
   const Headcount* offsets;  ///< Where each rank's parcel begins.
   Headcount* counts;
   Grain* leavers;
+  std::uint32_t* rows;
   Contact* contacts;
 
   SALTATION_HD void operator()(Index i, Step step) const {
@@ -70,6 +71,7 @@ struct PackLeavers {
     }
     grain.label.first_contact = static_cast<Index>(in_parcel);
     leavers[place >> 32] = grain;
+    grains.attached.in(rows).copy(static_cast<Index>(place >> 32), grains.attached.words, i);
     tag.bits |= Tag::gone;
   }
 };
@@ -79,6 +81,7 @@ struct Admit {
   static constexpr auto name = "rebuild.admit";
 
   const Grain* arrivals;
+  const std::uint32_t* rows;
   const Contact* contacts;
   Grains grains;
   Stash stash;
@@ -92,6 +95,7 @@ struct Admit {
     }
     grain.label.first_contact += first_contact;
     grains.set_grain(first_grain + k, step, grain);
+    grains.attached.copy(first_grain + k, rows, k);
   }
 };
 

@@ -29,6 +29,8 @@ struct Digest {
     digest = combine(with(digest, grain.remainder.linear), grain.remainder.angular);
     digest =
         with(digest, Vec3<Index>{body.place.radius, body.spin.tag.material(), grain.label.group});
+    for (Index k = 0; k < grains.attached.hashed; ++k)
+      digest = combine(digest, grains.attached.row(i)[k]);
     claim(total, digest);
   }
 

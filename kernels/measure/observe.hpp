@@ -34,7 +34,15 @@ struct Observe {
 
 struct Probe {
   /// All but the count are weighted by mass.
-  enum Sum { count, mass, position, velocity = position + 3, spin = velocity + 3, sums = spin + 3 };
+  enum Sum {
+    count,
+    mass,
+    position,
+    velocity = position + 3,
+    spin = velocity + 3,
+    temperature = spin + 3,
+    sums
+  };
 
   Index group;  ///< no_index for all.
   Volume volume;
@@ -74,6 +82,9 @@ struct Measure {
       tally.add(first + Probe::position, i, mass * position);
       tally.add(first + Probe::velocity, i, mass * velocity);
       tally.add(first + Probe::spin, i, (mass / radius) * surface);
+      if (const Attached& attached = grains.attached; attached.warmth.present()) {
+        tally.add(first + Probe::temperature, i, mass * attached(attached.warmth, i).at(step));
+      }
     }
   }
 };
@@ -93,6 +104,7 @@ struct Portray {
   Vec3f* velocities;
   Vec3f* spins;
   std::int32_t* groups;
+  float* temperatures;  ///< Null if grains carry no heat.
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Body body = grains.body(grains.at(step + 1) + i);
@@ -106,6 +118,8 @@ struct Portray {
     velocities[row] = ((metres / seconds) * body.motion.velocity.as<double>()).as<float>();
     spins[row] = (body.spin.surface.as<double>() / (seconds * body.place.radius)).as<float>();
     groups[row] = static_cast<std::int32_t>(label.group);
+    if (temperatures == nullptr) return;
+    temperatures[row] = static_cast<float>(grains.attached(grains.attached.warmth, i).at(step));
   }
 };
 

@@ -68,13 +68,16 @@ class GrainLanes {
       const Tag other = other_spin[lane].tag;
       pairs[lane] = spin_[lane].tag.material() * forces.materials + other.material();
       depths_[lane] = other.any(Tag::gone) ? 0 : depths_[lane];
+      if constexpr (Rule::sticky) entries_[lane] &= other.any(Tag::gone) ? ~Slot::touching : ~0U;
     });
     pairing_.gather(forces.pairings, pairs);
     each_lane([&](auto lane) {
       // Lanes that do not touch work on a harmless contact, and drop the result.
-      const Encounter encounter = Encounter::of(
-          {place_[lane], motion_[lane], spin_[lane]},
-          {other_place_[lane], other_motion[lane], other_spin[lane]}, greater(depths_[lane], 1.0F));
+      const bool stretched = Rule::sticky && entries_[lane] >= Slot::touching;
+      const Encounter encounter =
+          Encounter::of({place_[lane], motion_[lane], spin_[lane]},
+                        {other_place_[lane], other_motion[lane], other_spin[lane]},
+                        stretched ? depths_[lane] : greater(depths_[lane], 1.0F));
       touch_.set(lane, encounter.touch(pairing_[lane]));
     });
   }
@@ -85,7 +88,8 @@ class GrainLanes {
       const Slot slot{words + lane};
       const History old = slot.history(Rule::rolling);
       const bool touched = entries_[lane] >= Slot::touching;
-      const bool touches = depths_[lane] > 0;
+      const bool touches =
+          (depths_[lane] > 0) | (touched & Rule::holds(pairing_[lane], touch_[lane]));
       History history{keep_if(touched, old.sliding), keep_if(touched, old.rolling)};
       const Response response = Rule::respond(pairing_[lane], touch_[lane], history);
       slot.set_history(history, Rule::rolling);

@@ -92,6 +92,7 @@ struct SortGrains {
     grain.body.motion.travelled = 0;
     const Index sorted = starts[seat.cell] + seat.place;
     to.set_grain(sorted, step, grain);
+    to.attached.copy(sorted, from.attached.words, i);
     seats[i].place = sorted;
   }
 };

@@ -14,13 +14,16 @@ struct alignas(16) Pairing {
   float friction, rolling_friction, own_density, other_density;
   float rolling_stiffness, rolling_damping;
   float rolling_drag;  ///< Times the reduced mass: all that a constant torque has below its limit.
+  float adhesion;      ///< sqrt(2 pi w / E*), for a work of adhesion w.
 };
 
 /// What a contact law makes of an overlap.
 struct Patch {
   float size;
-  float secant;  ///< Elastic force over stiffness times overlap.
-  float kept;    ///< The share of the springs' stretch that this step's loading leaves.
+  float secant;    ///< Elastic force over stiffness times overlap.
+  float kept;      ///< The share of the springs' stretch that this step's loading leaves.
+  float pull = 0;  ///< Adhesion's force over the stiffness.
+  float grip = 0;  ///< What adhesion adds to the load that friction feels.
 };
 
 /// The stretch of a contact's springs.
@@ -77,17 +80,26 @@ struct Slider {
 template <class Law, bool Rolling>
 struct ContactRule {
   static constexpr bool rolling = Rolling;
+  /// Whether a contact may outlast its overlap, up to the law's `neck`.
+  static constexpr bool sticky = requires { &Law::neck; };
+
+  /// Whether a contact that has lost its overlap goes on.
+  SALTATION_HD static bool holds(const Pairing& pair, const Touch& touch) {
+    if constexpr (sticky) return touch.overlap > -Law::neck(pair, touch.radius);
+    return false;
+  }
 
   /// The normal force is not clamped at zero: that would change the restitution.
   SALTATION_HD static Response respond(const Pairing& pair, const Touch& touch, History& history) {
     const float approach = -dot(touch.velocity, touch.normal);
-    const Patch patch = Law::patch(touch.radius, touch.overlap, approach);
+    const Patch patch = Law::patch(pair, touch, approach);
     const float inertia = touch.mass * patch.size;
     const float damper = inertia * inverse_root(inertia);
     const float stiffness = pair.normal_stiffness * patch.size;
-    const float push =
+    float push =
         std::fma(patch.secant * stiffness, touch.overlap, pair.normal_damping * damper * approach);
-    const float load = greater(push, 0.0F);
+    if constexpr (sticky) push = std::fma(-patch.pull, stiffness, push);
+    const float load = greater(sticky ? push + patch.grip : push, 0.0F);
 
     const Vec3f shear = Slider{pair.tangential_stiffness * patch.size,
                                pair.tangential_damping * damper, pair.friction * load}

@@ -76,6 +76,7 @@ struct Forces {
   const Index* wall_row;  ///< Of grains near a wall.
   const WallLoad* wall_loads;
   Vec3f gravity;
+  Index first_fixed;  ///< Grains of this material and later ones feel nothing.
   Fetch fetch{};
 
   /// Most neighbours do not touch, and picking out the rest first keeps a warp's lanes together.
@@ -134,7 +135,12 @@ struct Forces {
       if (k < tag.neighbours()) next = list[k].entry();
 
       const float depth = depth_of(own.place, other.place);
-      if (depth <= 0 || other.spin.tag.any(Tag::gone)) {
+      const auto holds = [&] {
+        const Pairing pair = fetch.pairing(pairings, row + other.spin.tag.material());
+        return Rule::holds(pair, Encounter::of(own, other, depth).touch(pair));
+      };
+      if ((depth <= 0 && !(Rule::sticky && entry != j && holds())) ||
+          other.spin.tag.any(Tag::gone)) {
         if (Commit && entry != j) slot.entry() = j;
         continue;
       }
@@ -163,6 +169,11 @@ struct Forces {
       change = {change.linear + (Commit ? wall.linear.await(step) : wall.linear.change),
                 change.angular + (Commit ? wall.angular.await(step) : wall.angular.change)};
     }
+    if (grains.attached.load.present()) {
+      const OutsideLoad load = grains.attached(grains.attached.load, i);
+      change = {change.linear + load.linear, change.angular + load.angular};
+    }
+    if (tag.material() >= first_fixed) return {};
     return {change.linear + gravity, change.angular};
   }
 };

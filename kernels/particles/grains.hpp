@@ -5,6 +5,7 @@
 
 #include "kernels/core/elementary.hpp"
 #include "kernels/core/vec.hpp"
+#include "kernels/particles/attached.hpp"
 
 namespace saltation {
 
@@ -80,7 +81,8 @@ struct alignas(16) Label {
   Index first_contact, contacts;  ///< Its part of the stash, during a rebuild.
 };
 
-/// Every field of a grain. Sorting, migration and the hash move grains through this one list.
+/// The fields that all grains have. Sorting, migration and the hash move grains through this list,
+/// and through their attached rows.
 struct Grain {
   Body body;
   Remainder remainder;
@@ -134,6 +136,7 @@ struct Grains {
   Index count;
   Index capacity;
   int parity;
+  Attached attached{};
 
   /// Where the bodies that `step` reads begin.
   [[nodiscard]] SALTATION_HD Index at(Step step) const {

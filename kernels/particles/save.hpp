@@ -32,6 +32,7 @@ struct SaveGrains {
   Space space;
   Index first;
   SavedGrain* saved;
+  std::uint32_t* rows;
   SavedContact* contacts;
   Index contact_capacity;
   /// Grains in the high half and contacts in the low, which may pass their capacity.
@@ -58,6 +59,8 @@ struct SaveGrains {
                            observed.motion.velocity,
                            observed.spin.surface,
                            label.contacts};
+    grains.attached.in(rows).copy(static_cast<Index>(ticket >> 32), grains.attached.words,
+                                  first + k);
     for (Index c = 0; c < label.contacts; ++c) {
       const Contact contact = stash[label.first_contact + c];
       contacts[first_contact + c] = {contact.key, contact.history.sliding, contact.history.rolling};

@@ -75,7 +75,7 @@ struct ListNeighbours {
     Index close = 0;
     for (Index k = 0; k < count; ++k) {
       const Index j = list[k].entry();
-      if (!within(own, grains.place[now + j])) continue;
+      if (!within(own, grains.place[now + j], stash.neck)) continue;
       list[k].entry() = list[close].entry();
       list[close++].entry() = j;
     }

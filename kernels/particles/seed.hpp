@@ -118,6 +118,20 @@ struct SowFill {
   }
 };
 
+/// Starts the attached rows of the grains from `first_id` on.
+struct StartAttached {
+  static constexpr auto name = "setup.attach";
+
+  Grains grains;
+  std::uint64_t first_id;
+  const double* temperatures;  ///< Of the groups.
+
+  SALTATION_HD void operator()(Index i, Step step) const {
+    const Label& label = grains.label[i];
+    if (label.id >= first_id) grains.attached.start(i, temperatures[label.group], step);
+  }
+};
+
 /// Gives filled grains their velocity, once they have found their places.
 struct Release {
   static constexpr auto name = "setup.release";

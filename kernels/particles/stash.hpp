@@ -17,6 +17,7 @@ struct Stash {
   Vec3f* sliding;
   Vec3f* rolling;  ///< Null without rolling friction.
   Index capacity;
+  std::uint32_t neck;  ///< No contact holds across a wider gap.
 
   [[nodiscard]] SALTATION_HD bool has_rolling() const { return rolling != nullptr; }
 
@@ -70,7 +71,7 @@ struct StashContacts {
       const Contact contact{partner_key(grains.label[j].id, separation(own, other)),
                             list[k].history(stash.has_rolling())};
       const bool gone = grains.spin[now + j].tag.any(Tag::gone);
-      if (within(own, other) && !gone) stash.set(end++, contact);
+      if (within(own, other, stash.neck) && !gone) stash.set(end++, contact);
     }
     for (Index k = 0; k < at_walls; ++k) stash.set(end++, near_walls.memory(row, k, step));
     grains.label[i].first_contact = first;

@@ -23,6 +23,7 @@ SALTATION_HD Vec3f normal_of(std::uint64_t key) {
 struct alignas(16) WallRow {
   Index grain;
   Index first, candidates;  ///< Its part of NearWalls::candidates.
+  Index touches = 0;        ///< How many of them the last step found.
 };
 
 struct alignas(8) Candidate {
@@ -36,6 +37,21 @@ struct FacetTouch {
   Index wall;
   Vec3<std::int8_t> shift;  ///< To the periodic image of the grain that touches.
 };
+
+/// A touch on or behind the tangent plane of a deeper one belongs to the same flat or convex
+/// surface. That needs no topology, so seams, T-junctions and repeated triangles push once.
+SALTATION_HD bool shadowed(const FacetTouch* touches, Index count, Index k, float radius) {
+  const FacetTouch& own = touches[k];
+  for (Index other = 0; other < count; ++other) {
+    if (other == k) continue;
+    const FacetTouch& rival = touches[other];
+    const bool deeper = rival.overlap > own.overlap || (rival.overlap == own.overlap && other < k);
+    const float height =
+        (radius - rival.overlap) - (radius - own.overlap) * dot(own.normal, rival.normal);
+    if (deeper && height < 1e-4F * radius) return true;
+  }
+  return false;
+}
 
 /// The grains that may touch a wall before the next rebuild: one row for each.
 struct NearWalls {

@@ -18,6 +18,8 @@ struct TouchWalls {
   NearWalls near;
   const Pairing* pairings;
   Index materials;
+  Index first_fixed;   ///< Grains of this material and later ones push on no wall.
+  std::uint32_t neck;  ///< No contact holds across a wider gap.
   Space space;
   Brake brake;
   Tally tally;
@@ -29,7 +31,9 @@ struct TouchWalls {
     const Label label = grains.label[mine.grain];
     const Vec3l center = space.wrapped(position_of(body.place, label));
     const FacetTouch* touches = near.touches + mine.first;
-    const Index count = body.spin.tag.live() ? find_touches(mine, center, body, step) : 0;
+    const Index found = body.spin.tag.live() ? find_touches(mine, center, body, step) : 0;
+    near.rows[row].touches = found;
+    const Index count = body.spin.tag.material() < first_fixed ? found : 0;
 
     const Pairing* row_of_pairs = pairings + std::size_t{body.spin.tag.material() * materials};
     const float radius = radius_of(body.place);
@@ -55,7 +59,11 @@ struct TouchWalls {
           scale_add(-radius, pose.spin, body.spin.surface),
           arm,
           1};
-      History history = recall(row, step, at.normal);
+      History history{};
+      const bool old = recall(row, step, at.normal, history);
+      if (Rule::sticky && at.overlap <= 0 &&
+          !(old && Rule::holds(row_of_pairs[pose.material], touch)))
+        continue;
       const Response response = Rule::respond(row_of_pairs[pose.material], touch, history);
       if (contacts < NearWalls::memory_slots) {
         near.memory(row, contacts, step + 1) = {wall_key(at.normal), history};
@@ -65,7 +73,7 @@ struct TouchWalls {
       turn += response.turn;
       record(row, step, at.wall, point, surface, response.force, radius * response.rolling);
       watch(step, label.id, touch, response);
-      if (census.wanted()) census.add(row, 2, at.overlap);
+      if (census.wanted()) census.add(row, 2, greater(at.overlap, 0.0F));
       census.add_moment(mine.grain, arm * at.normal, response.force);
     }
     if (contacts < NearWalls::memory_slots) near.memory(row, contacts, step + 1).key = 0;
@@ -79,8 +87,10 @@ struct TouchWalls {
   [[nodiscard]] SALTATION_HD Index find_touches(const WallRow& mine, Vec3l center, const Body& body,
                                                 Step step) const {
     const double radius = body.place.radius;
-    const float closed = std::fma(near.wall_stride, static_cast<float>(step - near.listed_at),
-                                  body.motion.travelled);
+    const std::uint32_t stretch = Rule::sticky ? neck : 0;
+    float closed = std::fma(near.wall_stride, static_cast<float>(step - near.listed_at),
+                            body.motion.travelled);
+    if (Rule::sticky) closed += static_cast<float>(stretch);
     const Candidate* candidates = near.candidates + mine.first;
     Index count = 0;
     for (Index k = 0, last = no_index;; ++k) {
@@ -90,12 +100,13 @@ struct TouchWalls {
       if (k == mine.candidates) return count;
       last = candidates[k].facet;
       const Facet facet = walls.facets[last];
-      space.each_image(center, body.place.radius, [&](Vec3<std::int8_t> shift) {
+      space.each_image(center, body.place.radius + stretch, [&](Vec3<std::int8_t> shift) {
         const Vec3d image = space.image(center, shift);
         Clearance found{};
-        if (!walls.touches(facet, step, image, radius, found)) return;
+        if (!walls.touches(facet, step, image, Rule::sticky ? radius + stretch : radius, found))
+          return;
         const auto overlap = static_cast<float>(radius - found.distance);
-        if (overlap > 0 &&
+        if ((Rule::sticky || overlap > 0) &&
             counts(facet, shift, scale_add(-found.distance, found.direction, image))) {
           near.touches[mine.first + count++] = {found.direction.as<float>(), overlap, facet.wall,
                                                 shift};
@@ -117,26 +128,11 @@ struct TouchWalls {
            inside(shift.z, point.z, space.size.z);
   }
 
-  /// A touch on or behind the tangent plane of a deeper one belongs to the same flat or convex
-  /// surface. That needs no topology, so seams, T-junctions and repeated triangles push once.
-  SALTATION_HD static bool shadowed(const FacetTouch* touches, Index count, Index k, float radius) {
-    const FacetTouch& own = touches[k];
-    for (Index other = 0; other < count; ++other) {
-      if (other == k) continue;
-      const FacetTouch& rival = touches[other];
-      const bool deeper =
-          rival.overlap > own.overlap || (rival.overlap == own.overlap && other < k);
-      const float height =
-          (radius - rival.overlap) - (radius - own.overlap) * dot(own.normal, rival.normal);
-      if (deeper && height < 1e-4F * radius) return true;
-    }
-    return false;
-  }
-
-  /// The history of the last step's contact with the nearest normal, within 30 degrees.
-  [[nodiscard]] SALTATION_HD History recall(Index row, Step step, Vec3f normal) const {
-    History history{};
-    float best = 0.866F;
+  /// Takes the history of the last step's contact with the nearest normal, if one is within 30
+  /// degrees.
+  SALTATION_HD bool recall(Index row, Step step, Vec3f normal, History& history) const {
+    constexpr float least = 0.866F;
+    float best = least;
     for (Index k = 0; k < NearWalls::memory_slots; ++k) {
       const Contact old = near.memory(row, k, step);
       if (old.key == 0) break;
@@ -145,7 +141,7 @@ struct TouchWalls {
       best = likeness;
       history = old.history;
     }
-    return history;
+    return best > least;
   }
 
   /// `force` and `couple` act on the grain.

@@ -30,9 +30,10 @@ struct Material {
   std::string name;
   double density, young, poisson;
   double conductivity = 0, heat_capacity = 0;  ///< 0 where not given.
+  bool fixed = false;  ///< The twin of an earlier one, for fixed grains. Such come last.
 };
 
-enum class ContactModel { hertz_mindlin, linear };
+enum class ContactModel { hertz_mindlin, linear, jkr };
 enum class RollingModel { spring, constant_torque };
 
 struct ContactPair {

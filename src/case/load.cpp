@@ -80,10 +80,10 @@ Execution read_execution(const Node& node) {
 Case read_case(Node& root, Problems& problems, std::optional<Legacy> legacy) {
   Draft draft{root, problems};
   draft.result.legacy = std::move(legacy);
-  for (const auto read :
-       {read_name, read_domain, read_grid, inherit_materials, read_materials, read_walls,
-        inherit_poses, read_solids, read_heat, read_borders, read_fluid, inherit_groups,
-        read_groups, read_sinks, read_contacts, read_probes, check_column_names, check_output}) {
+  for (const auto read : {read_name, read_domain, read_grid, inherit_materials, read_materials,
+                          read_walls, inherit_poses, read_solids, read_heat, read_borders,
+                          read_fluid, inherit_groups, read_groups, read_sinks, read_contacts,
+                          read_traits, read_probes, check_column_names, check_output}) {
     read(draft);
   }
   problems.throw_if_any();

@@ -102,6 +102,7 @@ void read_contacts(Draft& draft) {
     ContactPair pair{
         {}, node["restitution"].number, node["friction"].number, node["rolling_friction"].number, 0,
         0};
+    pair.surface_energy = node["surface_energy"].number_or(0);
     read_stiffness(node, pair, draft);
     const auto between = read_between(node["between"], draft);
     all_known = all_known && between;

@@ -91,6 +91,8 @@ class GroupReader {
         .velocity = node_["velocity"].vector(),
         .spin = node_["spin"].vector(),
         .velocity_noise = node_["velocity_noise"].number};
+    if (node_["temperature"].valid) group_.temperature = node_["temperature"].number;
+    group_.fixed = node_["fixed"].text == "true";
     if (node_["coarse_grain"].valid) coarsen(node_["coarse_grain"]);
     if (node_["list"].given()) {
       read_list(node_["list"]);

@@ -46,7 +46,8 @@ void read_initial(const Node& node, Heat& heat, Problems& problems) {
 
 std::optional<double> read_temperature(const Node& node, Draft& draft) {
   if (!node.valid) return std::nullopt;
-  if (!draft.root["heat"].given())
+  const bool grains = !draft.root["particles"].children.empty() || draft.result.legacy;
+  if (!draft.root["heat"].given() && (draft.result.grid || !grains))
     draft.problems.error(node, "needs the heat solver; add \"heat\", or remove it");
   return node.number;
 }

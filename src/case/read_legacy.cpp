@@ -39,6 +39,9 @@ void inherit_materials(Draft& draft) {
     node.at("density").set_number(group.material.density);
     node.at("young").set_number(group.material.young);
     node.at("poisson").set_number(group.material.poisson);
+    if (!group.temperature) continue;
+    node.at("conductivity").set_number(group.material.conductivity);
+    node.at("heat_capacity").set_number(group.material.heat_capacity);
   }
 }
 

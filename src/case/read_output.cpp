@@ -41,8 +41,12 @@ Checkpoints read_checkpoints(Node& node, double time_step) {
 }
 
 Words fields_of(const Case& result) {
-  if (!result.grid) return {"id", "group", "radius", "velocity", "spin"};
   Words fields;
+  if (!result.grid) {
+    fields = {"id", "group", "radius", "velocity", "spin"};
+    if (result.grains_carry_heat()) fields.emplace_back("temperature");
+    return fields;
+  }
   if (result.grid->fluid) fields = {"velocity", "pressure"};
   if (result.grid->heat) fields.emplace_back("temperature");
   if (std::ranges::any_of(result.walls, &Wall::acts_on_grid)) fields.emplace_back("solid_fraction");

@@ -55,6 +55,7 @@ void inherit_groups(Draft& draft);
 void read_groups(Draft& draft);
 void read_sinks(Draft& draft);
 void read_contacts(Draft& draft);
+void read_traits(Draft& draft);
 void read_probes(Draft& draft);
 void read_grain_probe(const Node& node, Draft& draft);
 void check_column_names(Draft& draft);

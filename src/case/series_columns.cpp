@@ -47,6 +47,11 @@ void add_grains(Header& header, const Case& setup) {
     header.add_vector(probe.name + ".", dimension::length);
     header.add_vector(probe.name + ".v", dimension::speed);
     header.add_vector(probe.name + ".w", dimension::angular_speed);
+    if (setup.grains_carry_heat()) header.add(probe.name + ".temperature", dimension::temperature);
+  }
+  if (setup.grains_carry_heat()) {
+    header.add("heat.total", energy);
+    for (const Wall& wall : setup.walls) header.add(wall.name + ".heat_flow", dimension::power);
   }
   for (const BulkProbe& probe : setup.bulk_probes) {
     header.add(probe.name + ".density", dimension::density);

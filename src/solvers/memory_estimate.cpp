@@ -7,6 +7,7 @@
 #include "kernels/particles/cells.hpp"
 #include "kernels/particles/neighbours.hpp"
 #include "kernels/walls/walls.hpp"
+#include "solvers/particles/columns.hpp"
 #include "solvers/particles/pairings.hpp"
 #include "solvers/particles/skin.hpp"
 
@@ -29,7 +30,8 @@ MemoryEstimate for_grains(const Case& setup, int ranks) {
   const double slot = 4.0 * words_per_slot(rolling);
   const double stashed = slot + 4;
   const double snapshot = setup.output.snapshots.interval > 0 ? 68 : 0;
-  const double state = 2 * sizeof(Grain) + sizeof(Seat) + sizeof(Index) + snapshot;
+  const double state =
+      2 * (sizeof(Grain) + 4.0 * columns_of(setup).width) + sizeof(Seat) + sizeof(Index) + snapshot;
 
   // All lists are as wide as that of the largest grain when the smallest are packed around it.
   const Scale scale(setup);

@@ -10,6 +10,17 @@ LINEAR = {
     **{f"contacts.pairs.{pair}.stiffness": 5000 for pair in range(3)},
 }
 
+# For the mixed case: adhesion, fixed grains, and heat from a wall and between the groups.
+WARM = {
+    **{f"materials.{name}.conductivity": 200 for name in ("soft", "hard")},
+    **{f"materials.{name}.heat_capacity": 1 for name in ("soft", "hard")},
+    "contacts.pairs.0.surface_energy": 2,
+    "contacts.pairs.1.surface_energy": 1,
+    "particles.large.temperature": 400,
+    "particles.large.fixed": True,
+    "walls.floor.temperature": 500,
+}
+
 # For the mixed case: each kind of probe that has a kernel of its own.
 PROBES = {
     "probes": [

@@ -4,7 +4,7 @@ import math
 
 import pytest
 from runner import AS_SEPARATE_HOSTS, MIXED, launches
-from same_bits import LINEAR, THIN, assert_same_bits
+from same_bits import LINEAR, THIN, WARM, assert_same_bits
 
 pytestmark = [pytest.mark.gpu, pytest.mark.usefixtures("gpu")]
 SCHEDULES = ["cooperative", "graph", "streams"]
@@ -28,8 +28,8 @@ def test_each_schedule_gives_the_cpus_bits(scheduled, on_cpu):
 
 @pytest.mark.parametrize(
     ("case", "settings"),
-    [(MIXED, {}), (MIXED, LINEAR), (THIN, {})],
-    ids=["mixed", "linear", "thin"],
+    [(MIXED, {}), (MIXED, LINEAR), (THIN, {}), (MIXED, WARM)],
+    ids=["mixed", "linear", "thin", "warm"],
 )
 def test_the_automatic_schedule_gives_the_cpus_bits(run, case, settings):
     results = run(case, settings, backend="cuda")
@@ -50,6 +50,14 @@ def test_each_transport_gives_the_cpus_bits(run, on_cpu, transport, ranks, overl
         transport,
     )
     assert_same_bits(results, on_cpu)
+
+
+@pytest.mark.parametrize("transport", ["nccl", "mpi"])
+def test_temperatures_cross_between_gpu_ranks(run, transport):
+    wrapper = AS_SEPARATE_HOSTS if transport == "nccl" else ()
+    settings = {**WARM, "execution.transport": transport}
+    results = run(MIXED, settings, ranks=2, backend="cuda", wrapper=wrapper)
+    assert_same_bits(results, run(MIXED, WARM, backend="cpu"))
 
 
 @pytest.mark.parametrize("overlap", ["true", "false"])

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "kernels/particles/laws/hertz_mindlin.hpp"
+#include "kernels/particles/laws/jkr.hpp"
 #include "kernels/particles/laws/linear.hpp"
 
 /// Every contact law, with its name in ContactModel.
 #define SALTATION_CONTACT_LAWS(LAW) \
   LAW(HertzMindlin, hertz_mindlin)  \
+  LAW(Jkr, jkr)                     \
   LAW(Linear, linear)

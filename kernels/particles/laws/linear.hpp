@@ -11,7 +11,8 @@ struct Linear {
     return {pair.stiffness, pair.tangential_stiffness, 1, 0};
   }
 
-  SALTATION_HD static Patch patch(float /*radius*/, float /*overlap*/, float /*approach*/) {
+  SALTATION_HD static Patch patch(const Pairing& /*pair*/, const Touch& /*touch*/,
+                                  float /*approach*/) {
     return {1, 1, 1};
   }
 };

@@ -22,7 +22,7 @@ Sections of_grains() {
       optional("rolling_friction", number(not_negative), "0"),
       optional("stiffness", quantity(dimension::stiffness, positive)),
       optional("tangential_stiffness", quantity(dimension::stiffness, not_negative)),
-      unavailable("surface_energy")}},
+      optional("surface_energy", quantity(dimension::stiffness, not_negative))}},
 
     {"group", {
       required("name", name),
@@ -37,7 +37,8 @@ Sections of_grains() {
       required("file", file, "source"),
       required("stream", map("stream"), "source"),
       optional("coarse_grain", number({1, 1000, "from 1 to 1000"})),
-      unavailable("temperature"), unavailable("fixed")}},
+      optional("temperature", temperature),
+      optional("fixed", word("true false"))}},
     {"sizes", {
       required("uniform", several(Count::two, size), "law"),
       required("lognormal", map("lognormal"), "law"),

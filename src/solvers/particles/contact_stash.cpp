@@ -2,9 +2,10 @@
 
 namespace saltation {
 
-ContactStash::ContactStash(Launcher& launcher, bool rolling)
+ContactStash::ContactStash(Launcher& launcher, bool rolling, std::uint32_t neck)
     : launcher_(launcher),
       has_rolling_(rolling),
+      neck_(neck),
       keys_(launcher.device()),
       sliding_(launcher.device()),
       rolling_(launcher.device()),
@@ -13,7 +14,8 @@ ContactStash::ContactStash(Launcher& launcher, bool rolling)
 }
 
 Stash ContactStash::view() const {
-  return {keys_.data(), sliding_.data(), rolling_.data(), static_cast<Index>(keys_.capacity())};
+  return {keys_.data(), sliding_.data(), rolling_.data(), static_cast<Index>(keys_.capacity()),
+          neck_};
 }
 
 void ContactStash::fill(const Grains& grains, const Neighbours& neighbours, const NearWalls& near,

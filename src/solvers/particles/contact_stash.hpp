@@ -8,7 +8,7 @@ namespace saltation {
 /// Owns the arrays behind Stash.
 class ContactStash {
  public:
-  ContactStash(Launcher& launcher, bool rolling);
+  ContactStash(Launcher& launcher, bool rolling, std::uint32_t neck = 0);
 
   [[nodiscard]] Stash view() const;
   [[nodiscard]] Index size() const { return size_; }
@@ -24,6 +24,7 @@ class ContactStash {
 
   Launcher& launcher_;
   bool has_rolling_;
+  std::uint32_t neck_;
   Buffer<std::uint64_t> keys_;
   Buffer<Vec3f> sliding_, rolling_;
   Buffer<Index> used_;

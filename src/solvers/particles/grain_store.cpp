@@ -7,7 +7,7 @@
 
 namespace saltation {
 
-GrainStore::GrainStore(Device& device)
+GrainStore::GrainStore(Device& device, Attached columns)
     : device_(device),
       place_(device),
       motion_(device),
@@ -15,17 +15,21 @@ GrainStore::GrainStore(Device& device)
       remainder_(device),
       spare_remainder_(device),
       label_(device),
-      spare_label_(device) {}
+      spare_label_(device),
+      columns_(columns),
+      rows_(device),
+      spare_rows_(device) {}
 
 Grains GrainStore::view() const {
-  return {place_.data(), motion_.data(), spin_.data(), remainder_.data(),
-          label_.data(), count_,         capacity_,    parity_};
+  return {place_.data(), motion_.data(), spin_.data(), remainder_.data(),        label_.data(),
+          count_,        capacity_,      parity_,      columns_.in(rows_.data())};
 }
 
 Grains GrainStore::spare_view() const {
   Grains spare = view();
   spare.remainder = spare_remainder_.data();
   spare.label = spare_label_.data();
+  spare.attached.words = spare_rows_.data();
   spare.parity ^= 1;
   return spare;
 }
@@ -33,6 +37,7 @@ Grains GrainStore::spare_view() const {
 void GrainStore::adopt_spare(Index count) {
   std::swap(remainder_, spare_remainder_);
   std::swap(label_, spare_label_);
+  std::swap(rows_, spare_rows_);
   flip();
   count_ = count;
 }
@@ -48,7 +53,8 @@ Index GrainStore::extend(std::size_t more, Step step) {
   return std::exchange(count_, static_cast<Index>(count));
 }
 
-void GrainStore::append(std::span<const Grain> grains, Step step) {
+void GrainStore::append(std::span<const Grain> grains, Step step,
+                        std::span<const std::uint32_t> rows) {
   const Index first = extend(grains.size(), step);
   const Index now = view().at(step);
   const auto write = [&]<class T>(Buffer<T>& buffer, Index at, auto field) {
@@ -62,6 +68,7 @@ void GrainStore::append(std::span<const Grain> grains, Step step) {
   write(spin_, now + first, [](const Grain& grain) { return grain.body.spin; });
   write(remainder_, first, [](const Grain& grain) { return grain.remainder; });
   write(label_, first, [](const Grain& grain) { return grain.label; });
+  if (!rows.empty()) rows_.write(rows, std::size_t{first} * columns_.width);
 }
 
 void GrainStore::shrink(Step step) {
@@ -86,6 +93,8 @@ void GrainStore::move_to(std::size_t capacity, Step step) {
   move(label_, capacity, 0, 0, count_);
   move(spare_remainder_, capacity, 0, 0, 0);
   move(spare_label_, capacity, 0, 0, 0);
+  move(rows_, capacity * columns_.width, 0, 0, std::size_t{count_} * columns_.width);
+  move(spare_rows_, capacity * columns_.width, 0, 0, 0);
   capacity_ = static_cast<Index>(capacity);
 }
 

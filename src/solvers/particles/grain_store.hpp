@@ -11,14 +11,14 @@ class GrainStore {
   /// A step's index for the second copy of the bodies must fit beside a flag in 32 bits.
   static constexpr std::size_t most_grains = (std::size_t{1} << 31) - 1024;
 
-  explicit GrainStore(Device& device);
+  explicit GrainStore(Device& device, Attached columns = {});
 
   [[nodiscard]] Grains view() const;
   [[nodiscard]] Index count() const { return count_; }
 
   /// Adds places for `more` grains at the end, and returns the first.
   Index extend(std::size_t more, Step step);
-  void append(std::span<const Grain> grains, Step step);
+  void append(std::span<const Grain> grains, Step step, std::span<const std::uint32_t> rows = {});
   /// Gives back memory, if there is much more than the grains need.
   void shrink(Step step);
 
@@ -37,6 +37,8 @@ class GrainStore {
   Buffer<Spin> spin_;
   Buffer<Remainder> remainder_, spare_remainder_;
   Buffer<Label> label_, spare_label_;
+  Attached columns_;
+  Buffer<std::uint32_t> rows_, spare_rows_;
   Index count_ = 0, capacity_ = 0;
   int parity_ = 0;
 };

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "case/adhesion.hpp"
+#include "kernels/particles/seed.hpp"
+#include "solvers/particles/columns.hpp"
 #include "solvers/particles/pairings.hpp"
 
 namespace saltation {
@@ -33,13 +36,24 @@ GrainSystem::GrainSystem(const Case& setup, Machine& machine)
       machine(machine),
       scale(setup),
       rolling(has_rolling_friction(setup.contacts)),
-      store(machine.device),
-      stash(machine.launcher, rolling),
+      neck(setup.contacts.model == ContactModel::jkr
+               ? static_cast<std::uint32_t>(1.01 * longest_neck(setup) / scale.metres) + 2
+               : 0),
+      store(machine.device, columns_of(setup)),
+      stash(machine.launcher, rolling, neck),
       ownership(machine, scale.space),
       halo(machine, scale.space),
       search(machine.launcher, rolling),
       walls(setup, scale, machine.launcher),
-      sinks_(machine.device, volumes_of_sinks(setup, scale)) {}
+      sinks_(machine.device, volumes_of_sinks(setup, scale)),
+      temperatures_(machine.device, temperatures_of_groups(setup)) {}
+
+void GrainSystem::start_attached(std::int64_t first_id, Step step) {
+  if (grains().attached.width == 0) return;
+  machine.launcher.run(
+      StartAttached{grains(), static_cast<std::uint64_t>(first_id), temperatures_.data()},
+      store.count(), step, sizeof(Label));
+}
 
 void GrainSystem::stash_contacts(Step step) {
   if (listed_) stash.fill(grains(), search.view(), walls.near(), step);
@@ -52,6 +66,7 @@ void GrainSystem::rebuild(std::uint32_t skin, Step step) {
 
 void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step) {
   const Watchdog::Wait wait(machine.watchdog);
+  skin = std::max(skin, neck);
   const std::int64_t reach = largest_diameter + skin;
   ownership.balance(grains(), owned(), stash.size(), step);
   ownership.migrate(store, stash, step);
@@ -61,7 +76,7 @@ void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step) {
   halo.follow_sort(search.seats(), store.count(), step);
   search.list(grains(), stash.view(), scale.space, sinks(), skin, step);
   halo.mark_exports(grains(), step);
-  walls.list(grains(), stash.view(), skin, step);
+  walls.list(grains(), stash.view(), skin + 2 * neck, step);
   listed_ = true;
 }
 

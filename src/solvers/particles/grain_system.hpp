@@ -12,6 +12,8 @@ class GrainSystem {
  public:
   GrainSystem(const Case& setup, Machine& machine);
 
+  /// Starts the attached rows of the grains that are new at `step`.
+  void start_attached(std::int64_t first_id, Step step);
   void stash_contacts(Step step);
   /// Makes lists that hold until a grain or a wall has moved half the skin. Collective.
   void rebuild(std::uint32_t skin, Step step);
@@ -29,6 +31,7 @@ class GrainSystem {
   Machine& machine;
   const Scale scale;
   const bool rolling;
+  const std::uint32_t neck;  ///< No contact holds across a wider gap.
   GrainStore store;
   ContactStash stash;
   Ownership ownership;
@@ -40,6 +43,7 @@ class GrainSystem {
   [[nodiscard]] CellGrid cell_grid(std::int64_t reach, Step step);
 
   Buffer<Volume> sinks_;
+  Buffer<double> temperatures_;
   bool listed_ = false;  ///< Until then, any contacts are in the stash already.
   Vec3d spread_{};
   int rebuilds_on_spread_ = 0;

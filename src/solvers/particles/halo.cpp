@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/halo/migrate.hpp"
+#include "kernels/particles/conduct.hpp"
 #include "parallel/offsets.hpp"
 
 namespace saltation {
@@ -57,19 +58,21 @@ Halo::Halo(Machine& machine, const Space& space)
       tiles_(machine.device),
       exports_(machine.device),
       newcomers_(machine.device),
-      bodies_(machine.device) {}
+      rows_(machine.device),
+      bodies_(machine.device),
+      warmth_(machine.device) {}
 
 int Halo::peer_of(std::size_t parcel) const {
   return static_cast<int>((machine_.ranks.rank() + parcel) % machine_.ranks.size());
 }
 
 template <class T>
-Exchange Halo::messages(T* outbox, T* inbox) const {
-  Exchange exchange;
+Exchange Halo::messages(T* outbox, T* inbox, std::size_t width, Exchange exchange) const {
   for (std::size_t parcel = images_ > 0 ? 1 : 0; parcel + 1 < sent_.size(); ++parcel) {
-    exchange.send(peer_of(parcel), outbox + sent_[parcel], sent_[parcel + 1] - sent_[parcel]);
-    exchange.receive(peer_of(parcel), inbox + received_[parcel],
-                     received_[parcel + 1] - received_[parcel]);
+    exchange.send(peer_of(parcel), outbox + width * sent_[parcel],
+                  width * (sent_[parcel + 1] - sent_[parcel]));
+    exchange.receive(peer_of(parcel), inbox + width * received_[parcel],
+                     width * (received_[parcel + 1] - received_[parcel]));
   }
   return exchange;
 }
@@ -101,6 +104,9 @@ void Halo::gather(GrainStore& store, const std::vector<Extent>& boxes, std::int6
 
   Grain* outbox = newcomers_.reserve(sent_.back() + ghosts_ - images_);
   Grain* inbox = outbox + sent_.back() - images_;
+  const std::size_t width = find.grains.attached.width;
+  std::uint32_t* rows_out = rows_.reserve(width * (sent_.back() + ghosts_ - images_));
+  std::uint32_t* rows_in = rows_out + width * (sent_.back() - images_);
   if (sent_.back() > 0) {
     std::vector<Index> starts = sent_;
     starts.back() = 0;
@@ -109,16 +115,22 @@ void Halo::gather(GrainStore& store, const std::vector<Extent>& boxes, std::int6
     find.targets = targets_.reserve(sent_.back());
     find.exports = exports_.reserve(sent_.back());
     find.ghosts = outbox;
+    find.ghost_rows = rows_out;
     machine_.launcher.run(find, candidates, step, 64);
   }
-  if (machine_.transport) machine_.transport->exchange(messages(outbox, inbox));
+  if (machine_.transport)
+    machine_.transport->exchange(messages(rows_out, rows_in, width, messages(outbox, inbox)));
   first_ghost_ = store.extend(ghosts_, step);
-  const auto admit = [&](const Grain* from, Index first, Index end) {
-    machine_.launcher.run(Admit{from + first, nullptr, store.view(), {}, first_ghost_ + first, 0},
-                          end - first, step, 2 * sizeof(Grain));
+  const auto admit = [&](const Grain* from, const std::uint32_t* rows, Index first, Index end) {
+    machine_.launcher.run(
+        Admit{
+            from + first, rows + width * first, nullptr, store.view(), {}, first_ghost_ + first, 0},
+        end - first, step, 2 * sizeof(Grain));
   };
-  admit(outbox, 0, images_);
-  admit(inbox, images_, ghosts_);
+  admit(outbox, rows_out, 0, images_);
+  admit(inbox, rows_in, images_, ghosts_);
+  if (machine_.transport && find.grains.attached.warmth.present())
+    warmth_.reserve(sent_.back() + ghosts_);
 }
 
 void Halo::follow_sort(const Seat* seats, Index grains, Step step) {
@@ -156,8 +168,15 @@ Launch Halo::unpack(const Grains& grains) const {
 }
 
 void Halo::add_exchange(StepGraph& graph, const Grains& grains, StepGraph::TaskId after) const {
-  const auto sent = graph.exchange(messages(bodies_.data(), bodies_.data() + sent_.back()), after);
-  graph.run(unpack(grains), sent);
+  const bool warm = grains.attached.warmth.present();
+  Exchange all = messages(bodies_.data(), bodies_.data() + sent_.back());
+  if (warm) all = messages(warmth_.data(), warmth_.data() + sent_.back(), 1, std::move(all));
+  const auto unpacked = graph.run(unpack(grains), graph.exchange(std::move(all), after));
+  if (!warm) return;
+  graph.run(Launch::of(UnpackWarmth{grains.attached, slots_.data() + images_,
+                                    warmth_.data() + sent_.back() + images_},
+                       ghosts_ - images_, 2 * sizeof(double) + sizeof(Index)),
+            unpacked);
 }
 
 void Halo::exchange_now(const Grains& grains, Step step) const {

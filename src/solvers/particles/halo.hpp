@@ -31,11 +31,13 @@ class Halo {
 
   [[nodiscard]] Index ghosts() const { return ghosts_; }
   [[nodiscard]] Ghosting ghosting() const;
+  [[nodiscard]] double* warmth_outbox() const { return warmth_.data(); }
 
   /// The grains that other ranks are waiting for, and the rest.
   [[nodiscard]] Part rim() const { return {tiles_.data(), rim_tiles_ * tile_size}; }
   [[nodiscard]] Part interior() const;
-  /// Brings the bodies that the task `after` has written to their ghosts on other ranks.
+  /// Brings the bodies and temperatures that are written once the task `after` is done to their
+  /// ghosts on other ranks.
   void add_exchange(StepGraph& graph, const Grains& grains, StepGraph::TaskId after) const;
   /// The same, between steps. Collective.
   void exchange_now(const Grains& grains, Step step) const;
@@ -43,8 +45,10 @@ class Halo {
  private:
   [[nodiscard]] int peer_of(std::size_t parcel) const;
   [[nodiscard]] Launch unpack(const Grains& grains) const;
+  /// Adds those of `width` items for each ghost.
   template <class T>
-  [[nodiscard]] Exchange messages(T* outbox, T* inbox) const;
+  [[nodiscard]] Exchange messages(T* outbox, T* inbox, std::size_t width = 1,
+                                  Exchange exchange = {}) const;
 
   Machine& machine_;
   Space space_;
@@ -54,7 +58,9 @@ class Halo {
   Buffer<Index> counts_, targets_, slots_, first_export_, rim_before_, tiles_;
   Buffer<Export> exports_;
   Buffer<Grain> newcomers_;
+  Buffer<std::uint32_t> rows_;
   Buffer<Body> bodies_;
+  Buffer<double> warmth_;
 };
 
 }  // namespace saltation

@@ -30,6 +30,12 @@ struct GroupRow {
   std::int64_t count;
 };
 
+/// Beside each GroupRow, in a table that may be missing.
+struct TraitsRow {
+  double temperature, conductivity, heat_capacity;
+  std::uint8_t carries_heat, fixed;
+};
+
 struct WallPoseRow {
   Name name;
   Vec3d pivot, shift;
@@ -58,6 +64,15 @@ Layout<GroupRow> group_layout(Handover handover) {
            {"smallest", &GroupRow::smallest},
            {"largest", &GroupRow::largest},
            {"count", &GroupRow::count}}};
+}
+
+Layout<TraitsRow> traits_layout(Handover handover) {
+  return {table_name(handover, "traits"),
+          {{"temperature", &TraitsRow::temperature},
+           {"conductivity", &TraitsRow::conductivity},
+           {"heat_capacity", &TraitsRow::heat_capacity},
+           {"carries_heat", &TraitsRow::carries_heat},
+           {"fixed", &TraitsRow::fixed}}};
 }
 
 Layout<WallPoseRow> wall_layout(Handover handover) {
@@ -101,7 +116,7 @@ Legacy legacy_of(const GrainSystem& system, const std::vector<SavedGrain>& grain
                 .centres = centres_of(system, grains)};
   for (const Group& group : setup.groups) {
     legacy.groups.push_back({group.name, setup.materials[group.material], group.diameter,
-                             counts[legacy.groups.size()]});
+                             counts[legacy.groups.size()], group.temperature, group.fixed});
   }
   for (const Wall& wall : setup.walls) {
     legacy.walls[wall.name] = Placement(wall, static_cast<double>(step) * setup.time_step).pose();
@@ -111,10 +126,12 @@ Legacy legacy_of(const GrainSystem& system, const std::vector<SavedGrain>& grain
 
 void add_tables(State& state, const Legacy& legacy, Handover handover) {
   std::vector<GroupRow> groups;
-  groups.reserve(legacy.groups.size());
+  std::vector<TraitsRow> traits;
   for (const auto& [name, material, diameter, count, temperature, fixed] : legacy.groups) {
     groups.push_back({padded(name), padded(material.name), material.density, material.young,
                       material.poisson, diameter.min, diameter.max, count});
+    traits.push_back({temperature.value_or(0), material.conductivity, material.heat_capacity,
+                      temperature.has_value(), fixed});
   }
   std::vector<WallPoseRow> walls;
   walls.reserve(legacy.walls.size());
@@ -124,6 +141,7 @@ void add_tables(State& state, const Legacy& legacy, Handover handover) {
   state.push_back(Table(overview_layout(handover), {{legacy.next_id, legacy.fastest_grain,
                                                      legacy.centres.min, legacy.centres.max}}));
   state.emplace_back(group_layout(handover), std::move(groups));
+  state.emplace_back(traits_layout(handover), std::move(traits));
   state.emplace_back(wall_layout(handover), std::move(walls));
 }
 
@@ -138,6 +156,14 @@ std::optional<Legacy> read_legacy(const SavedState& saved, Handover handover) {
                              {text_of(row.material), row.density, row.young, row.poisson},
                              {row.smallest, row.largest, false},
                              row.count});
+  }
+  const std::vector<TraitsRow> traits = saved.all(traits_layout(handover));
+  for (std::size_t k = 0; k < std::min(traits.size(), legacy.groups.size()); ++k) {
+    Legacy::Group& group = legacy.groups[k];
+    if (traits[k].carries_heat != 0) group.temperature = traits[k].temperature;
+    group.material.conductivity = traits[k].conductivity;
+    group.material.heat_capacity = traits[k].heat_capacity;
+    group.fixed = traits[k].fixed != 0;
   }
   for (const WallPoseRow& row : saved.all(wall_layout(handover))) {
     legacy.walls[text_of(row.name)] = {row.pivot, row.shift, row.axes};

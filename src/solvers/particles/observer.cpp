@@ -130,6 +130,8 @@ void Observer::read_probes(Readings& row, const std::vector<double>& sums) const
     row.add(probe.name + ".v",
             scale.metres / scale.seconds * per_mass * vector_at(own, Probe::velocity));
     row.add(probe.name + ".w", per_mass / scale.seconds * vector_at(own, Probe::spin));
+    if (system_.setup.grains_carry_heat())
+      row.add(probe.name + ".temperature", per_mass * own[Probe::temperature]);
     own += Probe::sums;
   }
 }
@@ -138,7 +140,8 @@ ParticleFrame Observer::frame() {
   Device& device = system_.machine.device;
   const Scale& scale = system_.scale;
   const std::size_t room = system_.owned();
-  constexpr std::size_t row_bytes = sizeof(Vec3d) + 8 + 8 + 2 * sizeof(Vec3f) + 4;
+  const bool warm = system_.setup.grains_carry_heat();
+  const std::size_t row_bytes = sizeof(Vec3d) + 8 + 8 + 2 * sizeof(Vec3f) + 4 + (warm ? 4 : 0);
   std::byte* const start = portrait_.reserve(room * row_bytes);
   std::byte* free = start;
   const auto take = [&]<class T>(T*& column) {
@@ -152,8 +155,9 @@ ParticleFrame Observer::frame() {
   take(portray.velocities);
   take(portray.spins);
   take(portray.groups);
+  if (warm) take(portray.temperatures);
   system_.machine.launcher.run(portray, system_.store.count(), step_,
-                               sizeof(Body) + sizeof(Label) + row_bytes);
+                               static_cast<double>(sizeof(Body) + sizeof(Label) + row_bytes));
   ParticleFrame frame{rows_.at(0)};
 
   std::byte* on_host = start;
@@ -171,6 +175,8 @@ ParticleFrame Observer::frame() {
                   {"radius", Scalar::float64, 1, landed(portray.radii)},
                   {"velocity", Scalar::float32, 3, landed(portray.velocities)},
                   {"spin", Scalar::float32, 3, landed(portray.spins)}};
+  if (warm)
+    frame.arrays.push_back({"temperature", Scalar::float32, 1, landed(portray.temperatures)});
   std::erase_if(frame.arrays, [&](const FrameArray& array) {
     return std::ranges::count(system_.setup.output.fields, array.name) == 0;
   });

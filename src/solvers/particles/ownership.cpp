@@ -32,6 +32,7 @@ Ownership::Ownership(Machine& machine, const Space& space)
       counts_(machine.device),
       offsets_(machine.device),
       grains_(machine.device),
+      rows_(machine.device),
       contacts_(machine.device) {}
 
 Owners Ownership::owners() const {
@@ -77,19 +78,25 @@ void Ownership::trade(GrainStore& store, ContactStash& stash, const std::vector<
   const std::vector<Headcount> in = offsets_of<Headcount>(arriving);
   Grain* outbox = grains_.reserve(grains_in(out.back() + in.back()));
   Grain* inbox = outbox + grains_in(out.back());
+  const std::size_t width = store.view().attached.width;
+  std::uint32_t* rows_out = rows_.reserve(width * grains_in(out.back() + in.back()));
+  std::uint32_t* rows_in = rows_out + width * grains_in(out.back());
   Contact* contacts_out = contacts_.reserve(contacts_in(out.back() + in.back()));
   Contact* contacts_in_box = contacts_out + contacts_in(out.back());
   if (out.back() != 0) {
     machine_.launcher.run(PackLeavers{store.view(), stash.view(), owners(), offsets_.assign(out),
-                                      counts_.zeroed(ranks), outbox, contacts_out},
+                                      counts_.zeroed(ranks), outbox, rows_out, contacts_out},
                           store.count(), step, 64);
   }
 
   Exchange exchange;
   for (int peer = 0; peer < ranks; ++peer) {
     exchange.send(peer, outbox + grains_in(out[peer]), grains_in(leaving[peer]));
+    exchange.send(peer, rows_out + width * grains_in(out[peer]), width * grains_in(leaving[peer]));
     exchange.send(peer, contacts_out + contacts_in(out[peer]), contacts_in(leaving[peer]));
     exchange.receive(peer, inbox + grains_in(in[peer]), grains_in(arriving[peer]));
+    exchange.receive(peer, rows_in + width * grains_in(in[peer]),
+                     width * grains_in(arriving[peer]));
     exchange.receive(peer, contacts_in_box + contacts_in(in[peer]), contacts_in(arriving[peer]));
   }
   machine_.transport->exchange(exchange);
@@ -99,13 +106,15 @@ void Ownership::trade(GrainStore& store, ContactStash& stash, const std::vector<
   for (int peer = 0; peer < ranks; ++peer) {
     const Index grains = grains_in(in[peer]);
     const Index contacts = contacts_in(in[peer]);
-    machine_.launcher.run(Admit{inbox + grains, contacts_in_box + contacts, store.view(),
-                                stash.view(), first_grain + grains, first_contact + contacts},
-                          grains_in(arriving[peer]), step, 2 * sizeof(Grain));
+    machine_.launcher.run(
+        Admit{inbox + grains, rows_in + width * grains, contacts_in_box + contacts, store.view(),
+              stash.view(), first_grain + grains, first_contact + contacts},
+        grains_in(arriving[peer]), step, 2 * sizeof(Grain));
   }
   // New cuts can move most grains at once, and that room is not needed again soon.
   if (grains_.capacity() > store.count() / 8 + 4096) {
     grains_ = Buffer<Grain>(machine_.device);
+    rows_ = Buffer<std::uint32_t>(machine_.device);
     contacts_ = Buffer<Contact>(machine_.device);
   }
 }

@@ -39,6 +39,7 @@ class Ownership {
   Buffer<Extent> device_boxes_;
   Buffer<Headcount> counts_, offsets_;
   Buffer<Grain> grains_;
+  Buffer<std::uint32_t> rows_;
   Buffer<Contact> contacts_;
   int rebuilds_on_cuts_ = -1;
   double worst_imbalance_ = 1;

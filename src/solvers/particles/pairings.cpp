@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "case/adhesion.hpp"
+
 namespace saltation {
 namespace {
 
@@ -45,7 +47,8 @@ Pairing pairing(const ContactPair& pair, const Case& setup, const Scale& scale) 
           .rolling_stiffness = single(rolling),
           .rolling_damping = single(0.3 * 2 * std::sqrt(1.4 * rolling)),
           // Enough to stop a sphere on a wall in one step, and so never to turn it backwards.
-          .rolling_drag = spring ? 0.0F : 0.4F};
+          .rolling_drag = spring ? 0.0F : 0.4F,
+          .adhesion = single(adhesion_of(pair, setup.materials) / std::sqrt(scale.metres))};
 }
 
 }  // namespace
@@ -58,8 +61,15 @@ std::vector<Pairing> make_pairings(const Case& setup, const Scale& scale) {
     table[a * count + b] = table[b * count + a] = pairing(pair, setup, scale);
   }
   for (std::size_t k = 0; k < table.size(); ++k) {
-    table[k].own_density = static_cast<float>(scale.density(setup.materials[k / count]));
-    table[k].other_density = static_cast<float>(scale.density(setup.materials[k % count]));
+    const Material& own = setup.materials[k / count];
+    const Material& other = setup.materials[k % count];
+    // Against a free grain a fixed one has no end of mass, so the restitution is as on a wall.
+    const auto density = [&](const Material& material) {
+      return static_cast<float>(scale.density(material) * (material.fixed ? 1e12 : 1));
+    };
+    if (own.fixed && other.fixed) table[k] = {};
+    table[k].own_density = density(own);
+    table[k].other_density = density(other);
   }
   return table;
 }

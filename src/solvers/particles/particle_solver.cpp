@@ -24,6 +24,7 @@ ParticleSolver::ParticleSolver(const Case& setup, Machine& machine, const Steppe
   } else {
     if (start.inherited != nullptr) inherit_grains(system_, *start.inherited);
     sow(system_, stepper);
+    system_.start_attached(setup.first_new_id(), 0);
   }
   gauges_.begin(start.step, start.resumed);
 }
@@ -64,7 +65,9 @@ void ParticleSolver::end_batch(const BatchOutcome& outcome) {
   stale_ = stale_ || outcome.braked;
   if (outcome.fault.packed != Fault::none) return;
   const Index first_new = system_.store.count();
+  const std::int64_t first_id = feeds_.next_id();
   if (!feeds_.insert(outcome.reached)) return;
+  system_.start_attached(first_id, outcome.reached);
   gauges_.discount_from(first_new, outcome.reached);
   fed_ = true;
 }
@@ -77,6 +80,7 @@ std::int64_t ParticleSolver::count_now() {
 Readings ParticleSolver::readings(Step step) {
   observer_.observe(step);
   Readings row = observer_.readings(totals_, feeds_.inserted());
+  if (kernels_.heat()) kernels_.heat()->read(row, step);
   gauges_.read(row, step);
   return row;
 }
@@ -104,7 +108,7 @@ void ParticleSolver::save(State& state, Step step) {
   if (step == system_.setup.steps) {
     add_tables(state, legacy_of(system_, saved.grains, feeds_.next_id(), step), Handover::left);
   }
-  add_tables(state, system_, std::move(saved));
+  add_tables(state, system_, std::move(saved), step);
   totals_.save(state, system_.machine.ranks);
   feeds_.save(state);
   gauges_.save(state, step);
@@ -124,6 +128,10 @@ Error ParticleSolver::explain(Fault fault, Step step) const {
       break;
     case FaultKind::too_fast:
       cause = "moves more than its radius in one step; " + shorter;
+      break;
+    case FaultKind::diverged:
+      cause = "would pass on more heat in one step than it holds; raise its heat capacity, or " +
+              shorter;
       break;
     default:
       cause = "is being pushed through a wall; make the materials stiffer, " + shorter +

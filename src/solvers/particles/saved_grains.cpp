@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solvers/particles/saved_attached.hpp"
+
 namespace saltation {
 namespace {
 
@@ -92,7 +94,7 @@ bool admit(GrainSystem& system, const SavedGrains& part, Step step) {
     grains.push_back(grain_of(saved, system.setup, first_contact));
     first_contact += saved.contacts;
   }
-  system.store.append(grains, step);
+  system.store.append(grains, step, part.attached);
   return true;
 }
 
@@ -106,6 +108,19 @@ std::int64_t contacts_of(const SavedState& saved, std::int64_t first, std::int64
   return sum;
 }
 
+/// What a checkpoint lacks is as for a new grain of the group.
+Attached start_rows(const GrainSystem& system, SavedGrains& part, Step born) {
+  part.attached.resize(part.grains.size() * system.grains().attached.width);
+  const Attached rows = system.grains().attached.in(part.attached.data());
+  const std::vector<Group>& groups = system.setup.groups;
+  for (Index i = 0; i < part.grains.size(); ++i) {
+    const Index group = part.grains[i].group;
+    rows.start(i, group < groups.size() ? groups[group].temperature.value_or(0) : 0, born);
+  }
+  return rows;
+}
+
+/// Grains that are inherited from another case have to be converted.
 void read_share(GrainSystem& system, const SavedState& saved, Step step,
                 const std::function<void(SavedGrains&)>& convert) {
   const Ranks& ranks = system.machine.ranks;
@@ -126,7 +141,10 @@ void read_share(GrainSystem& system, const SavedState& saved, Step step,
     for (const SavedGrain& grain : part.grains) count += grain.contacts;
     part.contacts =
         saved.read(contacts, std::exchange(first_contact, first_contact + count), count);
-    convert(part);
+    const bool inherited = convert != nullptr;
+    read_attached(saved, start_rows(system, part, inherited ? 0 : Birth::unknown), first,
+                  std::ssize(part.grains), step, inherited);
+    if (inherited) convert(part);
     possible = admit(system, part, step);
   }
   if (ranks.any(!possible)) {
@@ -147,27 +165,32 @@ SavedGrains copy_grains(GrainSystem& system, Step step) {
   const std::int64_t slots = system.store.count();
   const Buffer<SavedGrain> grains(machine.device, std::min(chunk, slots));
   Buffer<SavedContact> contacts(machine.device, std::min<Index>(8 * chunk, system.stash.size()));
+  const std::size_t width = system.grains().attached.width;
+  const Buffer<std::uint32_t> rows(machine.device, width * grains.capacity());
   Buffer<std::uint64_t> counter(machine.device);
   for (std::int64_t first = 0; first < slots;) {
-    machine.launcher.run(SaveGrains{system.grains(), system.stash.view(), system.scale.space,
-                                    static_cast<Index>(first), grains.data(), contacts.data(),
-                                    static_cast<Index>(contacts.capacity()), counter.zeroed(1)},
-                         static_cast<Index>(std::min(chunk, slots - first)), step,
-                         sizeof(Grain) + sizeof(SavedGrain) + system.search.bytes_per_grain());
+    machine.launcher.run(
+        SaveGrains{system.grains(), system.stash.view(), system.scale.space,
+                   static_cast<Index>(first), grains.data(), rows.data(), contacts.data(),
+                   static_cast<Index>(contacts.capacity()), counter.zeroed(1)},
+        static_cast<Index>(std::min(chunk, slots - first)), step,
+        sizeof(Grain) + sizeof(SavedGrain) + system.search.bytes_per_grain());
     const std::uint64_t used = counter.at(0);
     if (static_cast<Index>(used) > contacts.capacity()) {
       contacts.reserve(static_cast<Index>(used));
       continue;
     }
     append_from(machine.device, grains, used >> 32, saved.grains);
+    append_from(machine.device, rows, width * (used >> 32), saved.attached);
     append_from(machine.device, contacts, static_cast<Index>(used), saved.contacts);
     first += chunk;
   }
   return saved;
 }
 
-void add_tables(State& state, const GrainSystem& system, SavedGrains saved) {
+void add_tables(State& state, const GrainSystem& system, SavedGrains saved, Step step) {
   const Scale& scale = system.scale;
+  add_tables(state, system.grains().attached.in(saved.attached.data()), saved.grains.size(), step);
   state.push_back(Table(scale_layout, {{scale.origin, scale.metres, scale.seconds, scale.kilograms,
                                         system.rolling}}));
   state.emplace_back(grain_layout, std::move(saved.grains), Table::Rows::of_each_rank);
@@ -182,7 +205,7 @@ void restore_grains(GrainSystem& system, const SavedState& saved, Step step) {
       old.kilograms != scale.kilograms) {
     saved.refuse("its units are not those that this version gives the case");
   }
-  read_share(system, saved, step, [](SavedGrains& /*part*/) {});
+  read_share(system, saved, step, nullptr);
 }
 
 void inherit_grains(GrainSystem& system, const SavedState& saved) {

@@ -10,11 +10,12 @@ namespace saltation {
 struct SavedGrains {
   std::vector<SavedGrain> grains;
   std::vector<SavedContact> contacts;
+  std::vector<std::uint32_t> attached;
 };
 
 /// The grains must have been observed at `step`.
 SavedGrains copy_grains(GrainSystem& system, Step step);
-void add_tables(State& state, const GrainSystem& system, SavedGrains saved);
+void add_tables(State& state, const GrainSystem& system, SavedGrains saved, Step step);
 
 /// Gives each rank an equal share of the grains, bit for bit. Collective.
 void restore_grains(GrainSystem& system, const SavedState& saved, Step step);

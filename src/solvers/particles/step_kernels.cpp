@@ -18,6 +18,10 @@ std::vector<double> densities_of(const GrainSystem& system) {
   return densities;
 }
 
+Index first_fixed(const Case& setup) {
+  return static_cast<Index>(std::ranges::count(setup.materials, false, &Material::fixed));
+}
+
 /// Counted for Hertz-Mindlin; the linear law has a tenth fewer.
 double advance_flops(bool rolling, double contacts) {
   return 95 + contacts * (rolling ? 342 : 241);
@@ -30,7 +34,9 @@ StepKernels::StepKernels(const GrainSystem& system, Brake brake)
       brake_(brake),
       host_pairings_(make_pairings(system.setup, system.scale)),
       pairings_(system.machine.device, host_pairings_),
-      densities_(system.machine.device, densities_of(system)) {}
+      densities_(system.machine.device, densities_of(system)) {
+  if (system.setup.grains_carry_heat()) heat_.emplace(system, brake);
+}
 
 template <class Rule, class Fetch>
 Forces<Rule, Fetch> StepKernels::forces() const {
@@ -42,7 +48,8 @@ Forces<Rule, Fetch> StepKernels::forces() const {
           static_cast<Index>(system_.setup.materials.size()),
           near.row_of,
           near.loads,
-          scale.velocity(scale.seconds * system_.setup.gravity).as<float>()};
+          scale.velocity(scale.seconds * system_.setup.gravity).as<float>(),
+          first_fixed(system_.setup)};
 }
 
 template <class Rule>
@@ -53,6 +60,8 @@ TouchWalls<Rule> StepKernels::touch_walls(Tally wall_sums, Census census) const 
           walls.near(),
           pairings_.data(),
           static_cast<Index>(system_.setup.materials.size()),
+          first_fixed(system_.setup),
+          system_.neck,
           system_.scale.space,
           brake_,
           wall_sums,
@@ -109,6 +118,7 @@ void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures
     const Launch grains = sweep<Rule>(all, departures, range);
     const bool exchanges = system_.machine.transport != nullptr;
     const auto end_with = [&](StepGraph& form, StepGraph::TaskId last) {
+      if (heat_) last = form.run(heat_->conduct(), last);
       if (exchanges) system_.halo.add_exchange(form, system_.grains(), last);
     };
     end_with(step, step.run(grains, step.run(walls)));
@@ -122,6 +132,7 @@ void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures
       both.flops = grains.flops;
       end_with(step.form(Form::fused), step.form(Form::fused).run(std::move(both)));
     }
+    if (heat_) return;
     if (!exchanges) {
       if (!varies()) step.offer_loop(loop_of<TouchWalls<Rule>, Advance<Rule>>());
       return;

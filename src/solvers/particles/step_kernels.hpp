@@ -3,7 +3,7 @@
 #include "kernels/measure/inspect.hpp"
 #include "kernels/particles/advance.hpp"
 #include "kernels/walls/touch_walls.hpp"
-#include "solvers/particles/grain_system.hpp"
+#include "solvers/particles/grain_heat.hpp"
 
 namespace saltation {
 
@@ -13,6 +13,7 @@ class StepKernels {
   StepKernels(const GrainSystem& system, Brake brake);
 
   [[nodiscard]] const double* densities() const { return densities_.data(); }
+  [[nodiscard]] const std::optional<GrainHeat>& heat() const { return heat_; }
 
   /// One step, in which a grain may move as far as `range` from where the lists found it.
   void add_tasks(StepGraph& step, Tally wall_totals, Tally departures, double range) const;
@@ -37,6 +38,7 @@ class StepKernels {
   std::vector<Pairing> host_pairings_;
   Buffer<Pairing> pairings_;
   Buffer<double> densities_;
+  std::optional<GrainHeat> heat_;
 };
 
 }  // namespace saltation

@@ -70,12 +70,12 @@ void Feeds::sow(const Recipe& recipe, std::span<const Index> sites, Step step) {
   if (count == 0) return;
   const Index slot = system_.store.extend(count, step);
   const Scale& scale = system_.scale;
-  system_.machine.launcher.run(
-      SowStream{{system_.grains(), recipe, slot, next_id() + first},
-                search_.sites(),
-                taken_.assign(sites.subspan(first, count)),
-                scale.velocity(scale.seconds / 2 * system_.setup.gravity).as<float>()},
-      static_cast<Index>(count), step, sizeof(GrainSite) + sizeof(Grain));
+  const Vec3d gravity = system_.setup.groups[recipe.group].fixed ? Vec3d{} : system_.setup.gravity;
+  system_.machine.launcher.run(SowStream{{system_.grains(), recipe, slot, next_id() + first},
+                                         search_.sites(),
+                                         taken_.assign(sites.subspan(first, count)),
+                                         scale.velocity(scale.seconds / 2 * gravity).as<float>()},
+                               static_cast<Index>(count), step, sizeof(GrainSite) + sizeof(Grain));
 }
 
 Amount Feeds::inserted() const {

@@ -1,0 +1,84 @@
+#pragma once
+
+// What only some cases keep for each grain. It lies in one row of words for each grain, which
+// sorting, migration, ghosts, checkpoints and the hash carry without knowing what it holds.
+
+#include "kernels/core/vec.hpp"
+
+namespace saltation {
+
+/// In kelvin, held twice as bodies are.
+struct GrainWarmth {
+  double kelvin[2];
+
+  [[nodiscard]] SALTATION_HD double& at(Step step) { return kelvin[step & 1]; }
+};
+
+/// What something besides contacts and gravity does to a grain in each step, until it is
+/// overwritten.
+struct alignas(16) OutsideLoad {
+  Vec3f linear;   ///< The change of velocity.
+  float warming;  ///< In kelvin.
+  Vec3f angular;  ///< The change of surface spin.
+  float spare;
+};
+
+/// What a coupling remembers of a grain from one step of the fluid to the next.
+struct alignas(16) CouplingMemory {
+  Vec3f vectors[4];
+};
+
+struct Birth {
+  static constexpr Step unknown = -1;
+
+  Step step;
+};
+
+/// The place of a `T` in a row.
+template <class T>
+struct Column {
+  using Value = T;
+  static constexpr Index words = sizeof(T) / 4;
+
+  Index offset = no_index;
+
+  [[nodiscard]] SALTATION_HD bool present() const { return offset != no_index; }
+};
+
+struct Attached {
+  std::uint32_t* words = nullptr;
+  Index width = 0;   ///< A multiple of four.
+  Index hashed = 0;  ///< The words, from the first, that the next step depends on.
+  Column<OutsideLoad> load;
+  Column<CouplingMemory> memory;
+  Column<GrainWarmth> warmth;
+  Column<Birth> birth;
+
+  [[nodiscard]] SALTATION_HD std::uint32_t* row(Index i) const {
+    return words + std::size_t{i} * width;
+  }
+  template <class T>
+  [[nodiscard]] SALTATION_HD T& operator()(Column<T> column, Index i) const {
+    return *reinterpret_cast<T*>(row(i) + column.offset);
+  }
+
+  /// The same columns in other memory.
+  [[nodiscard]] SALTATION_HD Attached in(std::uint32_t* other) const {
+    Attached moved = *this;
+    moved.words = other;
+    return moved;
+  }
+
+  SALTATION_HD void copy(Index i, const std::uint32_t* from_words, Index from) const {
+    for (Index k = 0; k < width; ++k) row(i)[k] = from_words[std::size_t{from} * width + k];
+  }
+
+  /// The row of a new grain.
+  SALTATION_HD void start(Index i, double kelvin, Step born) const {
+    for (Index k = 0; k < width; ++k) row(i)[k] = 0;
+    if (warmth.present()) (*this)(warmth, i) = {{kelvin, kelvin}};
+    if (birth.present()) (*this)(birth, i) = {born};
+  }
+};
+
+}  // namespace saltation
