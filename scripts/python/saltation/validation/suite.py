@@ -8,6 +8,7 @@ from saltation.program import REPOSITORY, Program
 from saltation.validation import (
     bulk,
     cavities,
+    contacts,
     convergence,
     discharge,
     impacts,
@@ -26,6 +27,8 @@ ALL: dict[str, Callable[[Study], None]] = {
     "rigid-plane": impacts.rigid_plane,
     "restitution": impacts.restitution,
     "oblique-impact": impacts.oblique_impact,
+    "pull-off": contacts.pull_off,
+    "two-sphere-conduction": contacts.two_sphere_conduction,
     "slide-to-roll": motion.slide_to_roll,
     "free-fall": motion.free_fall,
     "flat-mesh": motion.flat_mesh,

@@ -1,0 +1,10 @@
+title: Pull-off of sticky spheres
+source: |
+  Johnson, Kendall and Roberts (1971), Proc. R. Soc. A 324, 301: with a work of adhesion `w` of twice the
+  surface energy, a contact pulls with at most `3/2 π w R*`, and breaks at a gap of `3/4 (π² w² R*/E*²)^(1/3)`.
+  Spheres of 2 mm rebound from each other and from a plane, and the force is taken from their acceleration.
+tolerance: 1%
+radius: 0.001
+young: 1.0e+7
+poisson: 0.3
+surface_energy: 0.05

@@ -1,0 +1,46 @@
+"""Single contacts that stick or conduct."""
+
+import numpy as np
+
+from saltation.validation.study import Study, curve
+
+
+def pull_off(study: Study) -> None:
+    reference = study.reference
+    series = study.run().series
+    radius, work = reference["radius"], 2 * reference["surface_energy"]
+    modulus = reference["young"] / (2 * (1 - reference["poisson"] ** 2))
+    contacts = {
+        "two spheres": ("upper", radius / 2, 2 * radius - series["upper.z"] + series["lower.z"]),
+        "sphere and plane": ("single", radius, radius - series["single.z"]),
+    }
+    curves = []
+    for name, (probe, reduced, overlap) in contacts.items():
+        force = series[f"{probe}.mass"] * np.gradient(series[f"{probe}.vz"], series["time"])
+        pull = 1.5 * np.pi * work * reduced
+        neck = 0.75 * (np.pi**2 * work**2 * reduced / modulus**2) ** (1 / 3)
+        # The force drops to nothing from 5/9 of the greatest pull.
+        broken = np.flatnonzero(force < -pull / 4)[-1]
+        study.compare(f"{name}: greatest pull, µN", -1e6 * force.min(), 1e6 * pull)
+        study.compare(f"{name}: gap at the break, µm", -1e6 * overlap[broken], 1e6 * neck)
+        curves.append(curve(name, 1e6 * overlap, 1e6 * force))
+    study.plot("overlap, µm", "force, µN", *curves)
+
+
+def two_sphere_conduction(study: Study) -> None:
+    spheres = study.reference["spheres"]
+    radius, density, conductivity, specific_heat, start = (
+        np.array([sphere[key] for sphere in spheres.values()])
+        for key in ("radius", "density", "conductivity", "heat_capacity", "temperature")
+    )
+    capacity = 4 / 3 * np.pi * radius**3 * density * specific_heat
+    contact = np.sqrt(study.reference["overlap"] / np.sum(1 / radius))
+    rate = 4 * contact / np.sum(1 / conductivity) * np.sum(1 / capacity)
+    even = np.average(start, weights=capacity)
+
+    series = study.run().series
+    time, difference = series["time"], series["hot.temperature"] - series["cold.temperature"]
+    study.compare("rate of fading, 1/s", -np.polyfit(time, np.log(difference), 1)[0], rate)
+    for name, first in zip(spheres, start, strict=True):
+        change = (even - first) * (1 - np.exp(-rate * time[-1]))
+        study.compare(f"{name}: change, K", series[f"{name}.temperature"][-1] - first, change)
