@@ -11,6 +11,10 @@ BAD_INPUT, MACHINE, INTERRUPTED = 2, 4, 130
 #: Each module has `add_options` and `main`. Only the chosen one is imported, with its libraries.
 COMMANDS = {
     "plot": ("commands.plot", "draws a snapshot, or columns of the series"),
+    "movie": ("commands.movie", "draws the snapshots as a film"),
+    "export": ("commands.export", "writes snapshots as CSV or as a LAMMPS dump"),
+    "report": ("commands.report", "writes one HTML page with pictures, series and speed"),
+    "paraview": ("commands.paraview", "opens a run in ParaView, with everything set up"),
     "calibrate": (
         "calibration.command",
         "finds the parameters at which cases meet measured targets",

@@ -90,8 +90,9 @@ class Particles(Snapshot[Array]):
         with open_hdf5(self.path) as file:
             return read_rows(file[place], rows)
 
-    def blocks(self, size: int = BLOCK_ROWS) -> Iterator[Particles]:
+    def blocks(self, size: int | None = None) -> Iterator[Particles]:
         """The grains, at most `size` at a time and in no particular order."""
+        size = size or BLOCK_ROWS
         rows = vars(self).get("_rows", slice(0, self.count))  # Without sorting a whole file.
         for start in range(0, self.count, size):
             stop = min(start + size, self.count)

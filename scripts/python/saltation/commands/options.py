@@ -3,16 +3,18 @@
 import argparse
 import dataclasses
 import math
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from saltation.drawing.look import Look
 from saltation.errors import InputError
-from saltation.run import Snapshots
+from saltation.run import Snapshots, is_run
 
 
-def add_run(parser: argparse.ArgumentParser) -> None:
+def add_run(parser: argparse.ArgumentParser, output: str) -> None:
     parser.add_argument("run", type=Path, metavar="DIR", help="the folder that the run wrote")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=output)
 
 
 def add_moment(parser: argparse.ArgumentParser) -> Any:
@@ -31,6 +33,21 @@ def chosen_index(snapshots: Snapshots[Any], options: argparse.Namespace) -> int:
     if not -len(snapshots) <= options.snapshot < len(snapshots):
         raise InputError(f"--snapshot {options.snapshot}: the run has 0 to {len(snapshots) - 1}")
     return int(options.snapshot)
+
+
+def chosen_output(options: argparse.Namespace, default: str, suffixes: Collection[str]) -> Path:
+    path: Path = options.output or options.run / default
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}")
+    if is_result(path.resolve()):
+        raise InputError(f"{path} is one of a run's results; choose another --output")
+    return path
+
+
+def is_result(path: Path) -> bool:
+    if path.parent.name == "probes":
+        return path.exists() and is_run(path.parent.parent)
+    return path.name == "series.csv" and (path.parent / "resolved.yaml").exists()
 
 
 def add_look(parser: argparse.ArgumentParser) -> None:

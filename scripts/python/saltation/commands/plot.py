@@ -1,12 +1,17 @@
 """python -m saltation plot"""
 
 import argparse
-from pathlib import Path
 
-from saltation.commands.options import add_look, add_moment, add_run, chosen_index, chosen_look
+from saltation.commands.options import (
+    add_look,
+    add_moment,
+    add_run,
+    chosen_index,
+    chosen_look,
+    chosen_output,
+)
 from saltation.drawing import chart, picture
 from saltation.drawing.scene import timeline
-from saltation.errors import InputError
 from saltation.files import replacing
 from saltation.run import open_run
 
@@ -14,9 +19,7 @@ SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    add_run(parser)
-    about = f"{', '.join(SUFFIXES)}; by default DIR/plot.png"
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=about)
+    add_run(parser, f"{', '.join(SUFFIXES)}; by default DIR/plot.png")
     about = 'draw these over time instead; a pattern such as "drum.f?" shares a panel'
     add_moment(parser).add_argument("--series", nargs="+", metavar="COLUMN", help=about)
     add_look(parser)
@@ -24,9 +27,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def main(options: argparse.Namespace) -> None:
     run, look = open_run(options.run), chosen_look(options)
-    output = options.output or run.folder / "plot.png"
-    if output.suffix.lower() not in SUFFIXES:
-        raise InputError(f"{output}: a picture's name ends in one of {', '.join(SUFFIXES)}")
+    output = chosen_output(options, "plot.png", SUFFIXES)
     if options.series:
         figure = chart(run, *options.series, width=look.width)
     else:

@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from saltation.drawing.look import check_width
 from saltation.drawing.scales import plain
 from saltation.errors import InputError, UnknownNameError
 from saltation.run import Run
@@ -17,21 +18,22 @@ def chart(run: Run, *patterns: str, width: int = 900) -> Figure:
     series = run.series
     if not len(series.get("time", ())):
         raise InputError(f"{series.source} has no rows yet, or its case writes none")
+    check_width(width)
     figure = Figure((9, 1 + 2.2 * len(patterns)), dpi=width / 9, layout="constrained")
     panels = figure.subplots(len(patterns), sharex=True, squeeze=False)[:, 0]
     for axes, pattern in zip(panels, patterns, strict=True):
         names = [pattern] if pattern in series else fnmatch.filter(series, pattern)
         if not names:
             raise UnknownNameError(series.source, pattern, series)
-        draw_columns(axes, series, names)
+        draw_columns(axes, series, names, names)
     panels[-1].set_xlabel("time, s")
     return figure
 
 
-def draw_columns(axes: Any, series: Columns, names: Sequence[str]) -> None:
+def draw_columns(axes: Any, series: Columns, names: Sequence[str], labels: Sequence[str]) -> None:
     marker = "." if len(series["time"]) < 20 else None
     lines = [axes.plot(series["time"], series[name], marker=marker)[0] for name in names]
-    add_legend(axes, lines, names)
+    add_legend(axes, lines, labels)
     axes.ticklabel_format(scilimits=(-3, 5))
     axes.grid(alpha=0.3)
 

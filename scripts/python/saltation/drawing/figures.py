@@ -9,10 +9,9 @@ from matplotlib.figure import Figure
 from saltation.arrays import Array
 from saltation.drawing.camera import Camera
 from saltation.drawing.canvas import Canvas
-from saltation.drawing.look import Look
+from saltation.drawing.look import Look, check_width
 from saltation.drawing.scene import Scene, compose, timeline
 from saltation.drawing.section import Section
-from saltation.errors import InputError
 from saltation.run import Run
 
 #: Each pixel is the mean of this many squared.
@@ -30,8 +29,7 @@ def picture(run: Run, index: int = -1, look: Look | None = None, **choices: Any)
 
 def pictures(run: Run, times: Sequence[float], look: Look) -> Iterator[Figure]:
     """They share one camera and one scale for each colour."""
-    if not 200 <= look.width <= 4000:
-        raise InputError(f"the width is {look.width} pixels; write 200 to 4000")
+    check_width(look.width)
     scene = compose(run, look)
     window = survey(scene, times)
     for time in times:

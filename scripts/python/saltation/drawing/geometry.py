@@ -53,15 +53,12 @@ def outline(triangles: Array) -> Array:
     normals = unit(np.cross(end - start, points[opposite] - start))
 
     # Where a surface goes on smoothly over an edge, these normals point against each other.
-    smooth = (
-        (ends[:, 1:] == ends[:, :-1]).all(axis=0)
-        & (np.sum(normals[1:] * normals[:-1], axis=1) < -CREASE)
-        & ((normals[1:, 2] > 1e-6) & (normals[:-1, 2] > 1e-6) == 0)
-        & ((normals[1:, 2] < -1e-6) & (normals[:-1, 2] < -1e-6) == 0)
-    )
+    is_shared = (ends[:, 1:] == ends[:, :-1]).all(axis=0)
+    is_fold = np.sum(normals[1:] * normals[:-1], axis=1) > -CREASE
+    turns_away = normals[1:, 2] * normals[:-1, 2] > 1e-12
     shown = np.ones(len(start), bool)
-    shown[1:] &= ~smooth
-    shown[:-1] &= ~smooth
+    shown[1:] = ~is_shared
+    shown[:-1] &= ~is_shared | is_fold | turns_away
     return np.stack([start[shown], end[shown]], axis=1)
 
 

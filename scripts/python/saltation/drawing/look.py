@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from saltation.arrays import Array
+from saltation.errors import InputError
 from saltation.snapshots import Snapshot
 
 Range = tuple[float, float]
@@ -42,3 +43,8 @@ class Look:
     lines: str | None = None
     lines_range: Range | None = None
     lines_map: str | None = None
+
+
+def check_width(width: int) -> None:
+    if not 200 <= width <= 4000:
+        raise InputError(f"the width is {width} pixels; write 200 to 4000")

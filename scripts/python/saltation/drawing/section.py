@@ -45,7 +45,7 @@ class Section(Layer):
             <= (np.ptp(self.box[:, k]) + grid.spacing[k]) / 2
             for k in reversed(ALONG[self.normal])
         )
-        self._include(self._field(grid)[np.ix_(rows, columns)].filled(np.nan))
+        self._include(self._field(grid)[np.ix_(rows, columns)].compressed())
         yield self._corners(grid), np.zeros(1)
 
     def draw(self, time: float, canvas: Canvas, camera: Camera) -> None:

@@ -1,0 +1,80 @@
+"""A chart for each column of the series that changes; the parts of a vector share one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from saltation.drawing.charts import draw_columns
+from saltation.report.markup import Html, captioned, folded, note, pairs, panels
+from saltation.run import Run
+from saltation.tables import Columns
+
+MOST_CHARTS = 60
+COMPONENT = re.compile(r"(|[a-z]|.*_)[xyz]")
+CAPTIONS = {
+    "": "position, m",
+    "d": "displacement, m",
+    "v": "velocity, m/s",
+    "u": "velocity, m/s",
+    "w": "spin, rad/s",
+    "f": "force, N",
+    "t": "torque, N m",
+    "p": "momentum, kg m/s",
+    "impulse_": "impulse, N s",
+    "angular_impulse_": "angular impulse, N m s",
+    "kinetic_energy": "kinetic energy, J",
+    "max_overlap": "largest overlap, m",
+    "max_speed": "top speed, m/s",
+    "inserted_mass": "inserted mass, kg",
+    "removed_mass": "removed mass, kg",
+    "mass": "mass, kg",
+    "mass_rate": "mass rate, kg/s",
+    "flow_rate": "flow rate, m³/s",
+    "heat_flow": "heat flow, W",
+    "work": "work, J",
+    "density": "density, kg/m³",
+    "angle": "angle, rad",
+    "pressure": "pressure, Pa",
+    "temperature": "temperature, K",
+}
+
+
+def charts(run: Run) -> Iterator[Html]:
+    series = run.series
+    if not len(series.get("time", ())):
+        yield note("The run has written no series.")
+        return
+    steady = [name for name, it in series.items() if len(np.unique(it.view(np.int64))) == 1]
+    room = MOST_CHARTS
+    for k, (owner, quantities) in enumerate(grouped(series, {"step", "time", *steady}).items()):
+        drawn = list(quantities.items())[:room]
+        room -= len(drawn)
+        parts = [panels(chart(series, quantity, names) for quantity, names in drawn)]
+        if len(drawn) < len(quantities):
+            parts.append(note("Draw the rest with python -m saltation plot --series."))
+        yield folded(owner or "totals", *parts, is_open=k == 0)
+    if steady:
+        values = pairs((name, f"{series[name][0]:.6g}") for name in steady)
+        yield folded("columns that never change", values)
+
+
+def grouped(series: Columns, skipped: set[str]) -> dict[str, dict[str, list[str]]]:
+    """Columns by the wall or probe that they are of, and then by quantity."""
+    owners: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for name in (name for name in series if name not in skipped):
+        owner, _, quantity = name.rpartition(".")
+        component = COMPONENT.fullmatch(quantity)
+        owners[owner][component[1] if component else quantity].append(name)
+    return owners
+
+
+def chart(series: Columns, quantity: str, names: list[str]) -> Html:
+    figure = Figure((4.2, 2.5))
+    axes = figure.add_axes((0.17, 0.19, 0.8, 0.73), xlabel="time, s")
+    draw_columns(axes, series, names, [name.rpartition(".")[2] for name in names])
+    if names[0].rpartition(".")[2] == quantity:
+        axes.get_legend().remove()
+    return captioned(figure, CAPTIONS.get(quantity, quantity.replace("_", " ").strip()))

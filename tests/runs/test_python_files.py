@@ -1,0 +1,40 @@
+"""Writes small snapshots by hand, as docs/output.md lays them out, for the tests of the package."""
+
+import h5py
+import numpy as np
+
+
+def create(folder, kind, number):
+    path = folder / f"snapshots/{kind}_{number:06}.vtkhdf"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    file = h5py.File(path, "w")
+    file.attrs.update(format=1, step=number, time=number / 10)
+    return path, file, file.create_group("VTKHDF")
+
+
+def write_particles(folder, centres, number=0, **arrays):
+    path, file, root = create(folder, "particles", number)
+    with file:
+        root["Points"] = np.reshape(centres, (-1, 3)).astype(float)
+        root.create_group("PointData").update(arrays)
+    return path
+
+
+def write_cells(folder, kind, corners, number=0, **arrays):
+    path, file, root = create(folder, kind, number)
+    with file:
+        root["Points"] = points = np.reshape(corners, (-1, 3)).astype(float)
+        root["Connectivity"] = np.arange(len(points))
+        root["Types"] = np.full(len(corners), {2: 3, 3: 5}[len(corners[0])], np.uint8)
+        root.create_group("CellData").update(arrays)
+    return path
+
+
+def write_grid(folder, cells, kind="grid", number=0, **arrays):
+    """Cells of 1 m, from the origin."""
+    path, file, root = create(folder, kind, number)
+    with file:
+        extent = [end for count in cells for end in (0, count - 1)]
+        root.attrs.update(WholeExtent=extent, Origin=[0.5] * 3, Spacing=[1.0] * 3)
+        root.create_group("PointData").update(arrays)
+    return path
