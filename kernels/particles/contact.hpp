@@ -51,9 +51,10 @@ struct Touch {
 
 struct Response {
   Vec3f force;
-  Vec3f turn;         ///< Torque about the centre, over the grain's radius.
-  Vec3f rolling;      ///< The rolling torque, over the reduced radius.
-  float instability;  ///< Negative if the time step is short enough for this contact.
+  Vec3f turn;                ///< Torque about the centre, over the grain's radius.
+  Vec3f rolling;             ///< The rolling torque, over the reduced radius.
+  float instability;         ///< Negative if the time step is short enough for this contact.
+  float stiffness, damping;  ///< Along the normal.
 };
 
 /// A spring and a dashpot in the tangent plane, with a slider that gives way at `limit`.
@@ -104,8 +105,12 @@ struct ContactRule {
     const Vec3f shear = Slider{pair.tangential_stiffness * patch.size,
                                pair.tangential_damping * damper, pair.friction * load}
                             .pull(history.sliding, touch.normal, touch.velocity, patch.kept);
-    Response response{scale_add(push, touch.normal, shear), touch.arm * cross(shear, touch.normal),
-                      Vec3f{}, std::fma(-2.0F, touch.mass, stiffness)};
+    Response response{scale_add(push, touch.normal, shear),
+                      touch.arm * cross(shear, touch.normal),
+                      Vec3f{},
+                      std::fma(-2.0F, touch.mass, stiffness),
+                      stiffness,
+                      pair.normal_damping * damper};
     if constexpr (Rolling) {
       response.rolling =
           Slider{pair.rolling_stiffness * patch.size,

@@ -78,12 +78,22 @@ bool is_numbers(std::string_view line) {
 
 bool starts_as_number(std::string_view cell) { return cell.find_first_of("0123456789+-.,") == 0; }
 
+/// Such as "4.000" or "12,500 um", but not "0.500".
+bool may_group_thousands(std::string_view cell) {
+  const auto first = cell.find_first_not_of("+-");
+  const auto mark = cell.find_first_of(".,");
+  const auto end = std::min(cell.find_first_not_of("0123456789", mark + 1), cell.size());
+  return mark > first && mark - first <= 3 && cell[first] != '0' && end == mark + 4 &&
+         cell.find_first_of("eE", end) != end;
+}
+
 }  // namespace
 
 Sheet::Sheet(std::istream& input, const std::string& name, const HeaderTest& is_header,
              std::string_view example, NumberSign number_sign)
     : lines_(input, name), number_sign_(number_sign) {
   bool plain = false;  // Whether the header is no comment, as NumPy's is.
+  std::string last_words;
   for (Line line; ahead_.size() < most_ahead && read_line(line);) {
     if (is_comment(line.text)) {
       if (!plain) try_header({line.number, line.text.substr(line.text.find('#') + 1)}, is_header);
@@ -96,9 +106,16 @@ Sheet::Sheet(std::istream& input, const std::string& name, const HeaderTest& is_
       break;
     } else if (plain || (!header_.empty() && !is_letter(trimmed(line.text).front()))) {
       ahead_.push_back(line);
+    } else {
+      last_words = line.text;
     }
   }
   if (!header_.empty()) return;
+  if (!last_words.empty()) {
+    lines_.fail(fmt::format(
+        "no header names the columns that are needed: {} does not; write a line such as \"{}\"",
+        in_quotes(last_words), example));
+  }
   lines_.fail(fmt::format("no header names the columns; put a line such as \"{}\" above the rows",
                           example));
 }
@@ -134,6 +151,12 @@ bool Sheet::next(Words& cells, std::size_t needed) {
   } else {
     bool more = read_line(line_);
     while (more && is_comment(line_.text)) more = read_line(line_);
+    if (!more && doubtful_.number != 0 && !marks_decimals_) {
+      lines_.fail(in_quotes(doubtful_.text) +
+                      " leaves it open whether its mark is for decimals or for thousands; "
+                      "save the numbers without thousands marks, or with other than three decimals",
+                  doubtful_.number);
+    }
     if (!more) return false;
   }
   const std::string_view text = line_.text;
@@ -147,10 +170,20 @@ bool Sheet::next(Words& cells, std::size_t needed) {
 }
 
 /// A file keeps to one decimal mark: with both, "1,234" might be a thousand and more.
-std::string Sheet::with_point(std::string_view cell) {
+std::string Sheet::with_point(std::string_view cell, bool large) {
   const auto comma = cell.find(',');
   commas_ = commas_ || comma != npos;
   points_ = points_ || cell.find('.') != npos;
+  if (cell.find_first_of(".,") != npos) {
+    // Semicolons go with decimal commas, and other separators mostly with points.
+    const bool usual =
+        separator_ == ';' ? comma != npos : comma == npos && (!large || separator_ == ',');
+    if (!may_group_thousands(cell)) {
+      marks_decimals_ = true;
+    } else if (!usual && doubtful_.number == 0) {
+      doubtful_ = {line_.number, std::string(cell)};
+    }
+  }
   const bool like_thousands = separator_ == ',' && comma != npos && cell.size() == comma + 4;
   if (!(commas_ && points_) && !like_thousands) return replaced(cell, ",", ".");
   fail(in_quotes(cell) +

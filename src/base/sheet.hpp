@@ -26,8 +26,9 @@ class Sheet {
   /// The cells of the next row, which last until the next call. There are no more than the header
   /// has, and at least `needed`.
   bool next(Words& cells, std::size_t needed);
-  /// A cell that holds a number, with a decimal point.
-  std::string with_point(std::string_view cell);
+  /// A cell that holds a number, with a decimal point. `large` says that thousands are to be
+  /// expected in its column.
+  std::string with_point(std::string_view cell, bool large = false);
   /// Throws an Error that names the line of the last row, or of the header.
   [[noreturn]] void fail(const std::string& message) const { lines_.fail(message, line_.number); }
 
@@ -47,6 +48,8 @@ class Sheet {
   std::vector<std::string> header_;
   char separator_ = ',';
   bool commas_ = false, points_ = false;
+  Line doubtful_;                ///< The first cell whose mark may group thousands.
+  bool marks_decimals_ = false;  ///< Whether some cell's mark cannot.
 };
 
 }  // namespace saltation

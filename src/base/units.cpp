@@ -92,7 +92,7 @@ constexpr auto kinds = std::to_array<Kind>({
     {dimension::force, "a force", "10 N"},
     {dimension::pressure, "a pressure", "10 MPa"},
     {dimension::wear, "a volume for each joule", "1e-3 mm3/J"},
-    {dimension::stiffness, "a stiffness", "10 kN/m"},
+    {dimension::stiffness, "a stiffness or a surface energy", "10 kN/m"},
     {dimension::viscosity, "a dynamic viscosity", "1 mPa s"},
     {dimension::diffusivity, "a kinematic viscosity or a diffusivity", "1 mm2/s"},
     {dimension::power, "a power", "50 W"},

@@ -407,9 +407,19 @@ void sort_keys(Node& node, Type type) {
 
 }  // namespace
 
+std::string decimal_comma_hint(const Node& list) {
+  const auto joined = [](const Node& a, const Node& b) {
+    return !a.text.empty() && !b.text.empty() && is_digit(a.text.back()) && is_digit(b.text[0]) &&
+           b.place.column == a.place.column + std::ssize(a.text) + 1;
+  };
+  const bool splits = std::ranges::adjacent_find(list.children, joined) != list.children.end();
+  return splits ? " (a comma parts two values; decimals take a point)" : "";
+}
+
 std::string describe_found(const Node& node) {
   if (node.kind == Kind::scalar) return "found " + in_quotes(node.text);
-  if (node.kind == Kind::list) return fmt::format("found a list of {}", node.children.size());
+  if (node.kind == Kind::list)
+    return fmt::format("found a list of {}{}", node.children.size(), decimal_comma_hint(node));
   return node.kind == Kind::map ? "found a map" : "has no value";
 }
 

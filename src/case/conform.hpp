@@ -7,6 +7,9 @@
 
 namespace saltation {
 
+/// Words to add to an error about a list with a comma between two digits; else empty.
+std::string decimal_comma_hint(const Node& list);
+
 /// How an error about a value of the wrong form begins, such as "found a list of 2".
 std::string describe_found(const Node& node);
 

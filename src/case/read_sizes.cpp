@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/line_reader.hpp"
+#include "case/conform.hpp"
 #include "case/keys.hpp"
 #include "case/sections.hpp"
 #include "case/shapes.hpp"
@@ -38,7 +39,7 @@ Classes lognormal_classes(const Node& node, Problems& problems) {
   double low = median / spread;
   double high = median * spread;
   if (limits.given()) {
-    if (limits.item(0) > limits.item(1)) refuse(backwards);
+    if (limits.item(0) > limits.item(1)) refuse(backwards + decimal_comma_hint(limits));
     if (limits.item(0) > median || limits.item(1) < median || limits.item(0) == limits.item(1))
       refuse(fmt::format("the limits do not span the median of {:g} m; check their unit", median));
     low = std::max(low, limits.item(0));
@@ -159,7 +160,7 @@ Diameter read_diameter(const Node& node, Problems& problems) {
     if (law.key == "lognormal") return by_number(lognormal_classes(law, problems), by_mass);
     if (law.key == "mix") return by_number(mix_classes(law, problems), by_mass);
     if (law.key == "sieve") return by_number(sieve_classes(law, problems), by_mass);
-    if (law.item(0) > law.item(1)) refuse(backwards);
+    if (law.item(0) > law.item(1)) refuse(backwards + decimal_comma_hint(law));
     return {law.item(0), law.item(1), by_mass};
   } catch (const Error& error) {
     problems.error(law, "{}", error.what());

@@ -150,7 +150,8 @@ class SieveTable {
   }
 
   double opening(std::string_view cell) {
-    const std::string text = sheet_.with_point(cell);
+    const bool microns = unit_ && parse_number("1", *unit_) < 1e-5;
+    const std::string text = sheet_.with_point(cell, microns);
     auto value = parse_number(text, unit_.value_or(Unit{}));
     if (value && !unit_ && *value > coarsest_sieve) {
       sheet_.fail(

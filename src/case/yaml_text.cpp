@@ -27,7 +27,7 @@ class Cleaner {
   void add_line(std::string_view line) {
     ++line_number_;
     line_start_ = text_.size();
-    check_indent(line);
+    line.remove_prefix(add_tabs(line));
     if (brackets_.empty()) at_value_ = true;
     while (!line.empty() && !(line[0] == '#' && after_blank())) line.remove_prefix(add_token(line));
     text_ += '\n';
@@ -55,12 +55,19 @@ class Cleaner {
               std::string("this bracket is never closed; add \"") + closer + '"');
   }
 
-  void check_indent(std::string_view line) const {
+  /// A file may indent with tabs, each for two spaces, if none of its lines begins with a space.
+  /// Returns how many there were.
+  std::size_t add_tabs(std::string_view line) {
     const auto content = trimmed(line);
-    if (!brackets_.empty() || content.empty() || content[0] == '#') return;
-    if (line.find('\t') < static_cast<std::size_t>(content.data() - line.data())) {
-      refuse("a tab indents this line; indent with spaces");
+    if (!brackets_.empty() || content.empty() || content[0] == '#') return 0;
+    const std::string_view indent = line.substr(0, content.data() - line.data());
+    const std::size_t tabs = std::min(indent.find_first_not_of('\t'), indent.size());
+    if (!indent.empty()) (tabs > 0 ? tabbed_ : spaced_) = true;
+    if ((tabbed_ && spaced_) || indent.find('\t', tabs) != std::string_view::npos) {
+      refuse("a tab indents some lines and spaces others; indent with spaces");
     }
+    text_.append(2 * tabs, ' ');
+    return tabs;
   }
 
   /// Returns how many bytes it used.
@@ -119,6 +126,7 @@ class Cleaner {
   std::vector<Bracket> brackets_;
   std::size_t line_start_ = 0, values_ = 0;
   int line_number_ = 0;
+  bool tabbed_ = false, spaced_ = false;
   bool at_value_ = true;  ///< Whether a value may begin here; inside one, quotes are mere letters.
 };
 

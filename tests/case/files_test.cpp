@@ -240,6 +240,8 @@ TEST(GrainFile, RandomRowsComeBackToTheBit) {
 TEST(GrainFile, WhatIsAmbiguousIsRefusedWithItsLine) {
   const std::vector<std::array<const char*, 2>> cases{
       {"1,2,3\n", "a.csv:1: no header"},
+      {"Points:0,Points:1\n1,2\n", "\"Points:0,Points:1\" does not"},
+      {"x [mm];y;z\n1;1;1\n1.250;2;3\n", "a.csv:3: \"1.250\" leaves it open"},
       {"x,y\n", "\"z\" is missing"},
       {"x,y,z,vx\n", "\"vy\" is missing"},
       {"x,y,z,X\n", "repeated"},
@@ -316,6 +318,7 @@ TEST(SieveFile, EveryFormGivesTheSameCurve) {
            "opening,passing\n0.001,0.1\n0.002,0.625\n0.004,1\n", laboratory_sheet,
            as_utf16("PASSING\tSize [um]\n100\t4000\n\n62.5\t2000\n10\t1000\n"),
            "sieve,fraction passing\n1000 µm,10%\n2mm,62.5 %\n4 mm,100%\n",
+           "d [mm];passing\n4.000;100\n2.000;62.5\n1.000;10\n",
            "# opening_mm retained\n4 0\n2 0.375\n1 0.525\n0 0.1\n",
            "Aperture in mm,Retained [g]\n4,0\n2,75\n1,105\npan,20\n",
            "d/mm;retained [%]\n4;0\n2;37,5\n1;90\n0;100\n",
@@ -333,15 +336,19 @@ TEST(SieveFile, EveryFormGivesTheSameCurve) {
 }
 
 TEST(SieveFile, WhatIsAmbiguousIsRefused) {
-  expect_refusals(sieves_of, {{"1,0\n2,100\n", "a.csv:1: no header"},
-                              {"opening [mm],share\n1,0\n2,100\n", "passing [%]"},
-                              {"opening,passing\n1,0\n2,100\n", "a.csv:2: the opening \"1\" would"},
-                              {"opening,passing A,passing B\n", "either of the columns"},
-                              {"size [mm],retained\n4,0\n2,30\n1,50\n", "adds up to 80"},
-                              {"size [mm],passing\n1,0\n2,\n", "a.csv:3: \"passing\" is empty"},
-                              {"size [mm],passing\n1,0,5\n", "has 3 values"},
-                              {"size,passing\n1 kg,0\n", "is a mass"},
-                              {"size,passing\n", "no sieves"}});
+  expect_refusals(sieves_of,
+                  {{"1,0\n2,100\n", "a.csv:1: no header"},
+                   {"opening [mm],share\n1,0\n2,100\n", "passing [%]"},
+                   {"opening,passing\n1,0\n2,100\n", "a.csv:2: the opening \"1\" would"},
+                   {"opening,passing A,passing B\n", "either of the columns"},
+                   {"size [mm],retained\n4,0\n2,30\n1,50\n", "adds up to 80"},
+                   {"size [mm],passing\n1,0\n2,\n", "a.csv:3: \"passing\" is empty"},
+                   {"size [mm],passing\n1,0,5\n", "has 3 values"},
+                   {"size,passing\n1 kg,0\n", "is a mass"},
+                   {"Size [µm];Passing\n4.000;100\n500;0\n", "a.csv:2: \"4.000\" leaves it open"},
+                   {"Size [µm]\tPassing\n4.000\t100\n2.000\t0\n", "thousands"},
+                   {"Size [µm]\tPassing\n4,000\t100\n2,000\t0\n", "thousands"},
+                   {"size,passing\n", "no sieves"}});
 }
 
 /// Damages a file in many ways, and in new ones for each round of `--gtest_repeat`.

@@ -81,8 +81,9 @@ TEST(Case, ReadsTheSameHoweverItWasSaved) {
   for (const char c : std::string_view(bed)) utf16 += {c, '\0'};
   for (const auto& yaml :
        {utf16, "\ufeff" + replaced(bed, "\n", "\r\n"), replaced(bed, " ", "\u00a0"),
-        replaced(bed, ": ", ":\t"), replaced(bed, "4 mm", "4000 \xb5m"),
-        replaced(bed, "\n", " # it's \"[\n"), "---\n" + std::string(bed) + "...\n"}) {
+        replaced(bed, ": ", ":\t"), replaced(bed, "\n  ", "\n\t"),
+        replaced(bed, "4 mm", "4000 \xb5m"), replaced(bed, "\n", " # it's \"[\n"),
+        "---\n" + std::string(bed) + "...\n"}) {
     EXPECT_EQ(parse_case(yaml, "bed.yaml").resolved_yaml, load().resolved_yaml);
   }
 }
@@ -124,6 +125,7 @@ TEST(Errors, OneSlipInTheTextGivesOneLine) {
       {"end: 1 s", "end:1", "a space after the colon"},
       {"end: 1 s}", "end: 1 s", ":2:7: this bracket is never closed"},
       {"name: bed", "name: \"bed", ":11:11: this quote is not closed"},
+      {"10 mm]", "10,5 mm]", "decimals take a point"},
       {"    material: sand", "\tmaterial: sand", ":12:1: a tab"},
       {"    material: sand", "   material: sand", "not valid YAML"},
       {"    diameter: 4 mm\n", "", "\"diameter\" is missing"},
