@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/core/random.hpp"
+#include "kernels/grid/overlay.hpp"
 #include "kernels/grid/scene.hpp"
 #include "kernels/heat/warmth.hpp"
 #include "kernels/measure/tally.hpp"
@@ -21,6 +22,7 @@ struct Fields {
   const Substance* substances;
   Brake brake;
   float absolute_zero;  ///< As a warmth.
+  Overlay overlay{};
 
   [[nodiscard]] SALTATION_HD bool has_fluid() const {
     return flow.populations.arrays[0][0] != nullptr;
@@ -45,6 +47,7 @@ struct Fields {
     } else if (reading.warmth < absolute_zero - 1) {
       brake.fail(step, FaultKind::below_zero, flow.block.id(cell));
     }
+    if (solid == 0 && overlay.velocity != nullptr) reading.velocity = overlay.velocity[index];
     return reading;
   }
 };
@@ -144,7 +147,8 @@ struct PortrayCells {
   float *velocity, *pressure, *temperature, *solid_fraction;
 
   SALTATION_HD void operator()(Index item, Step step) const {
-    const CellReading cell = fields.read(fields.flow.block.owned.cell(item), step);
+    const Block& block = fields.flow.block;
+    const CellReading cell = fields.read(block.owned.cell(item), step);
     for (int axis = 0; axis < 3 && velocity != nullptr; ++axis) {
       velocity[std::size_t{item} * 3 + axis] =
           static_cast<float>(gauges.speed * cell.velocity[axis]);
@@ -152,7 +156,9 @@ struct PortrayCells {
     if (pressure != nullptr) pressure[item] = static_cast<float>(gauges.pressure(cell.density));
     if (temperature != nullptr)
       temperature[item] = static_cast<float>(gauges.base_temperature + cell.warmth);
-    if (solid_fraction != nullptr) solid_fraction[item] = cell.solid != 0 ? 1 : 0;
+    if (solid_fraction == nullptr) return;
+    solid_fraction[item] =
+        cell.solid != 0 ? 1 : fields.overlay.solid_at(block.stored.index(block.owned.cell(item)));
   }
 };
 

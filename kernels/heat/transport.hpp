@@ -26,6 +26,7 @@ struct HeatBalance {
   const float* gains;  ///< Null without sources.
   /// Fluxes are worked out this far into the step, so that a flow sharpens no profile.
   float lead;
+  const float* displaced;  ///< The part of each cell that is not fluid; null for none.
 
   /// A cell, `lane` past the sites.
   struct Stencil {
@@ -72,6 +73,7 @@ struct HeatBalance {
   /// `gain` is in kelvins of a cell of the medium.
   SALTATION_HD void finish(const Stencil& at, float gain, float capacity) const {
     const std::size_t index = std::size_t{at.near.index} + at.lane;
+    capacity -= displaced == nullptr ? 0.0F : displaced[index];
     const float change = (gain + (gains == nullptr ? 0.0F : gains[index])) / capacity;
     const double after = warmth.exact[index] + change;
     warmth.exact[index] = after;

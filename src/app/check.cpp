@@ -5,12 +5,14 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "app/coupling_facts.hpp"
 #include "app/fit.hpp"
 #include "app/grid_facts.hpp"
 #include "app/scaling_model.hpp"
 #include "app/start_from.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "case/coupling_numbers.hpp"
 #include "case/series_columns.hpp"
 #include "case/shapes.hpp"
 #include "case/streams.hpp"
@@ -19,6 +21,9 @@
 namespace saltation {
 namespace {
 
+bool is_coupled(const Case& setup) { return setup.grid && setup.grid->coupling; }
+bool has_grains(const Case& setup) { return !setup.grid || is_coupled(setup); }
+
 double frames(const Cadence& cadence, Step steps) {
   if (cadence.interval == 0 || cadence.from > steps) return 0;
   const auto span = static_cast<double>(std::min(cadence.until, steps) - cadence.from);
@@ -26,8 +31,10 @@ double frames(const Cadence& cadence, Step steps) {
 }
 
 double grid_frame_bytes(const Case& setup) {
+  if (!setup.grid) return 0;
+  const Case seen = on_grid(setup);
   double per_cell = 0;
-  for (const std::string& field : setup.output.fields) per_cell += field == "velocity" ? 12 : 4;
+  for (const std::string& field : seen.output.fields) per_cell += field == "velocity" ? 12 : 4;
   return per_cell * static_cast<double>(setup.cells());
 }
 
@@ -93,10 +100,9 @@ void print_json(const Case& setup, int ranks) {
   if (const auto& stop = setup.stop_when) {
     facts["stop_when"] = {{"column", stop->column}, {stop->above ? "above" : "below", stop->limit}};
   }
-  if (setup.grid) {
-    facts.erase("rayleigh_time");
-    add_grid_facts(setup, facts);
-  }
+  if (!has_grains(setup)) facts.erase("rayleigh_time");
+  if (setup.grid) add_grid_facts(on_grid(setup), facts);
+  if (is_coupled(setup)) add_coupling_facts(setup, facts);
   inform(facts.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
@@ -132,13 +138,15 @@ void print_walls(const Case& setup) {
 }
 
 std::string step_note(const Case& setup) {
-  if (setup.grid) return grid_step_note(setup);
+  if (!has_grains(setup)) return grid_step_note(setup);
   return fmt::format("{:.3g}% of the Rayleigh time", 100 * setup.time_step / setup.rayleigh_time);
 }
 
 void print_text(const Case& setup, int ranks) {
   inform(setup.name + ": no errors");
-  (setup.grid ? print_grid_facts : print_grains)(setup);
+  if (has_grains(setup)) print_grains(setup);
+  if (setup.grid) print_grid_facts(on_grid(setup));
+  if (is_coupled(setup)) print_coupling_facts(setup);
   print_walls(setup);
   inform(fmt::format("time step  {:.4g} s, {}", setup.time_step, step_note(setup)));
   inform(fmt::format("steps      {}, to {:.6g} s", setup.steps,

@@ -19,6 +19,8 @@ struct Wording {
 };
 
 Wording wording_for(const Case& setup) {
+  if (setup.grid && setup.grid->coupling)
+    return {fmt::format("grid.cell: {} cells and {} grains", setup.cells(), setup.particles()), ""};
   if (setup.grid) return {fmt::format("grid.cell: {} cells", setup.cells()), ""};
   return {fmt::format("particles: {} grains", setup.particles()), "as a packed bed "};
 }

@@ -16,18 +16,18 @@ namespace saltation {
 namespace {
 
 std::string size_of(const Case& setup) {
-  if (!setup.grid) {
-    const std::int64_t more = streamed_particles(setup);
-    return counted(setup.particles(), "particle") +
-           (more > 0 ? fmt::format(" and about {} to come", more) : "");
-  }
+  const std::int64_t more = streamed_particles(setup);
+  std::string grains = counted(setup.particles(), "particle") +
+                       (more > 0 ? fmt::format(" and about {} to come", more) : "");
+  if (!setup.grid) return grains;
   const auto [x, y, z] = setup.grid->cells;
-  return fmt::format("{} x {} x {} cells", x, y, z);
+  return fmt::format("{}{} x {} x {} cells", setup.grid->coupling ? grains + " in " : "", x, y, z);
 }
 
 std::string speed_of(const Summary& summary) {
-  if (summary.cells > 0) return fmt::format("{:.3g} cell updates", summary.cell_updates_per_second);
-  return fmt::format("{:.3g} particle-steps", summary.particle_steps_per_second);
+  const std::string cells = fmt::format("{:.3g} cell updates", summary.cell_updates_per_second);
+  const std::string grains = fmt::format("{:.3g} particle-steps", summary.particle_steps_per_second);
+  return summary.cells == 0 ? grains : summary.groups.empty() ? cells : grains + " and " + cells;
 }
 
 void announce(const Case& setup, const Machine& machine) {

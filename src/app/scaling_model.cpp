@@ -78,11 +78,7 @@ Prediction predict_grid(const Case& setup, int ranks, const Link& link) {
   return {link.name, step, alone / (ranks * step)};
 }
 
-}  // namespace
-
-std::vector<Prediction> predict_scaling(const Case& setup, int ranks) {
-  if (setup.grid)
-    return {predict_grid(setup, ranks, links[0]), predict_grid(setup, ranks, links[1])};
+std::vector<Prediction> predict_grains(const Case& setup, int ranks) {
   const auto compute_on = [&](int cards) {
     return seconds_per_step +
            seconds_per_grain * static_cast<double>(most_particles(setup)) / cards;
@@ -99,6 +95,24 @@ std::vector<Prediction> predict_scaling(const Case& setup, int ranks) {
         std::max(overlap_penalty * compute, compute / 4 + exchange) + agreement;
     const double step = std::min(compute + exchange + agreement, overlapped);
     predictions.push_back({link.name, step, compute_on(1) / (ranks * step)});
+  }
+  return predictions;
+}
+
+}  // namespace
+
+std::vector<Prediction> predict_scaling(const Case& setup, int ranks) {
+  if (!setup.grid) return predict_grains(setup, ranks);
+  if (!setup.grid->coupling)
+    return {predict_grid(setup, ranks, links[0]), predict_grid(setup, ranks, links[1])};
+  // A step of the grains, and its share of one of the fluid.
+  std::vector<Prediction> predictions = predict_grains(setup, ranks);
+  const auto substeps = static_cast<double>(setup.grid->coupling->substeps);
+  for (std::size_t k = 0; k < links.size(); ++k) {
+    auto& [link, seconds, efficiency] = predictions[k];
+    const auto [same_link, fluid, fluid_efficiency] = predict_grid(setup, ranks, links.at(k));
+    efficiency = (seconds * efficiency + fluid * fluid_efficiency / substeps) / (seconds + fluid / substeps);
+    seconds += fluid / substeps;
   }
   return predictions;
 }

@@ -78,8 +78,8 @@ bool all_valid(const Node& node) {
 
 class Conformer {
  public:
-  Conformer(fs::path folder, bool on_grid, Problems& problems)
-      : folder_(std::move(folder)), on_grid_(on_grid), problems_(problems) {}
+  Conformer(fs::path folder, bool grains, Problems& problems)
+      : folder_(std::move(folder)), grains_(grains), problems_(problems) {}
 
   void value(Node& node, const Type& type) {
     if (problems_.full()) problems_.throw_if_any();
@@ -359,7 +359,7 @@ class Conformer {
 
   bool supply(Node& map, const Key& key) {
     if (map[key.name].given()) return true;
-    if (key.need == Need::required || (key.need == Need::for_grains && !on_grid_)) {
+    if (key.need == Need::required || (key.need == Need::for_grains && grains_)) {
       return refuse(
           map, fmt::format("\"{}\" is missing; add it as {}", key.name, describe_type(key.type)));
     }
@@ -391,7 +391,7 @@ class Conformer {
   }
 
   fs::path folder_;
-  bool on_grid_;
+  bool grains_;
   Problems& problems_;
 };
 
@@ -427,10 +427,14 @@ bool wants_grid(const Node& root) {
   return root["grid"].given() || root["fluid"].given() || root["heat"].given();
 }
 
+bool wants_grains(const Node& root) {
+  return !wants_grid(root) || !root["particles"].children.empty() || root["start_from"].given();
+}
+
 void sort_keys(Node& root) { sort_keys(root, case_key.type); }
 
 void conform(Node& root, const fs::path& folder, Problems& problems) {
-  Conformer(folder, wants_grid(root), problems).value(root, case_key.type);
+  Conformer(folder, wants_grains(root), problems).value(root, case_key.type);
 }
 
 }  // namespace saltation

@@ -15,6 +15,7 @@ std::string describe_found(const Node& node);
 
 /// Whether a case has any of the sections that live on a grid.
 bool wants_grid(const Node& root);
+bool wants_grains(const Node& root);
 
 /// Holds a tree to the key table: reports what does not fit, adds the defaults, and rewrites
 /// quantities in SI and paths from `folder` as absolute. The tree must not move afterwards.

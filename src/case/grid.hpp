@@ -80,6 +80,21 @@ struct LineProbe {
   int samples;  ///< At least 2, both ends included.
 };
 
+/// How grains and fluid act on each other. A step of the case is a step of the grains.
+struct Coupling {
+  bool resolved;  ///< Whether a grain covers many cells, rather than a cell holding many grains.
+  bool one_way;   ///< Whether the fluid feels nothing of the grains.
+  bool lubrication;
+  DragLaw drag = DragLaw::beetstra;
+  double smoothing = 0;  ///< The least standard deviation with which a grain is spread over cells.
+  Step substeps = 1;     ///< Of the grains, in a step of the fluid.
+  Step interval = 1;     ///< Steps of the fluid from one exchange with the grains to the next.
+  double fluid_step = 0;
+
+  /// A step of the fluid is taken with the first of its substeps.
+  [[nodiscard]] Step fluid_steps_by(Step step) const { return (step + substeps - 1) / substeps; }
+};
+
 struct Grid {
   double cell;
   Vec3<int> cells;
@@ -89,7 +104,10 @@ struct Grid {
   std::vector<Border> borders;
   std::vector<PointProbe> points;
   std::vector<LineProbe> lines;
+  std::optional<Coupling> coupling;  ///< With grains, which also need a fluid.
 
+  /// Whether grains take up part of each cell.
+  [[nodiscard]] bool porous() const { return coupling && !coupling->resolved && !coupling->one_way; }
   [[nodiscard]] std::int64_t count() const { return std::int64_t{cells.x} * cells.y * cells.z; }
 };
 

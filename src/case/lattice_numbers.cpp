@@ -173,18 +173,15 @@ StepLimit grid_step_limit(const Case& setup) {
   const Grid& grid = *setup.grid;
   const double area = grid.cell * grid.cell;
   StepLimit limit{infinity, ""};
-  const auto apply = [&](double step, std::string_view reason) {
-    if (step < limit.step) limit = {step, reason};
-  };
   if (const auto& fluid = grid.fluid) {
-    apply(automatic_mach * sound_speed * grid.cell / fluid->speed, "a Mach number of 0.1");
-    apply(area / (6 * kinematic_viscosity(*fluid)), "a relaxation time of 1");
-    apply(std::sqrt(automatic_density_change * fluid->density * area /
+    limit.apply(automatic_mach * sound_speed * grid.cell / fluid->speed, "a Mach number of 0.1");
+    limit.apply(area / (6 * kinematic_viscosity(*fluid)), "a relaxation time of 1");
+    limit.apply(std::sqrt(automatic_density_change * fluid->density * area /
                     (3 * pressure_difference(setup))),
           "a density change of 3%");
   }
   if (grid.heat) {
-    apply(area / ((grid.fluid ? 16 : 8) * greatest_diffusivity(setup)),
+    limit.apply(area / ((grid.fluid ? 16 : 8) * greatest_diffusivity(setup)),
           grid.fluid ? "a Fourier number of 1/16" : "a Fourier number of 1/8");
   }
   return limit;

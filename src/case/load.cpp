@@ -83,7 +83,7 @@ Case read_case(Node& root, Problems& problems, std::optional<Legacy> legacy) {
   for (const auto read : {read_name, read_domain, read_grid, inherit_materials, read_materials,
                           read_walls, inherit_poses, read_solids, read_heat, read_borders,
                           read_fluid, inherit_groups, read_groups, read_sinks, read_contacts,
-                          read_traits, read_probes, check_column_names, check_output}) {
+                          read_traits, read_coupling, read_probes, check_column_names, check_output}) {
     read(draft);
   }
   problems.throw_if_any();
@@ -154,7 +154,7 @@ CaseFile::CaseFile(std::string_view yaml, const fs::path& pretend_file,
 }
 
 fs::path CaseFile::start_from() const {
-  return root_["start_from"].valid && !wants_grid(root_) ? root_["start_from"].text : "";
+  return root_["start_from"].valid ? root_["start_from"].text : "";
 }
 
 void CaseFile::refuse_start(const std::string& reason) {

@@ -124,7 +124,7 @@ void read_fluid(Draft& draft) {
   fluid.taylor_green = node["initial"]["taylor_green"]["speed"].number_or(0);
   fluid.pressure = mean_outlet_pressure(draft.result.grid->borders);
   fluid.speed = read_speed(node, draft);
-  check_resolution(node, draft);
+  if (!draft.result.grid->porous()) check_resolution(node, draft);
 }
 
 void check_prescribed_speed(Draft& draft) {
@@ -133,7 +133,9 @@ void check_prescribed_speed(Draft& draft) {
   const Node& node = draft.root["fluid"]["speed"];
   const auto [speed, name] = fastest_prescribed(result);
   if (!exceeds(speed, node.number)) return;
-  const double mach = lattice_numbers(result, result.time_step).flow->mach * speed / node.number;
+  const auto& coupling = result.grid->coupling;
+  const double step = coupling ? coupling->fluid_step : result.time_step;
+  const double mach = lattice_numbers(result, step).flow->mach * speed / node.number;
   const std::string message = fmt::format(
       "{0:g} m/s is less than the {1:g} m/s of {2}, which gives a Mach number of {3:.2g}; write "
       "{1:g} m/s or more",

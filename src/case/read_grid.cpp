@@ -73,24 +73,12 @@ Vec3<int> count_cells(const Node& cell, Draft& draft) {
   return {};
 }
 
-/// Nothing that follows could tell which kind of case is meant.
-void refuse_coupling(const Node& section, Draft& draft) {
-  const bool inherits = draft.root["start_from"].given();
-  if (!inherits && draft.root["particles"].children.empty()) return;
-  draft.problems.error(section,
-                       "coupling a grid with the grains of \"{}\" is not available in this "
-                       "version; remove one of them",
-                       inherits ? "start_from" : "particles");
-  draft.problems.throw_if_any();
-}
-
 }  // namespace
 
 void read_grid(Draft& draft) {
   if (!wants_grid(draft.root)) return;
   const Node& node = draft.root["grid"];
   const Node& medium = draft.root["fluid"].given() ? draft.root["fluid"] : draft.root["heat"];
-  refuse_coupling(node.given() ? node : medium, draft);
   if (!node.given())
     draft.problems.error(medium, "needs a grid; add \"grid: {{cell: 1 mm}}\" with your size");
   if (!medium.given())
@@ -99,6 +87,11 @@ void read_grid(Draft& draft) {
       draft.result.grid.emplace(Grid{node["cell"].number, count_cells(node["cell"], draft)});
   if (draft.root["fluid"].given()) grid.fluid = Fluid{};
   if (draft.root["heat"].given()) grid.heat = Heat{};
+  if (!wants_grains(draft.root) || !grid.fluid) return;
+  const Node& coupling = draft.root["coupling"];
+  grid.coupling = {.resolved = coupling["model"].text == "resolved",
+                   .one_way = coupling["one_way"].text == "true",
+                   .lubrication = coupling["lubrication"].text != "false"};
 }
 
 }  // namespace saltation

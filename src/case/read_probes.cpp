@@ -59,6 +59,8 @@ void read_probes(Draft& draft) {
       grid->points.push_back({node["name"].text, read_place(node["point"], draft)});
     } else if (node["line"].given()) {
       grid->lines.push_back(read_line(node, draft));
+    } else if (!draft.result.groups.empty()) {
+      read_grain_probe(node, draft);
     } else {
       for (const auto* kind : {"particles", "bulk", "flow", "repose"}) {
         if (node[kind].valid)

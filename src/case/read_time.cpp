@@ -1,3 +1,4 @@
+#include "case/coupling_numbers.hpp"
 #include "case/lattice_numbers.hpp"
 #include "case/sections.hpp"
 #include "case/time_step.hpp"
@@ -24,7 +25,7 @@ std::string instability(const Case& result, double step) {
 }
 
 double choose_step(Node& node, Draft& draft) {
-  const bool on_grid = draft.result.grid.has_value();
+  const bool on_grid = draft.result.grid && !draft.result.grid->coupling;
   const StepLimit limit =
       on_grid ? grid_step_limit(draft.result) : step_limit(draft.result, draft.fastest_grain);
   if (node.text == "auto") {
@@ -43,13 +44,69 @@ double choose_step(Node& node, Draft& draft) {
   return node.number;
 }
 
+/// Writes what `auto` comes to, and returns the number.
+Step choose_count(Node& node, double automatic) {
+  if (!node.given() || node.text == "auto") {
+    const auto count = static_cast<Step>(std::clamp(automatic, 1.0, 1e6));
+    node.set_number(static_cast<double>(count));
+    node.text = std::to_string(count);
+  }
+  return static_cast<Step>(node.number);
+}
+
+/// The fluid's step is the round number, so that rows of the series fall between its steps.
+double choose_coupled_steps(Node& node, Draft& draft) {
+  constexpr double substeps_if_resolved = 10;
+  constexpr double slack = 1 + 1e-9;
+  Case& result = draft.result;
+  Coupling& coupling = *result.grid->coupling;
+  Node& section = draft.root.at("coupling");
+  Node& substeps = section.at("substeps");
+  const StepLimit limit = fluid_step_limit(result);
+  if (node.text == "auto") {
+    const double grains = step_limit(result, draft.fastest_grain).step;
+    const double needed = std::ceil(rounded_down(limit.step) / grains);
+    const auto count = static_cast<double>(
+        choose_count(substeps, std::max(needed, coupling.resolved ? substeps_if_resolved : 1)));
+    node.set_number(count < needed ? rounded_down(grains) : rounded_down(limit.step) / count);
+  }
+  const double step = choose_step(node, draft);
+  coupling.substeps = choose_count(substeps, std::floor(slack * limit.step / step));
+  coupling.fluid_step = static_cast<double>(coupling.substeps) * step;
+
+  const Node& culprit = coupling.substeps > 1 ? substeps : node;
+  if (const auto why = instability(result, coupling.fluid_step); !why.empty()) {
+    draft.problems.error(culprit,
+                         "gives the fluid a step of {:g} s, which cannot be stable: it gives {}; "
+                         "write \"auto\"",
+                         coupling.fluid_step, why);
+  } else if (coupling.fluid_step > tolerated_excess_on_grid * limit.step) {
+    draft.problems.warn(culprit,
+                        fmt::format("gives the fluid a step of {:g} s, so the run may be inaccurate "
+                                    "or unstable; write \"auto\". The limit is {:.3g} s, from {}",
+                                    coupling.fluid_step, limit.step, limit.reason));
+  }
+  if (coupling.resolved) return step;
+  const auto [longest, reason] = exchange_limit(result, coupling.fluid_step);
+  const double most = std::max(1.0, std::floor(slack * longest / coupling.fluid_step));
+  coupling.interval = choose_count(section.at("interval"), most);
+  if (static_cast<double>(coupling.interval) > most) {
+    draft.problems.warn(section["interval"],
+                        fmt::format("is too long, so the run may be inaccurate or unstable; write "
+                                    "\"auto\", which gives {:g}. The limit is {}",
+                                    most, reason));
+  }
+  return step;
+}
+
 }  // namespace
 
 void read_time(Draft& draft) {
   Case& result = draft.result;
   Node& time = draft.root.at("time");
   result.rayleigh_time = least_rayleigh_time(result);
-  result.time_step = choose_step(time.at("step"), draft);
+  const bool coupled = result.grid && result.grid->coupling;
+  result.time_step = (coupled ? choose_coupled_steps : choose_step)(time.at("step"), draft);
   const Node& end = time["end"];
   result.steps = end.given() ? step_from(end.number, result.time_step)
                              : static_cast<Step>(time["steps"].number);

@@ -53,6 +53,7 @@ void read_borders(Draft& draft);
 void read_fluid(Draft& draft);
 void inherit_groups(Draft& draft);
 void read_groups(Draft& draft);
+void read_coupling(Draft& draft);
 void read_sinks(Draft& draft);
 void read_contacts(Draft& draft);
 void read_traits(Draft& draft);

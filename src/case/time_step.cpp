@@ -145,21 +145,18 @@ double least_rayleigh_time(const Case& simulation) {
 StepLimit step_limit(const Case& simulation, double initial_speed) {
   const auto radii = smallest_radii(simulation);
   StepLimit limit{infinity, ""};
-  const auto apply = [&](double step, std::string_view reason) {
-    if (step < limit.step) limit = {step, reason};
-  };
   const double speed = speed_after_fall(simulation, initial_speed) + fastest_wall(simulation);
   // The fastest grain may meet another head on.
   const double contact = shortest_contact(simulation, radii, speed + initial_speed);
   if (simulation.contacts.model == ContactModel::linear && std::isfinite(contact)) {
-    apply(contact / 50, "a fiftieth of the shortest contact");
+    limit.apply(contact / 50, "a fiftieth of the shortest contact");
   } else {
-    apply(least_rayleigh_time(simulation) / 5, "a fifth of the Rayleigh time");
-    apply(contact / 20, "a twentieth of the fastest impact to be expected");
+    limit.apply(least_rayleigh_time(simulation) / 5, "a fifth of the Rayleigh time");
+    limit.apply(contact / 20, "a twentieth of the fastest impact to be expected");
   }
   for (const double radius : radii) {
     if (speed > 0)
-      apply(radius / 10 / speed, "the time in which a grain may move a tenth of its radius");
+      limit.apply(radius / 10 / speed, "the time in which a grain may move a tenth of its radius");
   }
   return limit;
 }

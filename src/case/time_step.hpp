@@ -9,6 +9,10 @@ namespace saltation {
 struct StepLimit {
   double step;  ///< Infinite without grains.
   std::string_view reason;
+
+  void apply(double other, std::string_view why) {
+    if (other < step) *this = {other, why};
+  }
 };
 
 /// No point of the wall within the domain moves faster.

@@ -117,9 +117,8 @@ void warn_of_unit_slips(Draft& draft) {
   if (draft.result.grid) {
     warn_of_heat_regions(draft);
     warn_of_celsius(draft);
-  } else {
-    warn_of_materials(draft);
   }
+  if (!draft.result.grid || !draft.result.groups.empty()) warn_of_materials(draft);
   warn_of_meshes(draft);
   warn_of_probes(draft);
   warn_of_checkpoints(draft);

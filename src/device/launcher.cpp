@@ -54,6 +54,12 @@ void Launcher::scan(Index* values, std::size_t count, Step step) {
   pending_.push_back({{"rebuild.scan", step, {}, items, 8 * items}, stamp, stamp + 1, 1});
 }
 
+void Launcher::reserve_rings(int count) {
+  if (stamps_.data() == nullptr || start_of(count) <= stamps_.capacity()) return;
+  collect();
+  stamps_.zeroed(start_of(count));
+}
+
 Stamp* Launcher::ring(int index) const {
   return stamps_.data() == nullptr ? nullptr : stamps_.data() + start_of(index);
 }
@@ -62,16 +68,19 @@ void Launcher::begin_batch(Step first) {
   if (first / ring_steps != std::exchange(lap_, first / ring_steps)) collect();
 }
 
-void Launcher::note(LaunchRecord record, Step steps, Step stride, Moment from, Moment to,
+void Launcher::note(LaunchRecord record, Passes passes, Moment from, Moment to,
                     std::optional<LaunchSample> sample) {
-  if (stamps_.data() == nullptr || steps == 0) return;
+  const auto [end, stride, steps_per_row] = passes;
+  const Step steps = (end - record.first_step + stride - 1) / stride * stride;
+  if (stamps_.data() == nullptr || end <= record.first_step) return;
   record.bytes /= stride;
   record.flops /= stride;
   if (sample) record.samples.push_back(std::move(*sample));
-  const auto at = [row = ring_row(record.first_step)](int ring) { return start_of(ring) + row; };
-  pending_.push_back({std::move(record), at(from.ring), at(to.ring),
+  const std::size_t row = ring_row(record.first_step / steps_per_row);
+  pending_.push_back({std::move(record), start_of(from.ring) + row, start_of(to.ring) + row,
                       static_cast<std::size_t>(steps), from.side, to.side,
-                      static_cast<std::size_t>(stride), true});
+                      static_cast<std::size_t>(stride), static_cast<std::size_t>(steps_per_row),
+                      end});
 }
 
 std::vector<LaunchRecord> Launcher::take_records() {
@@ -87,9 +96,11 @@ std::size_t Launcher::claim_singles(std::size_t count) {
 void Launcher::find_gaps(std::span<Pending> batch, const std::vector<Stamp>& stamps) {
   Overlaps overlaps(batch.size());
   std::vector<Stamp> tasks(batch.size());
-  for (std::size_t pass = 0; pass < batch[0].count; pass += batch[0].stride) {
+  const auto stride = static_cast<Step>(batch[0].stride);
+  for (Step step = batch[0].record.first_step; step < batch[0].batch; step += stride) {
     std::ranges::transform(batch, tasks.begin(), [&](const Pending& task) {
-      return Stamp{stamps[task.starts + pass].*task.from, stamps[task.ends + pass].*task.to};
+      const Step since = step - task.record.first_step;
+      return since >= 0 && since % task.stride == 0 ? task.at(since, stamps) : Stamp{};
     });
     overlaps.add_pass(tasks);
   }
@@ -102,27 +113,29 @@ void Launcher::find_gaps(std::span<Pending> batch, const std::vector<Stamp>& sta
 void Launcher::collect() {
   if (pending_.empty()) return;
   std::size_t used = 0;
-  for (const Pending& launches : pending_) used = std::max(used, launches.ends + launches.count);
+  for (const Pending& launches : pending_) {
+    used = std::max(used, launches.ends + (launches.count - launches.stride) / launches.steps_per_row + 1);
+  }
   const std::vector<Stamp> stamps = stamps_.read(used);
   for (auto first = pending_.begin(); first != pending_.end();) {
     const auto end = std::find_if(first + 1, pending_.end(), [&](const Pending& other) {
-      return other.in_batch != first->in_batch ||
-             other.record.first_step != first->record.first_step;
+      return other.batch != first->batch;
     });
-    if (first->in_batch) find_gaps({first, end}, stamps);
+    if (first->batch >= 0) find_gaps({first, end}, stamps);
     first = end;
   }
-  for (auto& [record, starts, ends, count, from, to, stride, in_batch] : pending_) {
+  for (Pending& launches : pending_) {
+    LaunchRecord& record = launches.record;
     for (LaunchSample& sample : record.samples) {
-      sample.start = stamps[starts + sample.step - record.first_step].*from;
-      sample.end = stamps[ends + sample.step - record.first_step].*to;
+      const Stamp stamp = launches.at(sample.step - record.first_step, stamps);
+      sample.start = stamp.start;
+      sample.end = stamp.end;
     }
-    record.nanoseconds.resize(count);
-    for (std::size_t pass = 0; pass < count; pass += stride) {
-      const std::uint64_t time = stamps[ends + pass].*to - stamps[starts + pass].*from;
-      for (std::size_t k = 0; k < stride; ++k) {
-        record.nanoseconds[pass + k] = stride == 1 ? time : (time + k) / stride;
-      }
+    const std::size_t stride = launches.stride;
+    record.nanoseconds.resize(launches.count);
+    for (std::size_t pass = 0; pass < launches.count; pass += stride) {
+      const auto [start, end] = launches.at(pass, stamps);
+      for (std::size_t k = 0; k < stride; ++k) record.nanoseconds[pass + k] = (end - start + k) / stride;
     }
     records_.push_back(std::move(record));
   }

@@ -10,7 +10,7 @@ namespace saltation {
 /// memory, which is read back only when it is about to be reused.
 class Launcher {
  public:
-  /// The kernels and exchanges that a step may have.
+  /// The kernels and exchanges of a step that it has room for at first.
   static constexpr int rings = 16;
 
   Launcher(Device& device, bool recording);
@@ -26,6 +26,7 @@ class Launcher {
   void run(const Launch& launch, Step step);
   void scan(Index* values, std::size_t count, Step step);
 
+  void reserve_rings(int count);
   /// Where a task of the step keeps its times; null when nothing is recorded.
   [[nodiscard]] Stamp* ring(int index) const;
   /// Call before a batch, so that it overwrites no time that has not been read.
@@ -35,9 +36,14 @@ class Launcher {
     int ring;
     std::uint64_t Stamp::*side;
   };
-  /// Notes a launch or exchange for every `stride` of `steps`, which lasts from one moment to the
-  /// other. Its steps share its time, bytes and flops evenly.
-  void note(LaunchRecord record, Step steps, Step stride, Moment from, Moment to,
+  /// One in every `stride` steps, up to the `end` of the batch.
+  struct Passes {
+    Step end, stride;
+    Step steps_per_row = 1;  ///< Of its ring.
+  };
+  /// Notes a launch or exchange for each pass from the record's first step on, which lasts from one
+  /// moment to the other. The steps of a pass share its time, bytes and flops evenly.
+  void note(LaunchRecord record, Passes passes, Moment from, Moment to,
             std::optional<LaunchSample> sample = {});
 
   /// Hands over all that has been recorded.
@@ -50,7 +56,12 @@ class Launcher {
     std::uint64_t Stamp::*from = &Stamp::start;
     std::uint64_t Stamp::*to = &Stamp::end;
     std::size_t stride = 1;
-    bool in_batch = false;
+    std::size_t steps_per_row = 1;
+    Step batch = -1;  ///< Where it ended; negative for a launch between steps.
+
+    [[nodiscard]] Stamp at(std::size_t step, const std::vector<Stamp>& stamps) const {
+      return {stamps[starts + step / steps_per_row].*from, stamps[ends + step / steps_per_row].*to};
+    }
   };
 
   std::size_t claim_singles(std::size_t count);

@@ -26,6 +26,15 @@ class StepGraph {
     std::vector<TaskId> after;
   };
 
+  /// Tasks of a slower solver, which count steps of their own. They follow one another, and belong
+  /// to the first of their substeps, so a batch that ends later has taken them whole.
+  struct Cycle {
+    Step substeps = 1;
+    Step period = 1;  ///< In steps, from one meeting to the next: a multiple of the substeps.
+    /// Where the tasks begin that come before a step, and those that run beside the substeps.
+    TaskId meeting = 0, beside = 0;
+  };
+
   /// With nothing to wait for, it follows the tasks before it, but for those that run beside them.
   TaskId run(Launch launch, std::optional<TaskId> after = {}) {
     return after ? run(std::move(launch), {*after}) : add({std::move(launch)});
@@ -44,6 +53,20 @@ class StepGraph {
   /// Offers a cooperative kernel, from loop_of(), whose phases are the launches in order.
   void offer_loop(const void* loop) { loop_ = loop; }
 
+  /// Adds the slower tasks to every form, after all others. Those of the `meeting` come at the
+  /// start of every `interval`th cycle, and may touch what both kinds of step do.
+  void add_cycle(Step substeps, Step interval, const StepGraph& meeting, const StepGraph& beside) {
+    for (const auto& form : forms_) form.second->add_cycle(substeps, interval, meeting, beside);
+    cycle_ = {substeps, substeps * interval, tasks_.size(), tasks_.size() + meeting.tasks_.size()};
+    for (const StepGraph* part : {&meeting, &beside}) {
+      const TaskId first = tasks_.size();
+      for (Task task : part->tasks_) {
+        for (TaskId& earlier : task.after) earlier += first;
+        add(std::move(task));
+      }
+    }
+  }
+
   /// The same step in another form. Which is fastest depends on the case and the machine.
   StepGraph& form(Form which) {
     if (which == Form::plain) return *this;
@@ -53,6 +76,9 @@ class StepGraph {
   }
 
   [[nodiscard]] const std::vector<Task>& tasks() const { return tasks_; }
+  [[nodiscard]] const std::optional<Cycle>& cycle() const { return cycle_; }
+  /// How many of the tasks, from the first, are in every pass.
+  [[nodiscard]] std::size_t own_tasks() const { return cycle_ ? cycle_->meeting : tasks_.size(); }
   [[nodiscard]] const void* loop() const { return loop_; }
   [[nodiscard]] Step stride() const { return stride_; }
   [[nodiscard]] bool offers(Form which) const { return forms_.contains(which); }
@@ -65,6 +91,7 @@ class StepGraph {
 
   Step stride_ = 1;
   std::vector<Task> tasks_;
+  std::optional<Cycle> cycle_;
   const void* loop_ = nullptr;
   std::map<Form, std::unique_ptr<StepGraph>> forms_;
 };

@@ -8,12 +8,18 @@
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
 #include "device/named_range.hpp"
+#include "kernels/core/cycle.hpp"
 
 namespace saltation {
 namespace {
 
 constexpr Step passes_per_replay = 8;
 constexpr Step unsampled_passes = 8;
+/// A replay holds whole periods of a cycle, and is captured anew after every rebuild.
+constexpr Step longest_replayed_period = 128;
+
+Step rounded_up(Step step, Step unit) { return (step + unit - 1) / unit * unit; }
+Step period_of(const StepGraph& graph) { return graph.cycle() ? graph.cycle()->period : 1; }
 
 /// An exchange is timed by the launches either side of it. Where one of those is empty a mark
 /// stands in for it, and uses its ring.
@@ -28,7 +34,8 @@ std::vector<ScheduleChoice> schedules(const Machine& machine, const StepGraph& g
   std::vector<ScheduleChoice> possible;
   if (gpu && !machine.transport && graph.loop() != nullptr)
     possible.push_back(ScheduleChoice::cooperative);
-  if (gpu && (!machine.transport || machine.transport->queues())) {
+  if (gpu && (!machine.transport || machine.transport->queues()) &&
+      period_of(graph) <= longest_replayed_period) {
     possible.push_back(ScheduleChoice::graph);
   }
   possible.push_back(ScheduleChoice::streams);
@@ -83,7 +90,7 @@ std::vector<Lane> assign_lanes(const std::vector<StepGraph::Task>& tasks) {
 Stepper::Stepper(Machine& machine, const Execution& execution)
     : machine_(machine),
       gpu_(dynamic_cast<Gpu*>(&machine.device)),
-      clock_(machine.device, std::vector<StepClock>(1)),
+      clock_(machine.device, std::vector<StepClock>(2)),
       execution_(execution) {}
 
 void Stepper::set_graph(StepGraph graph) {
@@ -95,15 +102,19 @@ void Stepper::set_graph(StepGraph graph) {
 
 void Stepper::use(const StepGraph& graph) {
   if (std::exchange(graph_, &graph) == &graph) return;
-  if (graph.tasks().size() > Launcher::rings) throw std::logic_error("a step has too many tasks");
+  machine_.launcher.reserve_rings(static_cast<int>(graph.tasks().size()));
   lanes_ = assign_lanes(graph_->tasks());
+  // Exchanges are on the main lane, so only a cycle without any can run beside the steps.
+  const bool beside = !machine_.transport && execution_.side_by_side;
+  for (std::size_t task = graph.own_tasks(); task < lanes_.size(); ++task)
+    lanes_[task] = beside && task >= graph.cycle()->beside ? Lane::bulk : Lane::main;
   shapes_.assign(lanes_.size(), {});
   replay_shapes_.clear();
 }
 
 Step Stepper::horizon(Step first) const {
-  return first +
-         std::min<Step>(ring_steps - ring_row(first), picker_->longest_batch(longest_stride_));
+  const Step pass = std::max(longest_stride_, period_of(whole_) / 4);
+  return first + std::min<Step>(ring_steps - ring_row(first), picker_->longest_batch(pass));
 }
 
 BatchOutcome Stepper::run(Step first, Step end) {
@@ -113,8 +124,9 @@ BatchOutcome Stepper::run(Step first, Step end) {
   machine_.launcher.begin_batch(first);
   if (picker_->trying()) machine_.device.finish(Lane::main);
   const Stopwatch stopwatch;
-  const StepClock start{first, end};
-  clock_.write({&start, 1});
+  const auto& cycle = whole_.cycle();
+  const Step substeps = cycle ? cycle->substeps : 1;
+  clock_.write(std::array<StepClock, 2>{{{first, end}, {0, rounded_up(end, substeps) / substeps}}});
   const Plan plan = picker_->current();
   use(whole_.form(plan.form));
   plan_sample(first, end);
@@ -123,27 +135,40 @@ BatchOutcome Stepper::run(Step first, Step end) {
       run_cooperative(first, end);
       break;
     case ScheduleChoice::graph:
-      run_graph(end - first);
+      run_graph(first, end);
       break;
     default:
       run_streams(first, end);
   }
-  const StepClock clock = clock_.at(0);
+  join_cycle();
+  const std::vector<StepClock> clocks = clock_.read(2);
+  const StepClock& clock = clocks[0];
   const double seconds = stopwatch.seconds();
 
   const Ranks& ranks = machine_.ranks;
   // A pass in which a kernel brakes is taken whole.
   const Step steps = (clock.stop() - first + stride - 1) / stride * stride;
   note_batch(first, steps);
-  picker_->learn(steps, picker_->trying() ? ranks.max(seconds) : 0);
+  learn(steps, picker_->trying() ? ranks.max(seconds) : 0);
   const bool braked = clock.halt != StepClock::unasked;
-  return {first + steps, braked, braked ? Fault{ranks.min(clock.fault.packed)} : Fault{}};
+  return {first + steps, braked, braked ? Fault{ranks.min(clock.fault.packed)} : Fault{},
+          cycle ? Fault{ranks.min(clocks[1].fault.packed)} : Fault{}};
+}
+
+/// A short batch may hold no cycle at all, so plans are compared over a few periods.
+void Stepper::learn(Step steps, double seconds) {
+  unlearnt_steps_ += steps;
+  unlearnt_seconds_ += seconds;
+  if (whole_.cycle() && picker_->trying() && unlearnt_steps_ < 4 * period_of(whole_)) return;
+  picker_->learn(std::exchange(unlearnt_steps_, 0), std::exchange(unlearnt_seconds_, 0));
 }
 
 Fault Stepper::fault() const { return {machine_.ranks.min(clock_.at(0).fault.packed)}; }
 
+Fault Stepper::slow_fault() const { return {machine_.ranks.min(clock_.at(1).fault.packed)}; }
+
 Invocation Stepper::invocation(Index items, Step offset, std::size_t ring) const {
-  return {items, clock_.data(), offset, machine_.launcher.ring(static_cast<int>(ring)),
+  return {items, clock_.data() + (ring < graph_->own_tasks() ? 0 : 1), offset, machine_.launcher.ring(static_cast<int>(ring)),
           execution_.reverse};
 }
 
@@ -159,6 +184,11 @@ void Stepper::plan_sample(Step first, Step end) {
   if (end == first || !machine_.launcher.sampler().step_is_due(first)) return;
   const Step lead = std::max<Step>(1, unsampled_passes - passes_before);
   sampled_ = std::min(lead * stride, end - first - stride);
+  if (whole_.cycle()) {
+    sampled_ = rounded_up(first + sampled_, period_of(whole_)) - first;
+    if (first + sampled_ >= end) sampled_ = -1;
+    if (sampled_ < 0) return;
+  }
   std::vector<const Launch*> launches;
   for (const auto& task : graph_->tasks()) launches.push_back(std::get_if<Launch>(&task.work));
   machine_.launcher.sampler().begin_step(launches, looped);
@@ -207,9 +237,31 @@ LaunchShape Stepper::queue_chains(const Launch& whole, Invocation at) {
   return first;
 }
 
-void Stepper::queue_pass(Step offset) {
+void Stepper::queue_cycle(Step offset, Step step) {
+  const auto& cycle = graph_->cycle();
+  if (!cycle || step % cycle->substeps != 0) return;
   Device& device = machine_.device;
-  const auto& tasks = graph_->tasks();
+  const Launch begin = Launch::of(BeginCycle{clock_.data(), offset, cycle->substeps}, 1, 0);
+  const bool meets = step % cycle->period == 0;
+  if (meets) {
+    join_cycle();
+    device.launch(begin, {1}, Lane::main);
+    for (std::size_t task = cycle->meeting; task < cycle->beside; ++task) queue_task(task, 0);
+  }
+  forked_ = lanes_.back() == Lane::bulk;
+  if (forked_) device.order(Lane::bulk, Lane::main);
+  if (!meets) device.launch(begin, {1}, lanes_.back());
+  for (std::size_t task = cycle->beside; task < lanes_.size(); ++task) queue_task(task, 0);
+}
+
+void Stepper::join_cycle() {
+  if (std::exchange(forked_, false)) machine_.device.order(Lane::main, Lane::bulk);
+}
+
+void Stepper::queue_pass(Step offset, Step step) {
+  queue_cycle(offset, step);
+  Device& device = machine_.device;
+  const auto tasks = std::span(graph_->tasks()).first(graph_->own_tasks());
   const auto beside = [&](std::size_t task) { return lanes_[task] == Lane::bulk; };
   bool forked = false;
   for (std::size_t index = 0; index < tasks.size(); ++index) {
@@ -236,52 +288,61 @@ void Stepper::run_streams(Step first, Step end) {
   const bool in_step = gpu_ == nullptr || (machine_.transport && !machine_.transport->queues());
   for (Step step = first; step < (in_step ? clock_.at(0).stop() : end); step += whole_.stride()) {
     stamping_ = step - first == sampled_;
-    queue_pass(step - first);
+    queue_pass(step - first, step);
   }
   stamping_ = false;
 }
 
-void Stepper::run_graph(Step steps) {
+void Stepper::run_graph(Step first, Step end) {
   const Step stride = whole_.stride();
-  const Step length = passes_per_replay * stride;
-  if (sampled_ >= 0) {
-    // A graph's arguments are frozen, so the passes up to the sampled one are launched before it.
-    run_streams(0, sampled_ + stride);
-    gpu_->launch(Launch::of(Tick{clock_.data(), sampled_ + stride}, 1, 0), {1}, Lane::main);
-    steps -= sampled_ + stride;
+  const Step length = rounded_up(passes_per_replay * stride, period_of(whole_));
+  const auto tick = [&](Step steps) {
+    join_cycle();
+    gpu_->launch(Launch::of(Tick{clock_.data(), steps}, 1, 0), {1}, Lane::main);
+  };
+  // A graph's arguments are frozen, so the passes up to the sampled one are launched before it, as
+  // are those up to the start of a period.
+  const Step start = std::min(
+      end, rounded_up(first + (sampled_ >= 0 ? sampled_ + stride : 0), period_of(whole_)));
+  if (start > first) {
+    run_streams(first, start);
+    tick(start - first);
   }
+  const Step steps = end - start;
   const NamedRange range("steps.graph");
   std::unique_ptr<Replay>& replay = replays_[{picker_->current().form, stride}];
   if (!replay) replay = gpu_->make_replay();
   if (steps >= length && replay_shapes_.empty()) {
     replay->capture([&] {
-      for (Step offset = 0; offset < length; offset += stride) queue_pass(offset);
-      gpu_->launch(Launch::of(Tick{clock_.data(), length}, 1, 0), {1}, Lane::main);
+      for (Step offset = 0; offset < length; offset += stride) queue_pass(offset, offset);
+      tick(length);
     });
     replay_shapes_ = shapes_;
   }
   if (steps >= length) shapes_ = replay_shapes_;
   for (Step played = 0; played < steps / length; ++played) replay->play();
   // Even a halted launch costs time on a large grid, so the rest is no further replay.
-  for (Step offset = 0; offset < steps % length; offset += stride) queue_pass(offset);
+  for (Step offset = 0; offset < steps % length; offset += stride) queue_pass(offset, offset);
 }
 
 void Stepper::run_cooperative(Step first, Step end) {
   const NamedRange range("steps.cooperative");
   LoopInvocation loop{clock_.data(), first, end, whole_.stride()};
   std::vector<const Launch*> phases;
-  for (const StepGraph::Task& task : graph_->tasks()) {
+  for (const StepGraph::Task& task : std::span(graph_->tasks()).first(graph_->own_tasks())) {
     const int phase = static_cast<int>(phases.size());
     phases.push_back(&std::get<Launch>(task.work));
     loop.phases[phase] = {phases.back()->items, machine_.launcher.ring(phase)};
     if (sampled_ >= 0) loop.phases[phase].sample = machine_.launcher.sampler().room(phase);
   }
+  const auto& cycle = graph_->cycle();
   const auto run_until = [&](Step stop, bool sampled) {
-    if (stop == loop.first) return;
-    loop.end = stop;
-    loop.sampled = sampled;
-    shapes_.assign(phases.size(), gpu_->launch_loop(graph_->loop(), phases, loop));
-    loop.first = stop;
+    stamping_ = loop.sampled = sampled;
+    for (; loop.first < stop; loop.first = loop.end) {
+      queue_cycle(loop.first - first, loop.first);
+      loop.end = cycle ? std::min(stop, rounded_up(loop.first + 1, cycle->substeps)) : stop;
+      std::fill_n(shapes_.begin(), phases.size(), gpu_->launch_loop(graph_->loop(), phases, loop));
+    }
   };
   if (sampled_ >= 0) {
     run_until(first + sampled_, false);
@@ -301,20 +362,28 @@ void Stepper::note_batch(Step first, Step steps) {
   for (std::size_t index = 0; index < shapes_.size(); ++index) {
     const auto& work = graph_->tasks()[index].work;
     const int ring = static_cast<int>(index);
+    Launcher::Passes passes{first + steps, whole_.stride()};
+    Step from = first;
+    if (index >= graph_->own_tasks()) {
+      const StepGraph::Cycle& cycle = *graph_->cycle();
+      passes.stride = index < cycle.beside ? cycle.period : cycle.substeps;
+      passes.steps_per_row = cycle.substeps;
+      from = rounded_up(first, passes.stride);
+    }
     if (const auto* launch = std::get_if<Launch>(&work)) {
       if (launch->items == 0) continue;
       machine_.launcher.note({launch->kernel.name,
-                              first,
+                              from,
                               shapes_[index],
                               launch->items,
                               launch->bytes,
                               {},
                               launch->flops},
-                             steps, whole_.stride(), {ring, &Stamp::start}, {ring, &Stamp::end},
+                             passes, {ring, &Stamp::start}, {ring, &Stamp::end},
                              sample(index));
       continue;
     }
-    LaunchRecord record{"halo.exchange", first};
+    LaunchRecord record{"halo.exchange", from};
     const auto& exchange = std::get<Exchange>(work);
     for (const auto* messages : {&exchange.sends, &exchange.receives}) {
       for (const Message& message : *messages) {
@@ -323,7 +392,7 @@ void Stepper::note_batch(Step first, Step steps) {
       }
     }
     const auto [before, after] = around(graph_->tasks(), index);
-    machine_.launcher.note(std::move(record), steps, whole_.stride(),
+    machine_.launcher.note(std::move(record), passes,
                            {static_cast<int>(before), &Stamp::end},
                            {static_cast<int>(after), &Stamp::start}, sample(index));
   }

@@ -12,6 +12,7 @@ struct BatchOutcome {
   Step reached;  ///< The first step that has not been taken.
   bool braked;   ///< Some kernel on some rank asked for a halt.
   Fault fault;
+  Fault slow_fault{};  ///< Of the tasks of a cycle, in their own steps.
 };
 
 /// Runs a step graph for a batch of steps, with no word from the host between them.
@@ -21,6 +22,8 @@ class Stepper {
 
   /// For the kernels of the graph, and for those between batches.
   [[nodiscard]] Brake brake() const { return {clock_.data()}; }
+  /// The same for the tasks of a cycle. It does not end the batch.
+  [[nodiscard]] Brake slow_brake() const { return {clock_.data() + 1}; }
   [[nodiscard]] ScheduleChoice schedule() const { return picker_->favourite().schedule; }
 
   /// All graphs of a run must offer the same forms, on every rank.
@@ -31,28 +34,36 @@ class Stepper {
   BatchOutcome run(Step first, Step end);
   /// The first fault of any rank since the last batch began. Collective.
   [[nodiscard]] Fault fault() const;
+  [[nodiscard]] Fault slow_fault() const;
 
  private:
   void use(const StepGraph& graph);
   void plan_sample(Step first, Step end);
-  void queue_pass(Step offset);
+  void learn(Step steps, double seconds);
+  /// `offset` counts from the clock's step, and `step` is right modulo a cycle's period.
+  void queue_pass(Step offset, Step step);
+  void queue_cycle(Step offset, Step step);
+  void join_cycle();
   void queue_task(std::size_t index, Step offset);
   LaunchShape queue_chains(const Launch& whole, Invocation at);
   void run_streams(Step first, Step end);
-  void run_graph(Step steps);
+  void run_graph(Step first, Step end);
   void run_cooperative(Step first, Step end);
   void note_batch(Step first, Step steps);
   [[nodiscard]] Invocation invocation(Index items, Step offset, std::size_t ring) const;
 
   Machine& machine_;
   Gpu* gpu_;
-  Buffer<StepClock> clock_;
+  Buffer<StepClock> clock_;  ///< That of the steps, then that of a cycle.
   Execution execution_;
   std::optional<PlanPicker> picker_;  ///< From the first graph on.
   Step longest_stride_ = 1;
   Step passes_ = 0;        ///< Planned so far.
   Step sampled_ = -1;      ///< From the start of the batch; negative if none of its steps is.
   bool stamping_ = false;  ///< Whether that step is being queued.
+  bool forked_ = false;    ///< Whether tasks of a cycle may still be running beside the steps.
+  Step unlearnt_steps_ = 0;
+  double unlearnt_seconds_ = 0;
   StepGraph whole_;
   const StepGraph* graph_ = nullptr;  ///< The form of it that is being run.
   std::vector<Lane> lanes_;

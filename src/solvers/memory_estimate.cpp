@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "case/coupling_numbers.hpp"
 #include "case/streams.hpp"
 #include "kernels/particles/cells.hpp"
 #include "kernels/particles/neighbours.hpp"
 #include "kernels/walls/walls.hpp"
 #include "solvers/particles/columns.hpp"
+#include "solvers/coupling/model.hpp"
 #include "solvers/particles/pairings.hpp"
 #include "solvers/particles/skin.hpp"
 
@@ -79,6 +81,13 @@ MemoryEstimate for_grid(const Case& setup, const Grid& grid, int ranks) {
 
 MemoryEstimate estimate_memory(const Case& setup, int ranks) {
   const double walls = bytes_of_walls(setup);
+  if (setup.grid && setup.grid->coupling) {
+    const Case seen = on_grid(setup);
+    const MemoryEstimate grid = for_grid(seen, *seen.grid, ranks);
+    const MemoryEstimate grains = for_grains(setup, ranks);
+    const double both = 2 * walls + model_bytes(setup) / ranks;
+    return {both + grid.least + grains.least, both + grid.likely + grains.likely};
+  }
   const auto [least, likely] =
       setup.grid ? for_grid(setup, *setup.grid, ranks) : for_grains(setup, ranks);
   return {walls + least, walls + likely};

@@ -4,6 +4,7 @@
 
 #include "base/stopwatch.hpp"
 #include "kernels/core/random.hpp"
+#include "solvers/coupling/coupled_solver.hpp"
 
 namespace saltation {
 
@@ -11,7 +12,9 @@ namespace {
 
 std::unique_ptr<Solver> make_solver(const Case& setup, Machine& machine, const Stepper& stepper,
                                     const Start& start) {
-  if (setup.grid) return std::make_unique<GridSolver>(setup, machine, stepper, start);
+  if (setup.grid && setup.grid->coupling)
+    return std::make_unique<CoupledSolver>(setup, machine, stepper, start);
+  if (setup.grid) return std::make_unique<GridSolver>(setup, machine, stepper.brake(), start);
   return std::make_unique<ParticleSolver>(setup, machine, stepper, start);
 }
 
@@ -21,6 +24,9 @@ Simulation::Simulation(const Case& setup, Machine& machine, const Start& start)
     : setup_(setup),
       stepper_(machine, setup.execution),
       solver_(make_solver(setup, machine, stepper_, start)),
+      coupled_(dynamic_cast<CoupledSolver*>(solver_.get())),
+      particles_(coupled_ != nullptr ? &coupled_->grains() : dynamic_cast<ParticleSolver*>(solver_.get())),
+      grid_(coupled_ != nullptr ? &coupled_->grid() : dynamic_cast<GridSolver*>(solver_.get())),
       step_(start.step) {
   prepare(step_);
   rebuilding_seconds_ = 0;
@@ -72,13 +78,13 @@ ParticleFrame Simulation::particle_frame() {
 }
 
 GridFrame Simulation::grid_frame() {
-  GridFrame frame = grid()->frame(step_);
+  GridFrame frame = coupled_ != nullptr ? coupled_->frame(step_) : grid_->frame(step_);
   check(stepper_.fault(), step_);
   return frame;
 }
 
 std::vector<Sample> Simulation::sample(const std::vector<Vec3d>& points) {
-  return grid()->sample(points, step_);
+  return coupled_ != nullptr ? coupled_->sample(points, step_) : grid_->sample(points, step_);
 }
 
 State Simulation::save() {

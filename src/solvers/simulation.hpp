@@ -5,6 +5,8 @@
 
 namespace saltation {
 
+class CoupledSolver;
+
 /// The solvers of a case and the step that they have reached. All calls but the getters are
 /// collective, and those that work out forces throw an Error if the run has become unstable.
 class Simulation {
@@ -13,10 +15,9 @@ class Simulation {
 
   [[nodiscard]] Step step() const { return step_; }
   [[nodiscard]] double time() const { return static_cast<double>(step_) * setup_.time_step; }
-  /// Null if the case has a grid.
-  [[nodiscard]] ParticleSolver* particles() { return dynamic_cast<ParticleSolver*>(solver_.get()); }
-  /// Null if the case has none.
-  [[nodiscard]] GridSolver* grid() { return dynamic_cast<GridSolver*>(solver_.get()); }
+  /// Each is null if the case has none.
+  [[nodiscard]] ParticleSolver* particles() { return particles_; }
+  [[nodiscard]] GridSolver* grid() { return grid_; }
   [[nodiscard]] ScheduleChoice schedule() const { return stepper_.schedule(); }
   [[nodiscard]] double rebuilding_seconds() const { return rebuilding_seconds_; }
   /// Spent on steps and rebuilds, and the sum over those steps of the count of grains.
@@ -41,6 +42,9 @@ class Simulation {
   const Case& setup_;
   Stepper stepper_;
   std::unique_ptr<Solver> solver_;
+  CoupledSolver* coupled_;
+  ParticleSolver* particles_;
+  GridSolver* grid_;
   Step step_;
   double batch_seconds_ = 0, rebuilding_seconds_ = 0, particle_steps_ = 0;
 };

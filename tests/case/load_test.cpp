@@ -225,7 +225,7 @@ TEST(Errors, ProbesAndConditionsThatCannotWorkAreRefused) {
 
 TEST(Errors, WhatThisVersionLacksIsNamed) {
   for (const auto* setting :
-       {"grid.cell=1 cm", "walls.floor.motion.servo={}", "probes=[{name: a, mixing: {}}]"}) {
+       {"walls.floor.motion.servo={}", "probes=[{name: a, mixing: {}}]"}) {
     EXPECT_TRUE(says_only(refusal({setting}), "not available in this version"));
   }
 }

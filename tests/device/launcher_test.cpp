@@ -43,7 +43,7 @@ TEST(Launcher, TheStepsOfAPassShareItsTimeAndBytes) {
   Launcher launcher(*cpu, true);
   launcher.ring(2)[5] = {100, 130};
   launcher.ring(2)[8] = {200, 211};
-  launcher.note({"pass", 5, {}, 1, 24}, 6, 3, {2, &Stamp::start}, {2, &Stamp::end});
+  launcher.note({"pass", 5, {}, 1, 24}, {11, 3}, {2, &Stamp::start}, {2, &Stamp::end});
   const LaunchRecord record = launcher.take_records().at(0);
   EXPECT_EQ(record.nanoseconds, (std::vector<std::uint64_t>{10, 10, 10, 3, 4, 4}));
   EXPECT_EQ(record.bytes, 8);

@@ -84,7 +84,7 @@ TEST(Launcher, FindsTheGapsBetweenTasksAndWhatOneHidesOfAnother) {
     launcher.ring(2)[step] = {start + 13, start + 50};
   }
   for (const int ring : {0, 1, 2}) {
-    launcher.note({"task"}, 2, 1, {ring, &Stamp::start}, {ring, &Stamp::end},
+    launcher.note({"task"}, {2, 1}, {ring, &Stamp::start}, {ring, &Stamp::end},
                   LaunchSample{.step = 1});
   }
   const std::vector<LaunchRecord> records = launcher.take_records();

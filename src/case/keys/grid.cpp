@@ -83,7 +83,14 @@ Sections of_grid() {
       required("temperature", temperature, "rule"),
       required("flux", quantity(dimension::heat_flux), "rule")}},
 
-    {"coupling", {unavailable("model"), unavailable("drag")}},
+    {"coupling", {
+      required("model", word("resolved unresolved")),
+      optional("drag", word("beetstra gidaspow di-felice")),
+      optional("one_way", word("true false")),
+      optional("smoothing", word_or("auto", quantity(dimension::length, not_negative))),
+      optional("lubrication", word("true false")),
+      optional("substeps", word_or("auto", whole({1, 1e6, "from 1 to a million"})), "auto"),
+      optional("interval", word_or("auto", whole({1, 1000, "from 1 to 1000"})))}},
   };
 }
 // clang-format on

@@ -18,7 +18,7 @@ class Boundaries {
   [[nodiscard]] const std::vector<Substance>& substances() const { return substances_; }
   [[nodiscard]] PosedWalls& walls() { return walls_; }
   [[nodiscard]] Solids solids() const { return {fills_.data(), walls_.view()}; }
-  /// For each stored cell; null unless heat needs them.
+  /// For each stored cell; null unless heat or a GridShare needs them.
   [[nodiscard]] const LinkSet* cuts() const { return cell_cuts_.data(); }
   [[nodiscard]] Edges edges() const;
   [[nodiscard]] Index count() const { return count_; }

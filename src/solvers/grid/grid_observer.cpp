@@ -14,6 +14,8 @@ namespace {
 
 using Digit = Single<std::int64_t>;
 const Layout<Digit> wall_totals_layout{"fluid_wall_totals", {{"digits", &Digit::value}}};
+const Layout<Digit> walls_layout{"fluid_wall_latest", {{"digits", &Digit::value}}};
+const Layout<Digit> rims_layout{"fluid_rim_latest", {{"digits", &Digit::value}}};
 
 int wall_count(const GridSystem& system) { return static_cast<int>(system.setup.walls.size()); }
 int rim_count(const GridSystem& system) { return static_cast<int>(system.grid.borders.size()); }
@@ -23,17 +25,25 @@ int rim_count(const GridSystem& system) { return static_cast<int>(system.grid.bo
 BoundarySums::BoundarySums(const GridSystem& system)
     : wall_totals(system.machine.device, wall_count(system) * WallSums::sums),
       walls(system.machine.device, wall_count(system) * WallSums::sums),
-      rims(system.machine.device, rim_count(system) * RimSums::sums) {}
+      rims(system.machine.device, rim_count(system) * RimSums::sums),
+      saves_latest(system.grid.coupling.has_value()) {}
 
 void BoundarySums::save(State& state, const Ranks& ranks) {
   state.emplace_back(wall_totals_layout, singles<std::int64_t>(wall_totals.exact(ranks)));
+  if (!saves_latest) return;
+  state.emplace_back(walls_layout, singles<std::int64_t>(walls.exact(ranks)));
+  state.emplace_back(rims_layout, singles<std::int64_t>(rims.exact(ranks)));
 }
 
 void BoundarySums::restore(const SavedState& saved, const Ranks& ranks) {
-  if (!wall_totals.restore(values_of<std::vector<std::int64_t>>(saved.all(wall_totals_layout)),
-                           ranks)) {
-    saved.refuse("its totals are not those of this case");
-  }
+  const auto take = [&](Totals& totals, const Layout<Digit>& layout) {
+    if (!totals.restore(values_of<std::vector<std::int64_t>>(saved.all(layout)), ranks))
+      saved.refuse("its totals are not those of this case");
+  };
+  take(wall_totals, wall_totals_layout);
+  if (!saves_latest) return;
+  take(walls, walls_layout);
+  take(rims, rims_layout);
 }
 
 GridObserver::GridObserver(const GridSystem& system, Boundaries& boundaries)

@@ -16,6 +16,8 @@ struct BoundarySums {
 
   Totals wall_totals;
   Totals walls, rims;  ///< Over the last step of the last batch.
+  /// Whether a row of the series may follow a checkpoint with no step of the grid between them.
+  bool saves_latest;
 };
 
 /// Looks at the cells between two steps, and changes nothing that a step reads. Calls are

@@ -16,10 +16,9 @@ constexpr Step levelling_steps = 256;
 
 }  // namespace
 
-GridSolver::GridSolver(const Case& setup, Machine& machine, const Stepper& stepper,
-                       const Start& start)
-    : system_(setup, machine),
-      brake_(stepper.brake()),
+GridSolver::GridSolver(const Case& setup, Machine& machine, Brake brake, const Start& start, const GridShare& share)
+    : system_(setup, machine, share),
+      brake_(brake),
       boundaries_(system_),
       sums_(system_),
       observer_(system_, boundaries_) {
@@ -30,8 +29,7 @@ GridSolver::GridSolver(const Case& setup, Machine& machine, const Stepper& stepp
   } else {
     require_open(system_, boundaries_);
   }
-  if (system_.grid.fluid)
-    fluid_.emplace(system_, boundaries_, heat_ ? heat_->warmth() : Warmth{}, start);
+  if (system_.grid.fluid) fluid_.emplace(system_, boundaries_, warmth(), start);
 }
 
 bool GridSolver::prepare(Step step, Step end) {
@@ -65,11 +63,16 @@ void GridSolver::add_fluid(StepGraph& step, bool overlapped) {
   std::optional<StepGraph::TaskId> ready;
   if (boundaries_.move() || overlapped) ready = step.run(boundaries_.survey());
   const auto swept = step.run(fluid_->collide(overlapped ? Part::rim : Part::whole, brake_), ready);
-  const auto all_swept =
-      overlapped ? step.run(fluid_->collide(Part::interior, brake_), ready) : swept;
+  std::optional<StepGraph::TaskId> interior;
+  if (overlapped) interior = step.run(fluid_->collide(Part::interior, brake_), ready);
+  add_streaming(step, swept, interior);
+}
+
+void GridSolver::add_streaming(StepGraph& step, StepGraph::TaskId swept,
+                               std::optional<StepGraph::TaskId> interior) {
   const auto packed = step.run(fluid_->pack(), swept);
   const auto posted = system_.machine.transport ? add_exchange(step, packed) : packed;
-  overlapped ? step.run(fluid_->depart(), {posted, all_swept}) : step.run(fluid_->depart());
+  interior ? step.run(fluid_->depart(), {posted, *interior}) : step.run(fluid_->depart());
   step.run(fluid_->unpack());
   const auto arrived = step.run(fluid_->arrive(sums_.wall_totals.tally(), latest()));
   if (heat_) add_heat(step, arrived);
@@ -111,10 +114,10 @@ Step GridSolver::begin_batch(Step first, Step end) {
   return end;
 }
 
-/// A moving solid covers cells at one pressure and uncovers them at another. With no outlet to make
-/// that up, the mean pressure would wander off.
+/// A moving solid covers cells at one pressure and uncovers them at another, and grains come and go.
+/// With no outlet to make that up, the mean pressure would wander off.
 bool GridSolver::density_drifts() const {
-  return boundaries_.move() &&
+  return (boundaries_.move() || system_.overlay.comes_and_goes) &&
          std::ranges::count(system_.grid.borders, FlowRule::outlet, &Border::flow) == 0;
 }
 
@@ -126,12 +129,16 @@ void GridSolver::end_batch(const BatchOutcome& outcome) {
   if (std::abs(mean) < most) fluid_->shift_density(static_cast<float>(-mean), outcome.reached);
 }
 
-Fields GridSolver::fields(Step step) {
+void GridSolver::place_walls(Step step) {
   if (boundaries_.prepare(step)) tasks_hold_ = false;
   system_.machine.launcher.run(boundaries_.survey(), step);
+}
+
+Fields GridSolver::fields(Step step) {
+  place_walls(step);
   return {fluid_ ? fluid_->flow() : Flow{system_.block, {}, boundaries_.solids()},
-          heat_ ? heat_->warmth() : Warmth{}, boundaries_.scene().substances, brake_,
-          static_cast<float>(-gauges_of(system_).base_temperature)};
+          warmth(), boundaries_.scene().substances, brake_,
+          static_cast<float>(-gauges_of(system_).base_temperature), system_.overlay};
 }
 
 Readings GridSolver::readings(Step step) {
@@ -187,7 +194,7 @@ Error GridSolver::explain(Fault fault, Step step) const {
   }
   return {ExitCode::unstable, fmt::format("the simulation became unstable at step {} ({:.6g} s): "
                                           "in cell ({}, {}, {}), at ({:.4g}, {:.4g}, {:.4g}) m, {}",
-                                          step, static_cast<double>(step) * system_.units.seconds,
+                                          step * (grid.coupling ? grid.coupling->substeps : 1), static_cast<double>(step) * system_.units.seconds,
                                           cell.x, cell.y, cell.z, place.x, place.y, place.z, cure)};
 }
 

@@ -10,7 +10,7 @@ namespace saltation {
 /// The fluid and the heat of a case, as one step. All calls are collective.
 class GridSolver final : public Solver {
  public:
-  GridSolver(const Case& setup, Machine& machine, const Stepper& stepper, const Start& start);
+  GridSolver(const Case& setup, Machine& machine, Brake brake, const Start& start, const GridShare& share = {});
 
   bool prepare(Step step, Step end) override;
   void add_tasks(StepGraph& step) override;
@@ -25,8 +25,22 @@ class GridSolver final : public Solver {
   void save(State& state, Step step) override;
   [[nodiscard]] Error explain(Fault fault, Step step) const override;
 
+  // For a step that is put together elsewhere: the survey, a collision, and then the streaming.
+
+  [[nodiscard]] const GridSystem& system() const { return system_; }
+  [[nodiscard]] const Boundaries& boundaries() const { return boundaries_; }
+  [[nodiscard]] const FluidSolver& fluid() const { return *fluid_; }
+  [[nodiscard]] Warmth warmth() const { return heat_ ? heat_->warmth() : Warmth{}; }
+  [[nodiscard]] Launch collide() const { return fluid_->collide(FluidSolver::Part::whole, brake_); }
+  /// All that follows the launch that was added last, heat included.
+  void add_streaming(StepGraph& step) { add_streaming(step, step.tasks().size() - 1, {}); }
+  void set_overlay(Overlay overlay) { system_.overlay = overlay; }
+  /// Before a look at the cells.
+  void place_walls(Step step);
+
  private:
   void add_fluid(StepGraph& step, bool overlapped);
+  void add_streaming(StepGraph& step, StepGraph::TaskId swept, std::optional<StepGraph::TaskId> interior);
   void add_heat(StepGraph& step, std::optional<StepGraph::TaskId> after);
   StepGraph::TaskId add_exchange(StepGraph& step, std::optional<StepGraph::TaskId> after) const;
   [[nodiscard]] bool density_drifts() const;

@@ -1,16 +1,23 @@
 #pragma once
 
 #include "case/case.hpp"
+#include "kernels/grid/overlay.hpp"
 #include "parallel/machine.hpp"
 #include "solvers/grid/partition.hpp"
 #include "solvers/units.hpp"
 
 namespace saltation {
 
+/// What is asked of a grid that shares the domain with something else.
+struct GridShare {
+  std::vector<CellBox> boxes;  ///< One for each rank; none for equal ones.
+  int ghosts = 0;              ///< At the least. If there are any, all know their cut links.
+};
+
 /// What all parts of the grid's solver stand on. Its units are a cell, a step, and the mass of a
 /// cell of the medium.
 struct GridSystem {
-  GridSystem(const Case& setup, Machine& machine);
+  GridSystem(const Case& setup, Machine& machine, const GridShare& share = {});
 
   /// The heat that warms a cell of the medium by a kelvin.
   [[nodiscard]] double joules_per_kelvin() const {
@@ -31,8 +38,10 @@ struct GridSystem {
   Units units;
   bool pure_conduction;  ///< Heat in one medium, with no fluid and no source.
   int steps_per_pass;
+  int shared_ghosts;
   Partition partition;
   Block block;
+  Overlay overlay{};
 };
 
 }  // namespace saltation

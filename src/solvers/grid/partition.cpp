@@ -1,5 +1,6 @@
 #include "solvers/grid/partition.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace saltation {
@@ -42,18 +43,36 @@ int cut_at(int cells, int part, int parts, int axis) {
 
 }  // namespace
 
-Partition::Partition(Cell cells, Vec3<bool> periodic, int ranks, Cell ghosts, bool through_itself)
-    : cells_(cells), ghosts_(ghosts), periodic_(periodic), boxes_(ranks) {
+std::vector<CellBox> equal_boxes(Cell cells, int ranks) {
   const Cell parts = best_parts(cells, ranks);
   const Raster places({{}, parts});
+  std::vector<CellBox> boxes(ranks);
   for (int axis = 0; axis < 3; ++axis) {
-    exchanged_[axis] = parts[axis] > 1 || (through_itself && periodic[axis]);
     for (int rank = 0; rank < ranks; ++rank) {
       const int part = places.cell(rank)[axis];
-      boxes_[rank].min[axis] = cut_at(cells[axis], part, parts[axis], axis);
-      boxes_[rank].max[axis] = cut_at(cells[axis], part + 1, parts[axis], axis);
+      boxes[rank].min[axis] = cut_at(cells[axis], part, parts[axis], axis);
+      boxes[rank].max[axis] = cut_at(cells[axis], part + 1, parts[axis], axis);
     }
   }
+  return boxes;
+}
+
+Partition::Partition(Cell cells, Vec3<bool> periodic, int ranks, Cell ghosts, bool through_itself)
+    : Partition(cells, periodic, equal_boxes(cells, ranks), ghosts, through_itself) {}
+
+Partition::Partition(Cell cells, Vec3<bool> periodic, std::vector<CellBox> boxes, Cell ghosts,
+                     bool through_itself)
+    : cells_(cells), ghosts_(ghosts), periodic_(periodic), boxes_(std::move(boxes)) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto is_cut = [&](const CellBox& box) { return box.size()[axis] < cells[axis]; };
+    exchanged_[axis] = std::ranges::any_of(boxes_, is_cut) || (through_itself && periodic[axis]);
+  }
+}
+
+Partition Partition::with_ghosts(Cell ghosts) const {
+  Partition other = *this;
+  other.ghosts_ = ghosts;
+  return other;
 }
 
 CellBox Partition::stored(int rank) const {

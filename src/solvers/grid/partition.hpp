@@ -6,12 +6,19 @@
 
 namespace saltation {
 
+std::vector<CellBox> equal_boxes(Cell cells, int ranks);
+
 /// The grid, cut into a box of cells for each rank. With more ranks than cells, some are empty.
 class Partition {
  public:
   /// A box has `ghosts` deep round it on the axes that are exchanged. With `through_itself`, a
   /// lone rank exchanges its periodic faces as it would with another.
   Partition(Cell cells, Vec3<bool> periodic, int ranks, Cell ghosts, bool through_itself);
+  /// The same for boxes that have been cut elsewhere.
+  Partition(Cell cells, Vec3<bool> periodic, std::vector<CellBox> boxes, Cell ghosts, bool through_itself);
+
+  /// The same boxes, for a halo that need not be as deep.
+  [[nodiscard]] Partition with_ghosts(Cell ghosts) const;
 
   [[nodiscard]] int ranks() const { return static_cast<int>(boxes_.size()); }
   [[nodiscard]] const CellBox& owned(int rank) const { return boxes_[rank]; }

@@ -140,7 +140,8 @@ HeatBalance HeatSolver::balance(const PopulationField& fluid) const {
           boundaries_.scene().substances,
           boundaries_.cuts(),
           gains_.data(),
-          system_.grid.fluid ? 0.5F : 0};
+          system_.grid.fluid ? 0.5F : 0,
+          system_.grid.porous() ? system_.overlay.solid : nullptr};
 }
 
 Launch HeatSolver::carry(const PopulationField& fluid) const {

@@ -39,6 +39,14 @@ Owners Ownership::owners() const {
   return {device_boxes_.data(), static_cast<Index>(machine_.ranks.rank())};
 }
 
+void Ownership::pin(std::vector<Extent> boxes) {
+  boxes_ = std::move(boxes);
+  device_boxes_.write(boxes_);
+  pinned_ = true;
+  rebuilds_on_cuts_ = -1;
+  worst_imbalance_ = 1;
+}
+
 void Ownership::balance(const Grains& grains, Index owned, Index contacts, Step step) {
   const Ranks& ranks = machine_.ranks;
   if (ranks.size() == 1) return;
@@ -51,6 +59,7 @@ void Ownership::balance(const Grains& grains, Index owned, Index contacts, Step 
     // Some loads cannot be balanced, and are not cut again at every rebuild.
     if (imbalance <= 1.05 || rebuilds_on_cuts_ < 2) return;
   }
+  if (pinned_) return;
 
   // 4,096 samples for each rank place its share within 2%.
   const auto all = static_cast<double>(std::max<std::int64_t>(ranks.sum(std::int64_t{owned}), 1));

@@ -22,6 +22,8 @@ class Ownership {
   /// The most that any rank has had, over the mean, of grains plus contacts.
   [[nodiscard]] double worst_imbalance() const { return worst_imbalance_; }
 
+  /// From now on the cuts are these, whatever the work does.
+  void pin(std::vector<Extent> boxes);
   /// Moves the cuts if the work has drifted to some ranks. The stash must be filled.
   void balance(const Grains& grains, Index owned, Index contacts, Step step);
   /// Wraps grains into the domain and sends each, with its contacts, to its owner. The old ghosts
@@ -42,6 +44,7 @@ class Ownership {
   Buffer<std::uint32_t> rows_;
   Buffer<Contact> contacts_;
   int rebuilds_on_cuts_ = -1;
+  bool pinned_ = false;
   double worst_imbalance_ = 1;
 };
 

@@ -1,0 +1,118 @@
+#include <algorithm>
+
+#include "case/conform.hpp"
+#include "case/coupling_numbers.hpp"
+#include "case/lattice_numbers.hpp"
+#include "case/sections.hpp"
+
+namespace saltation {
+namespace {
+
+/// Cells across the smallest grain that the resolved model needs, and that it is accurate with.
+constexpr double least_cells_across = 4;
+constexpr double good_cells_across = 10;
+/// Diameters of the largest grain that a cell of the unresolved model must span.
+constexpr double least_diameters_across = 1.5;
+constexpr double automatic_smoothing = 1.25;
+
+bool can_resolve(double cell, DiameterRange sizes) {
+  return !exceeds(least_cells_across * cell, sizes.min);
+}
+bool can_average(double cell, DiameterRange sizes) {
+  return !exceeds(least_diameters_across * sizes.max, cell);
+}
+
+std::string what_suits(double cell, DiameterRange sizes) {
+  if (can_average(cell, sizes)) return "write \"coupling: {model: unresolved}\"";
+  if (can_resolve(cell, sizes)) return "write \"coupling: {model: resolved}\"";
+  return fmt::format(
+      "write a grid.cell of {:.4g} m or more with \"coupling: {{model: unresolved}}\", or of "
+      "{:.4g} m or less with \"coupling: {{model: resolved}}\"",
+      least_diameters_across * sizes.max, sizes.min / good_cells_across);
+}
+
+void check_resolved(const Node& node, DiameterRange sizes, Draft& draft) {
+  const double cell = draft.result.grid->cell;
+  if (!can_resolve(cell, sizes)) {
+    draft.problems.error(node["model"],
+                         "the smallest grain is {:.3g} cells across, and the resolved model needs "
+                         "{:g} at the least; {}",
+                         sizes.min / cell, least_cells_across, what_suits(cell, sizes));
+  } else if (exceeds(good_cells_across * cell, sizes.min)) {
+    draft.problems.warn(node["model"],
+                        fmt::format("the smallest grain is only {:.3g} cells across, so its drag "
+                                    "is inaccurate; write a grid.cell of {:.4g} m or less",
+                                    sizes.min / cell, sizes.min / good_cells_across));
+  }
+  for (const char* key : {"drag", "one_way", "smoothing", "interval"}) {
+    if (node[key].valid)
+      draft.problems.error(node[key], "belongs to the unresolved model; remove it");
+  }
+}
+
+void read_unresolved(Node& node, DiameterRange sizes, Draft& draft) {
+  Grid& grid = *draft.result.grid;
+  Coupling& coupling = *grid.coupling;
+  if (node["lubrication"].valid)
+    draft.problems.error(node["lubrication"], "belongs to the resolved model; remove it");
+  if (!node["drag"].given()) node.at("drag").set_word("beetstra");
+  if (!node["one_way"].given()) node.at("one_way").set_word("false");
+  if (!node["smoothing"].given() || node["smoothing"].text == "auto")
+    node.at("smoothing").set_number(automatic_smoothing * sizes.max);
+  if (node["drag"].text == "gidaspow") coupling.drag = DragLaw::gidaspow;
+  if (node["drag"].text == "di-felice") coupling.drag = DragLaw::di_felice;
+  coupling.smoothing = node["smoothing"].number;
+
+  if (!can_average(grid.cell, sizes)) {
+    draft.problems.error(node["model"],
+                         "a cell is {:.3g} diameters of the largest grain, and the unresolved "
+                         "model needs {:g} at the least; {}",
+                         grid.cell / sizes.max, least_diameters_across,
+                         what_suits(grid.cell, sizes));
+  } else if (node["smoothing"].valid && smoothing_of(grid).passes > Smoothing::most_passes) {
+    const double most = std::sqrt(0.25 + 2 * Smoothing::most_share * Smoothing::most_passes);
+    draft.problems.error(node["smoothing"],
+                         "{:g} m is past the limit of {:.3g} cells; write less, or a larger "
+                         "grid.cell",
+                         coupling.smoothing, most);
+  }
+  if (grid.porous() && grid.fluid->collision != Collision::regularized) {
+    draft.problems.error(draft.root["fluid"]["collision"],
+                         "is not stable in cells that hold grains; write \"regularized\"");
+  }
+}
+
+}  // namespace
+
+void read_coupling(Draft& draft) {
+  auto& grid = draft.result.grid;
+  const Node& given = draft.root["coupling"];
+  if (!grid || !wants_grains(draft.root)) {
+    if (given.given())
+      draft.problems.error(given, "couples grains to a fluid; add {}, or remove it",
+                           grid ? "\"particles\"" : "\"grid\" and \"fluid\"");
+    return;
+  }
+  if (!grid->fluid) {
+    return draft.problems.error(draft.root["heat"],
+                                "grains meet a grid only through a fluid; add \"fluid\", or for "
+                                "heat between grains alone remove \"grid\" and \"heat\"");
+  }
+  const DiameterRange sizes = diameters_of(draft.result);
+  if (!given.given()) {
+    return draft.problems.error(draft.root["fluid"],
+                                "this case has grains too, and \"coupling\" is missing; {}",
+                                what_suits(grid->cell, sizes));
+  }
+  if (!given["model"].valid) return;
+  Node& node = draft.root.at("coupling");
+  grid->coupling->resolved ? check_resolved(node, sizes, draft)
+                           : read_unresolved(node, sizes, draft);
+  if (grid->heat && !draft.result.groups.empty() && !draft.result.grains_carry_heat()) {
+    draft.problems.warn(draft.root["heat"],
+                        "the grains take no heat from the fluid; if they should, give each group "
+                        "a \"temperature\"");
+  }
+}
+
+}  // namespace saltation
