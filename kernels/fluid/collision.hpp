@@ -4,14 +4,17 @@
 
 namespace saltation {
 
-/// `bare` is `regularized` where there is no force, solid, sponge or turbulence model to allow for.
-enum class Model { bare, regularized, two_rates };
+/// `bare` is `regularized` where there is no force, solid, sponge or turbulence model to allow for,
+/// and `porous` where grains take up part of a cell.
+enum class Model { bare, regularized, two_rates, porous };
 
 /// What a cell's collision depends on besides its populations.
 struct Surroundings {
   Vec3f force;
   float least_lag;  ///< Of a sponge.
   bool at_outlet;   ///< There only the regularized collision is stable.
+  float thinning;   ///< In pores: one over the root of the fluid's part of the cell.
+  float source;     ///< In pores: of density.
 };
 
 /// Collision of an incompressible fluid (He and Luo 1997) with the forcing of Guo et al. (2002).
@@ -34,17 +37,20 @@ struct Relaxation {
       return Moments::regular(before.density, u, u,
                               {kept * without_trace(stress.normal), kept * stress.shear});
     }
-    const Vec3f force = around.force;
+    const Vec3f force = Kind == Model::porous ? around.thinning * around.force : around.force;
     const Tensor work{times(force, u),
                       0.5F * times_add(first_axes(force), b, times(second_axes(force), a))};
     stress = {stress.normal + work.normal, stress.shear + work.shear};
     const float own_lag = greater(eddy_lag(stress), around.least_lag);
     const float keep = kept_at(own_lag);
-    const bool regularized = Kind == Model::regularized || around.at_outlet;
+    const bool regularized = Kind != Model::two_rates || around.at_outlet;
     if (regularized) stress.normal = without_trace(stress.normal);
-    Moments after = Moments::regular(
-        before.density, before.momentum + force, u,
-        {scale_add(keep, stress.normal, work.normal), scale_add(keep, stress.shear, work.shear)});
+    stress = {scale_add(keep, stress.normal, work.normal), scale_add(keep, stress.shear, work.shear)};
+    if constexpr (Kind == Model::porous) {
+      stress.normal += thrice((1.0F / 9) * around.source);
+      return Moments::regular(before.density + around.source, before.momentum + around.force, u, stress);
+    }
+    Moments after = Moments::regular(before.density, before.momentum + force, u, stress);
     if (!regularized) {
       const float keep_odd = kept_at(magic > 0 ? magic / own_lag : own_lag);
       const Vec3f third_before = (1.0F / 3) * before.momentum;

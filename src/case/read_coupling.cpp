@@ -108,11 +108,6 @@ void read_coupling(Draft& draft) {
   Node& node = draft.root.at("coupling");
   grid->coupling->resolved ? check_resolved(node, sizes, draft)
                            : read_unresolved(node, sizes, draft);
-  if (grid->heat && !draft.result.groups.empty() && !draft.result.grains_carry_heat()) {
-    draft.problems.warn(draft.root["heat"],
-                        "the grains take no heat from the fluid; if they should, give each group "
-                        "a \"temperature\"");
-  }
 }
 
 }  // namespace saltation

@@ -1,0 +1,187 @@
+#pragma once
+
+// The cells' side of a meeting: they offer the grains a velocity, a drive and a warmth, and take
+// back what the grains have spread over them.
+
+#include "kernels/core/atomic.hpp"
+#include "kernels/coupling/unresolved/pores.hpp"
+
+namespace saltation {
+
+/// A few fields over the stored cells, one after another.
+struct Planes {
+  Quad* data;
+  Index cells;
+
+  [[nodiscard]] SALTATION_HD Quad& operator()(int plane, Index index) const {
+    return data[std::size_t{cells} * plane + index];
+  }
+};
+
+/// The planes of an offer: {velocity, warmth}, {drive, solid fraction} and {surface}.
+struct Offered {
+  enum Plane { motion, drive, surface, planes };
+};
+
+/// What the grains spread over a cell, as the planes {drag times velocity, conductance times warmth}
+/// and {drag, volume, surface, conductance}.
+struct Deposit {
+  static constexpr int words = 8;
+  static constexpr int planes = 2;
+  /// Sums are whole numbers of its inverse, so that their order does not matter.
+  static constexpr float fineness = 0x1p42F;
+
+  Quad pull;
+  float drag, volume, surface, conductance;
+};
+
+/// What the grains of a cell are owed in each step of the next interval.
+struct Debt {
+  Quad refund;
+  Quad offset;  ///< Of the fluid's velocity and warmth, that would give them as much.
+
+  SALTATION_HD Debt(const Pores& pores, Index index) {
+    const Filling filling = pores.filling[index];
+    refund = (1.0F / static_cast<float>(pores.interval)) * pores.taken[index] -
+             pores.books[index].expected;
+    // Cells that grains have all but left give it back to the fluid.
+    const auto per = [](float rate) { return rate > 1e-9F ? reciprocal(rate) : 0; };
+    const bool holds = filling.solid > 0.01F * std::fabs(filling.growth * pores.interval);
+    offset = {(holds ? per(filling.drag) : 0) * refund.vector,
+              per(filling.conductance) * refund.scalar};
+  }
+};
+
+/// For a fluid that feels no grains, or has not yet taken a step.
+struct NoteDensity {
+  static constexpr auto name = "coupling.note_density";
+
+  Flow flow;
+  Pores pores;
+
+  SALTATION_HD void operator()(Index item, Step step) const {
+    const Cell cell = flow.block.owned.cell(item);
+    pores.density[step & 1][flow.block.stored.index(cell)] = flow.read(cell, step).density;
+  }
+};
+
+/// The fluid of a cell between two steps. Without a filling it has the cell to itself.
+SALTATION_HD Seepage seepage_at(const Flow& flow, const Pores& pores, const Site& site, Step step) {
+  const bool filled = pores.filling != nullptr;
+  const Filling filling = filled ? pores.filling[site.index] : Filling{};
+  return {Moments(flow.populations.arriving(site, step)).momentum,
+          filling.solid_before(pores.steps_left(step)),
+          filling.drag,
+          filled ? pores.pull[site.index].vector : Vec3f{},
+          flow.forcing.at(site.index, step),
+          pores.downhill(site, step)};
+}
+
+struct Offer {
+  static constexpr auto name = "coupling.offer";
+
+  Flow flow;
+  Pores pores;
+  Warmth warmth;
+  Planes offers;
+
+  SALTATION_HD void operator()(Index item, Step step) const {
+    const Site site = flow.block.site(flow.block.owned.cell(item));
+    const Index index = site.index;
+    const Seepage seepage = seepage_at(flow, pores, site, step);
+    const Quad motion{seepage.velocity,
+                      warmth.exact != nullptr ? static_cast<float>(warmth.exact[index]) : 0};
+    const bool filled = pores.filling != nullptr;
+    offers(Offered::motion, index) = filled ? motion + Debt(pores, index).offset : motion;
+    offers(Offered::drive, index) = {seepage.drive, filled ? pores.filling[index].solid : 0};
+    if (filled) offers(Offered::surface, index) = {{}, pores.books[index].surface};
+  }
+};
+
+/// One pass of diffusion that no wall lets through. It is symmetric, so smoothing both what the
+/// grains are offered and what they spread keeps action and reaction equal.
+struct Smooth {
+  static constexpr auto name = "coupling.smooth";
+
+  Block block;
+  const LinkSet* cuts;
+  Planes from, to;
+  int planes;
+  float share;
+
+  SALTATION_HD void operator()(Index item) const {
+    const Site site = block.site(block.owned.cell(item));
+    const LinkSet cut = cuts[site.index];
+    for (int plane = 0; plane < planes; ++plane) {
+      const Quad own = from(plane, site.index);
+      Quad rises{};
+      SALTATION_UNROLL_FULLY
+      for (int link = 0; link < axis_links; ++link) {
+        const Index other = has(cut, link) ? site.index : site.beside(direction(link));
+        rises = rises + (from(plane, other) - own);
+      }
+      to(plane, site.index) = scale_add(share, rises, own);
+    }
+  }
+};
+
+/// Turns the sums into planes, and clears them and the cells' lists for the next meeting.
+struct Collect {
+  static constexpr auto name = "coupling.collect";
+
+  std::int64_t* sums;
+  Index* heads;
+  Planes deposits;
+
+  SALTATION_HD void operator()(Index index) const {
+    std::int64_t* own = sums + std::size_t{index} * Deposit::words;
+    const auto take = [own](int word) {
+      const std::int64_t sum = own[word];
+      if (sum != 0) own[word] = 0;
+      return static_cast<float>(sum) * (1 / Deposit::fineness);
+    };
+    deposits(0, index) = {{take(0), take(1), take(2)}, take(3)};
+    deposits(1, index) = {{take(4), take(5), take(6)}, take(7)};
+    heads[index] = no_index;
+  }
+};
+
+/// Sets what the fluid feels until the next meeting, and opens its books anew.
+struct Settle {
+  static constexpr auto name = "coupling.settle";
+
+  Block block;
+  Pores pores;
+  Planes offers, deposits;
+  float half_substep;  ///< In steps of the fluid.
+  bool first;          ///< Whether only the solid fraction is wanted, to begin with.
+
+  SALTATION_HD void operator()(Index item, Step step) const {
+    const Index index = block.stored.index(block.owned.cell(item));
+    const Quad pull = deposits(0, index);
+    const auto [drag, volume, surface] = deposits(1, index).vector;
+    const float conductance = deposits(1, index).scalar;
+    const float solid = lesser(volume, most_solid);
+    Books books{.surface = volume > solid ? surface * (solid / volume) : surface};
+    if (first) {
+      pores.filling[index] = {solid, 0, 0, 0};
+      pores.books[index] = books;
+      return;
+    }
+    const auto at_rates = [drag = drag, conductance](Quad motion) {
+      return Quad{drag * motion.vector, conductance * motion.scalar};
+    };
+    const Debt debt(pores, index);
+    const Quad driven{volume * offers(Offered::drive, index).vector, 0};
+    books.expected = at_rates(offers(Offered::motion, index) - debt.offset) + driven;
+    books.refund = debt.refund;
+    const float growth = (solid - pores.filling[index].solid) / static_cast<float>(pores.interval);
+    pores.filling[index] = {solid, growth, drag, conductance};
+    pores.pull[index] = pull + (debt.refund - at_rates(debt.offset));
+    pores.books[index] = books;
+    // The grains' first kick is half as long as the others.
+    pores.taken[index] = {step == 0 ? half_substep * (books.expected - pull).vector : Vec3f{}, 0};
+  }
+};
+
+}  // namespace saltation

@@ -1,0 +1,293 @@
+#include "solvers/coupling/unresolved/unresolved.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/log.hpp"
+#include "case/coupling_numbers.hpp"
+#include "case/streams.hpp"
+#include "kernels/coupling/unresolved/observe.hpp"
+#include "solvers/fluid/parameters.hpp"
+#include "solvers/grid/saved_cells.hpp"
+
+namespace saltation {
+namespace {
+
+using PoreRow = Single<std::array<float, ShelvePores::words>>;
+const Layout<PoreRow> pores_layout{"pores", {{"words", &PoreRow::value}}};
+
+std::vector<Buoyancy> buoyancies(const Case& setup) {
+  const Grid& grid = *setup.grid;
+  std::vector<Buoyancy> table;
+  for (const Material& material : setup.materials) {
+    const double density = material.density / grid.fluid->density;
+    const double capacity =
+        grid.heat ? density * material.heat_capacity / grid.heat->heat_capacity : 0;
+    table.push_back({static_cast<float>(density), static_cast<float>(capacity)});
+  }
+  return table;
+}
+
+int sets_of_planes(const Grid& grid) {
+  return !grid.porous() ? 1 : smoothing_of(grid).passes == 0 ? 2 : 3;
+}
+
+double& entry(Readings& row, const std::string& column) {
+  return std::get<double>(
+      row.values.at(std::ranges::find(row.columns, column) - row.columns.begin()));
+}
+
+}  // namespace
+
+Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
+    : parts_(parts),
+      system_(parts.grid.system()),
+      porous_(system_.grid.porous()),
+      stored_(system_.block.stored.count()),
+      owned_(system_.block.owned.count()),
+      filled_(porous_ ? stored_ : 0),
+      halos_(system_, offered_planes()),
+      filling_(system_.machine.device, filled_),
+      pull_(system_.machine.device, filled_),
+      taken_(system_.machine.device, filled_),
+      planes_(system_.machine.device,
+              std::size_t{stored_} * offered_planes() * sets_of_planes(system_.grid)),
+      books_(system_.machine.device, filled_),
+      density_(system_.machine.device, std::size_t{2} * stored_),
+      solid_(system_.machine.device, filled_),
+      velocity_(system_.machine.device, filled_),
+      sums_(system_.machine.device, std::size_t{filled_} * Deposit::words),
+      heads_(system_.machine.device, std::vector<Index>(filled_, no_index)),
+      parcels_(system_.machine.device),
+      materials_(system_.machine.device, buoyancies(parts.setup)) {
+  if (system_.machine.ranks.any(filled_ > (no_index >> 1) / Deposit::words)) {
+    throw Error(
+        ExitCode::bad_input,
+        "grid.cell: with unresolved grains a rank holds fewer than 2^28 cells; use more ranks");
+  }
+  const auto clear = [](auto&... buffers) { (buffers.zeroed(buffers.capacity()), ...); };
+  clear(filling_, pull_, taken_, planes_, books_, density_, solid_, velocity_, sums_);
+  if (porous_) begin(start);
+}
+
+void Unresolved::begin(const Start& start) {
+  const Case& setup = parts_.setup;
+  parts_.grid.set_overlay(
+      {solid_.data(), velocity_.data(),
+       !setup.sinks.empty() || std::ranges::any_of(setup.groups, &Group::stream)});
+  StepGraph tasks;
+  if (start.resumed != nullptr) {
+    restore_cells(*start.resumed, pores_layout, system_, start.step,
+                  [&](const Raster& cells, PoreRow* rows) { return shelve(cells, rows, false); });
+  } else {
+    tasks.run(Launch::of(NoteDensity{parts_.grid.fluid().flow(), pores()}, owned_, 80));
+  }
+  halos_.add_density(tasks, pores(), 0);
+  if (start.resumed == nullptr) add_meeting(tasks, true);
+  run_now(tasks, system_.machine, start.step);
+}
+
+double Unresolved::bytes(const Case& setup) {
+  const Grid& grid = *setup.grid;
+  const auto cells = static_cast<double>(grid.count());
+  constexpr double either_way = 2 * sizeof(float) + sizeof(LinkSet);
+  if (!grid.porous()) return cells * (either_way + Offered::surface * sizeof(Quad));
+  constexpr double state = sizeof(Filling) + 3 * sizeof(Quad) + sizeof(Books) + sizeof(Index) +
+                           Deposit::words * sizeof(std::int64_t);
+  return cells * (either_way + state +
+                  1.0 * sets_of_planes(grid) * int{Offered::planes} * sizeof(Quad)) +
+         static_cast<double>(most_particles(setup)) * sizeof(Parcelled);
+}
+
+Pores Unresolved::pores() const {
+  return {filling_.data(),
+          pull_.data(),
+          taken_.data(),
+          books_.data(),
+          {density_.data(), density_.data() + stored_},
+          parts_.grid.boundaries().cuts(),
+          static_cast<int>(parts_.coupling.interval)};
+}
+
+Planes Unresolved::planes(int set) const {
+  return {planes_.data() + std::size_t{stored_} * offered_planes() * set, stored_};
+}
+
+float Unresolved::half_substep() const {
+  return 0.5F / static_cast<float>(parts_.coupling.substeps);
+}
+
+Launch Unresolved::immerse(Planes offers) {
+  const GrainSystem& grains = parts_.grains;
+  const Boundaries& boundaries = parts_.grid.boundaries();
+  const Coupling& coupling = parts_.coupling;
+  const Units& units = system_.units;
+  const Grid& grid = *parts_.setup.grid;
+  const double cells_per_unit = grains.scale.metres / units.metres;
+  const auto substeps = static_cast<double>(coupling.substeps);
+  const double viscosity =
+      grid.fluid->viscosity / grid.fluid->density * units.seconds / (units.metres * units.metres);
+  const float diffusivity = grid.heat ? system_.conductance(grid.heat->conductivity) : 0;
+  const Immerse kernel{
+      .grains = grains.grains(),
+      .space = grains.scale.space,
+      .scene = boundaries.scene(),
+      .solids = boundaries.solids(),
+      .cuts = boundaries.cuts(),
+      .offers = offers,
+      .materials = materials_.data(),
+      .parcels = porous_ ? parcels_.reserve(grains.store.count()) : nullptr,
+      .heads = heads_.data(),
+      .substeps = coupling.substeps,
+      .cells_per_unit = cells_per_unit,
+      .base_kelvin = grid.heat ? grid.heat->temperature : 0,
+      .to_lattice = static_cast<float>(cells_per_unit * substeps),
+      .to_load = static_cast<float>(1 / (cells_per_unit * substeps * substeps)),
+      .lead = static_cast<float>(coupling.interval) * (porous_ ? 1 : 0.5F),
+      .gravity = units.velocity(units.seconds * parts_.setup.gravity).as<float>(),
+      .law = coupling.drag,
+      .viscosity = static_cast<float>(viscosity),
+      .diffusivity = diffusivity,
+      .cube_root_of_prandtl =
+          grid.heat ? static_cast<float>(power(viscosity / diffusivity, 1.0 / 3)) : 0};
+  return Launch::of(
+      kernel, grains.store.count(),
+      sizeof(Body) + sizeof(Label) + sizeof(OutsideLoad) + (porous_ ? sizeof(Parcelled) : 0));
+}
+
+int Unresolved::add_smoothing(StepGraph& step, int set, bool offers) const {
+  const auto [passes, share] = smoothing_of(system_.grid);
+  const int count = offers ? offered_planes() : Deposit::planes;
+  for (int pass = 0; pass < passes; ++pass) {
+    const Planes from = planes(std::exchange(set, set == 1 ? 2 : 1));
+    offers ? halos_.add_offers(step, from, false) : halos_.add_deposits(step, from);
+    step.run(Launch::of(Smooth{system_.block, parts_.grid.boundaries().cuts(), from, planes(set),
+                               count, static_cast<float>(share)},
+                        owned_, 2.0 * count * sizeof(Quad) + sizeof(LinkSet)));
+  }
+  return set;
+}
+
+void Unresolved::add_meeting(StepGraph& step, bool first) {
+  const Flow flow = parts_.grid.fluid().flow();
+  const double populations = Populations::count * flow.populations.word_bytes;
+  if (!porous_) {
+    step.run(Launch::of(NoteDensity{flow, pores()}, owned_, populations + sizeof(float)));
+    halos_.add_density(step, pores(), 0);
+  }
+  step.run(Launch::of(Offer{flow, pores(), parts_.grid.warmth(), planes(0)}, owned_,
+                      populations + (porous_ ? 10 : 3) * sizeof(Quad)));
+  const Planes offers = planes(add_smoothing(step, 0, true));
+  halos_.add_offers(step, offers, true);
+  step.run(immerse(offers));
+  if (!porous_) return;
+
+  constexpr int all_words = 0xff;
+  constexpr int words_without_heat = 0x77;
+  Launch spread =
+      Launch::of(Spread{system_.block, flow.solids, pores().cuts, heads_.data(), parcels_.data(),
+                        sums_.data(), system_.grid.heat ? all_words : words_without_heat},
+                 stored_ * Deposit::words, 2 * sizeof(std::int64_t));
+  spread.bytes += std::int64_t{parts_.grains.owned()} * std::int64_t{sizeof(Parcelled)};
+  step.run(std::move(spread));
+  halos_.add_sums(step, sums_.data());
+  step.run(
+      Launch::of(Collect{sums_.data(), heads_.data(), planes(1)}, stored_, 5 * sizeof(Deposit)));
+  const Planes deposits = planes(add_smoothing(step, 1, false));
+  step.run(Launch::of(Settle{system_.block, pores(), planes(0), deposits, half_substep(), first},
+                      owned_, 14 * sizeof(Quad)));
+}
+
+void Unresolved::add_collision(StepGraph& step) {
+  if (!porous_) {
+    step.run(parts_.grid.collide());
+    return;
+  }
+  const Flow flow = parts_.grid.fluid().flow();
+  const auto collide = [&]<class Stored>() {
+    return Launch::of(
+        CollideInPores<Stored>{flow, relaxation_of(system_), sponge_of(system_), parts_.brake,
+                               pores(), parts_.grid.warmth(), solid_.data()},
+        owned_, 2 * Populations::count * sizeof(Stored) + 5 * sizeof(Quad));
+  };
+  step.run(flow.populations.half() ? collide.operator()<Half>() : collide.operator()<float>());
+  halos_.add_density(step, pores(), 1);
+}
+
+void Unresolved::show(Step step) {
+  if (!porous_) return;
+  system_.machine.launcher.run(
+      ShowPores{parts_.grid.fluid().flow(), pores(), solid_.data(), velocity_.data()}, owned_, step,
+      132);
+}
+
+void Unresolved::amend(Readings& row, Step step) {
+  if (!porous_) return;
+  Machine& machine = system_.machine;
+  const Units& units = system_.units;
+  Totals totals(machine.device, MeasurePores::sums);
+  Buffer<std::uint32_t> densest(machine.device);
+  machine.launcher.run(
+      MeasurePores{parts_.grid.fluid().flow(), pores(), parts_.grid.warmth(), velocity_.data(),
+                   half_substep(), totals.tally(), densest.zeroed(1)},
+      owned_, step, 192);
+  const std::vector<double> sums = totals.values(machine.ranks);
+  entry(row, "fluid.mass") -= units.kilograms * sums[MeasurePores::solid];
+  entry(row, "fluid.kinetic_energy") = units.joules() * sums[MeasurePores::energy];
+  for (int axis = 0; axis < 3; ++axis) {
+    entry(row, std::string("fluid.p") + "xyz"[axis]) =
+        units.newtons() * units.seconds * sums[MeasurePores::momentum + axis];
+  }
+  if (const auto& heat = system_.grid.heat) {
+    entry(row, "heat.total") +=
+        system_.joules_per_kelvin() *
+        (sums[MeasurePores::heat] - heat->temperature * sums[MeasurePores::solid]);
+  }
+  amend_inlets(row, step);
+
+  const double change = machine.ranks.max(double{bits_as<float>(densest.at(0))});
+  if (change < 0.25 || std::exchange(warned_, true)) return;
+  warn(fmt::format(
+      "the pressure has reached {:.3g} Pa, which changes the fluid's density by {:.0f}%; "
+      "if it stays so high, shorten time.step or lower coupling.substeps",
+      change * system_.pascals(), 100 * change));
+}
+
+void Unresolved::amend_inlets(Readings& row, Step step) const {
+  Machine& machine = system_.machine;
+  const Boundaries& boundaries = parts_.grid.boundaries();
+  const std::vector<Border>& borders = system_.grid.borders;
+  if (std::ranges::count(borders, FlowRule::inlet, &Border::flow) == 0) return;
+  Totals totals(machine.device, 2 * static_cast<int>(borders.size()));
+  machine.launcher.run(MeasureOpenings{system_.block, pores(), boundaries.edges(), totals.tally()},
+                       boundaries.count(), step, sizeof(Edge));
+  const std::vector<double> sums = totals.values(machine.ranks);
+  for (std::size_t rim = 0; rim < borders.size(); ++rim) {
+    if (sums[2 * rim] == 0) continue;
+    entry(row, borders[rim].name + ".pressure") +=
+        system_.pascals() * sums[2 * rim + 1] / sums[2 * rim];
+  }
+}
+
+std::uint64_t Unresolved::digest(Step step) {
+  if (!porous_) return 0;
+  Buffer<std::uint64_t> total(system_.machine.device);
+  system_.machine.launcher.run(DigestPores{system_.block, pores(), total.zeroed(1)}, owned_, step,
+                               sizeof(PoreRow));
+  return total.at(0);
+}
+
+Launch Unresolved::shelve(const Raster& cells, void* rows, bool saving) const {
+  return Launch::of(
+      ShelvePores{system_.block.stored, pores(), cells, static_cast<float*>(rows), saving},
+      cells.count(), 2 * sizeof(PoreRow));
+}
+
+void Unresolved::save(State& state, Step step) {
+  if (!porous_) return;
+  save_cells(state, pores_layout, system_, step,
+             [&](const Raster& cells, PoreRow* rows) { return shelve(cells, rows, true); });
+}
+
+}  // namespace saltation

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "kernels/coupling/unresolved/mapping.hpp"
+#include "solvers/coupling/model.hpp"
+#include "solvers/coupling/unresolved/cell_halos.hpp"
+
+namespace saltation {
+
+/// Cells that hold many grains. The fluid's side is idle if the coupling is one way.
+class Unresolved final : public CouplingModel {
+ public:
+  Unresolved(const CoupledParts& parts, const Start& start);
+
+  [[nodiscard]] static double bytes(const Case& setup);
+
+  void add_meeting(StepGraph& step) override { add_meeting(step, false); }
+  void add_collision(StepGraph& step) override;
+
+  void show(Step step) override;
+  void amend(Readings& row, Step step) override;
+  [[nodiscard]] std::uint64_t digest(Step step) override;
+  void save(State& state, Step step) override;
+
+ private:
+  [[nodiscard]] Pores pores() const;
+  /// Set 0 keeps the offers as they were made, and the other two take turns at being smoothed.
+  [[nodiscard]] Planes planes(int set) const;
+  [[nodiscard]] int offered_planes() const { return porous_ ? Offered::planes : Offered::surface; }
+  [[nodiscard]] float half_substep() const;
+  [[nodiscard]] Launch immerse(Planes offers);
+  [[nodiscard]] Launch shelve(const Raster& cells, void* rows, bool saving) const;
+  void add_meeting(StepGraph& step, bool first);
+  /// Returns the set that then holds the result.
+  int add_smoothing(StepGraph& step, int set, bool offers) const;
+  void begin(const Start& start);
+  void amend_inlets(Readings& row, Step step) const;
+
+  const CoupledParts& parts_;
+  const GridSystem& system_;
+  bool porous_;
+  Index stored_, owned_, filled_;  ///< Counts of cells; the last is 0 if the coupling is one way.
+  CellHalos halos_;
+  Buffer<Filling> filling_;
+  Buffer<Quad> pull_, taken_, planes_;
+  Buffer<Books> books_;
+  Buffer<float> density_, solid_;
+  Buffer<Vec3f> velocity_;
+  Buffer<std::int64_t> sums_;
+  Buffer<Index> heads_;
+  Buffer<Parcelled> parcels_;
+  Buffer<Buoyancy> materials_;
+  bool warned_ = false;
+};
+
+}  // namespace saltation
