@@ -13,6 +13,7 @@
 #include "app/fit.hpp"
 #include "app/techniques.hpp"
 #include "base/stopwatch.hpp"
+#include "case/coupling_numbers.hpp"
 #include "parallel/transport.hpp"
 #include "solvers/simulation.hpp"
 
@@ -93,9 +94,9 @@ Json grid_figures(const Grid& grid, Cost cost, double bandwidth) {
           {"bytes_per_cell", cost.device_bytes / cells}};
 }
 
-Json measure(const Benchmark& benchmark, const Ranks& ranks, const BenchOptions& options,
-             double bandwidth) {
-  const Case setup = benchmark.load(options.overrides);
+Json measure_case(const Case& setup, const Benchmark& benchmark, const Ranks& ranks,
+                  const BenchOptions& options, double bandwidth) {
+  const bool only_cells = setup.grid && !setup.grid->coupling;
   const std::unique_ptr<Device> device = open_device(ranks, options.backend);
   require_fit(setup, benchmark.name, ranks, *device);
   Machine machine(ranks, *device, setup.execution);
@@ -117,15 +118,44 @@ Json measure(const Benchmark& benchmark, const Ranks& ranks, const BenchOptions&
   const Cost cost{steps, seconds,
                   static_cast<double>(ranks.sum(static_cast<std::int64_t>(device->peak_bytes())))};
   Json result{{"name", benchmark.name},
-              setup.grid ? Json{"cells", setup.cells()} : Json{"particles", setup.particles()},
+              only_cells ? Json{"cells", setup.cells()} : Json{"particles", setup.particles()},
               {"steps", steps},
               {"schedule", name_of(simulation.schedule())},
               {"setup_seconds", setup_seconds},
               {"microseconds_per_step", 1e6 * seconds / steps}};
-  result.update(setup.grid ? grid_figures(*setup.grid, cost, bandwidth)
+  result.update(only_cells ? grid_figures(*setup.grid, cost, bandwidth)
                            : grain_figures(setup, cost, before, GrainWork(simulation), bandwidth));
   result["state_hash"] = hash;
   result["kernel_microseconds_per_step"] = kernel_times(records, steps);
+  return result;
+}
+
+/// A coupled case is also run as its grains alone and as its fluid alone. Times are for a step of
+/// the grains.
+Json measure(const Benchmark& benchmark, const Ranks& ranks, const BenchOptions& options,
+             double bandwidth) {
+  Case setup = benchmark.load(options.overrides);
+  Json result = measure_case(setup, benchmark, ranks, options, bandwidth);
+  if (!setup.grid || !setup.grid->coupling) return result;
+  const auto time = [&](const Case& part, const Benchmark& timed) -> double {
+    return measure_case(part, timed, ranks, options, bandwidth)["microseconds_per_step"];
+  };
+  const Coupling coupling = *setup.grid->coupling;
+  const auto substeps = static_cast<double>(coupling.substeps);
+  Case fluid = on_grid(setup);
+  fluid.grid->coupling.reset();
+  fluid.output.series.interval /= substeps;
+  Benchmark in_fluid_steps = benchmark;
+  in_fluid_steps.warm_up = coupling.fluid_steps_by(benchmark.warm_up);
+  const double cells = time(fluid, in_fluid_steps) / substeps;
+  setup.grid.reset();
+  const double grains = time(setup, benchmark);
+  result["coupled"] = {{"cells", fluid.cells()},
+                       {"substeps", coupling.substeps},
+                       {"interval", coupling.interval},
+                       {"grains_alone_microseconds", grains},
+                       {"fluid_alone_microseconds", cells},
+                       {"ratio", result["microseconds_per_step"].get<double>() / (grains + cells)}};
   return result;
 }
 
@@ -160,6 +190,7 @@ Json time_benchmarks(const Ranks& ranks, const BenchOptions& options,
   compare_with_baselines(benchmarks, results);
   for (const Json& result : results) {
     if (result.contains("baseline")) print(comparison(result));
+    if (result.contains("coupled")) print(cost_of_coupling(result));
   }
   return results;
 }

@@ -35,6 +35,16 @@ std::string comparison(const nlohmann::ordered_json& result) {
                      result["baseline"].get<std::string>());
 }
 
+std::string cost_of_coupling(const nlohmann::ordered_json& result) {
+  const auto number = [&](const char* key) { return result["coupled"][key].get<double>(); };
+  return fmt::format(
+      "{} costs {:.2f} times its parts run apart: {:.2f} µs for the grains, and {:.2f} µs for "
+      "1/{:g} "
+      "of a step of {:.0f} cells",
+      result["name"].get<std::string>(), number("ratio"), number("grains_alone_microseconds"),
+      number("fluid_alone_microseconds"), number("substeps"), number("cells"));
+}
+
 std::string technique_heading(const Technique& technique) {
   std::string heading = fmt::format("\n{}: µs a step with execution.{} at\n{:<32}", technique.name,
                                     technique.key, "");

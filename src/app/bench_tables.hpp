@@ -15,6 +15,7 @@ std::string table_row(const nlohmann::ordered_json& result);
 
 /// "body is 9.3% slower than vortex".
 std::string comparison(const nlohmann::ordered_json& result);
+std::string cost_of_coupling(const nlohmann::ordered_json& result);
 
 std::string technique_heading(const Technique& technique);
 std::string technique_row(const nlohmann::ordered_json& result);

@@ -7,9 +7,9 @@ namespace saltation {
 
 void read_sinks(Draft& draft) {
   const Node& list = draft.root["sinks"];
-  if (!list.children.empty() && draft.root["grid"].given()) {
+  if (!list.children.empty() && draft.root["grid"].given() && draft.result.groups.empty()) {
     return draft.problems.error(list,
-                                "sinks take grains, and a case with a grid has none; "
+                                "sinks take grains, and this case has none; "
                                 "remove them, or use an outlet or a heat source");
   }
   check_names_differ(list, draft.problems);

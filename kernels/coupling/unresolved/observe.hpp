@@ -35,7 +35,7 @@ struct MeasurePores {
   Pores pores;
   Warmth warmth;
   const Vec3f* velocity;
-  float half_substep;
+  float half_substep, ahead;  ///< In steps of the fluid; the second is of the grains.
   Tally tally;
   std::uint32_t* densest;  ///< The bits of the greatest change of density.
 
@@ -45,13 +45,13 @@ struct MeasurePores {
     const int left = pores.steps_left(step);
     if (step > 0) {
       const Books books = pores.books[index];
-      const Quad owed =
-          scale_add(static_cast<float>(left), books.refund,
-                    scale_add(static_cast<float>(left - pores.interval), books.expected, pores.taken[index]));
+      const Quad owed = scale_add(
+          static_cast<float>(left), books.refund,
+          scale_add(static_cast<float>(left - pores.interval), books.expected, pores.taken[index]));
       // The grains' velocities are shown with half of their next kick.
       const Quad paid = (books.expected - pores.pull[index]) + books.refund;
-      tally.add(momentum, item, scale_add(-half_substep, paid.vector, owed.vector));
-      tally.add(heat, item, owed.scalar);
+      tally.add(momentum, item, scale_add(ahead - half_substep, paid.vector, owed.vector));
+      tally.add(heat, item, std::fma(ahead, paid.scalar, owed.scalar));
     }
     if (flow.solids.at(index) != 0) return;
     const Moments moments(flow.populations.arriving(site, step));
@@ -126,7 +126,8 @@ struct DigestPores {
     const Cell cell = block.owned.cell(item);
     std::uint64_t digest = ~block.id(cell);
     for (int word = 0; word < ShelvePores::words; ++word) {
-      digest = combine(digest, bits_as<std::uint32_t>(word_of(pores, block.stored.index(cell), step, word)));
+      digest = combine(
+          digest, bits_as<std::uint32_t>(word_of(pores, block.stored.index(cell), step, word)));
     }
     claim(total, digest);
   }

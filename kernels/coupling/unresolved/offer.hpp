@@ -23,8 +23,8 @@ struct Offered {
   enum Plane { motion, drive, surface, planes };
 };
 
-/// What the grains spread over a cell, as the planes {drag times velocity, conductance times warmth}
-/// and {drag, volume, surface, conductance}.
+/// What the grains spread over a cell, as the planes {drag times velocity, conductance times
+/// warmth} and {drag, volume, surface, conductance}.
 struct Deposit {
   static constexpr int words = 8;
   static constexpr int planes = 2;
@@ -38,17 +38,16 @@ struct Deposit {
 /// What the grains of a cell are owed in each step of the next interval.
 struct Debt {
   Quad refund;
-  Quad offset;  ///< Of the fluid's velocity and warmth, that would give them as much.
+  Quad offset;  ///< Of the drive and of the fluid's warmth, that would give them as much.
 
   SALTATION_HD Debt(const Pores& pores, Index index) {
     const Filling filling = pores.filling[index];
     refund = (1.0F / static_cast<float>(pores.interval)) * pores.taken[index] -
              pores.books[index].expected;
     // Cells that grains have all but left give it back to the fluid.
-    const auto per = [](float rate) { return rate > 1e-9F ? reciprocal(rate) : 0; };
-    const bool holds = filling.solid > 0.01F * std::fabs(filling.growth * pores.interval);
-    offset = {(holds ? per(filling.drag) : 0) * refund.vector,
-              per(filling.conductance) * refund.scalar};
+    const auto per = [](float rate) { return rate > 1e-10F ? reciprocal(rate) : 0; };
+    const float solid = greater(filling.solid, filling.solid_before(pores.interval));
+    offset = {per(solid) * refund.vector, per(filling.conductance) * refund.scalar};
   }
 };
 
@@ -89,11 +88,12 @@ struct Offer {
     const Site site = flow.block.site(flow.block.owned.cell(item));
     const Index index = site.index;
     const Seepage seepage = seepage_at(flow, pores, site, step);
-    const Quad motion{seepage.velocity,
-                      warmth.exact != nullptr ? static_cast<float>(warmth.exact[index]) : 0};
+    const float own = warmth.exact != nullptr ? static_cast<float>(warmth.exact[index]) : 0;
     const bool filled = pores.filling != nullptr;
-    offers(Offered::motion, index) = filled ? motion + Debt(pores, index).offset : motion;
-    offers(Offered::drive, index) = {seepage.drive, filled ? pores.filling[index].solid : 0};
+    const Quad offset = filled ? Debt(pores, index).offset : Quad{};
+    offers(Offered::motion, index) = {seepage.velocity, own + offset.scalar};
+    offers(Offered::drive, index) = {seepage.drive + offset.vector,
+                                     filled ? pores.filling[index].solid : 0};
     if (filled) offers(Offered::surface, index) = {{}, pores.books[index].surface};
   }
 };
@@ -168,16 +168,16 @@ struct Settle {
       pores.books[index] = books;
       return;
     }
-    const auto at_rates = [drag = drag, conductance](Quad motion) {
-      return Quad{drag * motion.vector, conductance * motion.scalar};
-    };
     const Debt debt(pores, index);
-    const Quad driven{volume * offers(Offered::drive, index).vector, 0};
-    books.expected = at_rates(offers(Offered::motion, index) - debt.offset) + driven;
+    const Quad motion = offers(Offered::motion, index);
+    const Vec3f drive = offers(Offered::drive, index).vector;
+    const Quad repaid{volume * debt.offset.vector, conductance * debt.offset.scalar};
+    books.expected =
+        Quad{scale_add(drag, motion.vector, volume * drive), conductance * motion.scalar} - repaid;
     books.refund = debt.refund;
     const float growth = (solid - pores.filling[index].solid) / static_cast<float>(pores.interval);
     pores.filling[index] = {solid, growth, drag, conductance};
-    pores.pull[index] = pull + (debt.refund - at_rates(debt.offset));
+    pores.pull[index] = pull + (debt.refund - repaid);
     pores.books[index] = books;
     // The grains' first kick is half as long as the others.
     pores.taken[index] = {step == 0 ? half_substep * (books.expected - pull).vector : Vec3f{}, 0};

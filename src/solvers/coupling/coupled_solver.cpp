@@ -94,7 +94,9 @@ Step CoupledSolver::show(Step step) {
 Readings CoupledSolver::readings(Step step) {
   Readings row = grains_.readings(step);
   Readings cells = grid_.readings(show(step));
-  model_->amend(cells, fluid_step_);
+  const Step ahead = fluid_step_ * coupling_.substeps - step;
+  model_->amend(cells, fluid_step_,
+                static_cast<double>(ahead) / static_cast<double>(coupling_.substeps));
   check(stepper_.slow_fault(), fluid_step_);
   merge(row, cells);
   return row;
@@ -112,7 +114,8 @@ std::vector<Sample> CoupledSolver::sample(const std::vector<Vec3d>& points, Step
 
 std::uint64_t CoupledSolver::digest(Step step) {
   const std::vector<std::uint64_t> parts = ranks_.gather(model_->digest(fluid_step_));
-  const std::uint64_t cells = std::accumulate(parts.begin(), parts.end(), grid_.digest(fluid_step_));
+  const std::uint64_t cells =
+      std::accumulate(parts.begin(), parts.end(), grid_.digest(fluid_step_));
   return combine(grains_.digest(step), cells);
 }
 

@@ -33,8 +33,9 @@ class CouplingModel {
 
   /// Brings its Overlay up to date before a look at the cells.
   virtual void show(Step /*step*/) {}
-  /// Corrects the grid's columns for what the grains take up.
-  virtual void amend(Readings& /*row*/, Step /*step*/) {}
+  /// Corrects the grid's columns for what the grains take up. The fluid is `ahead` of them by that
+  /// part of its step.
+  virtual void amend(Readings& /*row*/, Step /*step*/, double /*ahead*/) {}
   /// Of this rank's part of what the model keeps besides the grains' attached words, in no order.
   [[nodiscard]] virtual std::uint64_t digest(Step /*step*/) { return 0; }
   virtual void save(State& /*state*/, Step /*step*/) {}

@@ -17,10 +17,13 @@ class Bisection {
       : work_of_a_sample_(work_of_a_sample), downwards_(downwards) {}
 
   void operator()(const CellBox& box, std::span<Cell> samples, std::span<CellBox> boxes) const {
-    if (boxes.size() == 1 || box.count() == 0) return std::ranges::fill(boxes, box);
+    if (boxes.size() == 1 || box.count() == 0) {
+      std::ranges::fill(boxes, box);
+      return;
+    }
     const std::size_t lower_ranks = boxes.size() / 2;
-    const Cut cut =
-        best_cut(box, samples, static_cast<double>(lower_ranks) / static_cast<double>(boxes.size()));
+    const Cut cut = best_cut(box, samples,
+                             static_cast<double>(lower_ranks) / static_cast<double>(boxes.size()));
     CellBox lower = box;
     CellBox upper = box;
     lower.max[cut.axis] = upper.min[cut.axis] = cut.at;
@@ -36,7 +39,8 @@ class Bisection {
     double cost;
   };
 
-  [[nodiscard]] Cut best_cut(const CellBox& box, std::span<const Cell> samples, double share) const {
+  [[nodiscard]] Cut best_cut(const CellBox& box, std::span<const Cell> samples,
+                             double share) const {
     // Cells on a cut across x are scattered in memory.
     constexpr Vec3d cost_of_a_face{4, 2.01, 2};
     const auto longer = [share](double below, double all) {

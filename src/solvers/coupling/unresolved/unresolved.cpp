@@ -222,7 +222,7 @@ void Unresolved::show(Step step) {
       132);
 }
 
-void Unresolved::amend(Readings& row, Step step) {
+void Unresolved::amend(Readings& row, Step step, double ahead) {
   if (!porous_) return;
   Machine& machine = system_.machine;
   const Units& units = system_.units;
@@ -230,7 +230,7 @@ void Unresolved::amend(Readings& row, Step step) {
   Buffer<std::uint32_t> densest(machine.device);
   machine.launcher.run(
       MeasurePores{parts_.grid.fluid().flow(), pores(), parts_.grid.warmth(), velocity_.data(),
-                   half_substep(), totals.tally(), densest.zeroed(1)},
+                   half_substep(), static_cast<float>(ahead), totals.tally(), densest.zeroed(1)},
       owned_, step, 192);
   const std::vector<double> sums = totals.values(machine.ranks);
   entry(row, "fluid.mass") -= units.kilograms * sums[MeasurePores::solid];

@@ -17,7 +17,7 @@ class Unresolved final : public CouplingModel {
   void add_collision(StepGraph& step) override;
 
   void show(Step step) override;
-  void amend(Readings& row, Step step) override;
+  void amend(Readings& row, Step step, double ahead) override;
   [[nodiscard]] std::uint64_t digest(Step step) override;
   void save(State& state, Step step) override;
 

@@ -1,0 +1,8 @@
+title: Terminal speed of a grain, unresolved
+source: |
+  A grain of 0.5 mm and 2,650 kg/m³ in water, in cells of eight diameters. Its weight in the water
+  equals the drag of Schiller and Naumann (1933), which Gidaspow's law is for one grain.
+tolerance: 1%
+diameter: 0.0005
+grain_density: 2650
+fluid: {density: 1000, viscosity: 1.0e-3}
