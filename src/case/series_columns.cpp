@@ -1,5 +1,7 @@
 #include "case/series_columns.hpp"
 
+#include <set>
+
 namespace saltation {
 namespace {
 
@@ -10,9 +12,11 @@ constexpr Dimension volume_rate{.length = 3, .time = -1};
 
 struct Header {
   std::vector<SeriesColumn> columns;
+  std::set<std::string> names;
 
+  /// Grains and a grid share the columns that both have.
   void add(std::string name, Dimension dimension = dimension::none) {
-    columns.push_back({std::move(name), dimension});
+    if (names.insert(name).second) columns.push_back({std::move(name), dimension});
   }
   void add_vector(const std::string& stem, Dimension dimension) {
     for (const char axis : {'x', 'y', 'z'}) add(stem + axis, dimension);
@@ -104,7 +108,8 @@ std::vector<SeriesColumn> series_columns(const Case& setup) {
   Header header;
   header.add("step");
   header.add("time", dimension::time);
-  setup.grid ? add_grid(header, setup, *setup.grid) : add_grains(header, setup);
+  if (!setup.grid || setup.grid->coupling) add_grains(header, setup);
+  if (setup.grid) add_grid(header, setup, *setup.grid);
   return header.columns;
 }
 
