@@ -105,6 +105,7 @@ struct Portray {
   Vec3f* spins;
   std::int32_t* groups;
   float* temperatures;  ///< Null if grains carry no heat.
+  float* ages;          ///< Null without a stream.
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Body body = grains.body(grains.at(step + 1) + i);
@@ -118,6 +119,11 @@ struct Portray {
     velocities[row] = ((metres / seconds) * body.motion.velocity.as<double>()).as<float>();
     spins[row] = (body.spin.surface.as<double>() / (seconds * body.place.radius)).as<float>();
     groups[row] = static_cast<std::int32_t>(label.group);
+    if (ages != nullptr) {
+      const Step born = grains.attached.born(i);
+      const double age = seconds * static_cast<double>(step - born);
+      ages[row] = born == Birth::unknown ? NAN : static_cast<float>(age);
+    }
     if (temperatures == nullptr) return;
     temperatures[row] = static_cast<float>(grains.attached(grains.attached.warmth, i).at(step));
   }

@@ -62,6 +62,10 @@ struct Attached {
     return *reinterpret_cast<T*>(row(i) + column.offset);
   }
 
+  [[nodiscard]] SALTATION_HD Step born(Index i) const {
+    return birth.present() ? (*this)(birth, i).step : 0;
+  }
+
   /// The same columns in other memory.
   [[nodiscard]] SALTATION_HD Attached in(std::uint32_t* other) const {
     Attached moved = *this;

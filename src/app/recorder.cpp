@@ -4,6 +4,7 @@
 
 #include "output/checkpoints.hpp"
 #include "output/line_probes.hpp"
+#include "output/residence_table.hpp"
 #include "output/together.hpp"
 #include "solvers/walls/wall_motion.hpp"
 
@@ -17,6 +18,18 @@ std::int64_t peak_host_bytes() {
 }
 
 }  // namespace
+
+Snapshots::Frames frames_with(std::optional<ParticleFrame> particles, const Case& setup,
+                              Simulation& simulation, const Ranks& ranks) {
+  Snapshots::Frames frames{std::move(particles)};
+  if (ParticleSolver* grains = simulation.particles()) {
+    frames.averages = grains->gauges().averages(simulation.step());
+    frames.contacts = grains->gauges().contacts(simulation.step());
+  }
+  if (simulation.grid() != nullptr) frames.grid = simulation.grid_frame();
+  if (ranks.is_first()) frames.walls = draw_walls(setup, simulation.step());
+  return frames;
+}
 
 Recorder::Recorder(RunPlan& plan, Machine& machine, Simulation& simulation,
                    const Stopwatch& since_start, Ceilings ceilings)
@@ -87,6 +100,7 @@ void Recorder::write_checkpoint(int keep) {
 
 Summary Recorder::finish(RunStatus status) {
   if (status == RunStatus::finished) write_line_probes();
+  if (status != RunStatus::unstable) write_residences();
   Summary summary = summarize(status);
   collect_launches();
   if (setup_.execution.record) performance_.finish();
@@ -108,11 +122,10 @@ Summary Recorder::finish(RunStatus status) {
 
 void Recorder::write_snapshot() {
   snapshots_.release_frame();
-  Snapshots::Frames frames;
-  if (simulation_.particles() != nullptr) frames.particles = simulation_.particle_frame();
-  if (simulation_.grid() != nullptr) frames.grid = simulation_.grid_frame();
-  if (machine_.ranks.is_first()) frames.walls = draw_walls(setup_, simulation_.step());
-  snapshots_.write(simulation_.step(), simulation_.time(), std::move(frames));
+  std::optional<ParticleFrame> particles;
+  if (simulation_.particles() != nullptr) particles = simulation_.particle_frame();
+  snapshots_.write(simulation_.step(), simulation_.time(),
+                   frames_with(std::move(particles), setup_, simulation_, machine_.ranks));
 }
 
 void Recorder::write_line_probes() {
@@ -121,6 +134,13 @@ void Recorder::write_line_probes() {
     const std::vector<Sample> samples = simulation_.sample(line_probes::points_of(line));
     on_first_rank(machine_.ranks, [&] { line_probes::write(folder_.path(), line, samples); });
   }
+}
+
+void Recorder::write_residences() {
+  ParticleSolver* grains = simulation_.particles();
+  if (grains == nullptr || setup_.sinks.empty()) return;
+  folder_.write("residence.csv",
+                residence_table(setup_, grains->gauges().residences(simulation_.step())));
 }
 
 void Recorder::collect_launches() {

@@ -10,6 +10,10 @@
 
 namespace saltation {
 
+/// All that the present step has to show, given the frame of its grains. Collective.
+Snapshots::Frames frames_with(std::optional<ParticleFrame> particles, const Case& setup,
+                              Simulation& simulation, const Ranks& ranks);
+
 /// All the files that a simulation writes. All calls but `next_due` are collective.
 class Recorder {
  public:
@@ -33,6 +37,7 @@ class Recorder {
   void end_if_met(const Readings& row);
   void write_snapshot();
   void write_line_probes();
+  void write_residences();
   void collect_launches();
   [[nodiscard]] Effort effort() const;
   [[nodiscard]] Summary summarize(RunStatus status);

@@ -1,22 +1,12 @@
 #include "base/text.hpp"
-#include "case/sections.hpp"
+#include "case/read_sampling.hpp"
 #include "case/shapes.hpp"
 
 namespace saltation {
 namespace {
 
-/// The groups of `start_from` have no entry under `particles`.
-std::optional<int> read_group(const Node& name, Draft& draft) {
-  if (!name.given()) return std::nullopt;
-  const Node& listed = draft.root["particles"];
-  if (!draft.result.legacy) return look_up(name, listed, "group", draft.problems);
-  Node all{.kind = Node::Kind::map, .key = listed.key, .valid = true};
-  for (const Group& group : draft.result.groups) all.children.push_back({.key = group.name});
-  return look_up(name, all, "group", draft.problems);
-}
-
 void read_bulk(const std::string& name, const Node& node, Draft& draft) {
-  const std::optional<int> group = read_group(node["group"], draft);
+  const std::optional<int> group = read_group_name(node["group"], draft);
   const std::optional<Region> region = read_region(node["region"], draft.problems);
   if (!region) return;
   check_inside_domain(node["region"], *region, draft);
@@ -34,7 +24,7 @@ void read_flow(const std::string& name, const Node& node, Draft& draft) {
                          "xyz"[axis]);
   }
   draft.result.flow_probes.push_back(
-      {name, read_group(node["group"], draft), node["point"].vector(), normal});
+      {name, read_group_name(node["group"], draft), node["point"].vector(), normal});
 }
 
 Vec3d read_level_axis(const Node& node, HeapShape shape, Vec3d up, Problems& problems) {
@@ -68,9 +58,22 @@ void read_repose(const std::string& name, const Node& node, Draft& draft) {
   const HeapShape shape = word == "ridge"   ? HeapShape::ridge
                           : word == "slope" ? HeapShape::slope
                                             : HeapShape::cone;
-  draft.result.repose_probes.push_back({name, read_group(node["group"], draft),
+  draft.result.repose_probes.push_back({name, read_group_name(node["group"], draft),
                                         read_region(node["region"], draft.problems), shape, up,
                                         read_level_axis(node, shape, up, draft.problems)});
+}
+
+void read_mixing(const std::string& name, const Node& node, Draft& draft) {
+  const std::optional<int> group = read_group_name(node["group"], draft);
+  const std::optional<Sampling> samples = read_sampling(node["cell"], node["region"], draft);
+  if (!group || !samples) return;
+  if (*group != unknown_index && draft.root["particles"].valid && draft.result.groups.size() == 1) {
+    draft.problems.error(node["group"],
+                         "is the only group, so it has nothing to mix with; split it in two under "
+                         "\"particles\"");
+  }
+  draft.result.mixing_probes.push_back(
+      {name, *group, read_region(node["region"], draft.problems), *samples});
 }
 
 }  // namespace
@@ -78,12 +81,13 @@ void read_repose(const std::string& name, const Node& node, Draft& draft) {
 void read_grain_probe(const Node& node, Draft& draft) {
   const std::string& name = node["name"].text;
   if (const Node& selection = node["particles"]; selection.kind == Node::Kind::map) {
-    draft.result.probes.push_back({name, read_group(selection["group"], draft),
+    draft.result.probes.push_back({name, read_group_name(selection["group"], draft),
                                    read_region(selection["region"], draft.problems)});
   }
   if (node["bulk"].kind == Node::Kind::map) read_bulk(name, node["bulk"], draft);
   if (node["flow"].kind == Node::Kind::map) read_flow(name, node["flow"], draft);
   if (node["repose"].kind == Node::Kind::map) read_repose(name, node["repose"], draft);
+  if (node["mixing"].kind == Node::Kind::map) read_mixing(name, node["mixing"], draft);
 }
 
 }  // namespace saltation

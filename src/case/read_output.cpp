@@ -2,7 +2,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "case/sections.hpp"
+#include "case/read_sampling.hpp"
 #include "case/time_step.hpp"
 
 namespace saltation {
@@ -45,6 +45,7 @@ Words fields_of(const Case& result) {
   if (!result.grid) {
     fields = {"id", "group", "radius", "velocity", "spin"};
     if (result.grains_carry_heat()) fields.emplace_back("temperature");
+    if (std::ranges::any_of(result.groups, &Group::stream)) fields.emplace_back("age");
     return fields;
   }
   if (result.grid->fluid) fields = {"velocity", "pressure"};
@@ -67,11 +68,29 @@ std::vector<std::string> read_fields(Node& snapshots, const Case& result) {
   return fields;
 }
 
+void read_extras(const Node& snapshots, Draft& draft) {
+  Output& output = draft.result.output;
+  const Node& averages = snapshots["averages"];
+  output.contacts = snapshots["contacts"].text == "true";
+  if (draft.result.grid && draft.root["particles"].children.empty()) {
+    const auto refuse = [&](const Node& node) {
+      draft.problems.error(node, "is read off grains, and this case has none; remove it");
+    };
+    if (output.contacts) refuse(snapshots["contacts"]);
+    if (!is_none(averages)) refuse(averages);
+  } else if (!is_none(averages)) {
+    const std::optional<int> group = read_group_name(averages["group"], draft);
+    if (const auto grid = read_sampling(averages["cell"], averages["region"], draft))
+      output.averages = {*grid, group};
+  }
+}
+
 }  // namespace
 
 void check_output(Draft& draft) {
   const Node& snapshots = draft.root["output"]["snapshots"];
   check_time_span(snapshots, draft.problems);
+  read_extras(snapshots, draft);
   const Words known = fields_of(draft.result);
   std::set<std::string_view> seen;
   for (const Node& field : snapshots["fields"].children) {

@@ -68,6 +68,11 @@ void add_grains(Header& header, const Case& setup) {
   }
   for (const ReposeProbe& probe : setup.repose_probes)
     header.add(probe.name + ".angle", dimension::angle);
+  for (const MixingProbe& probe : setup.mixing_probes) header.add(probe.name + ".index");
+  for (const Sink& sink : setup.sinks) {
+    header.add(sink.name + ".residence_mean", dimension::time);
+    header.add(sink.name + ".residence_spread", dimension::time);
+  }
 }
 
 void add_fluid(Header& header, const Case& setup, const Grid& grid) {

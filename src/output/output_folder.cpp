@@ -29,8 +29,8 @@ struct OwnNames {
 /// resumed but still says whose it is.
 constexpr std::array own_names{
     OwnNames{"checkpoints", R"(step_\d{12,}\.h5)"},
-    OwnNames{"", R"(series\.csv|summary\.json|resolved\.yaml|performance\.h5)"},
-    OwnNames{"snapshots", R"((particles|grid|walls)(_\d{6,}\.vtkhdf|\.vtkhdf\.series))"},
+    OwnNames{"", R"(series\.csv|residence\.csv|summary\.json|resolved\.yaml|performance\.h5)"},
+    OwnNames{"snapshots", R"((particles|grid|walls|averages|contacts)(_\d{6,}\.vtkhdf|\.vtkhdf\.series))"},
     OwnNames{"performance", R"(part_\d{6,}\.h5)"},
     OwnNames{"", R"(\.fingerprint)"},
 };
@@ -95,6 +95,7 @@ OutputFolder::OutputFolder(const Ranks& ranks, fs::path path, bool overwrite)
 OutputFolder OutputFolder::reopen(const Ranks& ranks, fs::path path) {
   on_first_rank(ranks, [&] {
     remove_file(path / "summary.json");
+    remove_file(path / "residence.csv");
     std::ranges::for_each(line_probes::files_in(path), remove_file);
     remove_folder_if_empty(path / "probes");
     for (const fs::path& file : results_in(path)) {

@@ -19,30 +19,26 @@ std::string file_name(std::string_view kind, std::size_t number) {
 }
 
 void write_index(const std::filesystem::path& folder, std::string_view kind,
-                 const std::vector<double>& times, std::size_t first) {
+                 const std::vector<double>& times, const std::vector<std::size_t>& numbers) {
   const auto path = folder / fmt::format("{}.vtkhdf.series", kind);
-  if (first >= times.size()) return remove_file(path);
+  if (numbers.empty()) return remove_file(path);
   nlohmann::json index{{"file-series-version", "1.0"}};
-  for (std::size_t number = first; number < times.size(); ++number) {
+  for (const std::size_t number : numbers) {
     index["files"].push_back({{"name", file_name(kind, number)}, {"time", times[number]}});
   }
   write_whole(path, index.dump(1) + '\n');
 }
 
-/// Gives the newest draft its name, and only then lists it in ParaView's index.
-void publish_newest(const std::filesystem::path& folder, std::string_view kind,
-                    const std::vector<double>& times, std::size_t first) {
-  publish(folder / file_name(kind, times.size() - 1));
-  write_index(folder, kind, times, first);
-}
-
-void remove_later(const std::filesystem::path& folder, std::string_view kind,
-                  const std::vector<double>& times, std::size_t first) {
+/// Returns the numbers of the files that stay.
+std::vector<std::size_t> remove_later(const std::filesystem::path& folder, std::string_view kind,
+                                      const std::vector<double>& times) {
   const auto files = numbered_files(folder, fmt::format("{}_", kind), ".vtkhdf");
-  write_index(folder, kind, times, files.empty() ? times.size() : first);
-  for (const auto& [number, path] : files) {
-    if (number >= std::ssize(times)) remove_file(path);
-  }
+  const auto later = files.lower_bound(std::ssize(times));
+  std::vector<std::size_t> kept;
+  for (auto file = files.begin(); file != later; ++file) kept.push_back(file->first);
+  write_index(folder, kind, times, kept);
+  for (auto file = later; file != files.end(); ++file) remove_file(file->second);
+  return kept;
 }
 
 }  // namespace
@@ -63,13 +59,19 @@ void Snapshots::write(Step step, double time, Frames frames) {
       vtkhdf::write_particles(draft("particles"), {step, time}, *kept->particles, ranks);
     }
     if (kept->grid) vtkhdf::write_grid(draft("grid"), {step, time}, *kept->grid, ranks);
+    if (kept->averages) vtkhdf::write_grid(draft("averages"), {step, time}, *kept->averages, ranks);
+    if (kept->contacts) {
+      vtkhdf::write_contacts(draft("contacts"), {step, time}, *kept->contacts, ranks);
+    }
     index_.times.push_back(time);
   });
   // A job of its own, so that release_frame does not wait for it.
   writer_.submit([=, this](const Ranks& ranks) {
     if (!ranks.is_first()) return;
-    if (kept->particles) publish_newest(folder_, "particles", index_.times, 0);
-    if (kept->grid) publish_newest(folder_, "grid", index_.times, 0);
+    if (kept->particles) publish_newest("particles");
+    if (kept->grid) publish_newest("grid");
+    if (kept->averages) publish_newest("averages");
+    if (kept->contacts) publish_newest("contacts");
     write_walls(step, time, kept->walls);
   });
 }
@@ -80,10 +82,8 @@ void Snapshots::rewind(Index index) {
   writer_.submit([this, index = std::move(index)](const Ranks& ranks) {
     index_ = index;
     if (!ranks.is_first() || !std::filesystem::is_directory(folder_)) return;
-    remove_later(folder_, "particles", index.times, 0);
-    remove_later(folder_, "grid", index.times, 0);
-    remove_later(folder_, "walls", index.times,
-                 index.first_with_walls.value_or(index.times.size()));
+    for (const char* kind : {"particles", "grid", "averages", "contacts", "walls"})
+      numbers_[kind] = remove_later(folder_, kind, index.times);
   });
 }
 
@@ -93,7 +93,14 @@ void Snapshots::write_walls(Step step, double time, const WallFrame& walls) {
   const std::size_t number = index_.times.size() - 1;
   if (!index_.first_with_walls) index_.first_with_walls = number;
   vtkhdf::write_walls(draft_of(folder_ / file_name("walls", number)), {step, time}, walls);
-  publish_newest(folder_, "walls", index_.times, *index_.first_with_walls);
+  publish_newest("walls");
+}
+
+void Snapshots::publish_newest(std::string_view kind) {
+  const std::size_t number = index_.times.size() - 1;
+  publish(folder_ / file_name(kind, number));
+  numbers_[kind].push_back(number);
+  write_index(folder_, kind, index_.times, numbers_[kind]);
 }
 
 }  // namespace saltation

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "output/writer.hpp"
@@ -24,6 +26,8 @@ class Snapshots {
     std::optional<ParticleFrame> particles;
     std::optional<GridFrame> grid;
     WallFrame walls;
+    std::optional<GridFrame> averages;
+    std::optional<ContactFrame> contacts;
   };
 
   Snapshots(Writer& writer, const std::filesystem::path& output_folder);
@@ -45,11 +49,15 @@ class Snapshots {
 
  private:
   void write_walls(Step step, double time, const WallFrame& walls);
+  /// Gives the newest draft its name, and only then lists it in ParaView's index.
+  void publish_newest(std::string_view kind);
 
   Writer& writer_;
   std::filesystem::path folder_;
   Writer::Ticket last_frame_ = 0;
   Index index_;  ///< Kept by the writer's thread.
+  /// The files of each kind: a resumed run may ask for other kinds than it did before.
+  std::map<std::string_view, std::vector<std::size_t>> numbers_;
 };
 
 }  // namespace saltation

@@ -224,10 +224,7 @@ TEST(Errors, ProbesAndConditionsThatCannotWorkAreRefused) {
 }
 
 TEST(Errors, WhatThisVersionLacksIsNamed) {
-  for (const auto* setting :
-       {"walls.floor.motion.servo={}", "probes=[{name: a, mixing: {}}]"}) {
-    EXPECT_TRUE(says_only(refusal({setting}), "not available in this version"));
-  }
+  EXPECT_TRUE(says_only(refusal({"execution.split=auto"}), "not available in this version"));
 }
 
 TEST(Limits, AreNamedInTheRefusal) {

@@ -13,7 +13,11 @@ Sections of_output() {
       required("bulk", map("bulk"), "kind"),
       required("flow", map("flow"), "kind"),
       required("repose", map("repose"), "kind"),
-      unavailable("mixing", "kind")}},
+      required("mixing", map("mixing"), "kind")}},
+    {"mixing", {
+      required("group", name),
+      required("cell", several(Count::one_or_three, size)),
+      optional("region", map("region"))}},
     {"bulk", {optional("group", name), required("region", map("region"))}},
     {"flow", {required("point", point), required("normal", direction), optional("group", name)}},
     {"repose", {
@@ -34,9 +38,15 @@ Sections of_output() {
       cadence("every", period),
       cadence("every_steps", whole(from_one)),
       optional("fields",
-               list(word("id group radius velocity spin pressure temperature solid_fraction"))),
+               list(word("id group radius velocity spin age pressure temperature solid_fraction"))),
+      optional("averages", word_or("none", map("averages")), "none"),
+      optional("contacts", word("true false"), "false"),
       optional("from", instant, "0"),
       optional("until", instant)}},
+    {"averages", {
+      required("cell", several(Count::one_or_three, size)),
+      optional("region", map("region")),
+      optional("group", name)}},
     {"series", {cadence("every", period), cadence("every_steps", whole(from_one))}},
     {"checkpoints", {
       cadence("every", period),

@@ -56,8 +56,7 @@ Observer::Observer(GrainSystem& system, const StepKernels& kernels)
       deepest_(system.machine.device),
       probes_(system.machine.device, probes_of(system)),
       rows_(system.machine.device),
-      portrait_(system.machine.device),
-      host_portrait_(system.machine.device, 0, Device::Memory::pinned_host) {}
+      portrait_(system.machine.device) {}
 
 void Observer::observe(Step step) {
   if (std::exchange(step_, step) == step) return;
@@ -137,16 +136,14 @@ void Observer::read_probes(Readings& row, const std::vector<double>& sums) const
 }
 
 ParticleFrame Observer::frame() {
-  Device& device = system_.machine.device;
   const Scale& scale = system_.scale;
   const std::size_t room = system_.owned();
   const bool warm = system_.setup.grains_carry_heat();
-  const std::size_t row_bytes = sizeof(Vec3d) + 8 + 8 + 2 * sizeof(Vec3f) + 4 + (warm ? 4 : 0);
-  std::byte* const start = portrait_.reserve(room * row_bytes);
-  std::byte* free = start;
-  const auto take = [&]<class T>(T*& column) {
-    column = reinterpret_cast<T*>(std::exchange(free, free + room * sizeof(T)));
-  };
+  const bool aged = system_.grains().attached.birth.present();
+  const std::size_t row_bytes =
+      sizeof(Vec3d) + 8 + 8 + 2 * sizeof(Vec3f) + 4 + (warm ? 4 : 0) + (aged ? 4 : 0);
+  portrait_.begin(room * row_bytes);
+  const auto take = [&](auto*& column) { portrait_.take(column, room); };
   Portray portray{system_.grains(), scale.space,   scale.origin,
                   scale.metres,     scale.seconds, rows_.zeroed(1)};
   take(portray.points);
@@ -156,19 +153,11 @@ ParticleFrame Observer::frame() {
   take(portray.spins);
   take(portray.groups);
   if (warm) take(portray.temperatures);
+  if (aged) take(portray.ages);
   system_.machine.launcher.run(portray, system_.store.count(), step_,
                                static_cast<double>(sizeof(Body) + sizeof(Label) + row_bytes));
   ParticleFrame frame{rows_.at(0)};
-
-  std::byte* on_host = start;
-  if (device.info().gpu) {
-    on_host = host_portrait_.reserve(room * row_bytes);
-    device.copy(on_host, start, room * row_bytes, Lane::output);
-  }
-  const auto landed = [&]<class T>(const T* column) {
-    return reinterpret_cast<const T*>(on_host +
-                                      (reinterpret_cast<const std::byte*>(column) - start));
-  };
+  const auto landed = [&](const auto* column) { return portrait_.landed(column); };
   frame.points = landed(portray.points);
   frame.arrays = {{"id", Scalar::int64, 1, landed(portray.ids)},
                   {"group", Scalar::int32, 1, landed(portray.groups)},
@@ -177,10 +166,11 @@ ParticleFrame Observer::frame() {
                   {"spin", Scalar::float32, 3, landed(portray.spins)}};
   if (warm)
     frame.arrays.push_back({"temperature", Scalar::float32, 1, landed(portray.temperatures)});
+  if (aged) frame.arrays.push_back({"age", Scalar::float32, 1, landed(portray.ages)});
   std::erase_if(frame.arrays, [&](const FrameArray& array) {
     return std::ranges::count(system_.setup.output.fields, array.name) == 0;
   });
-  frame.await = [&device] { device.finish(Lane::output); };
+  frame.await = portrait_.send();
   return frame;
 }
 

@@ -3,6 +3,7 @@
 #include "case/streams.hpp"
 #include "kernels/measure/observe.hpp"
 #include "parallel/totals.hpp"
+#include "solvers/particles/probes/frame_memory.hpp"
 #include "solvers/particles/step_kernels.hpp"
 #include "solvers/state.hpp"
 
@@ -41,7 +42,7 @@ class Observer {
   Buffer<std::uint32_t> deepest_;
   Buffer<Probe> probes_;
   Buffer<Index> rows_;
-  Buffer<std::byte> portrait_, host_portrait_;
+  FrameMemory portrait_;
 };
 
 }  // namespace saltation

@@ -14,7 +14,7 @@ ParticleSolver::ParticleSolver(const Case& setup, Machine& machine, const Steppe
       kernels_(system_, stepper.brake()),
       totals_(system_),
       observer_(system_, kernels_),
-      gauges_(system_, kernels_.densities()),
+      gauges_(system_, kernels_),
       feeds_(system_),
       skin_(system_.scale, setup.execution.skin) {
   if (start.resumed != nullptr) {

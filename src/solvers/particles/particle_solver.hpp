@@ -20,6 +20,7 @@ class ParticleSolver final : public Solver {
   [[nodiscard]] std::int64_t count() const { return count_; }
   [[nodiscard]] std::int64_t rebuilds() const { return rebuilds_; }
   [[nodiscard]] GrainSystem& system() { return system_; }
+  [[nodiscard]] GrainGauges& gauges() { return gauges_; }
   [[nodiscard]] const Feeds& feeds() const { return feeds_; }
 
   /// Rebuilds the lists unless they hold at `step`.

@@ -1,0 +1,49 @@
+#include "solvers/particles/probes/contact_network.hpp"
+
+#include "kernels/measure/network.hpp"
+
+namespace saltation {
+
+ContactNetwork::ContactNetwork(const GrainSystem& system, const StepKernels& kernels)
+    : system_(system),
+      kernels_(kernels),
+      count_(system.machine.device),
+      links_(system.machine.device),
+      memory_(system.machine.device) {}
+
+Index ContactNetwork::find_links(Step step) {
+  for (;;) {
+    const auto room = static_cast<Index>(links_.capacity());
+    kernels_.inspect(step, {}, {},
+                     {kernels_.densities(), nullptr, count_.zeroed(1), links_.data(), room});
+    const Index count = count_.at(0);
+    if (count <= room) return count;
+    links_.reserve(count);
+  }
+}
+
+ContactFrame ContactNetwork::frame(Step step) {
+  constexpr std::size_t row_bytes =
+      2 * (sizeof(Vec3d) + sizeof(std::int64_t) + sizeof(float)) + sizeof(Vec3f);
+  const Scale& scale = system_.scale;
+  const Index count = find_links(step);
+  const std::size_t rows = count;
+  DrawLink draw{system_.grains(), scale.space,     scale.origin,
+                scale.metres,     scale.newtons(), links_.data()};
+  memory_.begin(rows * row_bytes);
+  memory_.take(draw.ends, 2 * rows);
+  memory_.take(draw.ids, 2 * rows);
+  memory_.take(draw.tangential_forces, rows);
+  memory_.take(draw.normal_forces, rows);
+  memory_.take(draw.overlaps, rows);
+  system_.machine.launcher.run(draw, count, step, sizeof(ContactLink) + row_bytes);
+  return {count,
+          memory_.landed(draw.ends),
+          {{"ids", Scalar::int64, 2, memory_.landed(draw.ids)},
+           {"normal_force", Scalar::float32, 1, memory_.landed(draw.normal_forces)},
+           {"tangential_force", Scalar::float32, 3, memory_.landed(draw.tangential_forces)},
+           {"overlap", Scalar::float32, 1, memory_.landed(draw.overlaps)}},
+          memory_.send()};
+}
+
+}  // namespace saltation

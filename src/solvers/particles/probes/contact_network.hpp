@@ -1,0 +1,28 @@
+#pragma once
+
+#include "solvers/frame.hpp"
+#include "solvers/particles/probes/frame_memory.hpp"
+#include "solvers/particles/step_kernels.hpp"
+
+namespace saltation {
+
+/// The contacts between grains. Each belongs to the rank that owns the grain with the lower id.
+class ContactNetwork {
+ public:
+  ContactNetwork(const GrainSystem& system, const StepKernels& kernels);
+
+  /// The lists must hold at `step`.
+  [[nodiscard]] ContactFrame frame(Step step);
+
+ private:
+  /// Returns how many there are.
+  Index find_links(Step step);
+
+  const GrainSystem& system_;
+  const StepKernels& kernels_;
+  Buffer<Index> count_;
+  Buffer<ContactLink> links_;
+  FrameMemory memory_;
+};
+
+}  // namespace saltation
