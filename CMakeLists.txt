@@ -52,6 +52,7 @@ saltation_layer(solvers saltation_schedule saltation_case)
 saltation_layer(output saltation_parallel saltation_case HDF5::HDF5 nlohmann_json::nlohmann_json)
 saltation_layer(app saltation_solvers saltation_output CLI11::CLI11)
 include(cmake/benchmarks.cmake)
+include(cmake/examples.cmake)
 
 add_executable(saltation src/app/main.cpp)
 target_link_libraries(saltation PRIVATE saltation_app)

@@ -1,6 +1,6 @@
-# scripts/calibrate configs/examples/calibration.yaml
 # Finds a sliding and a rolling friction from a heap and a drum. These targets are made up: put your
 # measurements in their place, and make the cases like your experiments.
+# scripts/calibrate configs/examples/calibration.yaml
 format: 1
 
 parameters:

@@ -2,12 +2,16 @@
 
 #include "app/bench.hpp"
 #include "app/check.hpp"
+#include "app/completion.hpp"
 #include "app/info.hpp"
+#include "app/init.hpp"
 #include "app/launch.hpp"
 #include "app/occupancy.hpp"
 #include "app/pace.hpp"
+#include "app/preview.hpp"
 #include "app/report.hpp"
 #include "app/run.hpp"
+#include "app/schema.hpp"
 #include "app/sweep.hpp"
 #include "app/sweep/bench.hpp"
 #include "app/sweep/places.hpp"
@@ -16,6 +20,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "device/sharing.hpp"
+#include "output/together.hpp"
 
 namespace saltation {
 namespace {
@@ -103,14 +108,27 @@ CLI::App& add_occupancy(CLI::App& program, OccupancyOptions& options) {
   return command;
 }
 
+CLI::App& add_init(CLI::App& program, InitOptions& options) {
+  CLI::App& command = *program.add_subcommand("init", "Copy an example, with its meshes");
+  command.add_option("example", options.example, "By default they are listed")
+      ->type_name("EXAMPLE");
+  command.add_option("folder", options.folder, "By default the working directory");
+  return command;
+}
+
+void check_and_preview(const Ranks& ranks, const CheckOptions& options,
+                       const std::filesystem::path& output) {
+  on_first_rank(ranks, [&] { check(options); });
+  if (options.json && ranks.is_first()) set_verbosity(Verbosity::warnings);
+  const auto folder = preview(ranks, {options.case_file, options.overrides, output});
+  inform("preview    " + folder.string());
+}
+
 void require_known_command(const CLI::App& program, std::string_view word) {
   Words known;
   for (const CLI::App* command : program.get_subcommands({}))
     known.emplace_back(command->get_name());
   if (word.starts_with('-') || contains(known, word)) return;
-  if (word == "schema") {
-    throw CLI::ValidationError(in_quotes(word) + " is not available in this version");
-  }
   throw CLI::ValidationError("unknown command " + in_quotes(word) + "; " + suggestion(word, known));
 }
 
@@ -147,6 +165,17 @@ int dispatch(int argc, char** argv) {
   check_command.add_option("--ranks", check_options.ranks, "The ranks to plan for")
       ->check(CLI::Range(1, 1000000));
   check_command.add_flag("--json", check_options.json, "Print JSON");
+  bool previews = false;
+  std::filesystem::path preview_folder;
+  check_command.add_flag("--preview", previews, "Write the first snapshot, and take no step");
+  check_command
+      .add_option("--output", preview_folder, "The folder for it; by default output/NAME-preview")
+      ->needs("--preview");
+
+  InitOptions init_options;
+  const CLI::App& init_command = add_init(program, init_options);
+  const CLI::App& schema_command =
+      *program.add_subcommand("schema", "Print a JSON Schema of the case file, for editors");
 
   ReportOptions report_options;
   CLI::App& report_command = *program.add_subcommand("report", "Show where a run's time went");
@@ -187,6 +216,12 @@ int dispatch(int argc, char** argv) {
   program.add_subcommand("info", "Show what this build has and what it finds here")
       ->add_flag("--kernels", kernels, "List every kernel with its occupancy on the first GPU");
 
+  std::string shell = "bash";
+  CLI::App& completion_command =
+      *program.add_subcommand("completion", "Print a script with which a shell completes commands");
+  completion_command.add_option("shell", shell, "By default bash")
+      ->check(CLI::IsMember({"bash", "zsh"}));
+
   try {
     if (argc > 1) require_known_command(program, argv[1]);
     program.parse(argc, argv);
@@ -216,6 +251,14 @@ int dispatch(int argc, char** argv) {
       bench_sweeps ? bench_sweep(ranks, bench_options, sweep_trace) : bench(ranks, bench_options);
     });
   }
+  if (previews) {
+    return run_on_ranks(
+        [&](const Ranks& ranks) { check_and_preview(ranks, check_options, preview_folder); });
+  }
+  if (init_command.parsed()) return run_alone([&] { init(init_options); });
+  if (schema_command.parsed()) return run_alone(print_schema);
+  if (completion_command.parsed())
+    return run_alone([&] { print_completion(program, shell, {{"EXAMPLE", example_names()}}); });
   if (check_command.parsed()) return run_alone([&] { check(check_options); });
   if (report_command.parsed()) return run_alone([&] { report(report_options); });
   if (occupancy_command.parsed()) return run_alone([&] { occupancy(occupancy_options); });

@@ -169,7 +169,6 @@ def test_a_fill_may_not_lie_wholly_behind_an_active_plane(runner, region):
     ("arguments", "words"),
     [
         (["chekc", MIXED], 'did you mean "check"?'),
-        (["schema"], "not available in this version"),
         (["sweep", MIXED], "this is a case, not a sweep"),
         (["run", CONFIGS / "examples/friction-sweep.yaml"], "a sweep, not a case"),
         (["run", MIXED, "--max-wall", "90m"], "write 90min"),

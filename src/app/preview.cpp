@@ -1,0 +1,63 @@
+#include "app/preview.hpp"
+
+#include <fmt/core.h>
+
+#include "app/fit.hpp"
+#include "app/recorder.hpp"
+#include "base/log.hpp"
+#include "output/together.hpp"
+
+namespace saltation {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A preview leaves nothing but snapshots, and a run always leaves more.
+void refuse_a_run(const fs::path& folder) {
+  const fs::path result = any_result_in(folder);
+  const bool previewed = result.empty() || result.parent_path().filename() == "snapshots";
+  if (previewed && !fs::exists(folder / fingerprint_file)) return;
+  throw Error(ExitCode::bad_input,
+              fmt::format("{} holds the results of a run; choose another --output for the preview",
+                          folder.string()));
+}
+
+void warn_if_unstable(Simulation& simulation) {
+  try {
+    static_cast<void>(simulation.readings());
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::unstable) throw;
+    warn(error.what());
+  }
+}
+
+}  // namespace
+
+fs::path preview(const Ranks& ranks, RunOptions options) {
+  std::optional<CaseFile> file;
+  together(ranks, [&] { file.emplace(options.case_file, options.overrides); });
+  if (options.output.empty()) options.output = fs::path("output") / (file->name() + "-preview");
+  options.overwrite = true;
+  on_first_rank(ranks, [&] { refuse_a_run(options.output); });
+  const RunPlan plan(ranks, options, *file);
+  const Case& setup = plan.setup();
+
+  const std::unique_ptr<Device> device = open_device(ranks, options.backend);
+  require_fit(setup, options.case_file, ranks, *device);
+  Machine machine(ranks, *device, setup.execution);
+  Simulation simulation(setup, machine, plan.start());
+  // Not by way of the simulation, which refuses an unstable start: that is what a preview is for.
+  std::optional<ParticleFrame> grains;
+  if (simulation.particles() != nullptr) grains = simulation.particles()->frame(0);
+  Snapshots::Frames frames = frames_with(std::move(grains), setup, simulation, ranks);
+
+  const OutputFolder folder(ranks, plan.folder(), true);
+  Writer writer(ranks);
+  Snapshots snapshots(writer, folder.path());
+  snapshots.write(0, 0, std::move(frames));
+  writer.wait();
+  warn_if_unstable(simulation);
+  return folder.path() / "snapshots";
+}
+
+}  // namespace saltation
