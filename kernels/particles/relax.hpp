@@ -98,12 +98,14 @@ struct Relax {
   SALTATION_HD bool push_off_walls(Index i, Step step, Vec3d& point, double reach) const {
     const WallRow row = near.rows[near.row_of[i]];
     bool touched = false;
-    for (Index k = row.first; k < row.first + row.candidates; ++k) {
-      Clearance found{};
-      if (!walls.touches(walls.facets[near.candidates[k].facet], step, point, reach, found))
-        continue;
-      point = scale_add(reach - found.distance, found.direction, point);
-      touched = true;
+    for (Index k = 0; k < row.candidates; ++k) {
+      const Candidate run = near.candidates[row.first_candidate + k];
+      for (Index facet = run.facet; facet < run.facet + run.count; ++facet) {
+        Clearance found{};
+        if (!walls.touches(walls.facets[facet], step, point, reach, found)) continue;
+        point = scale_add(reach - found.distance, found.direction, point);
+        touched = true;
+      }
     }
     return touched;
   }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "kernels/core/region.hpp"
 #include "kernels/particles/forces.hpp"
+#include "kernels/walls/servo_sums.hpp"
+#include "kernels/walls/tiles.hpp"
 
 namespace saltation {
 
@@ -22,20 +25,46 @@ SALTATION_HD Vec3f normal_of(std::uint64_t key) {
 
 struct alignas(16) WallRow {
   Index grain;
-  Index first, candidates;  ///< Its part of NearWalls::candidates.
-  Index touches = 0;        ///< How many of them the last step found.
+  Index first_candidate, candidates;
+  Index first;        ///< Of its slots, of which it has one for each facet of each candidate.
+  Index touches = 0;  ///< How many the last step found.
 };
 
-struct alignas(8) Candidate {
+/// A facet or, in a case with a mesh, a run of small ones.
+struct alignas(16) Candidate {
+  static constexpr Index most_facets = 8;
+
   Index facet;
   float gap;  ///< To the grain's surface when it was listed, or a little less.
+  Index slot;
+  Index anchor : 28;
+  Index count : 4;
 };
 
-struct FacetTouch {
+/// Where a periodic image of a grain was, in a wall's own frame, when it was listed.
+struct alignas(16) Anchor {
+  Vec3d point;
+  Index wall;
+  Vec3<std::int8_t> shift;
+};
+
+/// A plane with a facet wholly behind it: after a move m from the anchor, the gap between the facet
+/// and the grain is at least `gap + normal . m`.
+struct alignas(16) Fence {
+  Vec3f normal;
+  float gap;
+};
+
+struct alignas(16) FacetTouch {
   Vec3f normal;
   float overlap;
-  Index wall;
+  Index wall, facet;
   Vec3<std::int8_t> shift;  ///< To the periodic image of the grain that touches.
+
+  /// On the facet.
+  [[nodiscard]] SALTATION_HD Vec3d point(const Space& space, Vec3l center, float radius) const {
+    return scale_add(double{overlap - radius}, normal.as<double>(), space.image(center, shift));
+  }
 };
 
 /// A touch on or behind the tangent plane of a deeper one belongs to the same flat or convex
@@ -57,16 +86,27 @@ SALTATION_HD bool shadowed(const FacetTouch* touches, Index count, Index k, floa
 struct NearWalls {
   /// The wall contacts of one grain that keep their history. Any more still push and rub.
   static constexpr Index memory_slots = 6;
+  /// The cosine of the angle by which the normal of a contact may turn in a step.
+  static constexpr float likeness = 0.866F;
 
   Index* row_of;
   WallRow* rows;
   Candidate* candidates;
-  FacetTouch* touches;  ///< Scratch beside the candidates.
+  FacetTouch* touches;  ///< Scratch in the slots.
   WallLoad* loads;
   Contact* memories;  ///< Twice over, as bodies are; a key of zero ends a row's.
   Index row_capacity, candidate_capacity;
   Step listed_at;
   float wall_stride;  ///< The most that any wall moves in a step.
+
+  // Null in a case without a mesh.
+  Anchor* anchors;
+  Fence* fences;     ///< In the slots.
+  Index* shortlist;  ///< Scratch in the slots.
+
+  ServoSums servos;
+  Tiles tiles;
+  Blow* blows;  ///< Scratch in the slots; null if no wall is mapped.
 
   [[nodiscard]] SALTATION_HD Contact& memory(Index row, Index slot, Step step) const {
     return memories[((step & 1) * memory_slots + slot) * row_capacity + row];
@@ -76,6 +116,21 @@ struct NearWalls {
     Index count = 0;
     while (count < memory_slots && memory(row, count, step).key != 0) ++count;
     return count;
+  }
+
+  /// The memory of the last step's contact with the nearest normal; no_index for a new contact.
+  [[nodiscard]] SALTATION_HD Index predecessor(Index row, Step step, Vec3f normal) const {
+    Index found = no_index;
+    float best = likeness;
+    for (Index k = 0; k < memory_slots; ++k) {
+      const std::uint64_t key = memory(row, k, step).key;
+      if (key == 0) break;
+      const float cosine = dot(normal_of(key), normal);
+      if (cosine <= best) continue;
+      best = cosine;
+      found = k;
+    }
+    return found;
   }
 };
 

@@ -2,8 +2,8 @@
 
 #include "kernels/measure/census.hpp"
 #include "kernels/particles/integrate.hpp"
-#include "kernels/walls/near_walls.hpp"
-#include "kernels/walls/walls.hpp"
+#include "kernels/walls/map_blows.hpp"
+#include "kernels/walls/sift.hpp"
 
 namespace saltation {
 
@@ -29,11 +29,13 @@ struct TouchWalls {
     const WallRow mine = near.rows[row];
     const Body body = grains.body(grains.at(step) + mine.grain);
     const Label label = grains.label[mine.grain];
-    const Vec3l center = space.wrapped(position_of(body.place, label));
+    const Vec3l position = position_of(body.place, label);
+    const Vec3l center = space.wrapped(position);
     const FacetTouch* touches = near.touches + mine.first;
-    const Index found = body.spin.tag.live() ? find_touches(mine, center, body, step) : 0;
+    const Index found = body.spin.tag.live() ? find_touches(mine, position, body, step) : 0;
     near.rows[row].touches = found;
     const Index count = body.spin.tag.material() < first_fixed ? found : 0;
+    const bool maps = near.blows != nullptr && !census.wanted();
 
     const Pairing* row_of_pairs = pairings + std::size_t{body.spin.tag.material() * materials};
     const float radius = radius_of(body.place);
@@ -42,12 +44,13 @@ struct TouchWalls {
     Vec3f turn{};
     Index contacts = 0;
     for (Index k = 0; k < count; ++k) {
-      if (shadowed(touches, count, k, radius)) continue;
+      // The lanes of a warp go through the law together, whichever of their touches count.
+      while (k < count && shadowed(touches, count, k, radius)) ++k;
+      if (k == count) break;
       const FacetTouch at = touches[k];
       const Pose& pose = walls.pose(at.wall, step);
-      const Vec3d point = scale_add(double{at.overlap - radius}, at.normal.as<double>(),
-                                    space.image(center, at.shift));
-      Vec3f surface = pose.velocity + cross(pose.spin, (point - pose.pivot).as<float>());
+      const Vec3d point = at.point(space, center, radius);
+      Vec3f surface = pose.velocity_at(point);
       if (pose.belt != Vec3f{}) surface += pose.belt_along(at.normal);
       const float arm = std::fma(-at.overlap, reciprocal(radius), 1.0F);
       const Touch touch{
@@ -59,12 +62,20 @@ struct TouchWalls {
           scale_add(-radius, pose.spin, body.spin.surface),
           arm,
           1};
-      History history{};
-      const bool old = recall(row, step, at.normal, history);
-      if (Rule::sticky && at.overlap <= 0 &&
-          !(old && Rule::holds(row_of_pairs[pose.material], touch)))
-        continue;
-      const Response response = Rule::respond(row_of_pairs[pose.material], touch, history);
+      const Pairing& pair = row_of_pairs[pose.material];
+      const Index before = near.predecessor(row, step, at.normal);
+      const bool old = before != no_index;
+      if (Rule::sticky && at.overlap <= 0 && !(old && Rule::holds(pair, touch))) continue;
+      History history = old ? near.memory(row, before, step).history : History{};
+      const Response response = Rule::respond(pair, touch, history);
+      if (pose.servo != no_index && !census.wanted()) {
+        near.servos.add(pose.servo, row, dot(response.force, pose.pressing), response.stiffness,
+                        response.damping);
+      }
+      if (maps) {
+        near.blows[mine.first + contacts] = {k, response.force, touch.velocity,
+                                             body.motion.velocity - surface, pair.friction};
+      }
       if (contacts < NearWalls::memory_slots) {
         near.memory(row, contacts, step + 1) = {wall_key(at.normal), history};
       }
@@ -81,24 +92,30 @@ struct TouchWalls {
     const std::uint32_t mark = census.wanted() ? 0 : WallLoad::Part::mark_of(step);
     near.loads[row].linear.publish(per_mass * force, mark);
     near.loads[row].angular.publish((spin_per_turn * per_mass) * turn, mark);
+    // Last, since the grain is waiting for its load.
+    const MapBlows enter{walls, near, space, row, step, touches, count, center, radius, mass};
+    for (Index k = 0; maps && k < contacts; ++k) enter(near.blows[mine.first + k]);
   }
 
  private:
-  [[nodiscard]] SALTATION_HD Index find_touches(const WallRow& mine, Vec3l center, const Body& body,
+  [[nodiscard]] SALTATION_HD Index find_touches(const WallRow& mine, Vec3l position, const Body& body,
                                                 Step step) const {
     const double radius = body.place.radius;
     const std::uint32_t stretch = Rule::sticky ? neck : 0;
     float closed = std::fma(near.wall_stride, static_cast<float>(step - near.listed_at),
                             body.motion.travelled);
     if (Rule::sticky) closed += static_cast<float>(stretch);
-    const Candidate* candidates = near.candidates + mine.first;
+    const Candidate* candidates = near.candidates + mine.first_candidate;
+    const bool sifted = near.fences != nullptr;
+    const Sift sift{walls, near, space, position, step, static_cast<float>(stretch)};
+    const Index end = sifted ? sift(mine, closed) : mine.candidates;
+    const Vec3l center = space.wrapped(position);
     Index count = 0;
     for (Index k = 0, last = no_index;; ++k) {
       // Most gaps cannot have closed yet. Passing over those first keeps a warp's lanes together.
-      while (k < mine.candidates && (candidates[k].gap > closed || candidates[k].facet == last))
-        ++k;
-      if (k == mine.candidates) return count;
-      last = candidates[k].facet;
+      while (!sifted && k < end && (candidates[k].gap > closed || candidates[k].facet == last)) ++k;
+      if (k == end) return count;
+      last = sifted ? near.shortlist[mine.first + k] : candidates[k].facet;
       const Facet facet = walls.facets[last];
       space.each_image(center, body.place.radius + stretch, [&](Vec3<std::int8_t> shift) {
         const Vec3d image = space.image(center, shift);
@@ -108,8 +125,7 @@ struct TouchWalls {
         const auto overlap = static_cast<float>(radius - found.distance);
         if ((Rule::sticky || overlap > 0) &&
             counts(facet, shift, scale_add(-found.distance, found.direction, image))) {
-          near.touches[mine.first + count++] = {found.direction.as<float>(), overlap, facet.wall,
-                                                shift};
+          near.touches[mine.first + count++] = {found.direction.as<float>(), overlap, facet.wall, last, shift};
         }
       });
     }
@@ -126,22 +142,6 @@ struct TouchWalls {
     };
     return inside(shift.x, point.x, space.size.x) && inside(shift.y, point.y, space.size.y) &&
            inside(shift.z, point.z, space.size.z);
-  }
-
-  /// Takes the history of the last step's contact with the nearest normal, if one is within 30
-  /// degrees.
-  SALTATION_HD bool recall(Index row, Step step, Vec3f normal, History& history) const {
-    constexpr float least = 0.866F;
-    float best = least;
-    for (Index k = 0; k < NearWalls::memory_slots; ++k) {
-      const Contact old = near.memory(row, k, step);
-      if (old.key == 0) break;
-      const float likeness = dot(normal_of(old.key), normal);
-      if (likeness <= best) continue;
-      best = likeness;
-      history = old.history;
-    }
-    return best > least;
   }
 
   /// `force` and `couple` act on the grain.

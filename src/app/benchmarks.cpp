@@ -7,6 +7,7 @@
 #include <map>
 #include <numbers>
 
+#include "app/drum_mesh.hpp"
 #include "base/error.hpp"
 #include "case/load.hpp"
 #include "solvers/simulation.hpp"
@@ -62,6 +63,8 @@ std::vector<Benchmark> all_benchmarks() {
       dense("dense-100m", 465, 200, false, false),
       {"silo", "silo.yaml", {}, 300000, true, false},
       {"collapse", "collapse.yaml", {}, 0, true, false},
+      {"mesh-10k", "mesh-drum.yaml", {}, 80000, true, false, "", false, false, 10'000},
+      {"mesh-1m", "mesh-drum.yaml", {}, 80000, true, false, "mesh-10k", false, false, 1'000'000},
       {"vortex", "vortex.yaml", {}, fluid_warm_up, true, false},
       {"vortex-fp16", "vortex.yaml", {fp16}, fluid_warm_up, true, false},
       {.name = "vortex-halo",
@@ -117,6 +120,8 @@ Case Benchmark::load(const std::vector<std::string>& more_overrides) const {
   for (Wall& wall : setup.walls) {
     const auto* box = std::get_if<Box>(&wall.shape);
     if (rounds_boxes && box != nullptr) wall.shape = sphere_in(*box);
+    const auto* tube = std::get_if<Cone>(&wall.shape);
+    if (drum_triangles > 0 && tube != nullptr) wall.shape = ribbed_drum(*tube, drum_triangles);
   }
   return setup;
 }

@@ -25,9 +25,11 @@ Snapshots::Frames frames_with(std::optional<ParticleFrame> particles, const Case
   if (ParticleSolver* grains = simulation.particles()) {
     frames.averages = grains->gauges().averages(simulation.step());
     frames.contacts = grains->gauges().contacts(simulation.step());
+    frames.walls = grains->system().walls.frame(simulation.step(), ranks);
+  } else if (ranks.is_first()) {
+    frames.walls = draw_walls(setup, simulation.step());
   }
   if (simulation.grid() != nullptr) frames.grid = simulation.grid_frame();
-  if (ranks.is_first()) frames.walls = draw_walls(setup, simulation.step());
   return frames;
 }
 

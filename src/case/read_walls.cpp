@@ -131,9 +131,14 @@ WallMotion read_motion(const Node& node, Problems& problems) {
   };
   if (node["translate"].given()) motion.velocity = velocity_of(node["translate"]);
   if (node["conveyor"].given()) motion.belt = velocity_of(node["conveyor"]);
+  const auto number = [](const Node& value) { return value.number; };
   if (const Node& rotate = node["rotate"]; rotate.given()) {
     motion.rotate = {rotate["origin"].vector(), read_direction(rotate["axis"], problems),
-                     read_over_time(rotate["rate"], [](const Node& rate) { return rate.number; })};
+                     read_over_time(rotate["rate"], number)};
+  }
+  if (const Node& servo = node["servo"]; servo.given()) {
+    motion.servo = {read_direction(servo["direction"], problems),
+                    read_over_time(servo["force"], number), servo["max_speed"].number};
   }
   if (const Node& oscillate = node["oscillate"]; oscillate.given()) {
     motion.amplitude = oscillate["amplitude"].vector();
@@ -148,6 +153,44 @@ std::vector<WallMotion> read_motions(const Node& node, Problems& problems) {
   if (node.kind != Node::Kind::list) return motions;
   for (const Node& item : node.children) motions.push_back(read_motion(item, problems));
   return motions;
+}
+
+void check_servo(const Node& node, const Wall& wall, Draft& draft) {
+  const auto servos =
+      std::ranges::count_if(wall.motions, [](const WallMotion& m) { return m.servo.has_value(); });
+  if (servos > 1) {
+    draft.problems.error(node["motion"],
+                         "a wall can have one servo; to change its load, write its force as "
+                         "{{table: [[time, force], ...]}}");
+  } else if (servos == 1 && draft.root["grid"].given()) {
+    draft.problems.error(node["motion"],
+                         "a servo works only in a case without a grid; move the wall with "
+                         "\"translate\"");
+  } else if (servos == 1 && !wall.acts_on_grains) {
+    draft.problems.error(node["acts_on"], "a servo feels only grains; write \"both\"");
+  }
+}
+
+void read_maps(Node& node, Wall& wall, Draft& draft) {
+  const std::string& model = node["wear"].text;
+  if (model == "archard") wall.wear = WearModel::archard;
+  if (model == "finnie") wall.wear = WearModel::finnie;
+  const bool wears = wall.wear != WearModel::none;
+  wall.mapped = wears || node["stress"].text == "true";
+  if (wears) {
+    // Archard's K / H for a K of 1e-3 and a hardness of 1 GPa.
+    if (!node["wear_coefficient"].given()) node.at("wear_coefficient").set_number(1e-12);
+    wall.wear_coefficient = node["wear_coefficient"].number;
+  } else if (node["wear_coefficient"].given() && !node["wear"].given()) {
+    draft.problems.error(node["wear_coefficient"],
+                         "needs a model; add \"wear: archard\" or \"wear: finnie\"");
+  }
+  const bool grid_alone = draft.root["grid"].given() && draft.root["particles"].children.empty() &&
+                          !draft.result.legacy;
+  if (wall.mapped && (grid_alone || !wall.acts_on_grains)) {
+    draft.problems.error(node[wears ? "wear" : "stress"],
+                         "shows what grains do to a wall, and none touch this one; remove it");
+  }
 }
 
 }  // namespace
@@ -170,6 +213,8 @@ void read_walls(Draft& draft) {
     wall.acts_on_grains = node["acts_on"].text != "fluid";
     wall.acts_on_grid = node["acts_on"].text != "grains";
     if (node["torque_about"].given()) wall.torque_about = node["torque_about"].vector();
+    check_servo(node, wall, draft);
+    read_maps(node, wall, draft);
     draft.result.walls.push_back(std::move(wall));
   }
 }

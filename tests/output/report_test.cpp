@@ -59,6 +59,15 @@ TEST(Advice, OnASmallCaseIsToRunSeveralAndOnALargeFluidToHalveItsBytes) {
   EXPECT_EQ(advice_on(run_of({launches("particles.advance", 400)})), "");
 }
 
+TEST(Advice, OnWallsIsGivenForAFusedStepToo) {
+  LaunchRecord walls = launches("output.touch_walls", 40);
+  walls.nanoseconds = {9'000};
+  EXPECT_PRED_FORMAT2(IsSubstring, "Wall contacts alone take 90",
+                      advice_on(run_of({launches("particles.advance", 400), walls})));
+  walls.nanoseconds = {4'000};
+  EXPECT_EQ(advice_on(run_of({launches("particles.advance", 400), walls})), "");
+}
+
 TEST(Advice, OnTheExchangeIsGivenOnlyIfItIsNotHidden) {
   LaunchRecord exchange = launches("halo.exchange", 0);
   EXPECT_PRED_FORMAT2(IsSubstring, "The exchange takes 50%",

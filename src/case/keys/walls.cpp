@@ -25,7 +25,9 @@ Sections of_walls() {
       optional("temperature", temperature),
       optional("acts_on", word("both grains fluid"), "both"),
       optional("solid", word("auto true false"), "auto"),
-      unavailable("wear")}},
+      optional("stress", word("true false")),
+      optional("wear", word("none archard finnie")),
+      optional("wear_coefficient", quantity(dimension::wear, positive))}},
     {"plane", {required("point", point), required("normal", direction)}},
     {"tube", {
       required("from", point),
@@ -56,9 +58,13 @@ Sections of_walls() {
       optional("rotate", map("rotation")),
       optional("oscillate", map("oscillation")),
       optional("conveyor", map("translation")),
+      optional("servo", map("servo")),
       optional("from", instant, "0"),
-      optional("until", instant),
-      unavailable("servo")}},
+      optional("until", instant)}},
+    {"servo", {
+      required("direction", direction),
+      required("force", over_time(quantity(dimension::force, not_negative))),
+      required("max_speed", quantity(dimension::speed, positive))}},
     {"translation", {required("velocity", over_time(velocity))}},
     {"oscillation", {
       required("amplitude", point),

@@ -123,6 +123,24 @@ void on_ranks(const RunTotals& run, Advice& advice) {
       hidden < 0.1 && !run.cards.empty() ? "Try `execution.overlap: true`, or u" : "U"));
 }
 
+constexpr std::string_view cheaper_walls =
+    "If a wall is a mesh, use a coarser one, or a plane, cylinder, cone or disc.";
+
+/// A fused step has no time of its own for the walls, but output works out the same contacts alone.
+void on_fused_walls(const Span& steps, Advice& advice) {
+  const auto kernel = [&](std::string_view name) {
+    const auto found = steps.kernels.find(name);
+    return found != steps.kernels.end() ? found->second : KernelTotals{};
+  };
+  const KernelTotals step = kernel("particles.advance");
+  const double share =
+      ratio(kernel("output.touch_walls").mean_nanoseconds(), step.mean_nanoseconds());
+  if (share >= 0.75 && 2 * kernel("walls.touch").launches < step.launches) {
+    advice.push_back(fmt::format("Wall contacts alone take {} as long as the fused step. {}",
+                                 percent(share), cheaper_walls));
+  }
+}
+
 void on_shares(const Span& steps, Advice& advice) {
   const auto if_over = [&](double least, std::string_view prefix, std::string_view what,
                            std::string_view cure) {
@@ -130,8 +148,7 @@ void on_shares(const Span& steps, Advice& advice) {
     if (share >= least)
       advice.push_back(fmt::format("{} take {} of the time. {}", what, percent(share), cure));
   };
-  if_over(0.35, "walls.touch", "Wall contacts",
-          "If a wall is a mesh, use a coarser one, or a plane, cylinder, cone or disc.");
+  if_over(0.35, "walls.touch", "Wall contacts", cheaper_walls);
   if_over(0.25, "rebuild.", "Rebuilds",
           "A larger `execution.skin` makes them rarer, and a narrower range of sizes cheaper.");
   if_over(0.15, "output.", "Measurements for output",
@@ -147,6 +164,7 @@ std::vector<std::string> advice(const RunTotals& run) {
   on_ranks(run, advice);
   on_launches(run.stepping, advice);
   on_shares(run.stepping, advice);
+  on_fused_walls(run.stepping, advice);
   return advice;
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "solvers/walls/wall_motion.hpp"
-
 namespace saltation {
 namespace {
 
@@ -118,8 +116,8 @@ Legacy legacy_of(const GrainSystem& system, const std::vector<SavedGrain>& grain
     legacy.groups.push_back({group.name, setup.materials[group.material], group.diameter,
                              counts[legacy.groups.size()], group.temperature, group.fixed});
   }
-  for (const Wall& wall : setup.walls) {
-    legacy.walls[wall.name] = Placement(wall, static_cast<double>(step) * setup.time_step).pose();
+  for (std::size_t wall = 0; wall < setup.walls.size(); ++wall) {
+    legacy.walls[setup.walls[wall].name] = system.walls.posed().placement(wall, step).pose();
   }
   return legacy;
 }

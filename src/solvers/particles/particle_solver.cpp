@@ -21,6 +21,7 @@ ParticleSolver::ParticleSolver(const Case& setup, Machine& machine, const Steppe
     restore_grains(system_, *start.resumed, start.step);
     totals_.restore(*start.resumed, machine.ranks);
     feeds_.restore(*start.resumed);
+    system_.walls.restore(*start.resumed, start.step, machine.ranks);
   } else {
     if (start.inherited != nullptr) inherit_grains(system_, *start.inherited);
     sow(system_, stepper);
@@ -55,7 +56,7 @@ Step ParticleSolver::begin_batch(Step first, Step end) {
   const Step age = first - built_at_;
   const Step steps =
       age < last_life_ ? last_life_ - age + last_life_ / 8 + 1 : std::max<Step>(age / 2, 8);
-  end = std::min({end, first + steps, walls_hold_until_ + 1, feeds_.next_turn(first)});
+  end = std::min({end, first + steps, walls_hold_until_ + 1, feeds_.next_turn(first), system_.walls.next_turn()});
   system_.walls.pose(first, end);
   totals_.walls.expect((end - first) * system_.walls.rows() * NearWalls::memory_slots);
   return end;
@@ -64,6 +65,7 @@ Step ParticleSolver::begin_batch(Step first, Step end) {
 void ParticleSolver::end_batch(const BatchOutcome& outcome) {
   stale_ = stale_ || outcome.braked;
   if (outcome.fault.packed != Fault::none) return;
+  system_.walls.reach(outcome.reached, system_.machine.ranks);
   const Index first_new = system_.store.count();
   const std::int64_t first_id = feeds_.next_id();
   if (!feeds_.insert(outcome.reached)) return;
@@ -98,7 +100,7 @@ std::uint64_t ParticleSolver::digest(Step step) {
       Digest{system_.grains(), system_.stash.view(), system_.scale.space, total.zeroed(1)},
       system_.store.count(), step, sizeof(Grain) + system_.search.bytes_per_grain());
   const std::vector<std::uint64_t> parts = machine.ranks.gather(total.at(0));
-  return std::accumulate(parts.begin(), parts.end(), feeds_.digest());
+  return std::accumulate(parts.begin(), parts.end(), feeds_.digest() + system_.walls.digest(machine.ranks));
 }
 
 void ParticleSolver::save(State& state, Step step) {
@@ -111,6 +113,7 @@ void ParticleSolver::save(State& state, Step step) {
   add_tables(state, system_, std::move(saved), step);
   totals_.save(state, system_.machine.ranks);
   feeds_.save(state);
+  system_.walls.save(state, system_.machine.ranks);
   gauges_.save(state, step);
 }
 

@@ -2,17 +2,32 @@
 
 #include <algorithm>
 
+#include "kernels/walls/sift.hpp"
+
 namespace saltation {
 
 WallSet::WallSet(const Case& setup, const Scale& scale, Launcher& launcher)
+    : WallSet(setup, scale, launcher, WallGeometry(setup.walls, scale, 0)) {}
+
+WallSet::WallSet(const Case& setup, const Scale& scale, Launcher& launcher,
+                 const WallGeometry& geometry)
     : setup_(setup),
       scale_(scale),
       launcher_(launcher),
-      walls_(setup, scale, &Wall::acts_on_grains, launcher.device()),
+      walls_(setup, scale, &Wall::acts_on_grains, launcher.device(), geometry),
+      servos_(setup, scale, launcher.device(), walls_),
+      maps_(setup, scale, launcher.device(), geometry,
+            scale.metres * std::sqrt(scale.smallest_diameter * largest_diameter)),
+      meshes_(std::ranges::any_of(
+          setup.walls, [](const Wall& wall) { return std::holds_alternative<Mesh>(wall.shape); })),
       row_of_(launcher.device()),
       candidates_(launcher.device()),
       rows_(launcher.device()),
       touches_(launcher.device()),
+      anchors_(launcher.device()),
+      fences_(launcher.device()),
+      shortlist_(launcher.device()),
+      blows_(launcher.device()),
       loads_(launcher.device()),
       memories_(launcher.device()),
       used_(launcher.device()) {}
@@ -27,12 +42,18 @@ NearWalls WallSet::near() const {
           static_cast<Index>(rows_.capacity()),
           static_cast<Index>(candidates_.capacity()),
           listed_at_,
-          static_cast<float>(1.001 * stride_)};
+          static_cast<float>(1.001 * stride_),
+          anchors_.data(),
+          fences_.data(),
+          shortlist_.data(),
+          servos_.sums(),
+          maps_.tiles(),
+          blows_.data()};
 }
 
 double WallSet::bytes_per_row() const {
   return sizeof(WallRow) + sizeof(Body) + sizeof(Label) + 2 * sizeof(Contact) + sizeof(WallLoad) +
-         8.0 * candidate_count_ / std::max(row_count_, 1U);
+         1.0 * sizeof(Candidate) * candidate_count_ / std::max(row_count_, 1U);
 }
 
 void WallSet::list(const Grains& grains, const Stash& stash, std::uint32_t skin, Step step) {
@@ -42,18 +63,43 @@ void WallSet::list(const Grains& grains, const Stash& stash, std::uint32_t skin,
   stride_ = walls_.longest_stride(step, scale_.space.size.as<double>(), 4.0 * largest_diameter);
   row_of_.reserve(grains.count);
   for (;;) {
-    launcher_.run(ListFacets{grains, view(), near(), stash, scale_.space, skin, used_.zeroed(1)},
-                  grains.count, step, 64);
-    const std::uint64_t used = used_.at(0);
-    row_count_ = static_cast<Index>(used >> 32);
-    candidate_count_ = static_cast<Index>(used);
-    if (row_count_ <= rows_.capacity() && candidate_count_ <= candidates_.capacity()) return;
+    launcher_.run(
+        ListFacets{grains, view(), near(), stash, scale_.space, skin, meshes_, used_.zeroed(2)},
+        grains.count, step, 64);
+    const std::vector<std::uint64_t> used = used_.read(2);
+    row_count_ = static_cast<Index>(used[0] >> 32);
+    candidate_count_ = static_cast<Index>(used[0]);
+    reserve_slots(meshes_ ? used[1] : candidate_count_);
+    if (row_count_ <= rows_.capacity() && candidate_count_ <= candidates_.capacity()) break;
     rows_.reserve(row_count_);
     loads_.zeroed(rows_.capacity());
     memories_.reserve(rows_.capacity() * 2 * NearWalls::memory_slots);
     candidates_.reserve(candidate_count_);
-    touches_.reserve(candidates_.capacity());
+    if (meshes_) anchors_.reserve(candidates_.capacity());
   }
+  if (!meshes_ || candidate_count_ == 0) return;
+  const double facets = static_cast<double>(slot_count_) / candidate_count_;
+  launcher_.run(FenceFacets{view(), near()}, candidate_count_, step,
+                sizeof(Candidate) + facets * (sizeof(Facet) + sizeof(Fence)));
+}
+
+void WallSet::reserve_slots(std::size_t slots) {
+  slot_count_ = slots;
+  touches_.reserve(slots);
+  if (maps_.tiles().sums != nullptr) blows_.reserve(slots);
+  if (!meshes_) return;
+  fences_.reserve(slots);
+  shortlist_.reserve(slots);
+}
+
+void WallSet::save(State& state, const Ranks& ranks) {
+  servos_.save(state, ranks);
+  maps_.save(state);
+}
+
+void WallSet::restore(const SavedState& saved, Step step, const Ranks& ranks) {
+  servos_.restore(saved, step, ranks);
+  maps_.restore(saved, ranks);
 }
 
 Step WallSet::steps_within(double range) const {

@@ -3,7 +3,8 @@
 #include "device/launcher.hpp"
 #include "kernels/walls/list_facets.hpp"
 #include "solvers/particles/scale.hpp"
-#include "solvers/walls/posed_walls.hpp"
+#include "solvers/walls/servos.hpp"
+#include "solvers/walls/wall_maps.hpp"
 
 namespace saltation {
 
@@ -23,20 +24,42 @@ class WallSet {
   void list(const Grains& grains, const Stash& stash, std::uint32_t skin, Step step);
   /// For how many steps after the last listing no wall moves further than `range`.
   [[nodiscard]] Step steps_within(double range) const;
+  /// A batch must end here or before, and then call `reach`.
+  [[nodiscard]] Step next_turn() const { return servos_.next_turn(); }
+
+  // These are collective.
+  void reach(Step step, const Ranks& ranks) { servos_.reach(step, ranks); }
+  [[nodiscard]] WallFrame frame(Step step, const Ranks& ranks) {
+    return maps_.frame(walls_, step, ranks);
+  }
+  [[nodiscard]] std::uint64_t digest(const Ranks& ranks) { return servos_.digest(ranks); }
+  void save(State& state, const Ranks& ranks);
+  void restore(const SavedState& saved, Step step, const Ranks& ranks);
 
  private:
+  WallSet(const Case& setup, const Scale& scale, Launcher& launcher, const WallGeometry& geometry);
+  void reserve_slots(std::size_t slots);
+
   const Case& setup_;
   const Scale& scale_;
   Launcher& launcher_;
   PosedWalls walls_;
+  Servos servos_;
+  WallMaps maps_;
+  bool meshes_;
   Buffer<Index> row_of_;
   Buffer<Candidate> candidates_;
   Buffer<WallRow> rows_;
   Buffer<FacetTouch> touches_;
+  Buffer<Anchor> anchors_;
+  Buffer<Fence> fences_;
+  Buffer<Index> shortlist_;
+  Buffer<Blow> blows_;
   Buffer<WallLoad> loads_;
   Buffer<Contact> memories_;
   Buffer<std::uint64_t> used_;
   Index row_count_ = 0, candidate_count_ = 0;
+  std::size_t slot_count_ = 0;
   Step listed_at_ = 0;
   double stride_ = 0;
 };

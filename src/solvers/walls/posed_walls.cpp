@@ -4,7 +4,6 @@
 
 #include "case/shapes.hpp"
 #include "parallel/totals.hpp"
-#include "solvers/walls/wall_motion.hpp"
 
 namespace saltation {
 
@@ -18,6 +17,7 @@ PosedWalls::PosedWalls(const Case& setup, const Units& units, bool Wall::*acts, 
       units_(units),
       acts_(acts),
       sweep_(geometry.sweep),
+      courses_(setup.walls.size()),
       facets_(device, geometry.facets),
       nodes_(device, geometry.nodes),
       poses_(device, ring_steps * setup.walls.size()) {}
@@ -26,8 +26,24 @@ Walls PosedWalls::view() const {
   return {facets_.data(), nodes_.data(), poses_.data(), static_cast<Index>(setup_.walls.size())};
 }
 
-Pose PosedWalls::pose_of(const Wall& wall, Step step) const {
-  const Placement now(wall, static_cast<double>(step) * units_.seconds);
+Stroke PosedWalls::stroke(std::size_t wall, Step step) const {
+  const Course& course = courses_[wall];
+  const double elapsed = static_cast<double>(step - course.since) * units_.seconds;
+  return {course.stroke.distance + elapsed * course.stroke.speed, course.stroke.speed};
+}
+
+Placement PosedWalls::placement(std::size_t wall, Step step) const {
+  return {setup_.walls[wall], static_cast<double>(step) * units_.seconds, stroke(wall, step)};
+}
+
+void PosedWalls::steer(std::size_t wall, Course course) {
+  courses_[wall] = course;
+  posed_until_ = posed_from_;
+}
+
+Pose PosedWalls::pose_of(std::size_t index, Step step) const {
+  const Wall& wall = setup_.walls[index];
+  const Placement now = placement(index, step);
   const Vec3d pivot = now.rest_pivot + now.shift;
   return {
       now.axes[0],
@@ -38,8 +54,8 @@ Pose PosedWalls::pose_of(const Wall& wall, Step step) const {
       units_.velocity(now.velocity).as<float>(),
       (units_.seconds * now.spin).as<float>(),
       units_.velocity(now.belt).as<float>(),
-      {},
-      no_index,
+      now.pressing.as<float>(),
+      courses_[index].servo,
       static_cast<Index>(wall.material),
       wall.*acts_ && step >= wall.active_from && step < wall.active_until,
       !(wall.*acts_) || step >= wall.active_until};
@@ -48,12 +64,13 @@ Pose PosedWalls::pose_of(const Wall& wall, Step step) const {
 void PosedWalls::pose(Step first, Step end) {
   if (setup_.walls.empty() || (first >= posed_from_ && end <= posed_until_)) return;
   // Some steps ahead, so that short batches share one copy.
+  const Step ahead = std::min(first + 128, std::ranges::min(courses_, {}, &Course::until).until);
   posed_from_ = first;
-  posed_until_ = std::min(std::max(end, first + 128), first - ring_row(first) + ring_steps);
+  posed_until_ = std::min(std::max(end, ahead), first - ring_row(first) + ring_steps);
   std::vector<Pose> poses;
   poses.reserve((posed_until_ - first) * setup_.walls.size());
   for (Step step = first; step < posed_until_; ++step) {
-    for (const Wall& wall : setup_.walls) poses.push_back(pose_of(wall, step));
+    for (std::size_t wall = 0; wall < courses_.size(); ++wall) poses.push_back(pose_of(wall, step));
   }
   poses_.write(poses, ring_row(first) * setup_.walls.size());
 }
@@ -71,7 +88,7 @@ double PosedWalls::longest_stride(Step step, Vec3d corner, double margin) const 
       speed += length(units_.velocity({motion.shifting_speed(), 0, 0}));
       if (!motion.rotate) continue;
       // Only the part of a wall that is in the domain, or about to be, matters.
-      const Vec3d centre = units_.position(centre_of_rotation(wall, k, time));
+      const Vec3d centre = units_.position(centre_of_rotation(wall, k, time, stroke(index, step)));
       double reach = 0;
       for (const Vec3d point : corners({{}, corner})) {
         reach = std::max(reach, length(point - centre) + margin);
@@ -85,11 +102,11 @@ double PosedWalls::longest_stride(Step step, Vec3d corner, double margin) const 
 }
 
 void PosedWalls::read(Readings& row, Step step, const double* now, const double* total) const {
-  for (const Wall& wall : setup_.walls) {
+  for (std::size_t index = 0; index < setup_.walls.size(); ++index) {
+    const Wall& wall = setup_.walls[index];
     row.add(wall.name + ".f", units_.newtons() * vector_at(now, WallSums::force));
     row.add(wall.name + ".t", units_.joules() * vector_at(now, WallSums::torque));
-    row.add(wall.name + ".d",
-            Placement(wall, static_cast<double>(step) * units_.seconds).pose().shift);
+    row.add(wall.name + ".d", placement(index, step).pose().shift);
     row.add(wall.name + ".impulse_",
             units_.newtons() * units_.seconds * vector_at(total, WallSums::force));
     row.add(wall.name + ".angular_impulse_",

@@ -52,6 +52,7 @@ void add(std::vector<Facet>& facets, const Box& box) {
 }
 
 void add(std::vector<Facet>& facets, const Mesh& mesh) {
+  facets.reserve(mesh.triangles->size());
   for (const auto& [a, b, c] : *mesh.triangles) add_triangle(facets, a, b, c);
 }
 
@@ -84,20 +85,29 @@ std::vector<Facet> facets_of(const Shape& shape) {
 }
 
 WallGeometry::WallGeometry(const std::vector<Wall>& walls, const Units& units, double swelling) {
+  std::size_t triangles = 0;
+  for (const Wall& wall : walls) {
+    if (const auto* mesh = std::get_if<Mesh>(&wall.shape)) triangles += mesh->triangles->size();
+  }
+  facets.reserve(triangles + 12 * walls.size());
+  nodes.reserve(2 * facets.capacity());
   for (const Wall& wall : walls) {
     const Rotation* const rotation = wall.own_rotation();
     const Vec3d pivot = rotation != nullptr ? rotation->origin : Vec3d{};
     const auto local = [&](Vec3d point) { return (point - pivot) / units.metres; };
-    const std::size_t first = facets.size();
-    for (Facet facet :
-         facets_of(swelling > 0 ? swollen(wall.shape, swelling * units.metres) : wall.shape)) {
+    std::vector<Facet> unsorted =
+        facets_of(swelling > 0 ? swollen(wall.shape, swelling * units.metres) : wall.shape);
+    std::vector<Leaf> leaves;
+    leaves.reserve(unsorted.size());
+    for (Facet& facet : unsorted) {
       const bool triangle = facet.kind == Facet::Kind::triangle;
-      facets.push_back({local(facet.a), triangle ? local(facet.b) : facet.b,
-                        triangle ? local(facet.c) : facet.c / units.metres, facet.kind,
-                        static_cast<Index>(sweep.size())});
+      facet = {local(facet.a), triangle ? local(facet.b) : facet.b,
+               triangle ? local(facet.c) : facet.c / units.metres, facet.kind,
+               static_cast<Index>(sweep.size())};
+      leaves.push_back({middle_of(facet), static_cast<Index>(leaves.size())});
     }
     const std::size_t root = nodes.size();
-    add_tree(first, facets.size());
+    add_tree(leaves, unsorted);
     double furthest = 0;
     for (const Vec3d corner : corners({nodes[root].min, nodes[root].max})) {
       if (rotation != nullptr)
@@ -109,29 +119,38 @@ WallGeometry::WallGeometry(const std::vector<Wall>& walls, const Units& units, d
 
 /// Halves the facets at the median of their longest spread. Only equal facets tie, so their order,
 /// on which the last bits of a result depend, is the same with any library.
-void WallGeometry::add_tree(std::size_t first, std::size_t end) {
+void WallGeometry::add_tree(std::span<Leaf> leaves, const std::vector<Facet>& unsorted) {
   const std::size_t node = nodes.size();
   Box box{endless * Vec3d{1, 1, 1}, -endless * Vec3d{1, 1, 1}};
-  Box middles = box;
-  for (std::size_t k = first; k < end; ++k) {
-    const Box own = bounds_of(facets[k]);
-    box = {lowest(box.min, own.min), highest(box.max, own.max)};
-    middles = {lowest(middles.min, own.min + own.max), highest(middles.max, own.min + own.max)};
-  }
-  nodes.push_back({box.min, box.max, 0, end - first == 1 ? static_cast<Index>(first) : no_index});
-  if (end - first > 1) {
+  nodes.push_back({box.min, box.max, 0, no_index});
+  if (leaves.size() == 1) {
+    nodes[node].facet = static_cast<Index>(facets.size());
+    sources.push_back(leaves.front().source);
+    box = bounds_of(facets.emplace_back(unsorted[sources.back()]));
+  } else if (leaves.size() > 1) {
+    Box middles = box;
+    for (const Leaf& leaf : leaves) {
+      middles = {lowest(middles.min, leaf.middle), highest(middles.max, leaf.middle)};
+    }
     const Vec3d spread = middles.max - middles.min;
     const int axis = std::ranges::max({0, 1, 2}, {}, [&](int k) { return spread[k]; });
-    const auto key = [axis](const Facet& facet) {
-      const auto& [a, b, c, kind, wall] = facet;
-      return std::array{middle_of(facet)[axis], a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z};
+    const auto corners_of = [&](const Leaf& leaf) {
+      const auto& [a, b, c, kind, wall] = unsorted[leaf.source];
+      return std::array{a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z};
     };
-    const auto at = [&](std::size_t k) { return facets.begin() + static_cast<std::ptrdiff_t>(k); };
-    std::ranges::nth_element(at(first), at((first + end) / 2), at(end), {}, key);
-    add_tree(first, (first + end) / 2);
-    add_tree((first + end) / 2, end);
+    const auto before = [&](const Leaf& one, const Leaf& other) {
+      if (one.middle[axis] != other.middle[axis]) return one.middle[axis] < other.middle[axis];
+      return corners_of(one) < corners_of(other);
+    };
+    const std::span lower = leaves.first(leaves.size() / 2);
+    std::ranges::nth_element(leaves, leaves.begin() + std::ssize(lower), before);
+    for (const std::span half : {lower, leaves.subspan(lower.size())}) {
+      const std::size_t child = nodes.size();
+      add_tree(half, unsorted);
+      box = {lowest(box.min, nodes[child].min), highest(box.max, nodes[child].max)};
+    }
   }
-  nodes[node].after = static_cast<Index>(nodes.size());
+  nodes[node] = {box.min, box.max, static_cast<Index>(nodes.size()), nodes[node].facet};
 }
 
 }  // namespace saltation

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "case/case.hpp"
 #include "kernels/walls/walls.hpp"
 #include "solvers/units.hpp"
@@ -15,12 +17,18 @@ struct WallGeometry {
   WallGeometry(const std::vector<Wall>& walls, const Units& units, double swelling);
 
   std::vector<Facet> facets;
+  std::vector<Index> sources;  ///< For each facet, its place in facets_of() its wall's shape.
   std::vector<TreeNode> nodes;
   /// For each wall, how far it reaches from its axis of rotation.
   std::vector<double> sweep;
 
  private:
-  void add_tree(std::size_t first, std::size_t end);
+  struct Leaf {
+    Vec3d middle;
+    Index source;
+  };
+
+  void add_tree(std::span<Leaf> leaves, const std::vector<Facet>& unsorted);
 };
 
 }  // namespace saltation

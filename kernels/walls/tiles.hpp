@@ -1,0 +1,48 @@
+#pragma once
+
+#include "kernels/walls/chart.hpp"
+#include "kernels/walls/wide_sum.hpp"
+
+namespace saltation {
+
+/// How a facet is shown. A tile is a triangle of a mesh, or a quadrangle of an analytic shape.
+struct Tiling {
+  enum Kind : Index {
+    none,    ///< Its wall is not mapped.
+    whole,   ///< As the tile `index`.
+    sliver,  ///< The same, but too narrow to bear a contact that a neighbour can.
+    chart,   ///< As the tiles of the chart `index`.
+  };
+  enum Wear : Index { no_wear, by_sliding, by_cutting };
+
+  Index index : 28;
+  Kind kind : 2;
+  Wear wear : 2;
+};
+
+/// What the grains do to a tile: impulses, the second in the wall's own axes, and a work.
+struct TileSums {
+  enum Sum { pressure = 0, shear = 1, wear = 4, sums };
+};
+
+/// A contact of this step, as the maps need it.
+struct Blow {
+  Index touch;
+  Vec3f force;     ///< On the grain.
+  Vec3f slip;      ///< The velocity of its surface against the wall's.
+  Vec3f approach;  ///< That of its centre.
+  float friction;
+};
+
+/// The maps of pressure, shear and wear. All are null if no wall is mapped.
+struct Tiles {
+  const Tiling* tilings;  ///< For each facet.
+  const Chart* charts;    ///< In their walls' own frames.
+  WideSum* sums;
+
+  SALTATION_HD void add(Index tile, int sum, float value) const {
+    sums[std::size_t{tile} * TileSums::sums + sum].add(WideSum::of(value));
+  }
+};
+
+}  // namespace saltation

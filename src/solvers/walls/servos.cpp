@@ -1,0 +1,190 @@
+#include "solvers/walls/servos.hpp"
+
+#include <algorithm>
+
+#include "case/time_step.hpp"
+#include "kernels/core/random.hpp"
+
+namespace saltation {
+namespace {
+
+using Digit = Single<std::int64_t>;
+const Layout<Digit> felt_layout{"servo_totals", {{"digits", &Digit::value}}};
+
+constexpr double bias_steps = 1024;    // in which the bias grows by a lasting error
+constexpr double rising_steps = 4096;  // in which a bed of some dozen layers takes up a load
+constexpr double memory_steps = 64;    // in which a lost contact is forgotten
+
+std::vector<std::size_t> walls_with_servos(const Case& setup) {
+  std::vector<std::size_t> found;
+  for (std::size_t wall = 0; wall < setup.walls.size(); ++wall) {
+    if (setup.walls[wall].servo_motion() != nullptr) found.push_back(wall);
+  }
+  return found;
+}
+
+/// The steps in which a servo is at work: it would feel nothing while its wall is not active.
+struct Duty {
+  Duty(const Wall& wall, double time_step)
+      : from(std::max(wall.active_from, step_from(wall.servo_motion()->from, time_step))),
+        until(std::min(wall.active_until, step_from(wall.servo_motion()->until, time_step))) {}
+
+  [[nodiscard]] bool covers(Step step) const { return step >= from && step < until; }
+
+  Step from, until;
+};
+
+/// The elastic overlap of a grain and a wall under a load.
+double overlap_under(double load, const Case& setup, const ContactPair& pair, double radius) {
+  if (setup.contacts.model == ContactModel::linear) return load / pair.stiffness;
+  double compliance = 0;
+  for (const int index : pair.between) {
+    const Material& material = setup.materials[index];
+    compliance += (1 - material.poisson * material.poisson) / material.young;
+  }
+  return load > 0 ? power(0.75 * load * compliance / std::sqrt(radius), 2.0 / 3) : 0;
+}
+
+/// The least depth at which a wall may meet `force`: when it lands flat on a full layer of grains.
+double least_depth(const Case& setup, const Wall& wall, double force) {
+  const Vec3d side = setup.domain.max - setup.domain.min;
+  const Vec3d along = wall.servo_motion()->servo->direction;
+  const double section =
+      dot(highest(along, -along), {side.y * side.z, side.z * side.x, side.x * side.y});
+  const bool fed = std::ranges::any_of(setup.groups, [](const Group& g) { return g.stream(); });
+  double depth = std::numeric_limits<double>::infinity();
+  for (const Group& group : setup.groups) {
+    if (!group.has_grains()) continue;
+    const double diameter = group.diameter.min;
+    double layer = section / (diameter * diameter);
+    if (!fed) layer = std::min(layer, static_cast<double>(setup.particles()));
+    for (const ContactPair& pair : setup.contacts.pairs) {
+      if (!std::ranges::is_permutation(pair.between, std::array{group.material, wall.material}))
+        continue;
+      depth =
+          std::min({depth, diameter / 20, overlap_under(force / layer, setup, pair, diameter / 2)});
+    }
+  }
+  return depth;
+}
+
+}  // namespace
+
+const Layout<Servos::Turn> Servos::turn_layout{"servo_turn",
+                                               {{"since", &Turn::since}, {"until", &Turn::until}}};
+const Layout<Servos::Drive> Servos::drive_layout{"servos",
+                                                 {{"distance", &Drive::distance},
+                                                  {"speed", &Drive::speed},
+                                                  {"resistance", &Drive::resistance},
+                                                  {"bias", &Drive::bias},
+                                                  {"loaded", &Drive::loaded}}};
+
+Servos::Servos(const Case& setup, const Units& units, Device& device, PosedWalls& walls)
+    : setup_(setup),
+      units_(units),
+      walls_(walls),
+      driven_(walls_with_servos(setup)),
+      drives_(driven_.size()),
+      felt_(device, static_cast<int>(driven_.size()) * ServoSums::sums) {
+  if (!driven_.empty()) turn_.until = 1;
+  steer_walls();
+}
+
+void Servos::reach(Step step, const Ranks& ranks) {
+  if (step != turn_.until) return;
+  const std::vector<double> felt = felt_.values(ranks);
+  felt_.reset();
+  const auto steps = static_cast<double>(step - turn_.since);
+  Step until = never;
+  for (std::size_t k = 0; k < drives_.size(); ++k) {
+    Drive& drive = drives_[k];
+    drive.distance += steps * units_.seconds * std::exchange(drive.speed, 0);
+    const Wall& wall = setup_.walls[driven_[k]];
+    const Duty duty(wall, units_.seconds);
+    if (step < duty.from) until = std::min(until, duty.from);
+    if (!duty.covers(step)) continue;
+    // In its first step it only feels, since the wall may start under its load.
+    Step length = 1;
+    if (duty.covers(turn_.since)) {
+      const double* own = &felt[k * ServoSums::sums];
+      length = regulate(drive, wall, step, units_.newtons() * own[ServoSums::force] / steps,
+                        units_.kilograms / units_.seconds * own[ServoSums::resistance] / steps);
+    }
+    until = std::min({until, duty.until, step + length});
+  }
+  turn_ = {step, until};
+  steer_walls();
+}
+
+/// To the grains the wall is a dashpot and a mass under a constant load, which can feed no
+/// oscillation of theirs. As the bias is bounded, the mean force is the one that is asked for.
+Step Servos::regulate(Drive& drive, const Wall& wall, Step step, double force,
+                      double resistance) const {
+  const Servo& servo = *wall.servo_motion()->servo;
+  const auto steps = static_cast<double>(step - turn_.since);
+  const double wanted = servo.force.at(static_cast<double>(step) * units_.seconds);
+  const double error = wanted - force;
+  const double push = error + drive.bias;
+  drive.resistance = std::max(resistance, (1 - steps / memory_steps) * drive.resistance);
+  const bool flat_out = std::abs(push) >= servo.max_speed * drive.resistance;
+  if (push != 0) {
+    drive.speed = flat_out ? std::copysign(servo.max_speed, push) : push / drive.resistance;
+  }
+
+  if (!flat_out || error * push <= 0) {
+    // What the bias gathered while the load first rose would carry it past its mark.
+    drive.loaded = force > 0.8 * wanted ? 1 : std::min(1.0, drive.loaded + steps / rising_steps);
+    drive.bias += drive.loaded * drive.loaded * error * steps / bias_steps;
+  }
+  drive.bias = std::clamp(drive.bias, -wanted, wanted);
+
+  if (!flat_out || drive.speed <= 0) return ServoSums::longest_turn;
+  const double safe = least_depth(setup_, wall, wanted) / 2 / (drive.speed * units_.seconds);
+  return static_cast<Step>(std::clamp(safe, 1.0, double{ServoSums::longest_turn}));
+}
+
+void Servos::steer_walls() {
+  for (std::size_t k = 0; k < drives_.size(); ++k) {
+    const bool at_work = Duty(setup_.walls[driven_[k]], units_.seconds).covers(turn_.since);
+    walls_.steer(driven_[k], {{drives_[k].distance, drives_[k].speed},
+                              turn_.since,
+                              turn_.until,
+                              at_work ? static_cast<Index>(k) : no_index});
+  }
+}
+
+std::uint64_t Servos::digest(const Ranks& ranks) {
+  if (drives_.empty()) return 0;
+  std::vector<double> values = felt_.values(ranks);
+  for (const auto& [distance, speed, resistance, bias, loaded] : drives_) {
+    values.insert(values.end(), {distance, speed, resistance, bias, loaded});
+  }
+  std::uint64_t digest = combine(turn_.since, turn_.until);
+  for (const double value : values) digest = combine(digest, bits_as<std::uint64_t>(value));
+  return digest;
+}
+
+void Servos::save(State& state, const Ranks& ranks) {
+  if (drives_.empty()) return;
+  state.push_back(Table(turn_layout, {turn_}));
+  state.emplace_back(drive_layout, drives_);
+  state.emplace_back(felt_layout, singles<std::int64_t>(felt_.exact(ranks)));
+}
+
+void Servos::restore(const SavedState& saved, Step step, const Ranks& ranks) {
+  if (drives_.empty()) return;
+  turn_ = saved.one(turn_layout);
+  drives_ = saved.all(drive_layout);
+  const auto is_possible = [](const Drive& drive) {
+    return std::isfinite(drive.distance + drive.speed + drive.resistance + drive.bias +
+                         drive.loaded);
+  };
+  if (drives_.size() != driven_.size() || !std::ranges::all_of(drives_, is_possible) ||
+      turn_.since < 0 || step < turn_.since || step >= turn_.until ||
+      !felt_.restore(values_of<std::vector<std::int64_t>>(saved.all(felt_layout)), ranks)) {
+    saved.refuse("its servos are not those of this case");
+  }
+  steer_walls();
+}
+
+}  // namespace saltation

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "kernels/walls/servo_sums.hpp"
+#include "parallel/totals.hpp"
+#include "solvers/state.hpp"
+#include "solvers/walls/posed_walls.hpp"
+
+namespace saltation {
+
+/// The walls that move to hold a force. Each keeps its speed for a turn of a few steps, and then
+/// sets it anew from exact sums, so that all ranks agree. All calls but the getters are collective.
+class Servos {
+ public:
+  Servos(const Case& setup, const Units& units, Device& device, PosedWalls& walls);
+
+  [[nodiscard]] ServoSums sums() const { return {felt_.tally()}; }
+  /// The step at which the present turn ends, and so must a batch.
+  [[nodiscard]] Step next_turn() const { return turn_.until; }
+  /// Begins the next turn, if it is due at `step`.
+  void reach(Step step, const Ranks& ranks);
+
+  /// 0 without servos.
+  [[nodiscard]] std::uint64_t digest(const Ranks& ranks);
+  void save(State& state, const Ranks& ranks);
+  void restore(const SavedState& saved, Step step, const Ranks& ranks);
+
+ private:
+  struct Turn {
+    Step since = 0, until = never;
+  };
+
+  /// The state of one, in SI units.
+  struct Drive {
+    double distance = 0, speed = 0;  ///< At the start of the turn.
+    double resistance = 0;           ///< The missing force for each unit of speed.
+    double bias = 0;                 ///< Makes up for what a bed that keeps moving takes away.
+    double loaded = 0;               ///< Rises to 1 as it first takes up its load.
+  };
+
+  /// Sets the speed from the means of the turn that has ended. Returns how many steps that may
+  /// last.
+  Step regulate(Drive& drive, const Wall& wall, Step step, double force, double resistance) const;
+  void steer_walls();
+
+  static const Layout<Turn> turn_layout;
+  static const Layout<Drive> drive_layout;
+
+  const Case& setup_;
+  Units units_;
+  PosedWalls& walls_;
+  std::vector<std::size_t> driven_;  ///< The index of each one's wall.
+  std::vector<Drive> drives_;
+  Turn turn_;
+  Totals felt_;
+};
+
+}  // namespace saltation

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "parallel/ranks.hpp"
+#include "solvers/state.hpp"
+#include "solvers/walls/drawing.hpp"
+#include "solvers/walls/posed_walls.hpp"
+
+namespace saltation {
+
+/// The pressure, shear and wear on the walls that ask for them. Each rank sums the contacts of its
+/// own grains, and no step reads the sums.
+class WallMaps {
+ public:
+  /// `diameter` is that of a typical grain, in metres.
+  WallMaps(const Case& setup, const Units& units, Device& device, const WallGeometry& geometry,
+           double diameter);
+
+  [[nodiscard]] Tiles tiles() const { return {tilings_.data(), charts_.data(), sums_.data()}; }
+
+  /// The active walls, on the first rank, with the mean stresses since the last call. Collective.
+  [[nodiscard]] WallFrame frame(const PosedWalls& walls, Step step, const Ranks& ranks);
+  void save(State& state) const;
+  void restore(const SavedState& saved, const Ranks& ranks);
+
+ private:
+  /// One of the sums that are not zero.
+  struct Entry {
+    std::uint64_t index, low, high;
+  };
+
+  [[nodiscard]] std::vector<Entry> entries() const;
+  [[nodiscard]] std::vector<WideSum> summed(const std::vector<Entry>& entries) const;
+  void paint(WallFrame& frame, std::size_t wall, const std::vector<WideSum>& sums, Step step) const;
+
+  static const Layout<Entry> entry_layout;
+
+  const Case& setup_;
+  Units units_;
+  std::vector<std::optional<Drawing>> drawings_;  ///< Of the walls that are mapped.
+  std::vector<Index> first_tiles_;
+  Buffer<Tiling> tilings_;
+  Buffer<Chart> charts_;
+  Buffer<WideSum> sums_;
+  Step since_ = 0;  ///< The first step in the sums of the stresses.
+};
+
+}  // namespace saltation
