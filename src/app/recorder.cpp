@@ -1,6 +1,6 @@
 #include "app/recorder.hpp"
 
-#include <sys/resource.h>
+#include <fstream>
 
 #include "output/checkpoints.hpp"
 #include "output/line_probes.hpp"
@@ -11,10 +11,14 @@
 namespace saltation {
 namespace {
 
+/// getrusage would count the launcher's memory too, which a process inherits as its peak.
 std::int64_t peak_host_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return std::int64_t{usage.ru_maxrss} * 1024;
+  std::ifstream status("/proc/self/status");
+  std::int64_t kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return kibibytes * 1024;
 }
 
 }  // namespace
@@ -114,8 +118,11 @@ Summary Recorder::finish(RunStatus status) {
   summary.output_wait_seconds = total.output_wait_seconds;
   if (total.stepping_seconds > 0) {
     summary.particle_steps_per_second = total.particle_steps / total.stepping_seconds;
-    summary.cell_updates_per_second = static_cast<double>(summary.cells) *
-                                      static_cast<double>(summary.steps) / total.stepping_seconds;
+    const Step sweeps = setup_.grid && setup_.grid->coupling
+                            ? setup_.grid->coupling->fluid_steps_by(summary.steps)
+                            : summary.steps;
+    summary.cell_updates_per_second =
+        static_cast<double>(summary.cells) * static_cast<double>(sweeps) / total.stepping_seconds;
   }
   summary.peak_host_bytes = machine_.ranks.max(peak_host_bytes());
   folder_.write("summary.json", to_json(summary));
