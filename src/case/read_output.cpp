@@ -45,11 +45,8 @@ Words fields_of(const Case& result) {
   if (!result.grid || result.grid->coupling) {
     fields = {"id", "group", "radius", "velocity", "spin"};
     if (result.grains_carry_heat()) fields.emplace_back("temperature");
-<<<<<<< ours
     if (std::ranges::any_of(result.groups, &Group::stream)) fields.emplace_back("age");
-=======
     if (result.grid) fields.insert(fields.end(), {"pressure", "solid_fraction"});
->>>>>>> theirs
     return fields;
   }
   if (result.grid->fluid) fields = {"velocity", "pressure"};
