@@ -50,7 +50,7 @@ class Section(Layer):
 
     def draw(self, time: float, canvas: Canvas, camera: Camera) -> None:
         if len(corners := self._corners(self.snapshots.at(time))) == 4:
-            canvas.window(camera.project(corners)[[[0, 1, 2], [1, 2, 3]]])
+            canvas.window(camera.project(np.array([corners[:3], corners[1:]])))
 
     def draw_behind(self, time: float, axes: Any, camera: Camera) -> None:
         grid, (across, up), axis = self.snapshots.at(time), ALONG[self.normal], axis_of(self.normal)
