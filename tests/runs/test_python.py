@@ -111,6 +111,13 @@ def test_a_row_that_is_half_written_is_left_out(tmp_path):
     assert np.array_equal(saltation.open(tmp_path).series["a,b.fx"], [1.5, np.nan], equal_nan=True)
 
 
+def test_residence_times_keep_their_names(tmp_path):
+    (tmp_path / "series.csv").touch()
+    (tmp_path / "residence.csv").write_text('sink,group,from,count\n"a,b",7,0.5,2\nc,7,1,3\n')
+    table = {name: list(it) for name, it in saltation.open(tmp_path).residence.items()}
+    assert table == {"sink": ["a,b", "c"], "group": ["7", "7"], "from": [0.5, 1], "count": [2, 3]}
+
+
 def test_parts_of_the_grains_equal_parts_of_the_whole(mixed, monkeypatch):
     monkeypatch.setattr(snapshots, "BLOCK_ROWS", 100)
     whole, grains = dict(mixed.particles[-1]), mixed.particles[-1]

@@ -115,6 +115,7 @@ def test_other_kinds_of_snapshot_are_drawn_by_name(tmp_path):
     write_grid(tmp_path, (2, 2, 2), "averages", packing=np.indices((2, 2, 2))[0])
     lines = [[[0, 0, z], [2, 0, z]] for z in (0.5, 1.5)]
     write_cells(tmp_path, "links", lines, force=[[0, 0, 1.0], [0, 5.0, 0]])
+    write_particles(tmp_path, [[1, 0, 1]], radius=[1])  # It would hide both.
     seen = Seen(tmp_path, field="packing", field_map="bwr", plane="y=1")
     assert [seen.hue(1, 0.2), seen.hue(1, 1.8)] == [BLUE, RED]
     seen = Seen(tmp_path, lines="links:force", lines_map="bwr", view="y")

@@ -10,6 +10,12 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 
 
+def component_names(count: int) -> list[str]:
+    """Of a vector, of a symmetric tensor, or else numbers."""
+    named = {3: ["x", "y", "z"], 6: ["xx", "yy", "zz", "xy", "yz", "xz"]}
+    return named.get(count, list(map(str, range(count))))
+
+
 class LazyArray(NDArrayOperatorsMixin):  # type: ignore[misc, unused-ignore]
     """Integers and slices read only what they select. Any other use reads the whole array."""
 

@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from saltation.arrays import Array
+from saltation.arrays import Array, component_names
 from saltation.grid import Grid
 from saltation.snapshots import Cells, Particles, Snapshot
 
@@ -88,7 +88,7 @@ def as_columns(block: Table, prefixes: Mapping[str, str]) -> Table:
             columns[name] = values
             continue
         count = values.shape[1]
-        labels = "xyz" if values.shape[1:] == (3,) else range(count)
+        labels = component_names(count) if values.ndim == 2 else list(map(str, range(count)))
         prefix = prefixes.get(name, f"{name}.")
         columns |= as_columns({f"{prefix}{labels[k]}": values[:, k] for k in range(count)}, {})
     return columns

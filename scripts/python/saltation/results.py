@@ -9,7 +9,8 @@ from typing import Any
 from saltation.arrays import Array as Array
 from saltation.grid import Grid
 from saltation.snapshots import Particles
-from saltation.tables import Columns, read_columns
+from saltation.tables import Columns
+from saltation.tables import read_columns as read_columns
 
 
 def read_snapshot(path: Path) -> dict[str, Array]:

@@ -120,6 +120,12 @@ class Run:
         return read_columns(files[name])
 
     @property
+    def residence(self) -> Columns:
+        """`residence.csv`; empty without sinks, and until the run has ended."""
+        path = self.folder / "residence.csv"
+        return read_columns(path, labels=2) if path.exists() else Columns(path)
+
+    @property
     def performance(self) -> Performance:
         return Performance(self.folder)
 
@@ -141,6 +147,14 @@ class Run:
     @property
     def grid(self) -> Snapshots[Grid]:
         return self._snapshots("grid", Grid)
+
+    @property
+    def averages(self) -> Snapshots[Grid]:
+        return self._snapshots("averages", Grid)
+
+    @property
+    def contacts(self) -> Snapshots[Cells]:
+        return self._snapshots("contacts", Cells)
 
     @property
     def walls(self) -> Snapshots[Cells]:

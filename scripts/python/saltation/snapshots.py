@@ -30,6 +30,11 @@ class Snapshot(Mapping[str, Value]):
             self.step, self.time = int(file.attrs["step"]), float(file.attrs["time"])
             self._places = self._survey(file)
 
+    @property
+    def kind(self) -> str:
+        """What the file's name begins with, such as `walls`."""
+        return self.path.name.rpartition("_")[0]
+
     def _survey(self, file: Any) -> dict[str, str]:
         """Notes what else the file says of itself, and returns the dataset behind each name."""
         raise NotImplementedError

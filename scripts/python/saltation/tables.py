@@ -2,6 +2,7 @@
 
 import csv
 import io
+from array import array
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -26,20 +27,25 @@ class Columns(dict[str, Array]):
         return np.column_stack([self[prefix + axis] for axis in "xyz"])
 
 
-def read_columns(path: Path) -> Columns:
-    """Leaves out a last row that is still being written."""
+def read_columns(path: Path, labels: int = 0) -> Columns:
+    """The first `labels` columns are text. Leaves out a last row that is still being written."""
     content = path.read_bytes()
     whole_rows = io.BytesIO(content[: content.rfind(b"\n") + 1])
     rows = csv.reader(io.TextIOWrapper(whole_rows, "utf-8", newline=""))
+    texts: list[str] = []
+    numbers = array("d")
     try:
         names = next(rows, [])
-        table = np.fromiter((value for row in rows for value in numbers(row, len(names))), float)
+        for row in rows:
+            if len(row) != len(names):
+                raise ValueError(f"the row has {len(row)} fields, and the header {len(names)}")
+            texts += row[:labels]
+            numbers.extend(float(field or "nan") for field in row[labels:])
     except (ValueError, csv.Error) as error:
         raise InputError(f"{path}:{rows.line_num}: {error}") from error
-    return Columns(path, ((name, table[k :: len(names)]) for k, name in enumerate(names)))
+    columns = dealt(np.array(texts, str), labels) + dealt(np.array(numbers), len(names) - labels)
+    return Columns(path, zip(names, columns, strict=False))
 
 
-def numbers(row: list[str], count: int) -> list[float]:
-    if len(row) != count:
-        raise ValueError(f"the row has {len(row)} fields, and the header {count}")
-    return [float(field or "nan") for field in row]
+def dealt(values: Array, columns: int) -> list[Array]:
+    return [values[k::columns] for k in range(columns)]

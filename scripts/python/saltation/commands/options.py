@@ -47,7 +47,7 @@ def chosen_output(options: argparse.Namespace, default: str, suffixes: Collectio
 def is_result(path: Path) -> bool:
     if path.parent.name == "probes":
         return path.exists() and is_run(path.parent.parent)
-    return path.name == "series.csv" and (path.parent / "resolved.yaml").exists()
+    return path.name in ("series.csv", "residence.csv") and (path.parent / "resolved.yaml").exists()
 
 
 def add_look(parser: argparse.ArgumentParser) -> None:
@@ -69,7 +69,11 @@ def add_look(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("grains", about).add_argument
     add("--colour", "--color", metavar="ARRAY", help="by default speed")
     add_scale("colour")
-    add("--no-grains", dest="grains", action="store_false", help="leave them out")
+    add(
+        "--grains",
+        action=argparse.BooleanOptionalAction,
+        help="by default not with lines or averages",
+    )
 
     add = parser.add_argument_group("walls").add_argument
     add("--wall-colour", "--wall-color", metavar="ARRAY", help="such as wall")
@@ -77,12 +81,16 @@ def add_look(parser: argparse.ArgumentParser) -> None:
     add("--wall-opacity", type=float, metavar="0..1", help="by default 0.22, or 1 with a colour")
 
     add = parser.add_argument_group("a plane of a grid").add_argument
-    add("--field", metavar="[KIND:]ARRAY", help="by default the grid's temperature or speed")
+    add(
+        "--field",
+        metavar="[KIND:]ARRAY",
+        help="such as averages:pressure; by default the grid's temperature or speed",
+    )
     add_scale("field")
     add("--streamlines", action="store_true", help="of the velocity in the plane")
 
     add = parser.add_argument_group("snapshots of lines").add_argument
-    add("--lines", metavar="KIND[:ARRAY]", help="the array gives their colour and width")
+    add("--lines", metavar="KIND[:ARRAY]", help="such as contacts:normal_force")
     add_scale("lines")
 
 

@@ -25,7 +25,7 @@ class Look:
     colour: Colour = "speed"
     colour_range: Range | None = None
     colour_map: str | None = None
-    grains: bool = True
+    grains: bool | None = None
 
     wall_colour: Colour | None = None
     wall_range: Range | None = None

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from saltation.arrays import Array
+from saltation.arrays import Array, component_names
 from saltation.drawing.look import Colour
 from saltation.errors import InputError, UnknownNameError
 from saltation.snapshots import Snapshot
@@ -13,12 +13,15 @@ from saltation.snapshots import Snapshot
 #: Other names, for the length of an array times a factor.
 ALIASES = {"speed": ("velocity", 1), "diameter": ("radius", 2)}
 UNITS = {
-    "m": ("position", "radius", "diameter", "wear"),
+    "m": ("position", "radius", "diameter", "wear", "overlap"),
     "m/s": ("velocity", "speed"),
     "rad/s": ("spin",),
-    "Pa": ("pressure", "shear", "stress"),
+    "Pa": ("pressure", "shear", "kinetic_stress", "contact_stress"),
     "K": ("temperature",),
-    "N": ("force",),
+    "N": ("normal_force", "tangential_force"),
+    "s": ("age",),
+    "kg/m³": ("density",),
+    "m²/s²": ("granular_temperature",),
 }
 
 
@@ -50,7 +53,7 @@ def evaluate(
     values = (read or snapshot.__getitem__)(array)
     count = values.shape[-1] if values.ndim > ndim else 0
     if colour.startswith(f"{array}."):
-        known = [*("xyz" if count == 3 else ""), *map(str, range(count))]
+        known = [*component_names(count), *map(str, range(count))]
         if (component := colour.rpartition(".")[2]) not in known:
             advice = f"write {', '.join(f'{array}.{it}' for it in known[:count]) or array}"
             raise InputError(f'"{array}" has no component "{component}"; {advice}')

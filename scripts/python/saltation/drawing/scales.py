@@ -35,7 +35,7 @@ class Scale:
     def mappable(self) -> Any:
         low, high = self.fixed or ((self.low, self.high) if self.low <= self.high else (0, 1))
         return ScalarMappable(
-            Normalize(low, high if high > low else low + (abs(low) or 1)), self.colour_map
+            Normalize(low, high if high > low else low + (abs(low) / 100 or 1)), self.colour_map
         )
 
     def colours(self, values: Array) -> Array:

@@ -46,20 +46,22 @@ def compose(run: Run, look: Look) -> Scene:
     layers: list[Layer] = []
     if field:
         grids, name = field
-        colours = look.field_map or ("YlGnBu_r" if name in ("speed", "velocity") else "coolwarm")
+        diverges = grids[0].kind == "grid" and name not in ("speed", "velocity", "solid_fraction")
+        colours = look.field_map or ("coolwarm" if diverges else "YlGnBu_r")
         scale = Scale(label_of(name), colours, look.field_range)
         layers.append(Section(grids, box, name, scale, normal, at, look.streamlines))
     if look.cut:
         box = box.copy()
         box[int(basis[2, axis_of(normal)] >= 0), axis_of(normal)] = at
-    if run.particles and look.grains:
+    would_hide = look.lines or (field and field[0][0].kind != "grid")
+    if run.particles and (not would_hide if look.grains is None else look.grains):
         colour = grain_colour(run, look)
         colours = look.colour_map or ("plasma" if field else "viridis")
         own = scale_of(run, colour, colours, look.colour_range, "grains' " if field else "")
         layers.append(Grains(run.particles, box, colour, own))
     if look.lines:
         cells, name = locate(run, look.lines, Cells)
-        own = scale_of(run, name or None, look.lines_map or "inferno_r", look.lines_range)
+        own = scale_of(run, name or None, look.lines_map or "copper_r", look.lines_range)
         layers.append(Lines(cells, box, name or None, own))
     if look.wall_colour and not run.walls:
         raise InputError(f"{run.folder} has no snapshot of walls to colour")

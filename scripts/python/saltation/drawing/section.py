@@ -27,11 +27,12 @@ class Section(Layer):
         return grid.plane(name, self.normal, self.at)
 
     def _field(self, grid: Grid) -> Array:
-        """Masked in the solid, where only the temperature has a meaning."""
+        """Masked where it means nothing: in a solid, or for an average where there is no grain."""
         values = evaluate(self.colour or "", grid, lambda name: self._plane(grid, name), ndim=2)
         if "solid_fraction" not in grid or self.colour in ("solid_fraction", "temperature"):
             return np.ma.array(values, mask=False)
-        return np.ma.array(values, mask=self._plane(grid, "solid_fraction") >= 1)
+        solid = self._plane(grid, "solid_fraction")
+        return np.ma.array(values, mask=solid >= 1 if grid.kind == "grid" else solid == 0)
 
     def _corners(self, grid: Grid) -> Array:
         rectangle = grid.bounds.clip(*self.box)
@@ -77,7 +78,7 @@ class Section(Layer):
             solid = np.ma.masked_equal(field.mask.astype(float), 0)
             axes.imshow(
                 solid,
-                cmap=ListedColormap(["lightgrey"]),
+                cmap=ListedColormap(["lightgrey" if grid.kind == "grid" else "white"]),
                 interpolation="nearest",
                 zorder=2,
                 **place,

@@ -15,7 +15,7 @@ from saltation.run import Run
 from saltation.snapshots import Cells
 
 MOMENTS = 9
-MOST_OTHERS = 12
+MOST_OTHERS = 16
 USUAL = ("position", "id", "group", "radius", "velocity", "spin", "corners", "wall")
 
 
@@ -74,5 +74,5 @@ def other_looks(run: Run, main: Look) -> Iterator[tuple[str, Look]]:
                     replace(base, field=f"{kind}:{name}", streamlines=flows, grains=False),
                 )
         elif isinstance(first, Cells):
-            weight = ":force" if "force" in first else ""
+            weight = ":normal_force" if "normal_force" in first else ""
             yield kind, replace(base, lines=kind + weight, grains=False, field="none")
