@@ -44,11 +44,11 @@ class Results:
         return dict(json.loads((self.folder / "summary.json").read_text(encoding="utf-8")))
 
     @cached_property
-    def series(self) -> Columns:
+    def series(self) -> dict[str, Array]:
         return read_columns(self.folder / "series.csv")
 
     def vectors(self, prefix: str) -> Array:
-        return self.series.vectors(prefix)
+        return Columns(self.folder, self.series.items()).vectors(prefix)
 
     def snapshot_files(self, kind: str = "particles") -> list[Path]:
         return sorted((self.folder / "snapshots").glob(f"{kind}_*.vtkhdf"))
@@ -59,5 +59,5 @@ class Results:
     def grid(self, index: int) -> GridSnapshot:
         return read_grid_snapshot(self.snapshot_files("grid")[index])
 
-    def line_probe(self, name: str) -> Columns:
+    def line_probe(self, name: str) -> dict[str, Array]:
         return read_columns(self.folder / "probes" / f"{name}.csv")
