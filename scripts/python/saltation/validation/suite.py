@@ -10,6 +10,7 @@ from saltation.validation import (
     cavities,
     contacts,
     convergence,
+    coupled,
     discharge,
     impacts,
     motion,
@@ -47,6 +48,12 @@ ALL: dict[str, Callable[[Study], None]] = {
     "cylinder-shedding": obstacles.cylinder_shedding,
     "sphere-array": obstacles.sphere_array,
     "vortex": turbulence.vortex,
+    "fixed-bed": coupled.fixed_bed,
+    "fluidized-bed": coupled.fluidized_bed,
+    "minimum-fluidization": coupled.minimum_fluidization,
+    "coupled-box": coupled.coupled_box,
+    "terminal-speed": coupled.terminal_speed,
+    "grain-heating": coupled.grain_heating,
 }
 SLOW = {
     "packing",
@@ -60,6 +67,8 @@ SLOW = {
     "cylinder-shedding",
     "sphere-array",
     "vortex",
+    "fluidized-bed",
+    "minimum-fluidization",
 }
 
 #: These take seconds on a CPU.
