@@ -9,26 +9,31 @@ namespace saltation {
 class BallShares {
  public:
   SALTATION_HD BallShares(const Bins& bins, Vec3d centre, double radius)
-      : bins_(bins), centre_(centre), radius_(radius) {
-    int wider = 0;
-    for (int axis = 0; axis < 3; ++axis) wider += 2 * radius > 1.001 * bins.side[axis] ? 1 : 0;
-    if (wider > 1) volume_ = volume_of_all_rods();
-  }
+      : bins_(bins), centre_(centre), radius_(radius) {}
 
   /// Calls `visit(cell, share)` for the cells of the present slab.
   template <class Visit>
   SALTATION_HD void each(Visit visit) const {
+    const Vec3d before = bins_.corner(bins_.slab.box().min) - centre_;
+    const Vec3d beyond = bins_.corner(bins_.slab.box().max) - centre_;
+    int wider = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (before[axis] >= radius_ || beyond[axis] <= -radius_) return;
+      if (2 * radius_ > 1.001 * bins_.side[axis]) ++wider;
+    }
+    const double volume = wider > 1 ? volume_of_all_rods() : 0;
     const Vec3d reach{radius_, radius_, radius_};
-    const CellBox box =
-        CellBox{bins_.cell_of(centre_ - reach), bins_.cell_of(centre_ + reach) + Cell{1, 1, 1}}
-            .within(bins_.slab.box());
+    const CellBox box = CellBox{
+        bins_.cell_of(centre_ - reach),
+        bins_.cell_of(centre_ + reach) +
+            Cell{1, 1, 1}}.within(bins_.slab.box());
     for (int z = box.min.z; z < box.max.z; ++z) {
       for (int y = box.min.y; y < box.max.y; ++y) {
         for (int x = box.min.x; x < box.max.x; ++x) {
           const Cell cell{x, y, z};
           const Vec3d low = bins_.corner(cell) - centre_;
           const Vec3d high = bins_.corner(cell + Cell{1, 1, 1}) - centre_;
-          visit(cell, volume_ > 0 ? volume_of_rods(low, high) / volume_ : in_slabs(low, high));
+          visit(cell, wider > 1 ? volume_of_rods(low, high) / volume : in_slabs(low, high));
         }
       }
     }
@@ -80,7 +85,6 @@ class BallShares {
   const Bins& bins_;
   Vec3d centre_;
   double radius_;
-  double volume_ = 0;  ///< Of the rods, if the ball is wider than a cell along two axes.
 };
 
 }  // namespace saltation

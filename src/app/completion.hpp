@@ -1,13 +1,10 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <map>
 #include <string>
 
 #include "base/text.hpp"
-
-namespace CLI {
-class App;
-}
 
 namespace saltation {
 

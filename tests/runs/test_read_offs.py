@@ -1,6 +1,7 @@
 """Averaged fields, the contact network, mixing and residence times, against closed forms."""
 
 import csv
+import shutil
 from pathlib import Path
 
 import h5py
@@ -23,6 +24,7 @@ from cases import (
     wall,
 )
 from runner import MIXED
+from saltation.program import REPOSITORY
 from saltation.results import read_grid_snapshot
 from same_bits import THIN, THIN_SIZE, assert_same_bits
 from sittings import Job, refusal, snapshot_steps
@@ -204,7 +206,9 @@ def test_laceys_index_of_separate_ordered_layered_and_random_grains(run, tmp_pat
     i, j, k = np.indices((16, 16, 16)).reshape(3, -1)
     random = np.random.default_rng(1).random(len(i)) < 0.3
     # Along y the block has four zones. A sample holds 64 grains.
-    marked = np.choose(j // 4, [i < 8, (i + j + k) % 2 == 0, np.where(i < 8, k % 4 < 3, k % 4 < 1), random])
+    marked = np.choose(
+        j // 4, [i < 8, (i + j + k) % 2 == 0, np.where(i < 8, k % 4 < 3, k % 4 < 1), random]
+    )
     centres = 1.1 * D * (np.stack([i, j, k], axis=1) + 0.5)
     groups = [listed(tmp_path, "red", centres[marked]), listed(tmp_path, "blue", centres[~marked])]
     cell, side = 4.4 * D, 17.6 * D
@@ -256,7 +260,9 @@ def test_residence_times_are_those_of_the_journeys_to_each_sink(run):
     mean = weights @ times
     series = results.series
     np.testing.assert_allclose(series["bin.residence_mean"][[2, 3, 7]], [np.nan, times[0], mean])
-    assert series["bin.residence_spread"][7] == pytest.approx((weights @ (times - mean) ** 2) ** 0.5)
+    assert series["bin.residence_spread"][7] == pytest.approx(
+        (weights @ (times - mean) ** 2) ** 0.5
+    )
     assert np.isnan(series["idle.residence_mean"]).all()
     rows = residences(results)
     assert [(row["sink"], row["group"], row["count"]) for row in rows] == [
@@ -295,7 +301,9 @@ EVERYTHING = {
 def everything(run):
     results = run(FED, EVERYTHING, backend="cpu")
     assert len(network(results, -1)["ids"]) > 3
-    assert np.isfinite([results.series[name][-1] for name in ("mix.index", "slot.residence_mean")]).all()
+    assert np.isfinite(
+        [results.series[name][-1] for name in ("mix.index", "slot.residence_mean")]
+    ).all()
     return results
 
 
@@ -323,6 +331,37 @@ def test_read_offs_change_no_state_and_may_begin_on_resuming(everything, tmp_pat
     job.sit("--overwrite", settings={"time.steps": 0, "sinks": [], "output.snapshots": "none"})
     assert not (tmp_path / "snapshots").exists()
     assert not (tmp_path / "residence.csv").exists()
+
+
+def layout(path):
+    with h5py.File(path) as file:
+        names = []
+        file.visit(names.append)
+        arrays = {name: file[name] for name in names if isinstance(file[name], h5py.Dataset)}
+        return file.attrs["format"], {name: (a.dtype, a.shape) for name, a in arrays.items()}
+
+
+def test_the_files_of_format_1_are_still_written_and_its_checkpoint_keeps_ages(run, tmp_path):
+    stored = REPOSITORY / "tests/formats/v1/read-offs"
+    fresh = run(stored / "case.yaml", {"time.steps": 1500})
+    for name in ("averages_000000.vtkhdf", "contacts_000000.vtkhdf"):
+        assert layout(fresh.folder / "snapshots" / name) == layout(stored / name)
+    shutil.copytree(stored / "checkpoints", tmp_path / "checkpoints")
+    assert residences(
+        Job(tmp_path, stored / "case.yaml", {"time.steps": 1500}).resume()
+    ) == residences(fresh)
+
+
+def test_adhesion_pulls_in_the_network_and_in_the_stress(run):
+    # JKR's force is 8/9 of the pull-off force where the overlap is nought.
+    energy, apart = 50, D * (1 - 1e-7)
+    asked = {"contacts": True, "averages": {"cell": 0.6}}
+    pair = [ball([0, 0, 0], "a", fixed=True), ball([apart, 0, 0], "b")]
+    results = at_start(run, pair, snapshots=asked, surface_energy=energy)
+    pull = 8 / 9 * 3 * np.pi * energy * RADIUS / 2
+    assert network(results)["normal_force"] == pytest.approx([-pull], rel=1e-3)
+    stress = averages(results)["contact_stress"][0, 0, 0, 0]
+    assert stress * 0.6**3 == pytest.approx(-pull * D, rel=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,8 @@ def started(run):
 def test_every_shipped_case_passes_the_schema(validator, started):
     paths = [path for top in ("configs", "tests") for path in (REPOSITORY / top).rglob("*.yaml")]
     documents = {
-        path: yaml.safe_load(path.read_text()) for path in [*paths, started.folder / "resolved.yaml"]
+        path: yaml.safe_load(path.read_text())
+        for path in [*paths, started.folder / "resolved.yaml"]
     }
     cases = {path: document for path, document in documents.items() if "domain" in document}
     assert len(cases) > 40
@@ -64,7 +65,9 @@ def test_the_schema_refuses_what_the_program_refuses(validator, tmp_path, right,
 
 
 def test_the_schema_gives_an_editor_defaults_words_and_units(validator):
-    keys = {name: section["properties"] for name, section in validator.schema["definitions"].items()}
+    keys = {
+        name: section["properties"] for name, section in validator.schema["definitions"].items()
+    }
     assert keys["contacts"]["model"]["default"] == "hertz-mindlin"
     assert "linear" in keys["contacts"]["model"]["enum"]
     assert "a density" in keys["material"]["density"]["description"]
@@ -107,7 +110,9 @@ def test_a_preview_is_the_first_snapshot_of_the_run(started, tmp_path, monkeypat
     facts = program(ranks=2).call("check", MIXED, "--preview", "--json")
     assert json.loads(facts)["particles"] == 1300
     assert set(files_in(tmp_path / "output/mixed-preview/snapshots")) == {
-        f"{kind}{end}" for kind in ("particles", "walls") for end in ("_000000.vtkhdf", ".vtkhdf.series")
+        f"{kind}{end}"
+        for kind in ("particles", "walls")
+        for end in ("_000000.vtkhdf", ".vtkhdf.series")
     }
     preview = Results(tmp_path / "output/mixed-preview")
     np.testing.assert_equal(preview.snapshot(0), started.snapshot(0))

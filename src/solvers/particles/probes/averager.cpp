@@ -1,12 +1,6 @@
 #include "solvers/particles/probes/averager.hpp"
 
 namespace saltation {
-namespace {
-
-constexpr std::size_t bytes_of_a_cell =
-    4 * sizeof(float) + sizeof(Vec3f) + 2 * sizeof(Symmetric<float>);
-
-}  // namespace
 
 Averager::Averager(const Averages& wanted, const GrainSystem& system, const StepKernels& kernels)
     : grid_(wanted.grid),
@@ -82,18 +76,18 @@ GridFrame Averager::describe(const AverageCell& fields) {
   const auto array = [&]<class T>(const char* name, const T* values) {
     return FrameArray{name, Scalar::float32, sizeof(T) / 4, memory_.landed(values)};
   };
-  return {.cells = grid_.cells,
-          .box = cells_.own_box(),
-          .origin = grid_.box.min + 0.5 * side,
-          .spacing = side.x,
-          .arrays = {array("solid_fraction", fields.solid_fraction),
-                     array("density", fields.density), array("velocity", fields.velocity),
-                     array("granular_temperature", fields.granular_temperature),
-                     array("pressure", fields.pressure),
-                     array("contact_stress", fields.contact_stress),
-                     array("kinetic_stress", fields.kinetic_stress)},
-          .await = memory_.send(),
-          .aspect = side / side.x};
+  return {
+      .cells = grid_.cells,
+      .box = cells_.own_box(),
+      .origin = grid_.box.min + 0.5 * side,
+      .spacing = side.x,
+      .arrays = {array("solid_fraction", fields.solid_fraction), array("density", fields.density),
+                 array("velocity", fields.velocity),
+                 array("granular_temperature", fields.granular_temperature),
+                 array("pressure", fields.pressure), array("contact_stress", fields.contact_stress),
+                 array("kinetic_stress", fields.kinetic_stress)},
+      .await = memory_.send(),
+      .aspect = side / side.x};
 }
 
 }  // namespace saltation

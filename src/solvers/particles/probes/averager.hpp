@@ -13,6 +13,9 @@ namespace saltation {
 /// The grains as fields on a grid.
 class Averager {
  public:
+  static constexpr std::size_t bytes_of_a_cell =
+      4 * sizeof(float) + sizeof(Vec3f) + 2 * sizeof(Symmetric<float>);
+
   Averager(const Averages& wanted, const GrainSystem& system, const StepKernels& kernels);
 
   /// The grains must have been observed at `step`. Collective.

@@ -15,7 +15,9 @@ int layers_in_slab(Cell cells, int width) {
 }  // namespace
 
 CellSums::CellSums(const GrainSystem& system, const Sampling& grid, int width)
-    : machine_(system.machine), layers_(layers_in_slab(grid.cells, width)), words_(machine_.device) {
+    : machine_(system.machine),
+      layers_(layers_in_slab(grid.cells, width)),
+      words_(machine_.device) {
   for (int axis = 0; axis < 3; ++axis)
     side_[axis] = (grid.box.max[axis] - grid.box.min[axis]) / grid.cells[axis];
   bins_ = {.low = system.scale.position(grid.box.min),
@@ -28,6 +30,11 @@ CellSums::CellSums(const GrainSystem& system, const Sampling& grid, int width)
   };
   const int rank = machine_.ranks.rank();
   own_box_ = {{0, 0, first_layer(rank)}, {grid.cells.x, grid.cells.y, first_layer(rank + 1)}};
+}
+
+std::size_t CellSums::bytes(const Sampling& grid, int width) {
+  return sizeof(std::int64_t) * width * grid.cells.x * grid.cells.y *
+         layers_in_slab(grid.cells, width);
 }
 
 void CellSums::sum(const Pass& add, const Pass& finish) {

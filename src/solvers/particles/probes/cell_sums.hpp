@@ -15,12 +15,16 @@ class CellSums {
 
   CellSums(const GrainSystem& system, const Sampling& grid, int width);
 
+  /// Of a slab.
+  static std::size_t bytes(const Sampling& grid, int width);
+
   /// In metres.
   [[nodiscard]] Vec3d side() const { return side_; }
   /// The cells that this rank finishes; there may be none.
   [[nodiscard]] CellBox own_box() const { return own_box_; }
 
-  /// For each slab, every rank calls `add`, and one calls `finish` with the sums of all. Collective.
+  /// For each slab, every rank calls `add`, and one calls `finish` with the sums of all.
+  /// Collective.
   void sum(const Pass& add, const Pass& finish);
 
  private:

@@ -1,0 +1,41 @@
+#include "solvers/particles/probes/read_off_bytes.hpp"
+
+#include "case/streams.hpp"
+#include "kernels/measure/mixing.hpp"
+#include "kernels/measure/residence.hpp"
+#include "solvers/particles/probes/averager.hpp"
+
+namespace saltation {
+namespace {
+
+double contacts_of(const Case& setup) {
+  return setup.output.contacts ? 3 * static_cast<double>(most_particles(setup)) : 0;
+}
+
+double bytes_of_fields(const Case& setup) {
+  const auto& averages = setup.output.averages;
+  if (!averages) return 0;
+  return static_cast<double>(CellBox{{}, averages->grid.cells}.count() * Averager::bytes_of_a_cell);
+}
+
+}  // namespace
+
+double read_off_file_bytes(const Case& setup) {
+  constexpr double per_contact = 109;
+  return bytes_of_fields(setup) + per_contact * contacts_of(setup);
+}
+
+double read_off_memory_bytes(const Case& setup, int ranks) {
+  constexpr double per_contact = sizeof(ContactLink) + 84;
+  double shared = bytes_of_fields(setup) + per_contact * contacts_of(setup);
+  std::size_t own = setup.sinks.size() * setup.groups.size() * AgeClasses::count * sizeof(Cohort);
+  if (const auto& averages = setup.output.averages) {
+    shared += static_cast<double>(most_particles(setup)) * sizeof(ForceMoment);
+    own += CellSums::bytes(averages->grid, Cargo::sums);
+  }
+  for (const MixingProbe& probe : setup.mixing_probes)
+    own += CellSums::bytes(probe.samples, Mixture::sums_of_a_cell);
+  return shared / ranks + static_cast<double>(own);
+}
+
+}  // namespace saltation
