@@ -7,9 +7,10 @@
 #include "case/streams.hpp"
 #include "kernels/particles/cells.hpp"
 #include "kernels/particles/neighbours.hpp"
+#include "kernels/walls/tiles.hpp"
 #include "kernels/walls/walls.hpp"
-#include "solvers/particles/columns.hpp"
 #include "solvers/coupling/model.hpp"
+#include "solvers/particles/columns.hpp"
 #include "solvers/particles/pairings.hpp"
 #include "solvers/particles/skin.hpp"
 
@@ -22,6 +23,7 @@ double bytes_of_walls(const Case& setup) {
     const auto* mesh = std::get_if<Mesh>(&wall.shape);
     const double facets = mesh != nullptr ? static_cast<double>(mesh->triangles->size()) : 12;
     bytes += facets * (sizeof(Facet) + 2 * sizeof(TreeNode)) + ring_steps * sizeof(Pose);
+    if (wall.mapped) bytes += facets * (sizeof(Tiling) + int{TileSums::sums} * sizeof(WideSum));
   }
   return bytes;
 }

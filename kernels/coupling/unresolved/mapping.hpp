@@ -17,10 +17,12 @@ SALTATION_HD Vec3f spline_weights(float offset) {
 }
 
 /// The cells around one. What would fall beyond a wall or a face falls on this side of it.
-struct Footprint {
-  Neighbourhood site;
-  LinkSet cuts;
-  const Solids& solids;
+class Footprint {
+ public:
+  SALTATION_HD Footprint(const Neighbourhood& site, const LinkSet* cuts)
+      : site_(site), all_cuts_(cuts), cuts_(cuts[site.index]) {}
+
+  [[nodiscard]] SALTATION_HD Index middle() const { return site_.index; }
 
   /// Calls `visit(k, index)` with k counting along x first.
   template <class Visit>
@@ -28,23 +30,34 @@ struct Footprint {
     SALTATION_UNROLL_FULLY
     for (int k = 0; k < 27; ++k) {
       const Cell offset{k % 3 - 1, k / 3 % 3 - 1, k / 9 - 1};
-      visit(k, cuts == 0 ? site.beside(offset) : folded(offset));
+      visit(k, cuts_ == 0 ? reached(offset) : folded(offset));
     }
   }
 
  private:
+  /// No link leads to a corner, so the way there goes by the cell above or below it.
+  [[nodiscard]] SALTATION_HD Index reached(Cell to) const {
+    const bool hidden =
+        to.x * to.y * to.z != 0 && has(all_cuts_[site_.beside({to.x, to.y, 0})], to.z > 0 ? 4 : 5);
+    return hidden ? site_.index : site_.beside(to);
+  }
+
   [[nodiscard]] SALTATION_HD Index folded(Cell offset) const {
     const auto open = [this](int axis, int way) {
-      return has(cuts, 2 * axis + (way < 0 ? 1 : 0)) ? 0 : way;
+      return has(cuts_, 2 * axis + (way < 0 ? 1 : 0)) ? 0 : way;
     };
     const Cell to{open(0, offset.x), open(1, offset.y), open(2, offset.z)};
     const auto blocked = [this](int first_link, int a, int b) {
-      return a * b != 0 && has(cuts, first_link + (a == b ? 0 : 2) + (a < 0 ? 1 : 0));
+      return a * b != 0 && has(cuts_, first_link + (a == b ? 0 : 2) + (a < 0 ? 1 : 0));
     };
     const bool hidden =
         blocked(6, to.x, to.y) || blocked(10, to.x, to.z) || blocked(14, to.y, to.z);
-    return hidden || solids.at(site.beside(to)) != 0 ? site.index : site.beside(to);
+    return hidden ? site_.index : reached(to);
   }
+
+  Neighbourhood site_;
+  const LinkSet* all_cuts_;
+  LinkSet cuts_;
 };
 
 /// A grain as the cells see it, in the list of its cell.
@@ -100,8 +113,7 @@ struct Immerse {
       return;
     }
 
-    const Footprint around{scene.block.site(berth.cell), cuts[scene.block.stored.index(berth.cell)],
-                           solids};
+    const Footprint around(scene.block.site(berth.cell), cuts);
     const Vec3f along_x = spline_weights(berth.offset.x);
     const Vec3f along_y = spline_weights(berth.offset.y);
     const Vec3f along_z = spline_weights(berth.offset.z);
@@ -136,7 +148,7 @@ struct Immerse {
     if (parcels == nullptr) return;
     const float volume = (std::numbers::pi_v<float> / 6) * diameter * (diameter * diameter);
     parcels[i] = {berth.offset,
-                  exchange(heads + around.site.index, i),
+                  exchange(heads + around.middle(), i),
                   {volume * Quad{drag * velocity, conductance * warmth}, volume * drag, volume,
                    volume / diameter, volume * conductance}};
   }
@@ -219,7 +231,6 @@ struct Spread {
   static constexpr auto name = "coupling.spread";
 
   Block block;
-  Solids solids;
   const LinkSet* cuts;
   const Index* heads;
   const Parcelled* parcels;
@@ -241,7 +252,7 @@ struct Spread {
       for (int k = 0; k < 27; ++k)
         shares[k] += nearest(along_x[k % 3] * (along_y[k / 3 % 3] * along_z[k / 9]));
     }
-    const Footprint around{block.site(block.stored.cell(index)), cuts[index], solids};
+    const Footprint around(block.site(block.stored.cell(index)), cuts);
     around.each_cell([&](int k, Index to) {
       if (shares[k] != 0) atomic_add(sums + std::size_t{to} * Deposit::words + word, shares[k]);
     });

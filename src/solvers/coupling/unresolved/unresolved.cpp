@@ -186,8 +186,8 @@ void Unresolved::add_meeting(StepGraph& step, bool first) {
   constexpr int all_words = 0xff;
   constexpr int words_without_heat = 0x77;
   Launch spread =
-      Launch::of(Spread{system_.block, flow.solids, pores().cuts, heads_.data(), parcels_.data(),
-                        sums_.data(), system_.grid.heat ? all_words : words_without_heat},
+      Launch::of(Spread{system_.block, pores().cuts, heads_.data(), parcels_.data(), sums_.data(),
+                        system_.grid.heat ? all_words : words_without_heat},
                  stored_ * Deposit::words, 2 * sizeof(std::int64_t));
   spread.bytes += std::int64_t{parts_.grains.owned()} * std::int64_t{sizeof(Parcelled)};
   step.run(std::move(spread));
