@@ -55,6 +55,22 @@ def test_ranks_change_no_bit(run, alone, name, ranks):
     assert_same_bits(run(COUPLED, VARIANTS[name], ranks=ranks), alone(name))
 
 
+def test_the_boxes_follow_the_grains(run):
+    """A cloud flies from one end of a duct to the other."""
+    region = box([0, 0, 0], [12 * MM, 2 * MM, 2 * MM])
+    cloud = group("cloud", MM, velocity=[2, 0, 0], fill={"region": region, "count": 16})
+    fluid = {**AIR, "speed": 3, "faces": {"x_min": "outlet", "x_max": "outlet"}}
+    made = immersed([cloud], [64 * MM, 2 * MM, 2 * MM], fluid, end=0.024, periodic="yz")
+    made["heat"] = {"conductivity": 0.026, "heat_capacity": 1005, "sources": [{"power": 0.1}]}
+    made["materials"]["bead"] |= {"conductivity": 1, "heat_capacity": 800}
+    settings = {"coupling.substeps": 4, "output.snapshots.every": 0.004}
+    results = run(made, settings, ranks=2)
+    sweeps = [row for row in launches(results) if row["kernel"] == "fluid.collide_in_pores"]
+    sizes = [int(row["bytes"]) for row in sweeps if row["rank"] == "0"]
+    assert sizes[-1] > 3 * sizes[0]
+    assert_same_bits(results, run(made, settings))
+
+
 def test_output_and_rebuilds_within_a_fluid_step_change_no_bit(run, alone):
     often = {"output.series.every_steps": 5, "execution.skin": "20 um"}
     results = run(COUPLED, often, threads=2)

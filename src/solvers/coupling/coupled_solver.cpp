@@ -4,7 +4,7 @@
 
 #include "case/coupling_numbers.hpp"
 #include "kernels/core/random.hpp"
-#include "solvers/coupling/shared_split.hpp"
+#include "solvers/grid/moved_cells.hpp"
 
 namespace saltation {
 namespace {
@@ -30,25 +30,45 @@ void merge(Readings& row, const Readings& more) {
 CoupledSolver::CoupledSolver(const Case& setup, Machine& machine, const Stepper& stepper,
                              const Start& start)
     : stepper_(stepper),
-      ranks_(machine.ranks),
+      machine_(machine),
       coupling_(*setup.grid->coupling),
       seen_by_grid_(on_grid(setup)),
+      fluid_step_(coupling_.fluid_steps_by(start.step)),
       grains_(setup, machine, stepper, start),
-      grid_(seen_by_grid_, machine, stepper.slow_brake(), on_the_grid(start),
-            {share_domain(grains_.system(), start.step), ghost_cells_for(coupling_)}),
-      parts_{setup, coupling_, grains_.system(), grid_, stepper.slow_brake()},
-      fluid_step_(coupling_.fluid_steps_by(start.step)) {
-  grains_.prepare(start.step, start.step);
-  model_ = make_model(parts_, on_the_grid(start));
+      split_(grains_.system(), start.step),
+      parts_{setup, coupling_, grains_.system(), make_grid(start.resumed), stepper.slow_brake()} {
+  make_coupling(start.resumed, start.step);
 }
 
-Start CoupledSolver::on_the_grid(const Start& start) const {
-  return {.resumed = start.resumed, .step = coupling_.fluid_steps_by(start.step)};
+GridSolver& CoupledSolver::make_grid(const SavedState* saved) {
+  return grid_.emplace(seen_by_grid_, machine_, stepper_.slow_brake(),
+                       Start{.resumed = saved, .step = fluid_step_},
+                       GridShare{split_.boxes(), ghost_cells_for(coupling_)});
+}
+
+void CoupledSolver::make_coupling(const SavedState* saved, Step step) {
+  grains_.prepare(step, step);
+  model_ = make_model(parts_, {.resumed = saved, .step = fluid_step_});
+  tasks_hold_ = false;
+}
+
+/// As a restart would, but with no file.
+void CoupledSolver::move_cells(const std::vector<CellBox>& from, Step step) {
+  State state;
+  grid_->save(state, fluid_step_);
+  check(stepper_.slow_fault(), fluid_step_);
+  model_->save(state, fluid_step_);
+  frames_of_old_grids_.push_back(grid_->release_frame());
+  model_.reset();
+  grid_.reset();
+  const MovedCells moved(std::move(state), from, split_.boxes(), machine_);
+  make_grid(&moved);
+  make_coupling(&moved, step);
 }
 
 bool CoupledSolver::prepare(Step step, Step end) {
   if (grains_.prepare(step, end)) tasks_hold_ = false;
-  if (grid_.prepare(fluid_step_, coupling_.fluid_steps_by(end))) tasks_hold_ = false;
+  if (grid_->prepare(fluid_step_, coupling_.fluid_steps_by(end))) tasks_hold_ = false;
   return !std::exchange(tasks_hold_, true);
 }
 
@@ -56,12 +76,12 @@ void CoupledSolver::add_tasks(StepGraph& step) {
   grains_.add_tasks(step);
   // The model is to find the walls where they are now, whether or not an output has looked.
   StepGraph meeting;
-  meeting.run(grid_.boundaries().survey());
+  meeting.run(grid_->boundaries().survey());
   model_->add_meeting(meeting);
   StepGraph fluid;
-  if (coupling_.interval > 1) fluid.run(grid_.boundaries().survey());
+  if (coupling_.interval > 1) fluid.run(grid_->boundaries().survey());
   model_->add_collision(fluid);
-  grid_.add_streaming(fluid);
+  grid_->add_streaming(fluid);
   step.add_cycle(coupling_.substeps, coupling_.interval, meeting, fluid);
 }
 
@@ -69,31 +89,35 @@ Step CoupledSolver::begin_batch(Step first, Step end) {
   end = grains_.begin_batch(first, end);
   const Step fluid_end = coupling_.fluid_steps_by(end);
   if (fluid_end == fluid_step_) return end;
-  return std::min(end, coupling_.substeps * grid_.begin_batch(fluid_step_, fluid_end));
+  return std::min(end, coupling_.substeps * grid_->begin_batch(fluid_step_, fluid_end));
 }
 
 void CoupledSolver::end_batch(const BatchOutcome& outcome) {
   const Step reached = coupling_.fluid_steps_by(outcome.reached);
   check(outcome.slow_fault, reached);
-  grains_.end_batch(outcome);
-  if (std::exchange(fluid_step_, reached) < reached) grid_.end_batch({reached, false, {}});
+  const std::vector<CellBox> boxes = split_.boxes();
+  const bool cut_anew = outcome.fault.packed == Fault::none && split_.balance(outcome.reached);
+  // A halt makes the grains rebuild, and so go to their new owners.
+  grains_.end_batch({outcome.reached, outcome.braked || cut_anew, outcome.fault});
+  if (std::exchange(fluid_step_, reached) < reached) grid_->end_batch({reached, false, {}});
+  if (cut_anew) move_cells(boxes, outcome.reached);
 }
 
 void CoupledSolver::check(Fault fault, Step latest) const {
   if (fault.packed == Fault::none) return;
-  throw grid_.explain(fault, latest - ring_row(latest - fault.row()));
+  throw grid_->explain(fault, latest - ring_row(latest - fault.row()));
 }
 
 Step CoupledSolver::show(Step step) {
   const Step reached = coupling_.fluid_steps_by(step);
-  grid_.place_walls(reached);
+  grid_->place_walls(reached);
   model_->show(reached);
   return reached;
 }
 
 Readings CoupledSolver::readings(Step step) {
   Readings row = grains_.readings(step);
-  Readings cells = grid_.readings(show(step));
+  Readings cells = grid_->readings(show(step));
   const Step ahead = fluid_step_ * coupling_.substeps - step;
   model_->amend(cells, fluid_step_,
                 static_cast<double>(ahead) / static_cast<double>(coupling_.substeps));
@@ -103,25 +127,26 @@ Readings CoupledSolver::readings(Step step) {
 }
 
 GridFrame CoupledSolver::frame(Step step) {
-  GridFrame frame = grid_.frame(show(step));
+  frames_of_old_grids_.clear();
+  GridFrame frame = grid_->frame(show(step));
   check(stepper_.slow_fault(), fluid_step_);
   return frame;
 }
 
 std::vector<Sample> CoupledSolver::sample(const std::vector<Vec3d>& points, Step step) {
-  return grid_.sample(points, show(step));
+  return grid_->sample(points, show(step));
 }
 
 std::uint64_t CoupledSolver::digest(Step step) {
-  const std::vector<std::uint64_t> parts = ranks_.gather(model_->digest(fluid_step_));
+  const std::vector<std::uint64_t> parts = machine_.ranks.gather(model_->digest(fluid_step_));
   const std::uint64_t cells =
-      std::accumulate(parts.begin(), parts.end(), grid_.digest(fluid_step_));
+      std::accumulate(parts.begin(), parts.end(), grid_->digest(fluid_step_));
   return combine(grains_.digest(step), cells);
 }
 
 void CoupledSolver::save(State& state, Step step) {
   grains_.save(state, step);
-  grid_.save(state, fluid_step_);
+  grid_->save(state, fluid_step_);
   check(stepper_.slow_fault(), fluid_step_);
   model_->save(state, fluid_step_);
 }

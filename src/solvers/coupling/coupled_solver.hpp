@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solvers/coupling/model.hpp"
+#include "solvers/coupling/shared_split.hpp"
 #include "solvers/particles/particle_solver.hpp"
 
 namespace saltation {
@@ -12,7 +13,7 @@ class CoupledSolver final : public Solver {
   CoupledSolver(const Case& setup, Machine& machine, const Stepper& stepper, const Start& start);
 
   [[nodiscard]] ParticleSolver& grains() { return grains_; }
-  [[nodiscard]] GridSolver& grid() { return grid_; }
+  [[nodiscard]] GridSolver& grid() { return *grid_; }
 
   bool prepare(Step step, Step end) override;
   void add_tasks(StepGraph& step) override;
@@ -28,21 +29,26 @@ class CoupledSolver final : public Solver {
   [[nodiscard]] Error explain(Fault fault, Step step) const override;
 
  private:
-  [[nodiscard]] Start on_the_grid(const Start& start) const;
+  /// These two make theirs anew in the split's boxes, from what was saved at the fluid's step.
+  GridSolver& make_grid(const SavedState* saved);
+  void make_coupling(const SavedState* saved, Step step);
+  void move_cells(const std::vector<CellBox>& from, Step step);
   /// Readies the grid for a look, and returns the step that it has reached.
   Step show(Step step);
   /// Throws if a cell has gone bad, at the fluid's step `latest` or not long before.
   void check(Fault fault, Step latest) const;
 
   const Stepper& stepper_;
-  const Ranks& ranks_;
+  Machine& machine_;
   const Coupling& coupling_;
   Case seen_by_grid_;
+  Step fluid_step_;
   ParticleSolver grains_;
-  GridSolver grid_;
+  SharedSplit split_;
+  std::optional<GridSolver> grid_;
   CoupledParts parts_;
   std::unique_ptr<CouplingModel> model_;
-  Step fluid_step_;
+  std::vector<std::array<Buffer<float>, 2>> frames_of_old_grids_;
   bool tasks_hold_ = false;
 };
 

@@ -8,6 +8,10 @@ namespace {
 
 /// Work is counted in steps of a cell.
 constexpr double work_of_a_grain = 3;
+/// Cells move to other ranks through the host, which takes a GPU far more steps than a CPU.
+constexpr double work_of_a_move_on_gpu = 4000;
+constexpr double work_of_a_move_on_cpu = 20;
+constexpr Step steps_between_looks = 256;
 
 /// Ranks wait for one another in the grains' steps and again in the fluid's, so a cut costs the
 /// larger share of the one plus the larger share of the other.
@@ -53,7 +57,7 @@ class Bisection {
       std::vector<double> below(length + 1);
       for (const Cell cell : samples) below[cell[axis] - box.min[axis] + 1] += work_of_a_sample_;
       std::partial_sum(below.begin(), below.end(), below.begin());
-      // Grains will rise or fall through a level cut, and the cuts stay.
+      // Grains will rise or fall through a level cut.
       const double caution = 1 + 0.25 * std::abs(downwards_[axis]);
       // Long rows are cut where they keep their alignment.
       for (int at = 0; at < length; at += axis == 0 && length >= 128 ? 4 : 1) {
@@ -69,42 +73,81 @@ class Bisection {
   Vec3d downwards_;
 };
 
+/// Of a step of the fluid with its substeps.
+double longest_work(const std::vector<CellBox>& boxes, const std::vector<Cell>& samples,
+                    double work_of_a_sample) {
+  std::int64_t grains = 0;
+  std::int64_t cells = 0;
+  for (const CellBox& box : boxes) {
+    const auto inside = [&](Cell cell) { return box.contains(cell); };
+    grains = std::max<std::int64_t>(grains, std::ranges::count_if(samples, inside));
+    cells = std::max(cells, box.count());
+  }
+  return work_of_a_sample * static_cast<double>(grains) + static_cast<double>(cells);
+}
+
 }  // namespace
 
-std::vector<CellBox> share_domain(GrainSystem& grains, Step step) {
-  const Case& setup = grains.setup;
-  const Grid& grid = *setup.grid;
-  const Ranks& ranks = grains.machine.ranks;
-  std::vector<CellBox> boxes(ranks.size(), {{}, grid.cells});
-  if (ranks.size() == 1) return boxes;
+SharedSplit::SharedSplit(GrainSystem& grains, Step step)
+    : grains_(grains), grid_(*grains.setup.grid), boxes_{{{}, grid_.cells}}, looked_at_(step) {
+  if (grains.machine.ranks.size() > 1) adopt(cut(count_grains(step)));
+}
 
-  const Space& space = grains.scale.space;
-  const double side = grid.cell / grains.scale.metres;
-  const Index owned = grains.owned();
-  const auto all = static_cast<double>(std::max<std::int64_t>(ranks.sum(std::int64_t{owned}), 1));
-  const double chance = std::min(1.0, std::min(4096.0 * ranks.size(), 1e6) / all);
-  std::vector<Cell> samples;
-  for (const WorkSample& sample : ranks.concatenate(sample_work(
-           grains.machine.launcher, grains.grains(), space, chance * owned, owned, step))) {
-    const Cell cell = (sample.position.as<double>() / side).as<int>();
-    samples.push_back(lowest(highest(cell, Cell{}), grid.cells - Cell{1, 1, 1}));
+bool SharedSplit::balance(Step step) {
+  const int ranks = grains_.machine.ranks.size();
+  if (ranks == 1 || step < looked_at_ + steps_between_looks) return false;
+  const Step steps = step - std::exchange(looked_at_, step);
+  const Census census = count_grains(step);
+  std::vector<CellBox> better = cut(census);
+  const double now = longest_work(boxes_, census.cells, census.work);
+  const double best = longest_work(better, census.cells, census.work);
+  if (now < 1.1 * best) return false;
+  lost_ +=
+      (now - best) * static_cast<double>(steps) / static_cast<double>(grid_.coupling->substeps);
+  const double move =
+      grains_.machine.device.info().gpu ? work_of_a_move_on_gpu : work_of_a_move_on_cpu;
+  if (lost_ < move * static_cast<double>(grid_.count()) / ranks) return false;
+  lost_ = 0;
+  adopt(std::move(better));
+  return true;
+}
+
+SharedSplit::Census SharedSplit::count_grains(Step step) const {
+  Machine& machine = grains_.machine;
+  const Index owned = grains_.owned();
+  const auto all =
+      static_cast<double>(std::max<std::int64_t>(machine.ranks.sum(std::int64_t{owned}), 1));
+  const double chance = std::min(1.0, std::min(2048.0 * machine.ranks.size(), 2e5) / all);
+  Census census{{}, work_of_a_grain * static_cast<double>(grid_.coupling->substeps) / chance};
+  for (const WorkSample& sample : machine.ranks.concatenate(sample_work(
+           machine.launcher, grains_.grains(), grains_.scale.space, chance * owned, owned, step))) {
+    const Cell cell = (grains_.scale.metres / grid_.cell * sample.position.as<double>()).as<int>();
+    census.cells.push_back(lowest(highest(cell, Cell{}), grid_.cells - Cell{1, 1, 1}));
   }
-  const Bisection bisect(work_of_a_grain * static_cast<double>(grid.coupling->substeps) / chance,
-                         setup.gravity == Vec3d{} ? Vec3d{} : normalized(setup.gravity));
-  bisect({{}, grid.cells}, samples, boxes);
+  return census;
+}
 
+std::vector<CellBox> SharedSplit::cut(Census census) const {
+  const Vec3d gravity = grains_.setup.gravity;
+  std::vector<CellBox> boxes(grains_.machine.ranks.size());
+  const Bisection bisect(census.work, gravity == Vec3d{} ? gravity : normalized(gravity));
+  bisect({{}, grid_.cells}, census.cells, boxes);
+  return boxes;
+}
+
+void SharedSplit::adopt(std::vector<CellBox> boxes) {
+  boxes_ = std::move(boxes);
   const auto corner = [&](Cell cell) {
-    Vec3l position = nearest(side * cell.as<double>());
+    Vec3l position = nearest(grid_.cell / grains_.scale.metres * cell.as<double>());
     for (int axis = 0; axis < 3; ++axis) {
-      if (cell[axis] == grid.cells[axis]) position[axis] = space.size[axis];
+      if (cell[axis] == grid_.cells[axis]) position[axis] = grains_.scale.space.size[axis];
     }
     return position;
   };
   std::vector<Extent> extents;
-  extents.reserve(boxes.size());
-  for (const CellBox& box : boxes) extents.push_back({corner(box.min), corner(box.max)});
-  grains.ownership.pin(std::move(extents));
-  return boxes;
+  extents.reserve(boxes_.size());
+  for (const CellBox& box : boxes_) extents.push_back({corner(box.min), corner(box.max)});
+  grains_.ownership.pin(std::move(extents));
 }
 
 }  // namespace saltation

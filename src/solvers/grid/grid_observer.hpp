@@ -28,6 +28,10 @@ class GridObserver {
 
   [[nodiscard]] Readings readings(const Fields& fields, BoundarySums& sums, Step step);
   [[nodiscard]] GridFrame frame(const Fields& fields, Step step);
+  /// Hands over the memory of the last frame, which may still be being written.
+  [[nodiscard]] std::array<Buffer<float>, 2> release_frame() {
+    return {std::move(portrait_), std::move(host_portrait_)};
+  }
   /// Of the fluid, in lattice units.
   [[nodiscard]] double mean_density(const Fields& fields, Step step);
 

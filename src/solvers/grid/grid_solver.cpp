@@ -16,7 +16,8 @@ constexpr Step levelling_steps = 256;
 
 }  // namespace
 
-GridSolver::GridSolver(const Case& setup, Machine& machine, Brake brake, const Start& start, const GridShare& share)
+GridSolver::GridSolver(const Case& setup, Machine& machine, Brake brake, const Start& start,
+                       const GridShare& share)
     : system_(setup, machine, share),
       brake_(brake),
       boundaries_(system_),
@@ -114,8 +115,8 @@ Step GridSolver::begin_batch(Step first, Step end) {
   return end;
 }
 
-/// A moving solid covers cells at one pressure and uncovers them at another, and grains come and go.
-/// With no outlet to make that up, the mean pressure would wander off.
+/// A moving solid covers cells at one pressure and uncovers them at another, and grains come and
+/// go. With no outlet to make that up, the mean pressure would wander off.
 bool GridSolver::density_drifts() const {
   return (boundaries_.move() || system_.overlay.comes_and_goes) &&
          std::ranges::count(system_.grid.borders, FlowRule::outlet, &Border::flow) == 0;
@@ -137,8 +138,11 @@ void GridSolver::place_walls(Step step) {
 Fields GridSolver::fields(Step step) {
   place_walls(step);
   return {fluid_ ? fluid_->flow() : Flow{system_.block, {}, boundaries_.solids()},
-          warmth(), boundaries_.scene().substances, brake_,
-          static_cast<float>(-gauges_of(system_).base_temperature), system_.overlay};
+          warmth(),
+          boundaries_.scene().substances,
+          brake_,
+          static_cast<float>(-gauges_of(system_).base_temperature),
+          system_.overlay};
 }
 
 Readings GridSolver::readings(Step step) {
@@ -166,7 +170,7 @@ std::uint64_t GridSolver::digest(Step step) {
 void GridSolver::save(State& state, Step step) {
   // Reading every cell raises a fault if one has gone bad.
   std::ignore = readings(step);
-  save_boxes(state, system_);
+  save_boxes(state, system_.block.owned.box());
   if (fluid_) fluid_->save(state, step);
   if (heat_) heat_->save(state, step);
   sums_.save(state, system_.machine.ranks);
@@ -194,8 +198,9 @@ Error GridSolver::explain(Fault fault, Step step) const {
   }
   return {ExitCode::unstable, fmt::format("the simulation became unstable at step {} ({:.6g} s): "
                                           "in cell ({}, {}, {}), at ({:.4g}, {:.4g}, {:.4g}) m, {}",
-                                          step * (grid.coupling ? grid.coupling->substeps : 1), static_cast<double>(step) * system_.units.seconds,
-                                          cell.x, cell.y, cell.z, place.x, place.y, place.z, cure)};
+                                          step * (grid.coupling ? grid.coupling->substeps : 1),
+                                          static_cast<double>(step) * system_.units.seconds, cell.x,
+                                          cell.y, cell.z, place.x, place.y, place.z, cure)};
 }
 
 }  // namespace saltation

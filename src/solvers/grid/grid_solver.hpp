@@ -10,7 +10,8 @@ namespace saltation {
 /// The fluid and the heat of a case, as one step. All calls are collective.
 class GridSolver final : public Solver {
  public:
-  GridSolver(const Case& setup, Machine& machine, Brake brake, const Start& start, const GridShare& share = {});
+  GridSolver(const Case& setup, Machine& machine, Brake brake, const Start& start,
+             const GridShare& share = {});
 
   bool prepare(Step step, Step end) override;
   void add_tasks(StepGraph& step) override;
@@ -35,12 +36,14 @@ class GridSolver final : public Solver {
   /// All that follows the launch that was added last, heat included.
   void add_streaming(StepGraph& step) { add_streaming(step, step.tasks().size() - 1, {}); }
   void set_overlay(Overlay overlay) { system_.overlay = overlay; }
+  [[nodiscard]] std::array<Buffer<float>, 2> release_frame() { return observer_.release_frame(); }
   /// Before a look at the cells.
   void place_walls(Step step);
 
  private:
   void add_fluid(StepGraph& step, bool overlapped);
-  void add_streaming(StepGraph& step, StepGraph::TaskId swept, std::optional<StepGraph::TaskId> interior);
+  void add_streaming(StepGraph& step, StepGraph::TaskId swept,
+                     std::optional<StepGraph::TaskId> interior);
   void add_heat(StepGraph& step, std::optional<StepGraph::TaskId> after);
   StepGraph::TaskId add_exchange(StepGraph& step, std::optional<StepGraph::TaskId> after) const;
   [[nodiscard]] bool density_drifts() const;

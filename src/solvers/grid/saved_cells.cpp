@@ -13,8 +13,7 @@ const Layout<SavedBox> boxes_layout{"cell_boxes",
 
 }  // namespace
 
-void save_boxes(State& state, const GridSystem& system) {
-  const CellBox& box = system.block.owned.box();
+void save_boxes(State& state, const CellBox& box) {
   state.push_back(Table(boxes_layout, {{box.min.as<std::int64_t>(), box.max.as<std::int64_t>()}},
                         Table::Rows::of_each_rank));
 }

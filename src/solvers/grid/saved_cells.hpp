@@ -10,7 +10,7 @@ namespace saltation {
 // In a checkpoint, a table of cells has the box of each rank in turn, x fastest. `shelve(cells,
 // rows)` makes the launch that copies between the state and the rows of a few cells on the device.
 
-void save_boxes(State& state, const GridSystem& system);
+void save_boxes(State& state, const CellBox& box);
 /// Refuses boxes that do not make up this case's grid.
 std::vector<CellBox> saved_boxes(const SavedState& saved, const GridSystem& system);
 

@@ -42,9 +42,8 @@ Owners Ownership::owners() const {
 void Ownership::pin(std::vector<Extent> boxes) {
   boxes_ = std::move(boxes);
   device_boxes_.write(boxes_);
-  pinned_ = true;
+  if (!std::exchange(pinned_, true)) worst_imbalance_ = 1;
   rebuilds_on_cuts_ = -1;
-  worst_imbalance_ = 1;
 }
 
 void Ownership::balance(const Grains& grains, Index owned, Index contacts, Step step) {

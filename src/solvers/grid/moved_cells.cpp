@@ -1,0 +1,111 @@
+#include "solvers/grid/moved_cells.hpp"
+
+#include <stdexcept>
+
+#include "solvers/grid/saved_cells.hpp"
+
+namespace saltation {
+namespace {
+
+/// Calls `visit(first, bytes)` for each run of the rows of `box` that `part` has, in order.
+template <class Visit>
+void each_run(const CellBox& box, const CellBox& part, std::size_t row_bytes, Visit visit) {
+  if (part.count() == 0) return;
+  const Raster whole(box);
+  for (int z = part.min.z; z < part.max.z; ++z) {
+    for (int y = part.min.y; y < part.max.y; ++y)
+      visit(whole.index({part.min.x, y, z}) * row_bytes, part.size().x * row_bytes);
+  }
+}
+
+std::vector<std::byte> moved(const Table& table, const std::vector<CellBox>& from,
+                             const std::vector<CellBox>& to, Machine& machine) {
+  const int rank = machine.ranks.rank();
+  const std::size_t row_bytes = table.layout.row_bytes;
+  Buffer<std::byte> outbox(machine.device, from[rank].count() * row_bytes);
+  const Buffer<std::byte> inbox(machine.device, to[rank].count() * row_bytes);
+  std::vector<std::byte> sent;
+  std::size_t received = 0;
+  Exchange messages;
+  for (int peer = 0; peer < machine.ranks.size(); ++peer) {
+    if (peer == rank) continue;
+    const std::size_t start = sent.size();
+    each_run(from[rank], from[rank].within(to[peer]), row_bytes,
+             [&](std::size_t first, std::size_t bytes) {
+               sent.insert(sent.end(), table.data.get() + first, table.data.get() + first + bytes);
+             });
+    messages.send(peer, outbox.data() + start, sent.size() - start);
+    const std::size_t coming = from[peer].within(to[rank]).count() * row_bytes;
+    messages.receive(peer, inbox.data() + std::exchange(received, received + coming), coming);
+  }
+  outbox.write(sent);
+  machine.transport->exchange(messages);
+  std::vector<std::byte> arrived = inbox.read(received);
+
+  // What stays comes last.
+  std::vector<std::byte> rows(inbox.capacity());
+  each_run(from[rank], from[rank].within(to[rank]), row_bytes,
+           [&](std::size_t first, std::size_t bytes) {
+             arrived.insert(arrived.end(), table.data.get() + first,
+                            table.data.get() + first + bytes);
+           });
+  const std::byte* next = arrived.data();
+  const auto take_from = [&](int peer) {
+    each_run(to[rank], from[peer].within(to[rank]), row_bytes,
+             [&](std::size_t first, std::size_t bytes) {
+               std::memcpy(&rows[first], std::exchange(next, next + bytes), bytes);
+             });
+  };
+  for (int peer = 0; peer < machine.ranks.size(); ++peer) {
+    if (peer != rank) take_from(peer);
+  }
+  take_from(rank);
+  return rows;
+}
+
+}  // namespace
+
+MovedCells::MovedCells(State state, const std::vector<CellBox>& from,
+                       const std::vector<CellBox>& to, Machine& machine) {
+  const Ranks& ranks = machine.ranks;
+  std::int64_t cells = 0;
+  std::int64_t before = 0;
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    if (rank == ranks.rank()) before = cells;
+    cells += to[rank].count();
+  }
+  // The table of the new boxes takes the place of that of the old.
+  save_boxes(state, to[ranks.rank()]);
+  for (Table& table : state) {
+    const std::size_t row_bytes = table.layout.row_bytes;
+    Part& part = tables_[table.layout.name];
+    const bool shared = table.whose == Table::Rows::of_each_rank;
+    if (shared && table.layout.fields.size() == 1 &&
+        !ranks.any(table.rows != from[ranks.rank()].count())) {
+      part = {cells, before, moved(table, from, to, machine)};
+    } else {
+      part.bytes.assign(table.data.get(), table.data.get() + table.rows * row_bytes);
+      if (shared) part.bytes = ranks.concatenate(part.bytes);
+      part.rows = static_cast<std::int64_t>(part.bytes.size() / row_bytes);
+    }
+    table.data.reset();
+  }
+}
+
+std::int64_t MovedCells::rows(const AnyLayout& layout) const {
+  const auto found = tables_.find(layout.name);
+  return found == tables_.end() ? 0 : found->second.rows;
+}
+
+void MovedCells::refuse(const std::string& reason) const {
+  throw std::logic_error("a grid could not be cut anew: " + reason);
+}
+
+void MovedCells::read_into(const AnyLayout& layout, std::int64_t first, std::int64_t count,
+                           std::byte* values) const {
+  const Part& part = tables_.at(layout.name);
+  std::memcpy(values, &part.bytes.at((first - part.first) * layout.row_bytes),
+              count * layout.row_bytes);
+}
+
+}  // namespace saltation
