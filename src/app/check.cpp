@@ -17,6 +17,7 @@
 #include "case/shapes.hpp"
 #include "case/streams.hpp"
 #include "solvers/memory_estimate.hpp"
+#include "solvers/particles/probes/read_off_bytes.hpp"
 
 namespace saltation {
 namespace {
@@ -41,7 +42,8 @@ double grid_frame_bytes(const Case& setup) {
 double disk_bytes(const Case& setup) {
   constexpr double per_grain = 85;
   constexpr double per_triangle = 109;
-  double frame = per_grain * static_cast<double>(most_particles(setup)) + grid_frame_bytes(setup);
+  double frame = per_grain * static_cast<double>(most_particles(setup)) + grid_frame_bytes(setup) +
+                 read_off_file_bytes(setup);
   for (const Wall& wall : setup.walls) {
     const auto* mesh = std::get_if<Mesh>(&wall.shape);
     frame += per_triangle * (mesh != nullptr ? static_cast<double>(mesh->triangles->size()) : 128);

@@ -12,6 +12,7 @@
 #include "solvers/coupling/model.hpp"
 #include "solvers/particles/columns.hpp"
 #include "solvers/particles/pairings.hpp"
+#include "solvers/particles/probes/read_off_bytes.hpp"
 #include "solvers/particles/skin.hpp"
 
 namespace saltation {
@@ -46,7 +47,8 @@ MemoryEstimate for_grains(const Case& setup, int ranks) {
 
   // Streamed grains may leave as fast as they come.
   return {static_cast<double>(setup.particles()) / ranks * (state + 6 * (slot + stashed)),
-          1.1 * (grains / ranks) * (state + width * slot + 6 * stashed)};
+          1.1 * (grains / ranks) * (state + width * slot + 6 * stashed) +
+              read_off_memory_bytes(setup, ranks)};
 }
 
 double state_of_a_cell(const Case& setup, const Grid& grid) {
