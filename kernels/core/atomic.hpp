@@ -55,6 +55,36 @@ SALTATION_HD void atomic_max(T* target, std::type_identity_t<T> value) {
 #endif
 }
 
+/// Returns the value before.
+template <class T>
+SALTATION_HD T atomic_exchange(T* target, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+  return atomicExch(reinterpret_cast<AtomicWord<std::make_unsigned_t<T>>*>(target), value);
+#else
+  return __atomic_exchange_n(target, value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Returns whether the word was zero, and so has taken `value`.
+SALTATION_HD bool atomic_occupy(Index* target, Index value) {
+#ifdef __CUDA_ARCH__
+  return atomicCAS(target, 0, value) == 0;
+#else
+  Index zero = 0;
+  return __atomic_compare_exchange_n(target, &zero, value, false, __ATOMIC_RELAXED,
+                                     __ATOMIC_RELAXED);
+#endif
+}
+
+/// What a thread has done to memory before this is seen before what it does after.
+SALTATION_HD void fence() {
+#ifdef __CUDA_ARCH__
+  __threadfence();
+#else
+  __atomic_thread_fence(__ATOMIC_ACQ_REL);
+#endif
+}
+
 /// Reserves `amount` places on a busy counter and returns the first. The lanes of a warp that want
 /// the same counter get consecutive places with one atomic.
 template <class T>

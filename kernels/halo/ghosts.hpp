@@ -9,11 +9,26 @@
 
 namespace saltation {
 
-/// Grains in `zone` appear, moved by `shift`, as ghosts in the parcel of this number.
+/// Grains that come near the bodies of some rank appear there, moved by `shift`, as ghosts in the
+/// parcel of this number. Those bodies are given as they lie before the shift.
 struct Route {
-  Extent zone;
+  Extent hull;  ///< Of the box and the giants.
+  Extent box;
+  Index first_giant, end_giant;
   Vec3l shift;
   Index parcel;
+
+  [[nodiscard]] SALTATION_HD bool takes(Vec3l position, std::int64_t reach,
+                                        const Giant* giants) const {
+    if (!hull.grown(reach).contains(position)) return false;
+    if (box.grown(reach).contains(position)) return true;
+    for (Index k = first_giant; k < end_giant; ++k) {
+      const Vec3d apart = (position - giants[k].position).as<double>();
+      const auto distance = static_cast<double>(giants[k].radius + reach + 1);
+      if (dot(apart, apart) < distance * distance) return true;
+    }
+    return false;
+  }
 };
 
 struct alignas(16) Export {
@@ -67,9 +82,12 @@ struct FindGhosts {
   static constexpr auto name = "rebuild.find_ghosts";
 
   Grains grains;
-  Extent core;  ///< No route reaches into it.
+  SizeLevels levels;
+  Margin margin;
+  Extent core;  ///< No body of any route reaches into it.
   const Route* routes;
   Index route_count;
+  const Giant* giants;
   Index* counts;
   Index* export_count;
   Export* exports;
@@ -80,15 +98,17 @@ struct FindGhosts {
   SALTATION_HD void operator()(Index i, Step step) const {
     if (!grains.tag(i, step).live()) return;
     const Vec3l position = grains.position(i, step);
-    if (core.contains(position)) return;
+    const std::uint32_t radius = levels.radius[levels.of(grains.place[grains.at(step) + i].radius)];
+    const std::int64_t reach = radius + margin.between(radius, levels.largest());
+    if (core.grown(-reach).contains(position)) return;
     const Route* end = routes + route_count;
     Index taken = 0;
     for (const Route* route = routes; route < end && exports != nullptr; ++route) {
-      if (route->zone.contains(position)) ++taken;
+      if (route->takes(position, reach, giants)) ++taken;
     }
     Index next = taken > 0 ? claim(export_count, taken) : 0;
     for (const Route* route = routes; route < end; ++route) {
-      if (!route->zone.contains(position)) continue;
+      if (!route->takes(position, reach, giants)) continue;
       const Index k = claim(counts + route->parcel);
       if (exports == nullptr) continue;
       exports[next] = {route->shift.as<std::uint32_t>(), i};
@@ -129,17 +149,25 @@ struct RenumberGhosts {
   }
 };
 
-/// Given the running count of rim tiles, lists those first and then the interior ones.
+/// Given the running count of rim tiles, lists those first and then the interior ones. Tiles with
+/// strands are all of the rim, as any thread of a grain may be the one that writes its ghosts.
 struct SplitTiles {
   static constexpr auto name = "rebuild.split_tiles";
 
   const Index* rim_before;
   Index count;
+  Index shared;  ///< The last tiles, which have strands.
   Index* tiles;
 
   SALTATION_HD void operator()(Index tile) const {
+    const Index plain = count - shared;
+    if (tile >= plain) {
+      tiles[tile - plain] = tile;
+      return;
+    }
     const Index before = rim_before[tile];
-    tiles[rim_before[tile + 1] > before ? before : rim_before[count] + tile - before] = tile;
+    const bool in_rim = rim_before[tile + 1] > before;
+    tiles[shared + (in_rim ? before : rim_before[plain] + tile - before)] = tile;
   }
 };
 

@@ -28,9 +28,10 @@ struct InspectContacts {
   Forces<Rule> forces;
   Inspection wanted;
 
-  SALTATION_HD void operator()(Index i, Step step) const {
+  SALTATION_HD void operator()(Index list_row, Step step) const {
     const Grains& grains = forces.grains;
-    const Body body = grains.body(grains.at(step) + i);
+    const Index i = forces.neighbours.grain_of(list_row);
+    const Body body = forces.body_in(list_row, grains.at(step));
     if (!body.spin.tag.live()) return;
     const auto density = static_cast<float>(wanted.densities[body.spin.tag.material()]);
     const float scale = ContactSum::scale(body.place, density);
@@ -43,7 +44,10 @@ struct InspectContacts {
       if (row < wanted.link_capacity)
         wanted.links[row] = {i, j, touch.normal, response.force, touch.overlap};
     };
-    static_cast<void>(forces.template contacts<false>(i, grains.at(step), body, note));
+    static_cast<void>(forces.template contacts<false>(list_row, grains.at(step), body, note));
+    auto& [diagonal, shear] = sum;
+    if (!forces.neighbours.join(list_row, diagonal.x, diagonal.y, diagonal.z, shear.x, shear.y, shear.z))
+      return;
     if (wanted.moments != nullptr) wanted.moments[i] += (1 / scale) * sum.as<float>();
   }
 };

@@ -16,17 +16,19 @@ struct Observe {
   Census census;
   Brake brake;
 
-  SALTATION_HD void operator()(Index i, Step step) const {
+  SALTATION_HD void operator()(Index row, Step step) const {
     const Grains& grains = forces.grains;
-    Body body = grains.body(grains.at(step) + i);
+    const Index i = forces.neighbours.grain_of(row);
+    Body body = forces.body_in(row, grains.at(step));
     if (body.spin.tag.live()) {
-      const ContactSum sum = forces.template contacts<false>(i, grains.at(step), body);
+      ContactSum sum = forces.template contacts<false>(row, grains.at(step), body);
+      census.add(row, sum.contacts, sum.deepest);
+      if (!forces.join(row, sum)) return;
       if (!sum.resolved()) brake.fail(step, FaultKind::too_stiff, grains.label[i].id);
       const Acceleration change = forces.template total<false>(i, body.spin.tag, sum, step);
       const float lag = step == 0 ? 0.0F : 0.5F;
       body.motion.velocity = scale_add(lag, change.linear, body.motion.velocity);
       body.spin.surface = scale_add(lag, change.angular, body.spin.surface);
-      census.add(i, sum.contacts, sum.deepest);
     }
     grains.set_body(grains.at(step + 1) + i, body);
   }

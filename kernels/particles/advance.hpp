@@ -21,7 +21,8 @@ struct Departures {
   SALTATION_HD static int first_of(std::size_t sink) { return static_cast<int>(sink + 1) * sums; }
 };
 
-/// One step of one grain: its contacts, then its kick and its drift.
+/// One step of one grain: its contacts, then its kick and its drift. An item is a row of the lists,
+/// and of the threads that share a grain the last to end moves it.
 template <class Rule, class Fetch = PlainFetch>
 struct Advance {
   static constexpr auto name = "particles.advance";
@@ -40,19 +41,20 @@ struct Advance {
     return alternates && sweeps_backwards(step);
   }
 
-  [[nodiscard]] SALTATION_HD Index grain_of(Index item) const {
+  [[nodiscard]] SALTATION_HD Index row_of(Index item) const {
     return tiles == nullptr ? item : tiles[item / tile_size] * tile_size + item % tile_size;
   }
 
   SALTATION_HD void operator()(Index item, Step step) const {
     const Grains& grains = forces.grains;
-    const Index i = grain_of(item);
-    if (i >= grains.count) return;
-    prefetch(grains.remainder + i);
+    const Index row = row_of(item);
+    if (row >= forces.neighbours.rows) return;
     const Index now = grains.at(step);
-    const Body body = grains.body(now + i);
+    prefetch(grains.remainder + forces.neighbours.grain_of(row));
+    const Body body = forces.body_in(row, now);
     look_ahead(item, step, body.spin.tag);
-    finish(i, step, body, forces.template contacts<true>(i, now, body));
+    ContactSum sum = forces.template contacts<true>(row, now, body);
+    if (forces.join(row, sum)) finish(forces.neighbours.grain_of(row), step, body, sum);
   }
 
   SALTATION_HD void finish(Index i, Step step, Body body, const ContactSum& sum) const {
@@ -77,11 +79,12 @@ struct Advance {
     const Index later = backwards(step) ? item - lead : item + lead;
     if (later >= items) return;
     const Grains& grains = forces.grains;
-    const Index i = grain_of(later);
-    prefetch(grains.place + grains.at(step) + i);
-    prefetch(grains.motion + grains.at(step) + i);
-    prefetch(grains.spin + grains.at(step) + i);
-    forces.prefetch_lists(i, typical.close());
+    const Index row = row_of(later);
+    forces.prefetch_lists(row, typical.close());
+    if (row >= forces.neighbours.fine) return;
+    prefetch(grains.place + grains.at(step) + row);
+    prefetch(grains.motion + grains.at(step) + row);
+    prefetch(grains.spin + grains.at(step) + row);
   }
 
   /// Stops the batch before the lists can miss a contact, or when the run has blown up.

@@ -10,21 +10,27 @@
 
 namespace saltation {
 
-/// Eight consecutive grains, part of the way through their lists.
+/// Eight consecutive rows, part of the way through their lists.
 template <class Rule>
 class GrainLanes {
  public:
   SALTATION_HD void load(const Forces<Rule>& forces, Index first, Index now) {
     const Grains& grains = forces.grains;
-    list_ = forces.neighbours.of(first, Rule::rolling);
+    const Neighbours& lists = forces.neighbours;
+    list_ = lists.of(first, Rule::rolling);
     now_ = now;
-    each_lane([&](auto lane) { own_[lane] = now + lesser<Index>(first + lane, grains.count - 1); });
+    each_lane([&](auto lane) { own_[lane] = now + lesser<Index>(first + lane, lists.rows - 1); });
+    const bool shared = first + lane_count > lists.fine;
+    for (Index lane = 0; shared && lane < lane_count; ++lane) {
+      own_[lane] = now + lists.grain_of(own_[lane] - now);
+    }
     place_.gather(grains.place, own_);
     motion_.gather(grains.motion, own_);
     spin_.gather(grains.spin, own_);
     longest_ = 0;
     for (Index lane = 0; lane < lane_count; ++lane) {
-      counts_[lane] = first + lane < grains.count ? spin_[lane].tag.neighbours() : 0;
+      const Index row = first + lane;
+      counts_[lane] = row < lists.rows ? lists.tag_in(row, spin_[lane].tag).neighbours() : 0;
       longest_ = std::max(longest_, counts_[lane]);
       scales_[lane] = forces.pairings[spin_[lane].tag.material() * forces.materials].own_density;
     }
@@ -133,11 +139,12 @@ __attribute__((flatten)) void run_items(const Advance<Rule>& advance, Index firs
                                         Step step) {
   const Forces<Rule>& forces = advance.forces;
   const Grains& grains = forces.grains;
+  const Neighbours& lists = forces.neighbours;
   const Index now = grains.at(step);
   std::array<GrainLanes<Rule>, tile_size / lane_count> sets;
   for (Index item = first; item < end; item += tile_size) {
-    const Index tile = advance.grain_of(item);
-    const NeighbourList ahead = forces.neighbours.of(tile + tile_size, Rule::rolling);
+    const Index tile = advance.row_of(item);
+    const NeighbourList ahead = lists.of(tile + tile_size, Rule::rolling);
     Index longest = 0;
     for (Index set = 0; set < sets.size(); ++set) {
       sets[set].load(forces, tile + set * lane_count, now);
@@ -157,9 +164,18 @@ __attribute__((flatten)) void run_items(const Advance<Rule>& advance, Index firs
       for (std::size_t set = 0; set < count; ++set) busy[set]->respond(k);
       for (std::size_t set = 0; set < count; ++set) busy[set]->add();
     }
-    for (Index k = 0; k < std::min(tile_size, grains.count - tile); ++k) {
-      advance.finish(tile + k, step, grains.body(now + tile + k),
-                     sets[k / lane_count].sum(k % lane_count));
+    const Index rows = std::min(tile_size, lists.rows - tile);
+    for (Index k = 0; k < rows; ++k) {
+      const Index i = lists.grain_of(tile + k);
+      ContactSum sum = sets[k / lane_count].sum(k % lane_count);
+      Index held = 1;
+      for (; i >= lists.fine && k + 1 < rows && lists.grain_of(tile + k + 1) == i; ++held) {
+        ++k;
+        const ContactSum more = sets[k / lane_count].sum(k % lane_count);
+        sum = {sum.force + more.force, sum.turn + more.turn,
+               std::max(sum.instability, more.instability)};
+      }
+      if (forces.join(tile + k, sum, held)) advance.finish(i, step, grains.body(now + i), sum);
     }
   }
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "kernels/core/atomic.hpp"
-#include "kernels/particles/grains.hpp"
+#include "kernels/particles/levels.hpp"
 
 namespace saltation {
 
@@ -50,6 +49,69 @@ struct CellGrid {
       }
     }
   }
+
+  /// The same for the cells within any `reach` of any position, each once.
+  template <class Visit>
+  SALTATION_HD void each_run(Vec3l position, std::int64_t reach, Visit visit) const {
+    const Vec3l from = position - origin;
+    const Span x = span(from.x, reach, size.x);
+    const Span y = span(from.y, reach, size.y);
+    const Span z = span(from.z, reach, size.z);
+    const auto wrapped = [](Index at, Index period) { return at < period ? at : at - period; };
+    for (Index dz = 0; dz < z.count; ++dz) {
+      for (Index dy = 0; dy < y.count; ++dy) {
+        const Index first = row(wrapped(y.first + dy, size.y), wrapped(z.first + dz, size.z));
+        for (Index dx = 0, length = 0; dx < x.count; dx += length) {
+          const Index start = wrapped(x.first + dx, size.x);
+          length = lesser(x.count - dx, size.x - start);
+          visit(first + start, first + start + length);
+        }
+      }
+    }
+  }
+
+ private:
+  struct Span {
+    Index first, count;
+  };
+
+  [[nodiscard]] SALTATION_HD Span span(std::int64_t at, std::int64_t reach, Index period) const {
+    const auto cell = [&](std::int64_t x) {
+      return static_cast<std::int64_t>(cells_per_unit *
+                                       static_cast<double>(greater(x, std::int64_t{0})));
+    };
+    const std::int64_t first = cell(at - reach);
+    const std::int64_t end = lesser(cell(at + reach) + 1, folded ? first + period : period);
+    return {folded ? static_cast<Index>(first) % period : static_cast<Index>(first),
+            static_cast<Index>(greater(end - first, std::int64_t{0}))};
+  }
+};
+
+/// A grid for each level of size. Their cells are numbered in turn, so that a sort leaves the grains
+/// of each level together, the finest first.
+struct LevelGrids {
+  SizeLevels levels;
+  CellGrid grids[SizeLevels::most];
+  Index first_cell[SizeLevels::most + 1];
+
+  [[nodiscard]] SALTATION_HD Index cells() const { return first_cell[levels.count]; }
+
+  [[nodiscard]] SALTATION_HD Index cell_of(Vec3l position, std::uint32_t radius) const {
+    const Index level = levels.of(radius);
+    const SearchCell cell = grids[level].cell_of(position);
+    return first_cell[level] + grids[level].row(cell.y, cell.z) + cell.x;
+  }
+
+  /// Calls `visit(k)` for the sorted items of a level that may be within `reach`.
+  template <class Visit>
+  SALTATION_HD void each_near(Index level, const Index* starts, Vec3l position, std::int64_t reach,
+                              Visit visit) const {
+    starts += first_cell[level];
+    grids[level].each_run(position, reach, [&](Index first, Index end_cell) {
+      const Index end = starts[end_cell];
+      for (Index k = starts[first]; k < end; ++k) visit(k);
+    });
+  }
 };
 
 struct Seat {
@@ -63,15 +125,14 @@ struct CountCells {
   static constexpr auto name = "rebuild.count_cells";
 
   Grains grains;
-  CellGrid grid;
+  LevelGrids grids;
   Index* counts;
   Seat* seats;
 
   SALTATION_HD void operator()(Index i, Step step) const {
     Seat seat{no_index, no_index};
     if (!grains.tag(i, step).any(Tag::gone)) {
-      const SearchCell cell = grid.cell_of(grains.position(i, step));
-      seat.cell = grid.row(cell.y, cell.z) + cell.x;
+      seat.cell = grids.cell_of(grains.position(i, step), grains.place[grains.at(step) + i].radius);
       seat.place = atomic_add(counts + seat.cell, 1);
     }
     seats[i] = seat;

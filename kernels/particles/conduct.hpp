@@ -37,9 +37,10 @@ struct ConductGrains {
   double* outbox;  ///< Beside that of the bodies.
   Brake brake;
 
-  SALTATION_HD void operator()(Index i, Step step) const {
+  SALTATION_HD void operator()(Index list_row, Step step) const {
     const Index now = grains.at(step);
-    const Tag tag = grains.spin[now + i].tag;
+    const Index i = neighbours.grain_of(list_row);
+    const Tag tag = neighbours.tag_in(list_row, grains.spin[now + i].tag);
     if (!tag.live()) return;
     const Place own = grains.place[now + i];
     const ThermalPairing* row = pairings + std::size_t{tag.material() * materials};
@@ -53,7 +54,7 @@ struct ConductGrains {
           nearest((fineness * per_capacity) * (conductance * static_cast<float>(other - before)));
       share += nearest((fineness * per_capacity) * conductance);
     };
-    const NeighbourList list = neighbours.of(i, rolling);
+    const NeighbourList list = neighbours.of(list_row, rolling);
     for (Index k = 0; k < tag.neighbours(); ++k) {
       const Index j = list[k].entry() & ~Slot::touching;
       const Place other = grains.place[now + j];
@@ -62,6 +63,7 @@ struct ConductGrains {
       if (partner.any(Tag::gone)) continue;
       meet(row[partner.material()].conductance * contact_radius(own, other), kelvin(j, step));
     }
+    if (!neighbours.join(list_row, gain, share)) return;
     each_wall(i, step,
               [&](Index wall, float conductance) { meet(conductance, walls[wall].kelvin); });
     if (static_cast<float>(share) > fineness)

@@ -101,22 +101,29 @@ struct Forces {
   }
 
   /// Each lane of a warp asks for one line of the first `slots` of its tile's lists.
-  SALTATION_HD void prefetch_lists(Index i, Index slots) const {
-    const Index lane = i % tile_size;
+  SALTATION_HD void prefetch_lists(Index row, Index slots) const {
+    const Index lane = row % tile_size;
     if (lane >= slots * words_per_slot(Rule::rolling)) return;
-    prefetch(neighbours.of(i, Rule::rolling).words + std::size_t{lane * (tile_size - 1)});
+    prefetch(neighbours.of(row, Rule::rolling).words + std::size_t{lane * (tile_size - 1)});
   }
 
-  /// The sum over the grains that touch grain `i`. With `Commit` their history moves on.
+  /// The grain of a row, with that row's counts in its tag.
+  [[nodiscard]] SALTATION_HD Body body_in(Index row, Index now) const {
+    Body body = grains.body(now + neighbours.grain_of(row));
+    body.spin.tag = neighbours.tag_in(row, body.spin.tag);
+    return body;
+  }
+
+  /// The sum over those in a row that touch its grain. With `Commit` their history moves on.
   /// `witness` is shown each contact, with the partner's index.
   template <bool Commit, class Witness = NoWitness>
-  [[nodiscard]] SALTATION_HD ContactSum contacts(Index i, Index now, const Body& own,
+  [[nodiscard]] SALTATION_HD ContactSum contacts(Index row, Index now, const Body& own,
                                                  Witness witness = {}) const {
-    const NeighbourList list = neighbours.of(i, Rule::rolling);
+    const NeighbourList list = neighbours.of(row, Rule::rolling);
     const Tag tag = own.spin.tag;
-    const Index row = tag.material() * materials;
-    const float scale = ContactSum::scale(own.place, pairings[row].own_density);
-    prefetch_lists(i, tag.close());
+    const Index pairs = tag.material() * materials;
+    const float scale = ContactSum::scale(own.place, pairings[pairs].own_density);
+    prefetch_lists(row, tag.close());
     ContactSum sum;
     std::uint32_t picked = pick(list, now, own.place, tag);
 
@@ -136,7 +143,7 @@ struct Forces {
 
       const float depth = depth_of(own.place, other.place);
       const auto holds = [&] {
-        const Pairing pair = fetch.pairing(pairings, row + other.spin.tag.material());
+        const Pairing pair = fetch.pairing(pairings, pairs + other.spin.tag.material());
         return Rule::holds(pair, Encounter::of(own, other, depth).touch(pair));
       };
       if ((depth <= 0 && !(Rule::sticky && entry != j && holds())) ||
@@ -145,7 +152,7 @@ struct Forces {
         continue;
       }
       if (Commit && entry == j) slot.entry() = j | Slot::touching;
-      const Pairing pair = fetch.pairing(pairings, row + other.spin.tag.material());
+      const Pairing pair = fetch.pairing(pairings, pairs + other.spin.tag.material());
       const Touch touch = Encounter::of(own, other, depth).touch(pair);
       const Response response = Rule::respond(pair, touch, history);
       if (Commit) slot.set_history(history, Rule::rolling);
@@ -156,6 +163,16 @@ struct Forces {
       ++sum.contacts;
     }
     return sum;
+  }
+
+  /// As Neighbours::join_several, for the force, the turn and whether all contacts are resolved.
+  [[nodiscard]] SALTATION_HD bool join(Index row, ContactSum& sum, Index held = 1) const {
+    if (row < neighbours.fine) return true;
+    std::int64_t unresolved = sum.resolved() ? 0 : 1;
+    const bool last = neighbours.join_several(row, held, sum.force.x, sum.force.y, sum.force.z,
+                                              sum.turn.x, sum.turn.y, sum.turn.z, unresolved);
+    sum.instability = unresolved > 0 ? 0 : -1;
+    return last;
   }
 
   /// Within a step, `Commit`, the walls' loads may still be on their way.

@@ -53,6 +53,9 @@ struct Tag {
   [[nodiscard]] SALTATION_HD Tag listed(Index close, Index neighbours) const {
     return {material() | lesser(close, Index{max_close}) << 13 | neighbours << 17};
   }
+  [[nodiscard]] SALTATION_HD Tag with_list(Tag listed) const {
+    return {(bits & ((1U << 13) - 1)) | listed.bits};
+  }
 };
 
 struct alignas(16) Spin {

@@ -23,22 +23,24 @@ struct GrainSite {
 /// Site `grain * tries + attempt` is one of that grain's.
 struct Sites {
   static constexpr Index tries = 16;
+  static constexpr auto skin = static_cast<std::uint32_t>(2 * fill_allowance);
 
   GrainSite* sites;
   std::int64_t* blocked;  ///< Not zero where a wall or a grain is in the way.
-  Extent zone;            ///< Holds every centre from which a grain can overlap a site.
-  CellGrid grid;          ///< Over the zone.
+  Extent zone;            ///< Holds all that a site covers.
+  LevelGrids grids;       ///< Over the zone.
   Index* starts;          ///< Of each cell, in `sorted`.
   Index* sorted;
 
   /// Calls `visit(site)` for those that `sphere` overlaps, in no order.
   template <class Visit>
   SALTATION_HD void each_overlap(const GrainSite& sphere, Visit visit) const {
-    grid.each_run(grid.cell_of(sphere.position), [&](Index first_cell, Index end_cell) {
-      for (Index k = starts[first_cell]; k < starts[end_cell]; ++k) {
+    for (Index level = 0; level < grids.levels.count; ++level) {
+      const std::int64_t reach = Margin{skin}.reach(sphere.radius, grids.levels.radius[level]);
+      grids.each_near(level, starts, sphere.position, reach, [&](Index k) {
         if (sites[sorted[k]].overlaps(sphere)) visit(sorted[k]);
-      }
-    });
+      });
+    }
   }
 };
 
@@ -62,8 +64,7 @@ struct DrawSites {
     Seat seat{no_index, no_index};
     if (find_room(volume, walls, radius, random, step, point, attempts)) {
       sites.sites[site] = {space.admitted(point), radius};
-      const SearchCell cell = sites.grid.cell_of(sites.sites[site].position);
-      seat.cell = sites.grid.row(cell.y, cell.z) + cell.x;
+      seat.cell = sites.grids.cell_of(sites.sites[site].position, radius);
       seat.place = atomic_add(sites.starts + seat.cell, 1);
     } else {
       sites.blocked[site] = 1;
@@ -94,11 +95,12 @@ struct BlockSites {
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Vec3l position = space.wrapped(grains.position(i, step));
+    const std::uint32_t radius = grains.place[grains.at(step) + i].radius;
     space.each_image(position, largest_diameter, [&](Vec3<std::int8_t> by) {
       const Vec3l image =
           position + Vec3l{by.x * space.size.x, by.y * space.size.y, by.z * space.size.z};
-      if (!sites.zone.contains(image) || !grains.tag(i, step).live()) return;
-      sites.each_overlap({image, grains.place[grains.at(step) + i].radius},
+      if (!sites.zone.grown(radius).contains(image) || !grains.tag(i, step).live()) return;
+      sites.each_overlap({image, radius},
                          [&](Index site) { atomic_max(sites.blocked + site, 1); });
     });
   }

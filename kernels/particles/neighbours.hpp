@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/particles/contact.hpp"
+#include "kernels/particles/pool.hpp"
 
 namespace saltation {
 
@@ -45,16 +46,61 @@ struct NeighbourList {
   SALTATION_HD Slot operator[](Index slot) const { return {words + std::size_t{slot} * stride}; }
 };
 
-/// Full neighbour lists. The lists of a tile of grains lie together, word by word, so that a warp
-/// reads whole cache lines from one stretch of memory.
+/// A row that holds a part of a coarse grain's list.
+struct alignas(16) Strand {
+  Index grain;
+  Tag listed;  ///< Its own counts.
+  Index among;  ///< The strands of its grain.
+};
+
+/// Full neighbour lists, in rows of one width. Each grain of the finest level has the row of its own
+/// index. The coarser ones come after them, and have as many rows as they need, so that threads can
+/// share their contacts. A tile of rows lies together, word by word, so that a warp reads whole cache
+/// lines from one stretch of memory.
 struct Neighbours {
   std::uint32_t* words;
-  Index width;  ///< Slots for each grain.
+  Index width;  ///< Slots in each row.
+  Index fine, rows;
+  Strand* strands;             ///< For each row after the fine ones.
+  const Index* first_strands;  ///< For each coarse grain, and then their count.
+  Pool* pools;                 ///< For each coarse grain.
 
-  [[nodiscard]] SALTATION_HD NeighbourList of(Index i, bool rolling) const {
+  [[nodiscard]] SALTATION_HD Index grain_of(Index row) const {
+    return row < fine ? row : strands[row - fine].grain;
+  }
+
+  /// The tag of a row's grain, with the counts of that row.
+  [[nodiscard]] SALTATION_HD Tag tag_in(Index row, Tag tag) const {
+    return row < fine || tag.any(Tag::gone) ? tag : tag.with_list(strands[row - fine].listed);
+  }
+
+  /// Adds up what the threads of a grain's rows have found, all of which must call it. Returns true
+  /// to one of them, which then holds the totals.
+  template <class... Sums>
+  [[nodiscard]] SALTATION_HD bool join(Index row, Sums&... sums) const {
+    return join_several(row, 1, sums...);
+  }
+  /// For a CPU thread that has summed `held` of those rows itself.
+  template <class... Sums>
+  [[nodiscard]] SALTATION_HD bool join_several(Index row, Index held, Sums&... sums) const {
+    if (row < fine) return true;
+    const Strand strand = strands[row - fine];
+    return pools[strand.grain - fine].join(held, strand.among, sums...);
+  }
+
+  /// Calls `visit(slot)` for all of a grain's list, which for a boulder is slow.
+  template <class Visit>
+  SALTATION_HD void each_slot(Index i, Tag tag, bool rolling, Visit visit) const {
+    const Index end = i < fine ? i + 1 : fine + first_strands[i - fine + 1];
+    for (Index row = i < fine ? i : fine + first_strands[i - fine]; row < end; ++row) {
+      for (Index k = 0; k < tag_in(row, tag).neighbours(); ++k) visit(of(row, rolling)[k]);
+    }
+  }
+
+  [[nodiscard]] SALTATION_HD NeighbourList of(Index row, bool rolling) const {
     const Index stride = words_per_slot(rolling) * tile_size;
     const Index tile_words = width * stride;
-    std::uint32_t* first = words + std::size_t{i / tile_size} * tile_words + i % tile_size;
+    std::uint32_t* first = words + std::size_t{row / tile_size} * tile_words + row % tile_size;
 #ifdef __CUDA_ARCH__
     // Keeps the sum in registers, where the compiler would work it out again for every slot.
     asm("" : "+l"(first));

@@ -20,13 +20,14 @@ struct Redraw {
   std::uint64_t draw;      ///< From 1; 0 only counts.
   std::int64_t* overlaps;  ///< With grains that stay put.
 
-  SALTATION_HD void operator()(Index i, Step step) const {
+  SALTATION_HD void operator()(Index row, Step step) const {
     const Index now = grains.at(step);
+    const Index i = neighbours.grain_of(row);
     Label& label = grains.label[i];
-    const Tag tag = grains.tag(i, step);
+    const Tag tag = neighbours.tag_in(row, grains.tag(i, step));
     if (!tag.live() || !recipes[label.group].is_fill()) return;
     Place& place = grains.place[now + i];
-    const NeighbourList list = neighbours.of(i, rolling);
+    const NeighbourList list = neighbours.of(row, rolling);
     std::int64_t found = 0;
     for (Index k = 0; k < tag.neighbours(); ++k) {
       const Index j = list[k].entry();
@@ -34,7 +35,7 @@ struct Redraw {
         ++found;
       }
     }
-    if (found == 0) return;
+    if (!neighbours.join(row, found) || found == 0) return;
     claim(overlaps, found);
 
     const Recipe& recipe = recipes[label.group];

@@ -17,7 +17,6 @@ struct Crowding {
 /// swollen spheres. Other grains stay put, and no move enters a wall or leaves the region.
 struct Relax {
   static constexpr auto name = "setup.relax";
-  static constexpr std::uint32_t skin = largest_diameter / 2;
   static constexpr std::uint32_t swelling = 64;  ///< Radii grow by one part in this many.
 
   Grains grains;
@@ -28,28 +27,31 @@ struct Relax {
   NearWalls near;
   const Recipe* recipes;
   Crowding* crowding;
+  std::uint32_t skin;
+  float range;  ///< How far a grain may travel on one list.
   bool moves;  ///< If not, it only counts.
 
-  SALTATION_HD void operator()(Index i, Step step) const {
+  SALTATION_HD void operator()(Index row, Step step) const {
     const Index now = grains.at(step);
+    const Index i = neighbours.grain_of(row);
     Body body = grains.body(now + i);
     if (!body.spin.tag.live()) return;
     Label& label = grains.label[i];
     const Recipe& recipe = recipes[label.group];
-    if (recipe.is_fill()) {
-      const Vec3f push = crowd(i, now, body, crowding[label.group]);
-      if (moves) move(i, step, body, label, push, recipe.volume);
-    }
+    Vec3l push = recipe.is_fill() ? crowd(row, now, body, crowding[label.group]) : Vec3l{};
+    if (!neighbours.join(row, push.x, push.y, push.z)) return;
+    if (recipe.is_fill() && moves) move(i, step, body, label, push.as<float>(), recipe.volume);
     ghosting.write(grains, i, step + 1, body);
   }
 
  private:
-  SALTATION_HD Vec3f crowd(Index i, Index now, const Body& body, Crowding& found) const {
-    const NeighbourList list = neighbours.of(i, rolling);
+  SALTATION_HD Vec3l crowd(Index row, Index now, const Body& body, Crowding& found) const {
+    const NeighbourList list = neighbours.of(row, rolling);
+    const Index count = neighbours.tag_in(row, body.spin.tag).neighbours();
     Vec3l push{};
     std::int64_t overlaps = 0;
     std::int64_t depth = 0;
-    for (Index k = 0; k < body.spin.tag.neighbours(); ++k) {
+    for (Index k = 0; k < count; ++k) {
       const Place other = grains.place[now + list[k].entry()];
       const std::uint32_t reach = body.place.radius + other.radius;
       if (!within(body.place, other, reach / swelling)) continue;
@@ -66,7 +68,7 @@ struct Relax {
       claim(&found.overlaps, overlaps);
       claim(&found.depth, depth);
     }
-    return push.as<float>();
+    return push;
   }
 
   SALTATION_HD void move(Index i, Step step, Body& body, Label& label, Vec3f push,
@@ -79,35 +81,56 @@ struct Relax {
     const Vec3d from = position_of(body.place, label).as<double>();
     const double reach = body.place.radius + fill_allowance;
     Vec3d to = from + stride;
-    if (body.spin.tag.any(Tag::near_wall)) {
-      push_off_walls(i, step, to, reach + fill_allowance);
+    // One stride of a large grain can pass the facets that were listed for it.
+    const bool outruns = body.place.radius > skin;
+    if (outruns || body.spin.tag.any(Tag::near_wall)) {
+      const auto push_off_walls = [&](Vec3d& point, double by) {
+        return outruns ? push_off_any(step, point, by) : push_off_listed(i, step, point, by);
+      };
+      push_off_walls(to, reach + fill_allowance);
       to = volume.confine(to, reach);
       Vec3d probe = to;
-      if (length(to - from) > 1.1 * longest || push_off_walls(i, step, probe, reach - 2)) to = from;
+      if (length(to - from) > 1.1 * longest || push_off_walls(probe, reach - 2)) to = from;
     } else {
       to = volume.confine(to, reach);
     }
     set_position(body.place, label, nearest(to));
     body.motion.velocity = (to - from).as<float>();
     body.motion.travel(static_cast<float>(length(to - from)));
-    constexpr std::uint32_t range = (skin - largest_diameter / swelling) / 2 - skin / 1024;
     if (body.motion.travelled > range) atomic_max(&crowding[label.group].stale, 1);
   }
 
-  /// Returns whether any wall was in reach.
-  SALTATION_HD bool push_off_walls(Index i, Step step, Vec3d& point, double reach) const {
+  /// These return whether any wall was in reach. Both take the facets in rising order.
+  SALTATION_HD bool push_off_listed(Index i, Step step, Vec3d& point, double reach) const {
     const WallRow row = near.rows[near.row_of[i]];
     bool touched = false;
     for (Index k = 0; k < row.candidates; ++k) {
       const Candidate run = near.candidates[row.first_candidate + k];
       for (Index facet = run.facet; facet < run.facet + run.count; ++facet) {
-        Clearance found{};
-        if (!walls.touches(walls.facets[facet], step, point, reach, found)) continue;
-        point = scale_add(reach - found.distance, found.direction, point);
-        touched = true;
+        touched |= push_off(facet, step, point, reach);
       }
     }
     return touched;
+  }
+
+  SALTATION_HD bool push_off_any(Step step, Vec3d& point, double reach) const {
+    bool touched = false;
+    for (Index first = 0;;) {
+      Index next = no_index;
+      walls.each_near(point, reach + fill_allowance, step, [&](Index facet, double /*distance*/) {
+        if (facet >= first) next = lesser(next, facet);
+      });
+      if (next == no_index) return touched;
+      touched |= push_off(next, step, point, reach);
+      first = next + 1;
+    }
+  }
+
+  SALTATION_HD bool push_off(Index facet, Step step, Vec3d& point, double reach) const {
+    Clearance found{};
+    if (!walls.touches(walls.facets[facet], step, point, reach, found)) return false;
+    point = scale_add(reach - found.distance, found.direction, point);
+    return true;
   }
 };
 

@@ -8,86 +8,122 @@
 namespace saltation {
 
 struct ListCensus {
-  Index widest;  ///< If more than the width, the lists are incomplete.
-  Index unused;
-  std::uint64_t close_and_listed;  ///< Two sums over every `sample`th grain, in the two halves.
+  Index widest;  ///< Of the fine grains' lists. If more than the width, they are incomplete.
+  Index indexed;                   ///< The stashed contacts that are looked up through an index.
+  std::uint64_t close_and_listed;  ///< Two sums over every `sample`th row, in the two halves.
 
   static constexpr Index sample = 61;
 };
 
-/// Lists the grains within the skin of each, those that touch first, with their history.
-struct ListNeighbours {
-  static constexpr auto name = "rebuild.list_neighbours";
-
+/// What the kernels that make the lists share.
+struct Listing {
   Grains grains;
-  CellGrid grid;
+  LevelGrids grids;
   const Index* starts;
   Neighbours neighbours;
   Stash stash;
+  StashIndex index;
   Space space;
   Sinks sinks;
-  std::uint32_t skin;
+  Margin margin;
   ListCensus* census;
 
-  SALTATION_HD void operator()(Index i, Step step) const {
-    const Index now = grains.at(step);
-    Tag& tag = grains.spin[now + i].tag;
-    if (tag.any(Tag::ghost)) return;
-    const Place own = grains.place[now + i];
-    const Label label = grains.label[i];
-    const Vec3l position = position_of(own, label);
-    const NeighbourList list = neighbours.of(i, stash.has_rolling());
+  /// A grain that is looking for its neighbours.
+  struct Seeker {
+    Index i, now;
+    Place place;
+    Vec3l position;
+  };
 
-    Index count = 0;
-    grid.each_run(grid.cell_of(position), [&](Index first_cell, Index end_cell) {
-      const Index end = starts[end_cell];
-      for (Index j = starts[first_cell]; j < end; ++j) {
-        const Place other = grains.place[now + j];
-        if (!within(own, other, skin) || j == i) continue;
-        if (grid.folded && !truly_near(position, position_of(other, grains.label[j]))) continue;
-        if (count < neighbours.width) list[count].entry() = j;
-        ++count;
-      }
-    });
-    atomic_max(&census->widest, count);
-    if (count > neighbours.width) return;
+  [[nodiscard]] SALTATION_HD Seeker seeker(Index i, Step step) const {
+    return {i, grains.at(step), grains.place[grains.at(step) + i], grains.position(i, step)};
+  }
 
-    const Index close = bring_contacts_forward(list, count, now, own, label);
-    tag = tag.listed(close, count);
-    const std::int64_t reach = std::int64_t{skin} + own.radius;
-    if (space.near_exit(position, reach) || sinks.in_reach(space, position, reach)) {
-      tag.bits |= Tag::near_exit;
-    }
-    if (i % ListCensus::sample == 0) {
-      atomic_add(&census->close_and_listed, std::uint64_t{close} << 32 | count);
+  [[nodiscard]] SALTATION_HD bool lists(const Seeker& own, Index j, std::uint32_t gap,
+                                        bool folded) const {
+    const Place other = grains.place[own.now + j];
+    if (!within(own.place, other, gap) || j == own.i) return false;
+    // Cells that share a number may hold grains whose low words are close by chance.
+    return !folded || Extent{own.position, own.position}
+                          .grown(4 * largest_diameter)
+                          .contains(position_of(other, grains.label[j]));
+  }
+
+  /// Calls `visit(j, level)` for the neighbours in the level `first` and in coarser ones.
+  template <class Visit>
+  SALTATION_HD void each_neighbour_from(Index first, const Seeker& own, Visit visit) const {
+    for (Index level = first; level < grids.levels.count; ++level) {
+      const std::uint32_t largest = grids.levels.radius[level];
+      const std::uint32_t gap = margin.between(own.place.radius, largest);
+      grids.each_near(level, starts, own.position, margin.reach(own.place.radius, largest),
+                      [&](Index j) {
+                        if (lists(own, j, gap, grids.grids[level].folded)) visit(j, level);
+                      });
     }
   }
 
- private:
-  /// Cells that share a number may hold grains whose low words are close by chance.
-  SALTATION_HD static bool truly_near(Vec3l a, Vec3l b) {
-    return Extent{a, a}.grown(4 * largest_diameter).contains(b);
-  }
-
-  [[nodiscard]] SALTATION_HD Index bring_contacts_forward(NeighbourList list, Index count,
-                                                          Index now, const Place& own,
-                                                          const Label& label) const {
+  /// Puts those of a row that touch first, with their history, and returns the row's counts.
+  [[nodiscard]] SALTATION_HD Tag order(Index row, Index count, const Seeker& own) const {
+    const NeighbourList list = neighbours.of(row, stash.has_rolling());
     Index close = 0;
     for (Index k = 0; k < count; ++k) {
       const Index j = list[k].entry();
-      if (!within(own, grains.place[now + j], stash.neck)) continue;
+      if (!within(own.place, grains.place[own.now + j], stash.neck)) continue;
       list[k].entry() = list[close].entry();
       list[close++].entry() = j;
     }
+    const Label label = grains.label[own.i];
+    const bool indexed = row >= neighbours.fine && StashIndex::holds(label);
     for (Index k = 0; k < close && label.contacts > 0; ++k) {
       const Index j = list[k].entry();
-      const Index old = stash.find(
-          label, partner_key(grains.label[j].id, separation(own, grains.place[now + j])));
+      const std::uint64_t key =
+          partner_key(grains.label[j].id, separation(own.place, grains.place[own.now + j]));
+      const Index old = indexed ? index.find(stash, label, key) : stash.find(label, key);
       if (old == no_index) continue;
       list[k].entry() = j | Slot::touching;
       list[k].set_history(stash[old].history, stash.has_rolling());
     }
-    return close;
+    if (row % ListCensus::sample == 0) {
+      atomic_add(&census->close_and_listed, std::uint64_t{close} << 32 | count);
+    }
+    return Tag{}.listed(close, count);
+  }
+
+  /// Clears all that the last rebuild left in a grain's tag.
+  SALTATION_HD void retag(const Seeker& own, Tag listed) const {
+    Tag& tag = grains.spin[own.now + own.i].tag;
+    const std::int64_t reach = std::int64_t{margin.skin} + own.place.radius;
+    const bool may_leave =
+        space.near_exit(own.position, reach) || sinks.in_reach(space, own.position, reach);
+    tag = {tag.material() | listed.bits | (may_leave ? Tag::near_exit : 0)};
+  }
+};
+
+/// Makes the list of each grain of the finest level. strands.hpp makes the others.
+struct ListNeighbours : Listing {
+  static constexpr auto name = "rebuild.list_neighbours";
+
+  SALTATION_HD void operator()(Index i, Step step) const {
+    if (grains.tag(i, step).any(Tag::ghost)) return;
+    const Seeker own = seeker(i, step);
+    const NeighbourList list = neighbours.of(i, stash.has_rolling());
+    Index count = 0;
+    const auto add = [&](Index j, Index /*level*/) {
+      if (count < neighbours.width) list[count].entry() = j;
+      ++count;
+    };
+
+    const CellGrid& grid = grids.grids[0];
+    const std::uint32_t gap = margin.between(own.place.radius, grids.levels.radius[0]);
+    grid.each_run(grid.cell_of(own.position), [&](Index first_cell, Index end_cell) {
+      const Index end = starts[end_cell];
+      for (Index j = starts[first_cell]; j < end; ++j) {
+        if (lists(own, j, gap, grid.folded)) add(j, 0);
+      }
+    });
+    each_neighbour_from(1, own, add);
+    atomic_max(&census->widest, count);
+    if (count <= neighbours.width) retag(own, order(i, count, own));
   }
 };
 

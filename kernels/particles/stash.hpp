@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/core/atomic.hpp"
+#include "kernels/core/random.hpp"
 #include "kernels/particles/neighbours.hpp"
 #include "kernels/walls/near_walls.hpp"
 
@@ -40,29 +41,51 @@ struct Stash {
   }
 };
 
-/// Copies out the contacts that the next step will go on with. Changes nothing that a step reads.
-struct StashContacts {
-  static constexpr auto name = "rebuild.stash";
+/// A hash table over the stashed contacts of the coarse grains that have many.
+struct StashIndex {
+  Index* places;  ///< Each plus one, or zero. At most half are taken.
+  Index mask;
 
+  SALTATION_HD static bool holds(const Label& label) { return label.contacts > 16; }
+
+  SALTATION_HD void add(const Stash& stash, const Label& label, Index nth) const {
+    const Index place = label.first_contact + nth;
+    Index at = home(label, stash.keys[place]);
+    while (!atomic_occupy(places + at, place + 1)) at = (at + 1) & mask;
+  }
+
+  /// As Stash::find.
+  [[nodiscard]] SALTATION_HD Index find(const Stash& stash, const Label& label,
+                                        std::uint64_t key) const {
+    for (Index at = home(label, key); places[at] != 0; at = (at + 1) & mask) {
+      const Index place = places[at] - 1;
+      if (place - label.first_contact < label.contacts && stash.keys[place] == key) return place;
+    }
+    return no_index;
+  }
+
+ private:
+  [[nodiscard]] SALTATION_HD Index home(const Label& label, std::uint64_t key) const {
+    return static_cast<Index>(combine(label.id, key)) & mask;
+  }
+};
+
+/// Copies out the contacts that the next step will go on with. Changes nothing that a step reads.
+struct Stashing {
   Grains grains;
   Neighbours neighbours;
   NearWalls near_walls;
   Stash stash;
   Index* used;  ///< May pass the capacity; the stash is then incomplete.
 
-  SALTATION_HD void operator()(Index i, Step step) const {
-    const Index now = grains.at(step);
-    const Tag tag = grains.spin[now + i].tag;
-    const NeighbourList list = neighbours.of(i, stash.has_rolling());
-    const Index row = tag.any(Tag::near_wall) ? near_walls.row_of[i] : no_index;
-    const Index at_walls = row == no_index ? 0 : near_walls.remembered(row, step);
-    Index touching = 0;
-    for (Index k = 0; k < tag.neighbours(); ++k) touching += list[k].entry() >> 31;
-
-    const Index first = claim(used, touching + at_walls);
-    if (first + touching + at_walls > stash.capacity) return;
-    Index end = first;
+  /// Calls `visit(contact)` for those of a row.
+  template <class Visit>
+  SALTATION_HD void each_contact(Index row, Index now, Visit visit) const {
+    const Index i = neighbours.grain_of(row);
     const Place own = grains.place[now + i];
+    const NeighbourList list = neighbours.of(row, stash.has_rolling());
+    const Index count = neighbours.tag_in(row, grains.spin[now + i].tag).neighbours();
+    Index touching = touching_in(list, count);
     for (Index k = 0; touching > 0; ++k) {
       const Index j = list[k].entry() ^ Slot::touching;
       if (j >= Slot::touching) continue;
@@ -71,11 +94,82 @@ struct StashContacts {
       const Contact contact{partner_key(grains.label[j].id, separation(own, other)),
                             list[k].history(stash.has_rolling())};
       const bool gone = grains.spin[now + j].tag.any(Tag::gone);
-      if (within(own, other, stash.neck) && !gone) stash.set(end++, contact);
+      if (within(own, other, stash.neck) && !gone) visit(contact);
     }
-    for (Index k = 0; k < at_walls; ++k) stash.set(end++, near_walls.memory(row, k, step));
+  }
+
+  SALTATION_HD static Index touching_in(NeighbourList list, Index count) {
+    Index touching = 0;
+    for (Index k = 0; k < count; ++k) touching += list[k].entry() >> 31;
+    return touching;
+  }
+
+  [[nodiscard]] SALTATION_HD Index kept_in(Index row, Index now) const {
+    Index kept = 0;
+    each_contact(row, now, [&](const Contact& /*contact*/) { ++kept; });
+    return kept;
+  }
+
+  [[nodiscard]] SALTATION_HD Index at_walls(Index i, Step step) const {
+    if (!grains.tag(i, step).any(Tag::near_wall)) return 0;
+    return near_walls.remembered(near_walls.row_of[i], step);
+  }
+
+  /// Wall contacts come last in a grain's part of the stash.
+  SALTATION_HD void copy_walls(Index i, Index count, Index to, Step step) const {
+    for (Index k = 0; k < count; ++k) {
+      stash.set(to + k, near_walls.memory(near_walls.row_of[i], k, step));
+    }
+  }
+};
+
+/// For each fine grain.
+struct StashContacts : Stashing {
+  static constexpr auto name = "rebuild.stash";
+
+  SALTATION_HD void operator()(Index i, Step step) const {
+    const Index walls = at_walls(i, step);
+    const Index most =
+        walls + touching_in(neighbours.of(i, stash.has_rolling()), grains.tag(i, step).neighbours());
+    const Index first = claim(used, most);
+    if (first + most > stash.capacity) return;
+    Index end = first;
+    each_contact(i, grains.at(step), [&](const Contact& contact) { stash.set(end++, contact); });
+    copy_walls(i, walls, end, step);
     grains.label[i].first_contact = first;
-    grains.label[i].contacts = end - first;
+    grains.label[i].contacts = end + walls - first;
+  }
+};
+
+/// The strands of each coarse grain count its contacts and make room for them. They leave
+/// `first_contact` at the end of that room, which StashStrands fills from the back.
+struct ReserveStash : Stashing {
+  static constexpr auto name = "rebuild.reserve_stash";
+
+  SALTATION_HD void operator()(Index strand, Step step) const {
+    const Index row = neighbours.fine + strand;
+    std::int64_t kept = kept_in(row, grains.at(step));
+    if (!neighbours.join(row, kept)) return;
+    const Index i = neighbours.grain_of(row);
+    const Index walls = at_walls(i, step);
+    const Index count = static_cast<Index>(kept) + walls;
+    const Index end = claim(used, count) + count;
+    if (end > stash.capacity) return;
+    copy_walls(i, walls, end - walls, step);
+    grains.label[i].first_contact = end - walls;
+    grains.label[i].contacts = count;
+  }
+};
+
+struct StashStrands : Stashing {
+  static constexpr auto name = "rebuild.stash_strands";
+
+  SALTATION_HD void operator()(Index strand, Step step) const {
+    const Index row = neighbours.fine + strand;
+    const Index kept = kept_in(row, grains.at(step));
+    if (kept == 0) return;
+    Index end = atomic_add(&grains.label[neighbours.grain_of(row)].first_contact, -kept);
+    each_contact(row, grains.at(step), [&](const Contact& contact) { stash.set(--end, contact); });
   }
 };
 

@@ -109,7 +109,7 @@ Json measure_case(const Case& setup, const Benchmark& benchmark, const Ranks& ra
   const auto steps = static_cast<double>(setup.steps - simulation.step());
   const GrainWork before(simulation);
   const Stopwatch stopwatch;
-  step_to(simulation, setup, setup.steps);
+  const double contacts = step_to(simulation, setup, setup.steps);
   const std::vector<LaunchRecord> records = machine.launcher.take_records();
   const double seconds = ranks.max(stopwatch.seconds());
 
@@ -125,6 +125,7 @@ Json measure_case(const Case& setup, const Benchmark& benchmark, const Ranks& ra
               {"microseconds_per_step", 1e6 * seconds / steps}};
   result.update(only_cells ? grid_figures(*setup.grid, cost, bandwidth)
                            : grain_figures(setup, cost, before, GrainWork(simulation), bandwidth));
+  if (contacts > 0) result["contacts"] = contacts;
   result["state_hash"] = hash;
   result["kernel_microseconds_per_step"] = kernel_times(records, steps);
   return result;
@@ -168,6 +169,10 @@ void compare_with_baselines(const std::vector<Benchmark>& benchmarks, Json& resu
     if (baseline == benchmarks.end()) continue;
     const double slowdown = time(k) / time(baseline - benchmarks.begin()) - 1;
     results[k].update({{"baseline", baseline->name}, {"slowdown", slowdown}});
+    if (!benchmarks[k].per_contact) continue;
+    results[k]["cost_per_contact"] = (1 + slowdown) *
+                                     results[baseline - benchmarks.begin()].value("contacts", 0.0) /
+                                     results[k].value("contacts", 0.0);
   }
 }
 

@@ -29,6 +29,11 @@ std::string table_row(const nlohmann::ordered_json& result) {
 }
 
 std::string comparison(const nlohmann::ordered_json& result) {
+  if (result.contains("cost_per_contact")) {
+    return fmt::format("{} costs {:.2f} times as much for each contact as {}",
+                       result["name"].get<std::string>(), result["cost_per_contact"].get<double>(),
+                       result["baseline"].get<std::string>());
+  }
   const auto slowdown = result["slowdown"].get<double>();
   return fmt::format("{} is {:.1f}% {} than {}", result["name"].get<std::string>(),
                      100 * std::abs(slowdown), slowdown < 0 ? "faster" : "slower",

@@ -23,6 +23,16 @@ Benchmark dense(std::string name, int side, Step steps, bool on_gpu, bool on_cpu
   return benchmark;
 }
 
+/// All but the one of equal sizes are compared with it.
+Benchmark sizes(const std::string& kind, bool per_contact) {
+  return {.name = "sizes-" + kind,
+          .file = "sizes-" + kind + ".yaml",
+          .warm_up = 15000,
+          .default_on_gpu = true,
+          .baseline = kind == "equal" ? "" : "sizes-equal",
+          .per_contact = per_contact};
+}
+
 /// Of 3,968 triangles, touching each side of the box.
 Mesh sphere_in(const Box& box) {
   constexpr int rings = 32;
@@ -65,6 +75,10 @@ std::vector<Benchmark> all_benchmarks() {
       {"collapse", "collapse.yaml", {}, 0, true, false},
       {"mesh-10k", "mesh-drum.yaml", {}, 80000, true, false, "", false, false, 10'000},
       {"mesh-1m", "mesh-drum.yaml", {}, 80000, true, false, "mesh-10k", false, false, 1'000'000},
+      sizes("equal", false),
+      sizes("mix", true),
+      sizes("sieve", true),
+      sizes("boulder", false),
       {"vortex", "vortex.yaml", {}, fluid_warm_up, true, false},
       {"vortex-fp16", "vortex.yaml", {fp16}, fluid_warm_up, true, false},
       {.name = "vortex-halo",
@@ -88,6 +102,7 @@ std::vector<Benchmark> all_benchmarks() {
        true,
        false},
       {"convection", "convection.yaml", {}, fluid_warm_up, true, false},
+      {"bed-4m", "bed.yaml", {}, 4000, true, false},
       {"vortex-1g", "vortex.yaml", {side(1024), fp16}, fluid_warm_up, false, false},
       {"vortex-262k",
        "vortex.yaml",
@@ -149,12 +164,19 @@ std::vector<Benchmark> select_benchmarks(const std::vector<std::string>& names,
   return chosen;
 }
 
-void step_to(Simulation& simulation, const Case& setup, Step end) {
+double step_to(Simulation& simulation, const Case& setup, Step end) {
   const Cadence& series = setup.output.series;
+  double contacts = 0;
+  int rows = 0;
   while (simulation.step() < end) {
     simulation.advance(std::min(end, series.next(simulation.step(), setup.steps)));
-    if (series.due(simulation.step(), setup.steps)) std::ignore = simulation.readings();
+    if (!series.due(simulation.step(), setup.steps)) continue;
+    const double count = simulation.readings().number("contacts");
+    if (std::isnan(count)) continue;
+    contacts += count;
+    ++rows;
   }
+  return contacts / std::max(rows, 1);
 }
 
 }  // namespace saltation

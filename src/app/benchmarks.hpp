@@ -20,6 +20,7 @@ struct Benchmark {
   bool needs_nccl = false;
   bool rounds_boxes = false;  ///< Whether each box among its walls stands for a mesh of a sphere.
   int drum_triangles = 0;  ///< Unless 0, each cylinder stands for a ribbed mesh of this many.
+  bool per_contact = false;  ///< Whether the comparison is of the time for each contact.
 
   [[nodiscard]] Case load(const std::vector<std::string>& more_overrides) const;
 };
@@ -35,7 +36,8 @@ struct Abilities {
 std::vector<Benchmark> select_benchmarks(const std::vector<std::string>& names,
                                          Abilities abilities);
 
-/// Steps and takes the series' readings as a run does, but writes nothing.
-void step_to(Simulation& simulation, const Case& setup, Step end);
+/// Steps and takes the series' readings as a run does, but writes nothing. Returns the mean
+/// count of contacts in those readings, or 0.
+double step_to(Simulation& simulation, const Case& setup, Step end);
 
 }  // namespace saltation

@@ -38,12 +38,8 @@ MemoryEstimate for_grains(const Case& setup, int ranks) {
   const double state =
       2 * (sizeof(Grain) + 4.0 * columns_of(setup).width) + sizeof(Seat) + sizeof(Index) + snapshot;
 
-  // All lists are as wide as that of the largest grain when the smallest are packed around it.
   const Scale scale(setup);
-  const double ratio = largest_diameter / scale.smallest_diameter;
-  const double shell =
-      ratio + 1 + 2 * Skin(scale, setup.execution.skin).width() / scale.smallest_diameter;
-  const double width = std::min(grains, 0.64 * (shell * shell * shell - ratio * ratio * ratio) + 8);
+  const double width = std::min(grains, Skin(scale, setup.execution.skin).likely_slots(scale));
 
   // Streamed grains may leave as fast as they come.
   return {static_cast<double>(setup.particles()) / ranks * (state + 6 * (slot + stashed)),

@@ -44,7 +44,6 @@ def test_a_few_large_grains_among_many_small_ones(run):
     assert_contacts_match(results, size)
 
 
-@pytest.mark.xfail(strict=True, reason="a known limit: all lists are as wide as the widest")
 def test_one_large_grain_hardly_adds_to_the_memory_of_many_small_ones(run):
     domain = ([0, 0, 0], [0.025] * 3)
     large = ball([0.0125] * 3, "large", diameter=0.01)

@@ -14,26 +14,39 @@ namespace {
 
 using Sighting = std::array<std::int64_t, 5>;  // two ids and their separation
 
+enum class Sizes {
+  one_level,  ///< Of 1 mm down to a tenth, in a case that does not expect levels.
+  graded,     ///< Down to between a tenth and a thousandth, evenly in their logarithm.
+  boulders,   ///< A few of 1 mm, and fines that crowd about their surfaces.
+  crowded     ///< Too many coarse grains to be giants.
+};
+
 /// Grains of 1 mm and less, anywhere, in a box that may be thin, periodic, or nearly all empty.
 class RandomBed {
  public:
-  RandomBed(const Ranks& ranks, int seed)
+  RandomBed(const Ranks& ranks, int seed, Sizes sizes)
       : random_(seed, Purpose::sample, 0),
-        setup_(make_case(seed)),
+        setup_(make_case(seed, sizes)),
         cpu_(open_cpu(1)),
         machine_(ranks, *cpu_, setup_.execution),
         system_(setup_, machine_),
-        skin_(static_cast<std::uint32_t>(largest_diameter * (0.01 + 0.99 * random_.uniform()))) {
+        skin_(static_cast<std::uint32_t>(largest_diameter * skin_share(sizes))) {
     const Space& space = system_.scale.space;
     std::vector<Grain> mine;
-    for (std::uint64_t id = 0; id < 150; ++id) {
+    const double range = std::pow(10, 1 + 2 * random_.uniform());
+    const std::uint64_t count = sizes == Sizes::crowded ? 1500 * ranks.size() : 200;
+    for (std::uint64_t id = 0; id < count; ++id) {
       Grain grain{};
       grain.label.id = id;
-      grain.body.place.radius = static_cast<std::uint32_t>(0x1p28 * (1 - 0.9 * random_.uniform()));
+      grain.body.place.radius = static_cast<std::uint32_t>(0x1p28 * size_share(sizes, id, range));
       // Clumps a whole number of windows apart, which the low words cannot tell from one another.
       Vec3l position = nearest(3.0 * largest_diameter * random_.in_cube());
+      const std::int64_t clump = static_cast<std::int64_t>(id % 3 * 16) << 32;
+      position += {clump, clump, clump};
+      if (sizes != Sizes::one_level && id >= 4 && id % 5 != 0) {
+        position = beside(all_[sizes == Sizes::boulders ? id % 4 : id - 1], grain);
+      }
       for (int axis = 0; axis < 3; ++axis) {
-        position[axis] += static_cast<std::int64_t>(id % 3 * 16) << 32;
         position[axis] = (position[axis] % space.size[axis] + space.size[axis]) % space.size[axis];
       }
       set_position(grain.body.place, grain.label, position);
@@ -52,12 +65,11 @@ class RandomBed {
     const Grains grains = system_.grains();
     for (Index i = 0; i < grains.count; ++i) {
       const Grain own = grains.grain(i, 0);
-      for (Index k = 0; k < own.body.spin.tag.neighbours(); ++k) {
-        const Slot slot = system_.search.view().of(i, system_.rolling)[k];
+      system_.search.view().each_slot(i, own.body.spin.tag, system_.rolling, [&](Slot slot) {
         const Grain other = grains.grain(slot.entry() & ~Slot::touching, 0);
         visit(slot, sighting(own, other,
                              separation(own.body.place, other.body.place).as<std::int64_t>()));
-      }
+      });
     }
   }
 
@@ -71,6 +83,7 @@ class RandomBed {
             position_of(a.body.place, a.label) - position_of(b.body.place, b.label);
         const std::int64_t reach =
             a.body.place.radius + b.body.place.radius + (touching ? 0 : skin_);
+        if (is_far(direct, reach)) continue;
         const auto images = [&](int axis) {
           std::vector<std::int64_t> near;
           for (int k = space.periodic[axis] ? -3 : 0; k <= (space.periodic[axis] ? 3 : 0); ++k) {
@@ -118,7 +131,35 @@ class RandomBed {
             apart.x, apart.y, apart.z};
   }
 
-  Case make_case(int seed) {
+  [[nodiscard]] bool is_far(Vec3l direct, std::int64_t reach) const {
+    const Vec3l size = system_.scale.space.size;
+    return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+      return std::min(std::abs(direct[axis]), size[axis] - std::abs(direct[axis])) > reach;
+    });
+  }
+
+  double skin_share(Sizes sizes) {
+    const double u = random_.uniform();
+    return sizes == Sizes::one_level ? 0.01 + 0.99 * u : 0.05 * std::pow(0.01, u);
+  }
+
+  double size_share(Sizes sizes, std::uint64_t id, double range) {
+    const double u = random_.uniform();
+    if (sizes == Sizes::one_level) return 1 - 0.9 * u;
+    if (sizes == Sizes::graded) return std::pow(range, -u);
+    if (sizes == Sizes::boulders) return id < 4 ? 1 - 0.6 * u : (1 + u) / range;
+    return id % 7 == 0 ? 0.02 : id % 500 == 1 ? 1 : 0.1;
+  }
+
+  /// Where `grain` overlaps `other` a little, or misses it by up to two skins.
+  Vec3l beside(const Grain& other, const Grain& grain) {
+    const double gap = skin_ * (4 * random_.uniform() - 2);
+    const double distance = other.body.place.radius + grain.body.place.radius + gap;
+    return position_of(other.body.place, other.label) +
+           nearest(distance * normalized(random_.in_cube()));
+  }
+
+  Case make_case(int seed, Sizes sizes) {
     const auto side = [&] {
       constexpr std::array millimetres{1.01, 1.6, 2.3, 4.1, 9.0, 1e5};
       return millimetres[static_cast<std::size_t>(6 * random_.uniform())] * 1e-3;
@@ -130,9 +171,10 @@ domain: {{min: [0, 0, 0], max: [{}, {}, {}], periodic: [{}]}}
 time: {{steps: 1}}
 materials: {{m: {{density: 1000, young: 1e7, poisson: 0.3}}}}
 contacts: {{pairs: [{{between: [m, m], restitution: 1, friction: 1, rolling_friction: 1}}]}}
-particles: [{{name: g, material: m, diameter: 1 mm, list: [{{position: [0, 0, 0]}}]}}]
+particles: [{{name: g, material: m, diameter: {}, list: [{{position: [0, 0, 0]}}]}}]
 )",
-                                  size[0], size[1], size[2], periodic[seed % 8]),
+                                  size[0], size[1], size[2], periodic[seed % 8],
+ sizes == Sizes::one_level ? "1 mm" : "{uniform: [1 um, 1 mm]}"),
                       "bed.yaml");
   }
 
@@ -145,13 +187,15 @@ particles: [{{name: g, material: m, diameter: 1 mm, list: [{{position: [0, 0, 0]
   std::vector<Grain> all_;
 };
 
-class Rebuild : public testing::Test {
+class Rebuild : public testing::TestWithParam<Sizes> {
  protected:
   static const Ranks& ranks() {
     static const MpiSession session;
     static const Ranks world;
     return world;
   }
+
+  static int seeds(int wanted) { return GetParam() == Sizes::crowded ? wanted / 16 : wanted; }
 
   static std::vector<Sighting> of_all_ranks(const std::vector<Sighting>& own) {
     std::vector<Sighting> all = ranks().concatenate(own);
@@ -160,9 +204,9 @@ class Rebuild : public testing::Test {
   }
 };
 
-TEST_F(Rebuild, ListsWhatBruteForceFinds) {
-  for (int seed = 0; seed < 64; ++seed) {
-    const RandomBed bed(ranks(), seed);
+TEST_P(Rebuild, ListsWhatBruteForceFinds) {
+  for (int seed = 6; seed < 6 + seeds(48); ++seed) {
+    const RandomBed bed(ranks(), seed, GetParam());
     std::vector<Sighting> listed;
     bed.each_entry([&](Slot /*slot*/, const Sighting& pair) { listed.push_back(pair); });
     const std::vector<Sighting> expected = bed.brute_force(false);
@@ -171,13 +215,13 @@ TEST_F(Rebuild, ListsWhatBruteForceFinds) {
   }
 }
 
-TEST_F(Rebuild, HistoryFollowsEachContactThroughSortsAndMigrations) {
+TEST_P(Rebuild, HistoryFollowsEachContactThroughSortsAndMigrations) {
   const auto history_of = [](const Sighting& pair) {
     return History{Vec3l{pair[2], pair[3], pair[4]}.as<float>(),
                    Vec3l{pair[0], pair[1], 1}.as<float>()};
   };
-  for (int seed = 0; seed < 16; ++seed) {
-    RandomBed bed(ranks(), seed);
+  for (int seed = 6; seed < 6 + seeds(16); ++seed) {
+    RandomBed bed(ranks(), seed, GetParam());
     bed.each_entry([&](Slot slot, const Sighting& pair) {
       if (!bed.touch(pair)) return;
       slot.entry() |= Slot::touching;
@@ -197,6 +241,10 @@ TEST_F(Rebuild, HistoryFollowsEachContactThroughSortsAndMigrations) {
     EXPECT_TRUE(of_all_ranks(kept) == bed.brute_force(true)) << "seed " << seed;
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(Sizes, Rebuild,
+                         testing::Values(Sizes::one_level, Sizes::graded, Sizes::boulders,
+                                         Sizes::crowded));
 
 }  // namespace
 }  // namespace saltation

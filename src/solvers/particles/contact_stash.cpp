@@ -21,13 +21,17 @@ Stash ContactStash::view() const {
 void ContactStash::fill(const Grains& grains, const Neighbours& neighbours, const NearWalls& near,
                         Step step) {
   const double per_grain = 72 + (has_rolling_ ? 60.0 : 36.0) * size_ / std::max(grains.count, 1U);
+  const Index strands = neighbours.rows - neighbours.fine;
+  const auto stashing = [&] { return Stashing{grains, neighbours, near, view(), used_.data()}; };
   for (;;) {
-    launcher_.run(StashContacts{grains, neighbours, near, view(), used_.zeroed(1)}, grains.count,
-                  step, per_grain);
+    used_.zeroed(1);
+    launcher_.run(StashContacts{stashing()}, neighbours.fine, step, per_grain);
+    launcher_.run(ReserveStash{stashing()}, strands, step, per_grain / 2);
     size_ = used_.at(0);
-    if (size_ <= keys_.capacity()) return;
+    if (size_ <= keys_.capacity()) break;
     reserve(size_, 0);
   }
+  launcher_.run(StashStrands{stashing()}, strands, step, per_grain);
 }
 
 Index ContactStash::extend(Index more) {

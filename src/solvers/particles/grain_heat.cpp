@@ -52,7 +52,7 @@ ConductGrains GrainHeat::functor() const {
 
 Launch GrainHeat::conduct() const {
   return Launch::of(
-      functor(), system_.store.count(),
+      functor(), system_.search.view().rows,
       sizeof(Place) + sizeof(Spin) + sizeof(GrainWarmth) + system_.search.bytes_per_grain() / 4);
 }
 

@@ -42,6 +42,7 @@ GrainSystem::GrainSystem(const Case& setup, Machine& machine)
       store(machine.device, columns_of(setup)),
       stash(machine.launcher, rolling, neck),
       ownership(machine, scale.space),
+      grading(machine, scale),
       halo(machine, scale.space),
       search(machine.launcher, rolling),
       walls(setup, scale, machine.launcher),
@@ -59,35 +60,42 @@ void GrainSystem::stash_contacts(Step step) {
   if (listed_) stash.fill(grains(), search.view(), walls.near(), step);
 }
 
-void GrainSystem::rebuild(std::uint32_t skin, Step step) {
+void GrainSystem::rebuild(std::uint32_t skin, Step step, float swelling) {
   stash_contacts(step);
-  rebuild_from_stash(skin, step);
+  rebuild_from_stash(skin, step, swelling);
 }
 
-void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step) {
+void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step, float swelling) {
   const Watchdog::Wait wait(machine.watchdog);
   skin = std::max(skin, neck);
-  const std::int64_t reach = largest_diameter + skin;
+  const Margin margin{skin, swelling};
   ownership.balance(grains(), owned(), stash.size(), step);
   ownership.migrate(store, stash, step);
-  halo.gather(store, ownership.boxes(), reach, step);
-  search.sort(store, cell_grid(reach, step), step);
+  grading.survey(grains(), step);
+  const std::vector<Territory> territories = grading.territories(grains(), ownership.boxes(), step);
+  halo.gather(store, ownership.own_box(), territories, grading.levels(), margin, step);
+  search.sort(store, cell_grids(territories[machine.ranks.rank()].hull(), margin, step), step);
   store.shrink(step);
   halo.follow_sort(search.seats(), store.count(), step);
-  search.list(grains(), stash.view(), scale.space, sinks(), skin, step);
-  halo.mark_exports(grains(), step);
+  search.list(grains(), stash.view(), scale.space, sinks(), margin, step);
+  halo.follow_lists(grains(), search.view(), step);
   walls.list(grains(), stash.view(), skin + 2 * neck, step);
   listed_ = true;
 }
 
-CellGrid GrainSystem::cell_grid(std::int64_t reach, Step step) {
-  const Extent box = ownership.own_box().grown(reach);
-  const CellGrid grid = make_cell_grid(box, reach, store.count(), spread_);
-  if (!grid.folded || --rebuilds_on_spread_ > 0) return grid;
+LevelGrids GrainSystem::cell_grids(const Extent& box, Margin margin, Step step) {
+  // All grains look into the cells of a coarse level, so those should be more than its few need.
+  const auto count = [&](Index level) {
+    return std::max<std::size_t>(store.count() - grading.others_than(level), store.count() / 16);
+  };
+  const auto make = [&] { return make_level_grids(box, grading.levels(), margin, count, spread_); };
+  const LevelGrids grids = make();
+  if (std::ranges::none_of(grids.grids, &CellGrid::folded) || --rebuilds_on_spread_ > 0)
+    return grids;
   spread_ =
       spread_of(sample_work(machine.launcher, grains(), scale.space, 256, store.count(), step));
   rebuilds_on_spread_ = 64;
-  return make_cell_grid(box, reach, store.count(), spread_);
+  return make();
 }
 
 }  // namespace saltation

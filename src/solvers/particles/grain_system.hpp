@@ -15,10 +15,11 @@ class GrainSystem {
   /// Starts the attached rows of the grains that are new at `step`.
   void start_attached(std::int64_t first_id, Step step);
   void stash_contacts(Step step);
-  /// Makes lists that hold until a grain or a wall has moved half the skin. Collective.
-  void rebuild(std::uint32_t skin, Step step);
+  /// Makes lists that hold until a grain or a wall has moved half the skin, for grains that are
+  /// larger than they seem by the share `swelling`. Collective.
+  void rebuild(std::uint32_t skin, Step step, float swelling = 0);
   /// The same for grains whose contacts are in the stash already.
-  void rebuild_from_stash(std::uint32_t skin, Step step);
+  void rebuild_from_stash(std::uint32_t skin, Step step, float swelling = 0);
 
   [[nodiscard]] Grains grains() const { return store.view(); }
   [[nodiscard]] Sinks sinks() const {
@@ -35,12 +36,13 @@ class GrainSystem {
   GrainStore store;
   ContactStash stash;
   Ownership ownership;
+  Grading grading;
   Halo halo;
   NeighbourSearch search;
   WallSet walls;
 
  private:
-  [[nodiscard]] CellGrid cell_grid(std::int64_t reach, Step step);
+  [[nodiscard]] LevelGrids cell_grids(const Extent& box, Margin margin, Step step);
 
   Buffer<Volume> sinks_;
   Buffer<double> temperatures_;

@@ -28,28 +28,61 @@ std::vector<Vec3l> periodic_shifts(const Space& space, std::int64_t reach) {
   return shifts;
 }
 
-}  // namespace
+bool meet(const Extent& a, const Extent& b) {
+  return !is_empty({highest(a.min, b.min), lowest(a.max, b.max)});
+}
 
-std::vector<Route> find_routes(const std::vector<Extent>& boxes, int rank, const Space& space,
-                               std::int64_t reach) {
+struct Routes {
   std::vector<Route> routes;
-  const Extent& own = boxes[rank];
-  for (const Vec3l shift : periodic_shifts(space, reach)) {
-    for (std::size_t parcel = shift == Vec3l{} ? 1 : 0; parcel < boxes.size(); ++parcel) {
-      const Extent& box = boxes[(rank + parcel) % boxes.size()];
-      const Extent wanted = box.grown(reach);
-      const Extent zone{highest(own.min, wanted.min - shift), lowest(own.max, wanted.max - shift)};
-      if (!is_empty(box) && !is_empty(zone))
-        routes.push_back({zone, shift, static_cast<Index>(parcel)});
+  std::vector<Giant> giants;
+  std::int64_t depth = 0;  ///< To which the bodies of any route may reach into the own box.
+};
+
+/// What is left of `box`, when it has shrunk by this, is clear of `hull`.
+std::int64_t depth_in(const Extent& box, const Extent& hull) {
+  std::int64_t depth = std::numeric_limits<std::int64_t>::max();
+  for (int axis = 0; axis < 3; ++axis) {
+    depth = std::min({depth, hull.max[axis] - box.min[axis], box.max[axis] - hull.min[axis]});
+  }
+  return depth;
+}
+
+/// The ways by which centres in the `own` box come within `reach` of a territory. Parcel k goes to
+/// the rank k places on, so parcel 0 holds the rank's images of its own grains.
+Routes find_routes(const Extent& own, const std::vector<Territory>& territories, int rank,
+                   const Space& space, std::int64_t reach) {
+  Routes found;
+  if (is_empty(own)) return found;
+  const Extent near = own.grown(reach);
+  for (const Vec3l shift : periodic_shifts(space, reach + largest_diameter / 2)) {
+    for (Index parcel = shift == Vec3l{} ? 1 : 0; parcel < territories.size(); ++parcel) {
+      const Territory& there = territories[(rank + parcel) % territories.size()];
+      if (is_empty(there.box)) continue;
+      Territory seen{{there.box.min - shift, there.box.max - shift}, {}};
+      if (!meet(near, seen.box.grown(largest_diameter / 2))) continue;
+      for (Giant giant : there.giants) {
+        giant.position = giant.position - shift;
+        if (near.grown(giant.radius).contains(giant.position)) seen.giants.push_back(giant);
+      }
+      const Extent hull = seen.hull();
+      if (!meet(near, hull)) continue;
+      const auto first = static_cast<Index>(found.giants.size());
+      found.giants.insert(found.giants.end(), seen.giants.begin(), seen.giants.end());
+      found.routes.push_back(
+          {hull, seen.box, first, static_cast<Index>(found.giants.size()), shift, parcel});
+      found.depth = std::max(found.depth, depth_in(own, hull));
     }
   }
-  return routes;
+  return found;
 }
+
+}  // namespace
 
 Halo::Halo(Machine& machine, const Space& space)
     : machine_(machine),
       space_(space),
       routes_(machine.device),
+      giants_(machine.device),
       counts_(machine.device),
       targets_(machine.device),
       slots_(machine.device),
@@ -77,22 +110,30 @@ Exchange Halo::messages(T* outbox, T* inbox, std::size_t width, Exchange exchang
   return exchange;
 }
 
-void Halo::gather(GrainStore& store, const std::vector<Extent>& boxes, std::int64_t reach,
-                  Step step) {
+void Halo::gather(GrainStore& store, const Extent& own_box,
+                  const std::vector<Territory>& territories, const SizeLevels& levels,
+                  Margin margin, Step step) {
   const Ranks& ranks = machine_.ranks;
-  const std::vector<Route> routes = find_routes(boxes, ranks.rank(), space_, reach);
-  FindGhosts find{store.view(), boxes[ranks.rank()].grown(-reach), routes_.assign(routes),
-                  static_cast<Index>(routes.size())};
+  const std::uint32_t largest = levels.largest();
+  const auto [routes, giants, depth] = find_routes(own_box, territories, ranks.rank(), space_,
+                                                   largest + margin.between(largest, largest));
+  FindGhosts find{store.view(),
+                  levels,
+                  margin,
+                  own_box.grown(-depth),
+                  routes_.assign(routes),
+                  static_cast<Index>(routes.size()),
+                  giants_.assign(giants)};
   const Index candidates = routes.empty() ? 0 : store.count();
-  std::vector<Index> sending(boxes.size());
+  std::vector<Index> sending(territories.size());
   if (candidates > 0) {
-    find.counts = counts_.zeroed(boxes.size());
+    find.counts = counts_.zeroed(territories.size());
     machine_.launcher.run(find, candidates, step, 64);
-    sending = counts_.read(boxes.size());
+    sending = counts_.read(territories.size());
   }
 
-  std::vector<std::uint64_t> by_rank(boxes.size());
-  for (std::size_t parcel = 0; parcel < boxes.size(); ++parcel)
+  std::vector<std::uint64_t> by_rank(territories.size());
+  for (std::size_t parcel = 0; parcel < territories.size(); ++parcel)
     by_rank[peer_of(parcel)] = sending[parcel];
   by_rank = ranks.all_to_all(by_rank);
   std::ranges::rotate(by_rank, by_rank.begin() + ranks.rank());
@@ -111,7 +152,7 @@ void Halo::gather(GrainStore& store, const std::vector<Extent>& boxes, std::int6
     std::vector<Index> starts = sent_;
     starts.back() = 0;
     find.counts = counts_.assign(starts);
-    find.export_count = find.counts + boxes.size();
+    find.export_count = find.counts + territories.size();
     find.targets = targets_.reserve(sent_.back());
     find.exports = exports_.reserve(sent_.back());
     find.ghosts = outbox;
@@ -134,23 +175,27 @@ void Halo::gather(GrainStore& store, const std::vector<Extent>& boxes, std::int6
 }
 
 void Halo::follow_sort(const Seat* seats, Index grains, Step step) {
-  all_tiles_ = (grains + tile_size - 1) / tile_size;
-  Index* rim = machine_.transport ? rim_before_.zeroed(all_tiles_ + 1) : nullptr;
+  const Index tiles = (grains + tile_size - 1) / tile_size;
+  Index* rim = machine_.transport ? rim_before_.zeroed(tiles + 1) : nullptr;
   machine_.launcher.run(
       RenumberGhosts{seats, exports_.data(), targets_.data(), slots_.reserve(ghosts_), sent_.back(),
                      ghosts_, first_ghost_, images_, rim},
       std::max(sent_.back(), ghosts_), step, 48);
   if (!machine_.transport) return;
-  machine_.launcher.scan(rim, all_tiles_ + 1, step);
-  machine_.launcher.run(SplitTiles{rim, all_tiles_, tiles_.reserve(all_tiles_)}, all_tiles_, step,
-                        8);
-  rim_tiles_ = rim_before_.at(all_tiles_);
+  machine_.launcher.scan(rim, tiles + 1, step);
   bodies_.reserve(sent_.back() + ghosts_);
 }
 
-void Halo::mark_exports(const Grains& grains, Step step) {
+void Halo::follow_lists(const Grains& grains, const Neighbours& lists, Step step) {
   if (sent_.back() > 0) first_export_.reserve(grains.count);
   machine_.launcher.run(MarkExports{grains, ghosting()}, sent_.back(), step, 40);
+  if (!machine_.transport) return;
+  all_tiles_ = (lists.rows + tile_size - 1) / tile_size;
+  const Index shared = lists.rows > lists.fine ? all_tiles_ - lists.fine / tile_size : 0;
+  machine_.launcher.run(
+      SplitTiles{rim_before_.data(), all_tiles_, shared, tiles_.reserve(all_tiles_)}, all_tiles_,
+      step, 8);
+  rim_tiles_ = shared + rim_before_.at(all_tiles_ - shared);
 }
 
 Ghosting Halo::ghosting() const {

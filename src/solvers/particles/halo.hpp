@@ -3,14 +3,10 @@
 #include "kernels/halo/ghosts.hpp"
 #include "parallel/machine.hpp"
 #include "schedule/step_graph.hpp"
+#include "solvers/particles/grading.hpp"
 #include "solvers/particles/grain_store.hpp"
 
 namespace saltation {
-
-/// The ways by which grains of rank `rank` come within `reach` of a box. Parcel k goes to the rank
-/// k places on, so parcel 0 holds the rank's images of its own grains.
-std::vector<Route> find_routes(const std::vector<Extent>& boxes, int rank, const Space& space,
-                               std::int64_t reach);
 
 /// The ghosts of one rank, and what keeps them fresh.
 class Halo {
@@ -24,10 +20,11 @@ class Halo {
   Halo(Machine& machine, const Space& space);
 
   /// Appends the ghosts to the grains. Collective.
-  void gather(GrainStore& store, const std::vector<Extent>& boxes, std::int64_t reach, Step step);
+  void gather(GrainStore& store, const Extent& own_box, const std::vector<Territory>& territories,
+              const SizeLevels& levels, Margin margin, Step step);
   void follow_sort(const Seat* seats, Index grains, Step step);
   /// Must come after the lists, which reset the tags.
-  void mark_exports(const Grains& grains, Step step);
+  void follow_lists(const Grains& grains, const Neighbours& lists, Step step);
 
   [[nodiscard]] Index ghosts() const { return ghosts_; }
   [[nodiscard]] Ghosting ghosting() const;
@@ -55,6 +52,7 @@ class Halo {
   std::vector<Index> sent_, received_;  ///< Where each parcel begins, then the total.
   Index first_ghost_ = 0, ghosts_ = 0, images_ = 0, rim_tiles_ = 0, all_tiles_ = 0;
   Buffer<Route> routes_;
+  Buffer<Giant> giants_;
   Buffer<Index> counts_, targets_, slots_, first_export_, rim_before_, tiles_;
   Buffer<Export> exports_;
   Buffer<Grain> newcomers_;

@@ -6,10 +6,15 @@
 #include <bit>
 
 #include "base/error.hpp"
+#include "kernels/particles/strands.hpp"
 
 namespace saltation {
+namespace {
 
-CellGrid make_cell_grid(const Extent& box, std::int64_t reach, std::size_t count, Vec3d spread) {
+/// The most neighbours in a strand. A step lasts at least as long as one thread's contacts take.
+constexpr Index strand_length = 12;
+
+CellGrid make_cell_grid(const Extent& box, std::int64_t reach, double most_cells, Vec3d spread) {
   // A little wider than the reach, so that rounding cannot put neighbours two cells apart.
   const std::int64_t cell = reach + reach / 4096;
   const Extent padded = box.grown(cell);
@@ -19,7 +24,6 @@ CellGrid make_cell_grid(const Extent& box, std::int64_t reach, std::size_t count
                             static_cast<double>(cell)) +
                  2;
   }
-  const double most_cells = std::clamp(6.0 * static_cast<double>(count), 4096.0, 1.5e9);
   const bool folded = size.x * size.y * size.z > most_cells;
   while (size.x * size.y * size.z > most_cells) {
     const auto slack = [&](int axis) {
@@ -33,53 +37,119 @@ CellGrid make_cell_grid(const Extent& box, std::int64_t reach, std::size_t count
   return {padded.min, 1 / static_cast<double>(cell), cells, band_bits, folded};
 }
 
+}  // namespace
+
+LevelGrids make_level_grids(const Extent& box, const SizeLevels& levels, Margin margin,
+                            const std::function<std::size_t(Index)>& count, Vec3d spread) {
+  LevelGrids grids{.levels = levels};
+  for (Index level = 0; level < levels.count; ++level) {
+    const std::uint32_t radius = levels.radius[level];
+    const double most_cells =
+        std::clamp(6.0 * static_cast<double>(count(level)), 4096.0, 1.5e9 / levels.count);
+    grids.grids[level] =
+        make_cell_grid(box.grown(radius + margin.between(radius, levels.largest())),
+                       margin.reach(radius, radius), most_cells, spread);
+    grids.first_cell[level + 1] = grids.first_cell[level] + grids.grids[level].cells();
+  }
+  return grids;
+}
+
 NeighbourSearch::NeighbourSearch(Launcher& launcher, bool rolling)
     : launcher_(launcher),
       rolling_(rolling),
       starts_(launcher.device()),
+      counts_(launcher.device()),
+      first_strands_(launcher.device()),
+      index_(launcher.device()),
       seats_(launcher.device()),
       words_(launcher.device()),
-      census_(launcher.device()) {}
+      census_(launcher.device()),
+      strands_(launcher.device()),
+      pools_(launcher.device()) {}
 
-void NeighbourSearch::sort(GrainStore& store, const CellGrid& grid, Step step) {
-  grid_ = grid;
+Neighbours NeighbourSearch::view() const {
+  return {words_.data(),         width_,       fine_, rows_, strands_.data(),
+          first_strands_.data(), pools_.data()};
+}
+
+void NeighbourSearch::sort(GrainStore& store, const LevelGrids& grids, Step step) {
+  grids_ = grids;
   const Index count = store.count();
-  Index* starts = starts_.zeroed(std::size_t{grid.cells()} + 1);
+  Index* starts = starts_.zeroed(std::size_t{grids.cells()} + 1);
   Seat* seats = seats_.reserve(count);
-  launcher_.run(CountCells{store.view(), grid, starts, seats}, count, step, 76);
-  launcher_.scan(starts, std::size_t{grid.cells()} + 1, step);
+  launcher_.run(CountCells{store.view(), grids, starts, seats}, count, step, 76);
+  launcher_.scan(starts, std::size_t{grids.cells()} + 1, step);
   launcher_.run(SortGrains{store.view(), store.spare_view(), starts, seats}, count, step,
                 2 * sizeof(Grain) + 16);
-  store.adopt_spare(starts_.at(grid.cells()));
+  store.adopt_spare(starts_.at(grids.cells()));
+  fine_ = grids.levels.count > 1 ? starts_.at(grids.first_cell[1]) : store.count();
+  rows_ = store.count();
+}
+
+std::size_t NeighbourSearch::words_for(std::size_t rows) const {
+  return (rows + tile_size - 1) / tile_size * tile_size * width_ * words_per_slot(rolling_);
 }
 
 void NeighbourSearch::list(const Grains& grains, const Stash& stash, const Space& space,
-                           Sinks sinks, std::uint32_t skin, Step step) {
-  const std::size_t tiles = (std::size_t{grains.count} + tile_size - 1) / tile_size;
-  ListCensus census{};
+                           Sinks sinks, Margin margin, Step step) {
+  const bool has_coarse = fine_ < grains.count;
+  if (has_coarse) width_ = std::max(width_, strand_length);
   for (;;) {
-    words_.reserve(tiles * tile_size * width_ * words_per_slot(rolling_));
-    launcher_.run(ListNeighbours{grains, grid_, starts_.data(), view(), stash, space, sinks, skin,
-                                 census_.zeroed(1)},
-                  grains.count, step,
-                  80 + bytes_per_grain_ + sizeof *stash.keys * close_per_grain_);
-    census = census_.at(0);
-    if (census.widest <= width_) break;
-    if (census.widest > Tag::max_neighbours) {
-      throw Error(ExitCode::machine,
-                  fmt::format("a grain has {} neighbours, and a list holds {}; narrow the range of "
-                              "sizes, or set a smaller execution.skin",
-                              census.widest, Tag::max_neighbours));
-    }
-    // The first lists fit exactly; those that have grown once are likely to again.
-    width_ = census.widest + (width_ == 0 ? 0 : census.widest / 4);
-    width_ = std::min(width_, Index{Tag::max_neighbours});
+    words_.reserve(words_for(rows_));
+    const Listing listing{grains, grids_, starts_.data(), view(), stash,
+                          {},     space,  sinks,          margin, census_.zeroed(1)};
+    if (list_fine(listing, step) && (!has_coarse || list_coarse(listing, step))) break;
   }
-  const double share = static_cast<double>(ListCensus::sample) / std::max(grains.count, 1U);
-  const auto close = static_cast<double>(census.close_and_listed >> 32);
-  const auto listed = static_cast<double>(static_cast<Index>(census.close_and_listed));
+  listed_ = width_ > 0;
+  const double share = static_cast<double>(ListCensus::sample) / std::max(rows_, 1U);
+  const auto close = static_cast<double>(found_.close_and_listed >> 32);
+  const auto listed = static_cast<double>(static_cast<Index>(found_.close_and_listed));
   close_per_grain_ = share * close;
   bytes_per_grain_ = share * (4 * listed + 8.0 * (words_per_slot(rolling_) - 1) * close);
+}
+
+bool NeighbourSearch::list_fine(const Listing& listing, Step step) {
+  launcher_.run(ListNeighbours{listing}, fine_, step,
+                80 + bytes_per_grain_ + sizeof *listing.stash.keys * close_per_grain_);
+  found_ = census_.at(0);
+  if (found_.widest <= width_) return true;
+  if (found_.widest > Tag::max_neighbours) {
+    throw Error(ExitCode::machine,
+                fmt::format("a grain has {} neighbours of its own size or larger, and a list holds "
+                            "{}; check that grains do not start inside one another, or set a "
+                            "smaller execution.skin",
+                            found_.widest, Tag::max_neighbours));
+  }
+  // The first lists fit exactly; those that have grown once are likely to again.
+  width_ = found_.widest + (listed_ ? found_.widest / 4 : 0);
+  width_ = std::min(width_, Index{Tag::max_neighbours});
+  return false;
+}
+
+bool NeighbourSearch::list_coarse(Listing listing, Step step) {
+  const Grains& grains = listing.grains;
+  const Index coarse = grains.count - fine_;
+  const double meeting = sizeof(Spin) + bytes_per_grain_ / 4;
+  Index* counts = counts_.zeroed(coarse);
+  Index* firsts = first_strands_.zeroed(std::size_t{coarse} + 1);
+  launcher_.run(MeetCoarse{listing, counts, false}, grains.count, step, meeting);
+  launcher_.run(CountStrands{grains, fine_, strand_length, counts, firsts, listing.census}, coarse,
+                step, sizeof(Spin) + sizeof(Label));
+  launcher_.scan(firsts, std::size_t{coarse} + 1, step);
+  const Index strands = first_strands_.at(coarse);
+  rows_ = fine_ + strands;
+  if (words_for(rows_) > words_.capacity()) return false;
+
+  const std::size_t places = std::bit_ceil(2 * std::size_t{census_.at(0).indexed} + 1);
+  strands_.reserve(strands);
+  pools_.zeroed(coarse);
+  listing.neighbours = view();
+  listing.index = {index_.zeroed(places), static_cast<Index>(places - 1)};
+  launcher_.run(LayStrands{listing, counts}, strands, step, sizeof(Strand) + sizeof(Label));
+  launcher_.run(MeetCoarse{listing, counts, true}, grains.count, step, meeting);
+  launcher_.run(OrderStrands{listing}, strands, step, 80 + bytes_per_grain_);
+  found_ = census_.at(0);
+  return true;
 }
 
 }  // namespace saltation

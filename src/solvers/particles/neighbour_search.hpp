@@ -1,42 +1,54 @@
 #pragma once
 
+#include <functional>
+
 #include "kernels/particles/search.hpp"
 #include "solvers/particles/contact_stash.hpp"
 #include "solvers/particles/grain_store.hpp"
 
 namespace saltation {
 
-/// Cells for `count` grains in `box`. Folding spares the axes along which `spread`, the extent of
-/// the bulk of the grains, is long.
-CellGrid make_cell_grid(const Extent& box, std::int64_t reach, std::size_t count, Vec3d spread);
+/// Cells for the spheres that reach into `box`, of which a level has `count(level)`. Folding spares
+/// the axes along which `spread`, the extent of the bulk of the grains, is long.
+LevelGrids make_level_grids(const Extent& box, const SizeLevels& levels, Margin margin,
+                            const std::function<std::size_t(Index)>& count, Vec3d spread);
 
 /// Sorts grains into cells and lists their neighbours.
 class NeighbourSearch {
  public:
   NeighbourSearch(Launcher& launcher, bool rolling);
 
-  [[nodiscard]] Neighbours view() const { return {words_.data(), width_}; }
+  [[nodiscard]] Neighbours view() const;
   /// Where the last sort put each grain.
   [[nodiscard]] const Seat* seats() const { return seats_.data(); }
-  /// What the lists and their history add to a step's traffic, for the mean grain.
+  /// What the lists and their history add to a step's traffic, for the mean row.
   [[nodiscard]] double bytes_per_grain() const { return bytes_per_grain_; }
-  /// The neighbours that touched the mean grain, or nearly did, when they were listed.
+  /// The neighbours in the mean row that touched, or nearly did, when they were listed.
   [[nodiscard]] double close_per_grain() const { return close_per_grain_; }
 
   /// Drops the grains that are gone.
-  void sort(GrainStore& store, const CellGrid& grid, Step step);
+  void sort(GrainStore& store, const LevelGrids& grids, Step step);
   void list(const Grains& grains, const Stash& stash, const Space& space, Sinks sinks,
-            std::uint32_t skin, Step step);
+            Margin margin, Step step);
 
  private:
+  [[nodiscard]] std::size_t words_for(std::size_t rows) const;
+  /// These return whether there was room. If not, the width or the count of rows has grown.
+  [[nodiscard]] bool list_fine(const Listing& listing, Step step);
+  [[nodiscard]] bool list_coarse(Listing listing, Step step);
+
   Launcher& launcher_;
   bool rolling_;
-  CellGrid grid_{};
-  Buffer<Index> starts_;
+  bool listed_ = false;
+  LevelGrids grids_{};
+  Buffer<Index> starts_, counts_, first_strands_, index_;
   Buffer<Seat> seats_;
   Buffer<std::uint32_t> words_;
   Buffer<ListCensus> census_;
-  Index width_ = 0;
+  Buffer<Strand> strands_;
+  Buffer<Pool> pools_;
+  ListCensus found_{};
+  Index width_ = 0, fine_ = 0, rows_ = 0;
   double bytes_per_grain_ = 0, close_per_grain_ = 0;
 };
 

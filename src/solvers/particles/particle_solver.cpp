@@ -36,7 +36,7 @@ bool ParticleSolver::prepare(Step step, Step /*end*/) {
   // Lists that a feed cuts short say nothing of the best skin.
   if (rebuilds_++ > 0 && worn_out) {
     last_life_ = step - built_at_;
-    skin_.adapt(last_life_);
+    skin_.adapt(last_life_, system_.grading.typical_diameter());
   }
   gauges_.keep_departed(step);
   system_.rebuild(skin_.width(), step);

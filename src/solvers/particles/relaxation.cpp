@@ -17,7 +17,7 @@ class Relaxation {
       : system_(system),
         recipes_(system.machine.device, recipes),
         crowding_(system.machine.device) {
-    system_.rebuild(Relax::skin, 0);
+    rebuild();
   }
 
   /// Returns what each group was like before the round.
@@ -26,13 +26,13 @@ class Relaxation {
     const std::size_t groups = recipes_.capacity();
     machine.launcher.run(Relax{system_.grains(), system_.search.view(), system_.rolling,
                                system_.halo.ghosting(), system_.walls.view(), system_.walls.near(),
-                               recipes_.data(), crowding_.zeroed(groups), moves},
-                         system_.store.count(), 0, 128 + system_.search.bytes_per_grain());
+                               recipes_.data(), crowding_.zeroed(groups), skin_, range_, moves},
+                         system_.search.view().rows, 0, 128 + system_.search.bytes_per_grain());
     std::vector<Crowding> found = crowding_.read(groups);
     machine.ranks.sum(std::span(&found.front().overlaps, groups * sizeof(Crowding) / 8));
     system_.halo.exchange_now(system_.grains(), 0);
     system_.store.flip();
-    if (std::ranges::any_of(found, &Crowding::stale)) system_.rebuild(Relax::skin, 0);
+    if (std::ranges::any_of(found, &Crowding::stale)) rebuild();
     return found;
   }
 
@@ -40,7 +40,7 @@ class Relaxation {
   void free_trapped(std::int64_t overlaps) {
     if (4 * redraw(0) < std::max<std::int64_t>(overlaps, 1)) return;
     redraw(++draws_);
-    system_.rebuild(Relax::skin, 0);
+    rebuild();
   }
 
   void release() {
@@ -49,13 +49,23 @@ class Relaxation {
   }
 
  private:
+  /// Among grains of much the same size the skin covers their swelling too.
+  void rebuild() {
+    const std::optional<double> typical = system_.grading.typical_diameter();
+    skin_ = static_cast<std::uint32_t>(typical.value_or(largest_diameter) / 2);
+    const std::uint32_t swollen = typical ? 0 : largest_diameter / Relax::swelling;
+    const std::uint32_t range = (skin_ - swollen) / 2 - skin_ / 1024;
+    range_ = static_cast<float>(range);
+    system_.rebuild(skin_, 0, typical ? 1.0F / Relax::swelling : 0);
+  }
+
   std::int64_t redraw(std::uint64_t draw) {
     Machine& machine = system_.machine;
     Buffer<std::int64_t> overlaps(machine.device);
     machine.launcher.run(
         Redraw{system_.grains(), system_.search.view(), system_.rolling, system_.walls.view(),
                system_.scale.space, recipes_.data(), draw, overlaps.zeroed(1)},
-        system_.store.count(), 0, 128 + system_.search.bytes_per_grain());
+        system_.search.view().rows, 0, 128 + system_.search.bytes_per_grain());
     return machine.ranks.sum(overlaps.at(0));
   }
 
@@ -63,6 +73,8 @@ class Relaxation {
   Buffer<Recipe> recipes_;
   Buffer<Crowding> crowding_;
   std::uint64_t draws_ = 0;
+  std::uint32_t skin_ = 0;
+  float range_ = 0;
 };
 
 std::int64_t total(const std::vector<Crowding>& found, std::int64_t Crowding::*field) {

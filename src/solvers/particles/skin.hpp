@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "kernels/particles/grains.hpp"
-#include "solvers/particles/scale.hpp"
+#include "solvers/particles/grading.hpp"
 
 namespace saltation {
 
@@ -12,12 +12,12 @@ namespace saltation {
 class Skin {
  public:
   Skin(const Scale& scale, std::optional<double> metres)
-      : diameter_(std::min(2 * scale.smallest_diameter,
-                           (scale.smallest_diameter + largest_diameter) / 2)),
+      : widest_(std::min(2 * scale.smallest_diameter,
+                         (scale.smallest_diameter + largest_diameter) / 2)),
         fixed_(metres.has_value()),
         // The low words of a position tell neighbours apart only up to a skin of one diameter.
         width_(metres ? std::clamp(*metres / scale.metres, 4096.0, 1.0 * largest_diameter)
-                      : 0.15 * diameter_) {}
+                      : 0.15 * (is_graded(scale) ? scale.smallest_diameter : widest_)) {}
 
   [[nodiscard]] std::uint32_t width() const { return static_cast<std::uint32_t>(width_); }
   /// How far a grain or a wall may move.
@@ -25,16 +25,27 @@ class Skin {
 
   /// A step costs more in proportion to the skin, and rebuilds less in proportion to its inverse,
   /// so the best goes as the root of the speed that the last lists' life implies.
-  void adapt(Step lasted) {
+  void adapt(Step lasted, std::optional<double> typical_diameter) {
     if (fixed_) return;
+    const double diameter = typical_diameter.value_or(widest_);
     const double stride = range() / static_cast<double>(lasted);
-    const double best = std::max(std::sqrt(20 * stride * diameter_), 0.1 * diameter_);
+    const double best = std::max(std::sqrt(20 * stride * diameter), 0.1 * diameter);
     width_ =
-        std::min({std::clamp(best, width_ / 2, width_ * 2), diameter_, 1.0 * largest_diameter});
+        std::min({std::clamp(best, width_ / 2, width_ * 2), diameter, widest_, 1.0 * largest_diameter});
+  }
+
+  /// The slots of the lists, for each grain of a packed bed.
+  [[nodiscard]] double likely_slots(const Scale& scale) const {
+    // All rows are as wide as that of the largest fine grain with the smallest packed around it.
+    // Coarse grains add their rows, and hold each of those neighbours a second time.
+    const bool graded = is_graded(scale);
+    const double ratio = graded ? 2 : largest_diameter / scale.smallest_diameter;
+    const double shell = ratio + 1 + 2 * width() / scale.smallest_diameter;
+    return (graded ? 1.25 : 1) * (0.64 * (shell * shell * shell - ratio * ratio * ratio) + 8);
   }
 
  private:
-  double diameter_;
+  double widest_;  ///< Also the typical diameter, where sizes are much the same.
   bool fixed_;
   double width_;
 };

@@ -112,7 +112,7 @@ bool StepKernels::varies() const {
 void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures,
                             double range) const {
   with_rule(system_.setup.contacts, [&]<class Rule>() {
-    const Halo::Part all{nullptr, system_.store.count()};
+    const Halo::Part all{nullptr, system_.search.view().rows};
     const TouchWalls<Rule> touch = touch_walls<Rule>(wall_totals, {});
     const Launch walls = Launch::of(touch, system_.walls.rows(), system_.walls.bytes_per_row());
     const Launch grains = sweep<Rule>(all, departures, range);
@@ -155,7 +155,7 @@ void StepKernels::observe(Step step, Tally wall_forces, Census census) const {
                               system_.walls.bytes_per_row());
     ready.kernel.name = "output.touch_walls";
     launcher.run(ready, step);
-    launcher.run(Observe<Rule>{forces<Rule, PlainFetch>(), census, brake_}, system_.store.count(),
+    launcher.run(Observe<Rule>{forces<Rule, PlainFetch>(), census, brake_}, system_.search.view().rows,
                  step, 2 * sizeof(Body) + system_.search.bytes_per_grain() / 2);
   });
 }
@@ -167,7 +167,7 @@ void StepKernels::inspect(Step step, Tally scratch, Census census, const Inspect
                               system_.walls.bytes_per_row());
     walls.kernel.name = "output.touch_walls";
     if (census.moments != nullptr) launcher.run(walls, step);
-    launcher.run(InspectContacts<Rule>{forces<Rule, PlainFetch>(), wanted}, system_.store.count(),
+    launcher.run(InspectContacts<Rule>{forces<Rule, PlainFetch>(), wanted}, system_.search.view().rows,
                  step, sizeof(Body) + system_.search.bytes_per_grain() / 2);
   });
 }

@@ -17,18 +17,26 @@ SiteSearch::SiteSearch(GrainSystem& system)
       taken_(system.machine.device),
       taken_before_(system.machine.device) {}
 
-Sites SiteSearch::lay_out(const Region& region, Index count) {
-  constexpr auto reach = largest_diameter + static_cast<std::int64_t>(2 * fill_allowance);
+Sites SiteSearch::lay_out(const Region& region, std::span<const std::uint32_t> radii) {
+  SizeBins bins{};
+  for (const std::uint32_t radius : radii) {
+    SizeBin& bin = bins[SizeBin::of(radius)];
+    bin = {bin.count + Sites::tries, std::max(bin.largest, radius)};
+  }
+  const SizeLevels levels = levels_of(bins);
+  const Margin margin{Sites::skin};
   const auto [min, max] = bounds(region);
   const Scale& scale = system_.scale;
-  const Extent zone =
-      Extent{nearest(scale.position(min)), nearest(scale.position(max))}.grown(reach);
-  const CellGrid grid = make_cell_grid(zone, reach, count, {});
+  const Extent zone = Extent{nearest(scale.position(min)), nearest(scale.position(max))}.grown(
+      margin.reach(levels.largest(), 0));
+  const LevelGrids grids = make_level_grids(
+      zone, levels, margin, [&](Index level) { return count_in_level(bins, levels, level); }, {});
+  const std::size_t count = radii.size() * Sites::tries;
   return {sites_.reserve(count),
           blocked_.zeroed(count),
           zone,
-          grid,
-          starts_.zeroed(std::size_t{grid.cells()} + 1),
+          grids,
+          starts_.zeroed(std::size_t{grids.cells()} + 1),
           sorted_.reserve(count)};
 }
 
@@ -47,12 +55,12 @@ std::vector<Index> SiteSearch::find(const Region& region, std::span<const std::u
   Launcher& launcher = system_.machine.launcher;
   const auto grains = static_cast<Index>(radii.size());
   const Index count = grains * Sites::tries;
-  const Sites sites = lay_out(region, count);
+  const Sites sites = lay_out(region, radii);
   system_.walls.pose(step, step + 1);
   launcher.run(DrawSites{sites, radii_.assign(radii), system_.scale.volume(region),
                          system_.walls.view(), system_.scale.space, seed, seats_.reserve(count)},
                count, step, sizeof(GrainSite) + sizeof(Seat));
-  launcher.scan(sites.starts, std::size_t{sites.grid.cells()} + 1, step);
+  launcher.scan(sites.starts, std::size_t{sites.grids.cells()} + 1, step);
   launcher.run(SortSites{sites, seats_.data()}, count, step, sizeof(Seat) + 2 * sizeof(Index));
   block(sites, count, step);
 

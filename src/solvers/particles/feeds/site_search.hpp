@@ -18,7 +18,7 @@ class SiteSearch {
   [[nodiscard]] const GrainSite* sites() const { return sites_.data(); }
 
  private:
-  [[nodiscard]] Sites lay_out(const Region& region, Index count);
+  [[nodiscard]] Sites lay_out(const Region& region, std::span<const std::uint32_t> radii);
   void block(const Sites& sites, Index count, Step step);
 
   GrainSystem& system_;

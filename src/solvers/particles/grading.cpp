@@ -1,0 +1,135 @@
+#include "solvers/particles/grading.hpp"
+
+#include <algorithm>
+
+namespace saltation {
+namespace {
+
+/// For each rank. Every grain near a face is tried against the giants that cross it.
+constexpr std::size_t most_giants = 1024;
+
+void merge(SizeBin& into, SizeBin bin) {
+  into = {into.count + bin.count, std::max(into.largest, bin.largest)};
+}
+
+Extent bounds_of(const Giant& giant) {
+  return Extent{giant.position, giant.position + Vec3l{1, 1, 1}}.grown(giant.radius);
+}
+
+/// The harmonic mean, which a few boulders leave alone.
+double mean_diameter(const SizeBins& bins) {
+  double count = 0;
+  double inverses = 0;
+  for (const SizeBin bin : bins) {
+    count += bin.count;
+    if (bin.count > 0) inverses += bin.count / (2.0 * bin.largest);
+  }
+  return count > 0 ? count / inverses : 0;
+}
+
+}  // namespace
+
+SizeLevels levels_of(const SizeBins& bins) {
+  SizeLevels levels{.count = 0};
+  double limit = 0;
+  for (auto bin = bins.rbegin(); bin != bins.rend(); ++bin) {
+    if (bin->largest == 0) continue;
+    if (bin->largest > limit && levels.count < SizeLevels::most) {
+      ++levels.count;
+      limit = 1.8 * bin->largest;
+    }
+    levels.radius[levels.count - 1] = bin->largest;
+  }
+  return levels.count > 0 ? levels : SizeLevels{};
+}
+
+std::size_t count_in_level(const SizeBins& bins, const SizeLevels& levels, Index level) {
+  std::size_t count = 0;
+  for (const SizeBin bin : bins) count += levels.of(bin.largest) == level ? bin.count : 0;
+  return count;
+}
+
+Extent Territory::hull() const {
+  Extent hull = box;
+  for (const Giant& giant : giants) {
+    const Extent bounds = bounds_of(giant);
+    hull = {lowest(hull.min, bounds.min), highest(hull.max, bounds.max)};
+  }
+  return hull;
+}
+
+Grading::Grading(Machine& machine, const Scale& scale)
+    : machine_(machine),
+      scale_(scale),
+      by_rank_(machine.ranks.size()),
+      bins_(machine.device),
+      giants_(machine.device),
+      found_(machine.device) {
+  if (is_graded(scale)) typical_ = scale.smallest_diameter;
+}
+
+void Grading::survey(const Grains& grains, Step step) {
+  if (!is_graded(scale_)) return;
+  constexpr std::size_t size = std::size_t{SurveySizes::copies} * SizeBin::bins;
+  machine_.launcher.run(SurveySizes{grains, bins_.zeroed(size)}, grains.count, step, 32);
+  const std::vector<SizeBin> copies = bins_.read(size);
+  SizeBins own{};
+  for (std::size_t k = 0; k < size; ++k) merge(own[k % SizeBin::bins], copies[k]);
+  by_rank_ = machine_.ranks.gather(own);
+
+  SizeBins all{};
+  for (const SizeBins& bins : by_rank_) {
+    for (Index k = 0; k < SizeBin::bins; ++k) merge(all[k], bins[k]);
+  }
+  levels_ = levels_of(all);
+  // A few fines may gather, and their lists must not then grow without bound.
+  typical_ = std::clamp(mean_diameter(all), scale_.smallest_diameter, 3 * scale_.smallest_diameter);
+}
+
+std::size_t Grading::others_than(Index level) const {
+  std::size_t count = 0;
+  for (Index other = 0; other < levels_.count; ++other) {
+    if (other != level) count += count_in_level(by_rank_[machine_.ranks.rank()], levels_, other);
+  }
+  return count;
+}
+
+std::uint32_t Grading::common_radius(const SizeBins& bins) const {
+  Index level = levels_.count - 1;
+  for (std::size_t giants = 0; level > 0; --level) {
+    giants += count_in_level(bins, levels_, level);
+    if (giants > most_giants) break;
+  }
+  return levels_.radius[level];
+}
+
+std::vector<Territory> Grading::territories(const Grains& grains, const std::vector<Extent>& boxes,
+                                            Step step) {
+  const Ranks& ranks = machine_.ranks;
+  std::vector<Territory> territories;
+  territories.reserve(boxes.size());
+  for (const Extent& box : boxes) {
+    const std::uint32_t common = common_radius(by_rank_[territories.size()]);
+    territories.push_back({box.contains(box.min) ? box.grown(common) : box, {}});
+  }
+  const bool has_ghosts = ranks.size() > 1 || scale_.space.periodic != Vec3<bool>{};
+  if (levels_.count == 1 || !has_ghosts) return territories;
+
+  machine_.launcher.run(FindGiants{grains, common_radius(by_rank_[ranks.rank()]),
+                                   giants_.reserve(most_giants), found_.zeroed(1)},
+                        grains.count, step, sizeof(Place));
+  std::vector<Giant> own = giants_.read(found_.at(0));
+  std::erase_if(own, [box = territories[ranks.rank()].box](const Giant& giant) {
+    const Extent bounds = bounds_of(giant);
+    return box.contains(bounds.min) && box.contains(bounds.max);
+  });
+  const std::vector<std::size_t> counts = ranks.gather(own.size());
+  const std::vector<Giant> all = ranks.concatenate(own);
+  const Giant* next = all.data();
+  for (std::size_t rank = 0; rank < counts.size(); next += counts[rank++]) {
+    territories[rank].giants.assign(next, next + counts[rank]);
+  }
+  return territories;
+}
+
+}  // namespace saltation
