@@ -85,6 +85,15 @@ SALTATION_HD void fence() {
 #endif
 }
 
+/// On a GPU all lanes of a warp must call it together, with the same target.
+SALTATION_HD void add_across_warp(std::int64_t* target, std::int64_t amount) {
+#ifdef __CUDA_ARCH__
+  for (int apart = 16; apart > 0; apart /= 2) amount += __shfl_down_sync(~0U, amount, apart);
+  if (threadIdx.x % 32 != 0) return;
+#endif
+  if (amount != 0) atomic_add(target, amount);
+}
+
 /// Reserves `amount` places on a busy counter and returns the first. The lanes of a warp that want
 /// the same counter get consecutive places with one atomic.
 template <class T>

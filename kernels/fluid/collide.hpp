@@ -21,18 +21,25 @@ struct Sponge {
 /// Owned cells that follow one another, for a sweep in parts.
 inline constexpr Index cells_per_tile = 64;
 
+/// For a fluid without resolved grains. With them, see coupling/resolved/cover.hpp.
+struct NoCovers {
+  [[nodiscard]] SALTATION_HD static bool at(Index /*index*/) { return false; }
+};
+
 /// Streams and collides each cell. It knows no boundary: what comes in over one is put in its slot
 /// between two sweeps.
-template <class Stored, Model Kind>
+template <class Stored, Model Kind, class Covers = NoCovers>
 struct Collide {
   static constexpr auto name = "fluid.collide";
   static constexpr int min_blocks = Kind == Model::bare ? 8 : 7;
+  static constexpr int covered = 256;  ///< Beside the number of a solid.
 
   Flow flow;
   Relaxation relaxation;
   Sponge sponge;
   Brake brake;
   const Index* tiles;  ///< Null for all cells.
+  Covers covers{};
 
   [[nodiscard]] SALTATION_HD Index owned_index(Index item) const {
     return tiles == nullptr ? item
@@ -50,7 +57,7 @@ struct Collide {
   }
 
   [[nodiscard]] SALTATION_HD int solid_at(Index index) const {
-    return Kind == Model::bare ? 0 : flow.solids.at(index);
+    return (Kind == Model::bare ? 0 : flow.solids.at(index)) | (covers.at(index) ? covered : 0);
   }
 
   SALTATION_HD void fail(Cell cell, Step step) const {
@@ -68,14 +75,17 @@ struct Collide {
 
   [[nodiscard]] SALTATION_HD bool relax(Populations& f, Cell cell, std::size_t index, int solid,
                                         Step step) const {
-    const Moments before(f);
+    Moments before(f);
+    Relaxation own = relaxation;
     Surroundings around{};
-    Vec3f velocity = before.momentum;
-    if constexpr (Kind != Model::bare) {
-      around = sponge.around(cell, flow.forcing.at(index, step));
-      velocity = scale_add(0.5F, around.force, velocity);
+    if constexpr (Kind != Model::bare) around = sponge.around(cell, flow.forcing.at(index, step));
+    if constexpr (!std::is_same_v<Covers, NoCovers>) {
+      if (solid >= covered) covers.act(before, own, around.force, index, solid != covered, step);
+      solid = Kind == Model::bare ? 0 : solid & (covered - 1);
     }
-    Moments after = relaxation.collided<Kind>(before, velocity, around);
+    Vec3f velocity = before.momentum;
+    if constexpr (Kind != Model::bare) velocity = scale_add(0.5F, around.force, velocity);
+    Moments after = own.collided<Kind>(before, velocity, around);
     if (solid != 0) {
       // A solid cell takes its density from its neighbours, and so is ready when a wall uncovers
       // it.
@@ -89,8 +99,8 @@ struct Collide {
 
 /// The same sweep with two cells of a row for each thread of a GPU, which halves the accesses to
 /// memory. The rows must start and end at even cells.
-template <class Stored, Model Kind>
-struct CollidePairs : Collide<Stored, Kind> {
+template <class Stored, Model Kind, class Covers = NoCovers>
+struct CollidePairs : Collide<Stored, Kind, Covers> {
   static constexpr int tile_threads = 128;
   static constexpr int tile_shared_bytes = 0;
   static constexpr bool gpu_only = true;
@@ -101,9 +111,9 @@ struct CollidePairs : Collide<Stored, Kind> {
   [[nodiscard]] Index tiles() const { return (items / 2 + tile_threads - 1) / tile_threads; }
 };
 
-template <class Stored, Model Kind>
-__attribute__((flatten)) void run_items(const Collide<Stored, Kind>& kernel, Index first, Index end,
-                                        Step step) {
+template <class Stored, Model Kind, class Covers>
+__attribute__((flatten)) void run_items(const Collide<Stored, Kind, Covers>& kernel, Index first,
+                                        Index end, Step step) {
   const Flow& flow = kernel.flow;
   constexpr int longest = 256;
   const auto run = [&](Cell start, int count) {

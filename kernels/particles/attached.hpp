@@ -23,9 +23,14 @@ struct alignas(16) OutsideLoad {
   float spare;
 };
 
-/// What a coupling remembers of a grain from one step of the fluid to the next.
+/// What the resolved coupling keeps of a grain from one step of the fluid to the next.
 struct alignas(16) CouplingMemory {
-  Vec3f vectors[4];
+  Vec3f load;  ///< Without lubrication.
+  float warmth;
+  Vec3f velocity;
+  std::uint32_t met;  ///< Whether the rest is known.
+  Vec3f surface_spin;
+  float spare = 0;
 };
 
 struct Birth {

@@ -160,6 +160,12 @@ struct Grains {
     return position_of(place[at(step) + i], label[i]);
   }
 
+  /// Only a ghost's low words are renewed, so it keeps the first ones in place of a remainder.
+  [[nodiscard]] SALTATION_HD Vec3l ghost_position(Index i, Step step) const {
+    const Place first{remainder[i].linear};
+    return position_of(first, label[i]) + separation(place[at(step) + i], first).as<std::int64_t>();
+  }
+
   [[nodiscard]] SALTATION_HD Grain grain(Index i, Step step) const {
     return {body(at(step) + i), remainder[i], label[i]};
   }

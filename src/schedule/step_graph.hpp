@@ -53,6 +53,16 @@ class StepGraph {
   /// Offers a cooperative kernel, from loop_of(), whose phases are the launches in order.
   void offer_loop(const void* loop) { loop_ = loop; }
 
+  /// Puts a launch before all tasks of every form.
+  void prepend(const Launch& launch) {
+    for (const auto& form : forms_) form.second->prepend(launch);
+    for (Task& task : tasks_) {
+      for (TaskId& earlier : task.after) ++earlier;
+    }
+    tasks_.insert(tasks_.begin(), {launch});
+    loop_ = nullptr;
+  }
+
   /// Adds the slower tasks to every form, after all others. Those of the `meeting` come at the
   /// start of every `interval`th cycle, and may touch what both kinds of step do.
   void add_cycle(Step substeps, Step interval, const StepGraph& meeting, const StepGraph& beside) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -27,6 +28,10 @@ struct Readings {
   /// Three columns, ending in x, y and z.
   void add(const std::string& stem, Vec3d value) {
     for (int axis = 0; axis < 3; ++axis) add(stem + "xyz"[axis], value[axis]);
+  }
+  /// The column must be there, and hold a real number.
+  double& entry(const std::string& column) {
+    return std::get<double>(values.at(std::ranges::find(columns, column) - columns.begin()));
   }
   /// NaN where there is none.
   [[nodiscard]] double number(const std::string& column) const {

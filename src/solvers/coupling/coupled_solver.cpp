@@ -74,6 +74,7 @@ bool CoupledSolver::prepare(Step step, Step end) {
 
 void CoupledSolver::add_tasks(StepGraph& step) {
   grains_.add_tasks(step);
+  if (const auto launch = model_->before_substep()) step.prepend(*launch);
   // The model is to find the walls where they are now, whether or not an output has looked.
   StepGraph meeting;
   meeting.run(grid_->boundaries().survey());
@@ -128,6 +129,7 @@ Readings CoupledSolver::readings(Step step) {
 
 GridFrame CoupledSolver::frame(Step step) {
   frames_of_old_grids_.clear();
+  model_->portray(step);
   GridFrame frame = grid_->frame(show(step));
   check(stepper_.slow_fault(), fluid_step_);
   return frame;

@@ -5,7 +5,7 @@
 #include "kernels/fluid/start.hpp"
 #include "kernels/grid/phases.hpp"
 #include "kernels/grid/saved.hpp"
-#include "solvers/fluid/parameters.hpp"
+#include "solvers/fluid/collision_launch.hpp"
 #include "solvers/grid/saved_cells.hpp"
 
 namespace saltation {
@@ -18,35 +18,7 @@ using Shelf = Single<std::array<Word, Populations::count>>;
 /// Keeps each array aligned, and the 19 of them out of one another's way in a cache.
 std::size_t stride_for(std::size_t slots) { return (slots + 1023) / 1024 * 1024 + 192; }
 
-/// A small grid is better off with more threads, and with a cooperative kernel, which has no pairs.
-bool in_pairs(const GridSystem& system) {
-  const CellBox& owned = system.block.owned.box();
-  const CellBox& stored = system.block.stored.box();
-  const ScheduleChoice schedule = system.setup.execution.schedule;
-  const bool wanted = schedule == ScheduleChoice::automatic
-                          ? owned.count() >= 1 << 20
-                          : schedule != ScheduleChoice::cooperative;
-  return wanted && system.machine.device.info().gpu &&
-         (owned.size().x | stored.size().x | (owned.min.x - stored.min.x)) % 2 == 0;
-}
-
 }  // namespace
-
-template <class Use>
-auto FluidSolver::with_collide(Use use) const {
-  const auto with_storage = [&]<class Stored>() {
-    switch (model_of(system_)) {
-      case Model::bare:
-        return use.template operator()<Stored, Model::bare>();
-      case Model::regularized:
-        return use.template operator()<Stored, Model::regularized>();
-      default:
-        return use.template operator()<Stored, Model::two_rates>();
-    }
-  };
-  return half_ ? with_storage.template operator()<Half>()
-               : with_storage.template operator()<float>();
-}
 
 template <class Use>
 void FluidSolver::with_shelf(bool saving, Use use) const {
@@ -140,15 +112,7 @@ Launch FluidSolver::collide(Part part, Brake brake) const {
           : cells_per_tile * (part == Part::rim
                                   ? rim_tiles_
                                   : static_cast<Index>(tiles_.capacity()) - rim_tiles_);
-  Launch launch = with_collide([&]<class Stored, Model Kind>() {
-    const Collide<Stored, Kind> kernel{flow(), relaxation_of(system_), sponge_of(system_), brake,
-                                       tiles};
-    constexpr double bytes = 2 * Populations::count * sizeof(Stored);
-    constexpr double flops = Kind == Model::bare ? 216 : Kind == Model::regularized ? 256 : 298;
-    return (in_pairs(system_) ? Launch::of(CollidePairs<Stored, Kind>{kernel, items}, items, bytes)
-                              : Launch::of(kernel, items, bytes))
-        .with_flops(flops);
-  });
+  Launch launch = collision_launch(system_, flow(), brake, tiles, items, NoCovers{});
   if (part == Part::rim) launch.kernel.name = "fluid.collide_rim";
   return launch;
 }
@@ -179,7 +143,7 @@ Launch FluidSolver::arrive(Tally wall_totals, const LatestSums& latest) const {
 
 const void* FluidSolver::loop() const {
   if (in_pairs(system_)) return nullptr;
-  return with_collide([&]<class Stored, Model Kind>() {
+  return with_collision(system_, [&]<class Stored, Model Kind>() {
     return system_.grid.heat
                ? loop_of<SALTATION_FLUID_PHASES(Stored, Kind), SALTATION_HEAT_PHASES(Stored)>()
                : loop_of<SALTATION_FLUID_PHASES(Stored, Kind)>();

@@ -35,8 +35,6 @@ class FluidSolver {
  private:
   [[nodiscard]] std::size_t word_bytes() const { return half_ ? sizeof(Half) : sizeof(float); }
   template <class Use>
-  auto with_collide(Use use) const;
-  template <class Use>
   void with_shelf(bool saving, Use use) const;
   void sow() const;
   void split_tiles();

@@ -11,7 +11,7 @@ Attached columns_of(const Case& setup) {
     if (wanted) column.offset = std::exchange(columns.width, columns.width + column.words);
   };
   add(columns.load, setup.grid.has_value());
-  add(columns.memory, false);
+  add(columns.memory, setup.grid && setup.grid->coupling && setup.grid->coupling->resolved);
   add(columns.warmth, setup.grains_carry_heat());
   columns.hashed = columns.width;
   add(columns.birth, std::ranges::any_of(setup.groups, &Group::stream));

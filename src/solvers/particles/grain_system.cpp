@@ -29,6 +29,14 @@ std::vector<Volume> volumes_of_sinks(const Case& setup, const Scale& scale) {
   return volumes;
 }
 
+/// Two thirds of a cell (Nguyen and Ladd 2002).
+std::uint32_t film_of(const Case& setup, const Scale& scale) {
+  if (!setup.grid || !setup.grid->coupling) return 0;
+  const Coupling& coupling = *setup.grid->coupling;
+  if (!coupling.resolved || !coupling.lubrication) return 0;
+  return static_cast<std::uint32_t>(2 * setup.grid->cell / (3 * scale.metres));
+}
+
 }  // namespace
 
 GrainSystem::GrainSystem(const Case& setup, Machine& machine)
@@ -39,6 +47,7 @@ GrainSystem::GrainSystem(const Case& setup, Machine& machine)
       neck(setup.contacts.model == ContactModel::jkr
                ? static_cast<std::uint32_t>(1.01 * longest_neck(setup) / scale.metres) + 2
                : 0),
+      film(film_of(setup, scale)),
       store(machine.device, columns_of(setup)),
       stash(machine.launcher, rolling, neck),
       ownership(machine, scale.space),
@@ -67,7 +76,7 @@ void GrainSystem::rebuild(std::uint32_t skin, Step step, float swelling) {
 
 void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step, float swelling) {
   const Watchdog::Wait wait(machine.watchdog);
-  skin = std::max(skin, neck);
+  skin = std::max(skin, neck) + film;
   const Margin margin{skin, swelling};
   ownership.balance(grains(), owned(), stash.size(), step);
   ownership.migrate(store, stash, step);

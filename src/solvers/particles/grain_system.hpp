@@ -33,6 +33,7 @@ class GrainSystem {
   const Scale scale;
   const bool rolling;
   const std::uint32_t neck;  ///< No contact holds across a wider gap.
+  const std::uint32_t film;  ///< Nor does lubrication act across one; 0 without it.
   GrainStore store;
   ContactStash stash;
   Ownership ownership;

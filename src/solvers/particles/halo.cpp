@@ -224,6 +224,11 @@ void Halo::add_exchange(StepGraph& graph, const Grains& grains, StepGraph::TaskI
             unpacked);
 }
 
+Exchange Halo::replies(std::byte* box, std::size_t width) const {
+  const Exchange forth = messages(box, box + width * sent_.back(), width);
+  return {forth.receives, forth.sends};
+}
+
 void Halo::exchange_now(const Grains& grains, Step step) const {
   if (!machine_.transport) return;
   machine_.transport->exchange(messages(bodies_.data(), bodies_.data() + sent_.back()));

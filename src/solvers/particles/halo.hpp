@@ -39,7 +39,24 @@ class Halo {
   /// The same, between steps. Collective.
   void exchange_now(const Grains& grains, Step step) const;
 
+  /// The ghosts of other ranks' grains, and where they begin in a box that has an item for each
+  /// export and then one for each ghost.
+  struct Foreign {
+    const Index* slots;
+    Index first, count;
+  };
+  [[nodiscard]] Foreign from_elsewhere() const {
+    return {slots_.data() + images_, sent_.back() + images_, ghosts_ - images_};
+  }
+  /// Takes the items of those ghosts to the exports that they came from.
+  template <class T>
+  [[nodiscard]] Exchange replies(T* box) const {
+    auto* bytes = reinterpret_cast<std::byte*>(box);
+    return replies(bytes, sizeof(T));
+  }
+
  private:
+  [[nodiscard]] Exchange replies(std::byte* box, std::size_t width) const;
   [[nodiscard]] int peer_of(std::size_t parcel) const;
   [[nodiscard]] Launch unpack(const Grains& grains) const;
   /// Adds those of `width` items for each ghost.

@@ -10,7 +10,11 @@ const Layout<OutsideLoad> load_layout{"grain_loads",
                                        {"angular", &OutsideLoad::angular},
                                        {"spare", &OutsideLoad::spare}}};
 const Layout<CouplingMemory> memory_layout{"grain_coupling",
-                                           {{"vectors", &CouplingMemory::vectors}}};
+                                           {{"load", &CouplingMemory::load},
+                                            {"warmth", &CouplingMemory::warmth},
+                                            {"velocity", &CouplingMemory::velocity},
+                                            {"met", &CouplingMemory::met},
+                                            {"surface_spin", &CouplingMemory::surface_spin}}};
 const Layout<Birth> birth_layout{"grain_births", {{"step", &Birth::step}}};
 
 template <class Visit>

@@ -15,6 +15,7 @@ from saltation.validation import (
     impacts,
     motion,
     obstacles,
+    resolved,
     turbulence,
 )
 from saltation.validation.outcome import Outcome
@@ -54,8 +55,13 @@ ALL: dict[str, Callable[[Study], None]] = {
     "coupled-box": coupled.coupled_box,
     "terminal-speed": coupled.terminal_speed,
     "grain-heating": coupled.grain_heating,
+    "settling-sphere": resolved.settling_sphere,
+    "resolved-array": resolved.resolved_array,
+    "resolved-box": coupled.coupled_box,
 }
 SLOW = {
+    "settling-sphere",
+    "resolved-array",
     "packing",
     "silo",
     "beverloo",

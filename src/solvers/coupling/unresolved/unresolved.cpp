@@ -33,11 +33,6 @@ int sets_of_planes(const Grid& grid) {
   return !grid.porous() ? 1 : smoothing_of(grid).passes == 0 ? 2 : 3;
 }
 
-double& entry(Readings& row, const std::string& column) {
-  return std::get<double>(
-      row.values.at(std::ranges::find(row.columns, column) - row.columns.begin()));
-}
-
 }  // namespace
 
 Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
@@ -233,14 +228,14 @@ void Unresolved::amend(Readings& row, Step step, double ahead) {
                    half_substep(), static_cast<float>(ahead), totals.tally(), densest.zeroed(1)},
       owned_, step, 192);
   const std::vector<double> sums = totals.values(machine.ranks);
-  entry(row, "fluid.mass") -= units.kilograms * sums[MeasurePores::solid];
-  entry(row, "fluid.kinetic_energy") = units.joules() * sums[MeasurePores::energy];
+  row.entry("fluid.mass") -= units.kilograms * sums[MeasurePores::solid];
+  row.entry("fluid.kinetic_energy") = units.joules() * sums[MeasurePores::energy];
   for (int axis = 0; axis < 3; ++axis) {
-    entry(row, std::string("fluid.p") + "xyz"[axis]) =
+    row.entry(std::string("fluid.p") + "xyz"[axis]) =
         units.newtons() * units.seconds * sums[MeasurePores::momentum + axis];
   }
   if (const auto& heat = system_.grid.heat) {
-    entry(row, "heat.total") +=
+    row.entry("heat.total") +=
         system_.joules_per_kelvin() *
         (sums[MeasurePores::heat] - heat->temperature * sums[MeasurePores::solid]);
   }
@@ -265,7 +260,7 @@ void Unresolved::amend_inlets(Readings& row, Step step) const {
   const std::vector<double> sums = totals.values(machine.ranks);
   for (std::size_t rim = 0; rim < borders.size(); ++rim) {
     if (sums[2 * rim] == 0) continue;
-    entry(row, borders[rim].name + ".pressure") +=
+    row.entry(borders[rim].name + ".pressure") +=
         system_.pascals() * sums[2 * rim + 1] / sums[2 * rim];
   }
 }

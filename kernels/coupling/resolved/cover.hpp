@@ -1,0 +1,114 @@
+#pragma once
+
+// Partially saturated cells (Noble and Torczynski 1998). By one weight a covered cell goes part of
+// the way to the spheres' velocity, and keeps more of its stress, up to all of it as in a
+// bounce-back.
+
+#include "kernels/fluid/collision.hpp"
+#include "kernels/heat/warmth.hpp"
+
+namespace saltation {
+
+/// A cell under spheres. They first add to it, as integers so that their order does not matter,
+/// and the collision then leaves its answer in the same place.
+union alignas(16) CoveredCell {
+  static constexpr float whole = 0x1p24F;
+  static constexpr float unit_speed = 0x1p30F;
+
+  std::int64_t sums[2];  ///< Two words in each: the covered part, and that times the velocity.
+  struct {
+    Vec3f velocity;
+    float grip;  ///< The share of a slip that a sphere takes, for each part that it covers.
+  } answer;
+
+  SALTATION_HD static std::int64_t packed(std::int64_t low, std::int64_t high) {
+    return low + high * (std::int64_t{1} << 32);
+  }
+  [[nodiscard]] SALTATION_HD float word(int k) const {
+    const std::int64_t both = sums[k / 2];
+    return static_cast<float>(
+        static_cast<std::int32_t>(k % 2 == 0 ? both : (both + (1U << 31)) >> 32));
+  }
+  [[nodiscard]] SALTATION_HD float covered() const { return (1 / whole) * word(0); }
+};
+
+/// The same for heat.
+union CoveredHeat {
+  static constexpr float unit = 0x1p40F;
+
+  std::int64_t sum;  ///< The covered part times the spheres' warmth.
+  struct {
+    float warmth, grip;
+  } answer;
+};
+
+/// What spheres do to the cells that they cover, as a part of the collision.
+struct Covers {
+  std::uint8_t* marks;  ///< Whether a cell is covered. The other arrays hold zero where it is not.
+  CoveredCell* cells;
+  CoveredHeat* heat;  ///< Null without heat.
+  Warmth warmth;
+  float diffusivity;
+
+  [[nodiscard]] SALTATION_HD bool at(Index index) const { return marks[index] != 0; }
+
+  SALTATION_HD void act(Moments& moments, Relaxation& relaxation, Vec3f force, std::size_t index,
+                        bool solid, Step step) const {
+    const CoveredCell cell = cells[index];
+    const float covered = cell.covered();
+    const Vec3f before = scale_add(0.5F, force, moments.momentum);
+    const float grip = solid ? 0 : grip_of(covered, relaxation.lag);
+    const Vec3f carried =
+        (1 / CoveredCell::unit_speed) * Vec3f{cell.word(1), cell.word(2), cell.word(3)};
+    const Vec3f change = grip * scale_add(-covered, before, carried);
+    const Moments from = Moments::regular(0, {}, before, {});
+    const Moments to = Moments::regular(0, change, before + change, {});
+    moments.momentum += change;
+    moments.flux.normal += to.flux.normal - from.flux.normal;
+    moments.flux.shear += to.flux.shear - from.flux.shear;
+    moments.abb += to.abb - from.abb;
+    moments.baa += to.baa - from.baa;
+    moments.aabb += to.aabb - from.aabb;
+    const float loose = greater(std::fma(-grip, covered, 1.0F), 0x1p-10F);
+    relaxation.lag = std::fma(relaxation.lag + 0.5F, reciprocal(loose), -0.5F);
+    relaxation.kept = std::fma(loose, relaxation.kept - 1, 1.0F);
+    cells[index] = {.answer = {before, grip}};
+    if (heat != nullptr)
+      warm(index, covered, solid ? 0 : heat_grip_of(covered), moments.density, step);
+  }
+
+ private:
+  /// The weight, over the covered part, that puts the wall of a plane shear flow at the edge of
+  /// that part at any viscosity. It is the root of a quadratic; Noble and Torczynski's is a fifth
+  /// less.
+  SALTATION_HD static float grip_of(float covered, float lag) {
+    // Fitted: at a long lag fluid seeps through a sphere, which a firmer edge makes up for.
+    lag *= std::fma(26 * lag, lag, 1.0F);
+    const float part = lesser(covered, 1.0F);
+    const float middle = std::fma(lag, 2 + part, 1.5F * (1 - part));
+    const float square = std::fma(middle, middle, -8 * part * lag * ((1 - part) + lag));
+    return 4 * lag *
+           reciprocal(greater(covered, 1.0F) * std::fma(square, inverse_root(square), middle));
+  }
+
+  /// A cell's temperature is that of its centre, so cells must hold fast well before they are
+  /// covered. The factor is fitted to the steady loss of a sphere.
+  [[nodiscard]] SALTATION_HD float heat_grip_of(float covered) const {
+    const float hold = 10 * diffusivity;
+    return hold * reciprocal(std::fma(hold, covered, greater(1 - covered, 0.0F)));
+  }
+
+  SALTATION_HD void warm(std::size_t index, float covered, float grip, float density,
+                         Step step) const {
+    const auto before = static_cast<float>(warmth.exact[index]);
+    const float carried = (1 / CoveredHeat::unit) * static_cast<float>(heat[index].sum);
+    heat[index] = {.answer = {before, grip}};
+    if (grip == 0) return;
+    const double after =
+        warmth.exact[index] + grip * std::fma(-covered, before, carried) * reciprocal(1 + density);
+    warmth.exact[index] = after;
+    warmth.shown[step & 1][index] = static_cast<float>(after);
+  }
+};
+
+}  // namespace saltation

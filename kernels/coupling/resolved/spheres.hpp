@@ -1,0 +1,213 @@
+#pragma once
+
+// Passes over the cells that each sphere covers. A rank takes its own cells, under its grains and
+// its ghosts alike. All is in lattice units.
+
+#include "kernels/core/region.hpp"
+#include "kernels/coupling/resolved/cover.hpp"
+#include "kernels/fluid/flow.hpp"
+#include "kernels/particles/grains.hpp"
+
+namespace saltation {
+
+/// A grain on the grid.
+struct Ball {
+  Cell home;     ///< Of its centre.
+  Vec3f offset;  ///< From its centre to that of the home cell.
+  float radius;
+  Vec3f velocity, surface_spin;
+  float warmth;
+};
+
+/// What a sphere has in one cell.
+struct Share {
+  Index index;
+  Vec3f arm;  ///< From its centre, over its radius.
+  float covered;
+};
+
+struct Spheres {
+  Grains grains;
+  Space space;
+  Block block;
+  double cells_per_unit;
+  double base_kelvin;
+  float to_lattice;  ///< From a grain's velocity.
+  Step substeps;     ///< What a kernel's step is multiplied by to give the grains'.
+  Index threads;     ///< For each sphere, in whole warps.
+
+  /// The same bits for a grain and for each of its images.
+  [[nodiscard]] SALTATION_HD Ball ball(Index i, Step fluid_step) const {
+    const Step step = substeps * fluid_step;
+    const Body body = grains.body(grains.at(step) + i);
+    const Vec3l position =
+        body.spin.tag.any(Tag::ghost) ? grains.ghost_position(i, step) : grains.position(i, step);
+    const Vec3l wrapped = space.wrapped(position);
+    const Vec3d centre = cells_per_unit * wrapped.as<double>();
+    Ball ball{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const double corner = std::floor(centre[axis]);
+      const std::int64_t shift = position[axis] - wrapped[axis];
+      const auto periods = static_cast<int>(shift == 0 ? 0 : shift / space.size[axis]);
+      ball.home[axis] = static_cast<int>(corner) + periods * block.cells[axis];
+      ball.offset[axis] = static_cast<float>(corner + 0.5 - centre[axis]);
+    }
+    ball.radius = static_cast<float>(cells_per_unit * body.place.radius);
+    ball.velocity = to_lattice * body.motion.velocity;
+    ball.surface_spin = to_lattice * body.spin.surface;
+    if (const Attached& attached = grains.attached; attached.warmth.present()) {
+      ball.warmth = static_cast<float>(attached(attached.warmth, i).at(step) - base_kelvin);
+    }
+    return ball;
+  }
+
+  /// Calls `visit(ball, share)` for this thread's part of a sphere's cells.
+  template <class Visit>
+  SALTATION_HD void each_cell(Index item, Step step, Visit visit) const {
+    const Index i = item / threads;
+    if (grains.tag(i, substeps * step).any(Tag::gone)) return;
+    const Ball own = ball(i, step);
+    const float per_radius = reciprocal(own.radius);
+    // With the last term the parts add up to the sphere's volume (Jones and Williams 2017).
+    const float reach = own.radius + 0.5F - (1.0F / 12) * per_radius;
+    const auto first = [&](float offset) { return static_cast<int>(std::ceil(-reach - offset)); };
+    const auto end = [&](float offset) { return static_cast<int>(std::floor(reach - offset)) + 1; };
+    const CellBox around{{first(own.offset.x), first(own.offset.y), first(own.offset.z)},
+                         {end(own.offset.x), end(own.offset.y), end(own.offset.z)}};
+    const CellBox box = around.shifted(own.home).within(block.owned.box());
+    const auto size = box.size().as<Index>();
+    for (Index k = item % threads; k < size.x * size.y * size.z; k += threads) {
+      const Index row = k / size.x;
+      const Cell cell =
+          box.min + Vec3<Index>{k - row * size.x, row % size.y, row / size.y}.as<int>();
+      const Vec3f arm = (cell - own.home).as<float>() + own.offset;
+      const float square = dot(arm, arm);
+      const float covered = std::nearbyint(
+          CoveredCell::whole * lesser(std::fma(-square, inverse_root(square), reach), 1.0F));
+      if (covered <= 0) continue;
+      visit(own,
+            Share{block.stored.index(cell), per_radius * arm, (1 / CoveredCell::whole) * covered});
+    }
+  }
+};
+
+/// The covered part times the sphere's velocity there, in whole numbers.
+SALTATION_HD Vec3l carried_by(const Ball& ball, const Share& share) {
+  return nearest((CoveredCell::unit_speed * share.covered) *
+                 (ball.velocity + cross(ball.surface_spin, share.arm)));
+}
+
+struct CoverCells {
+  static constexpr auto name = "coupling.cover";
+
+  Spheres spheres;
+  Covers covers;
+
+  SALTATION_HD void operator()(Index item, Step step) const {
+    spheres.each_cell(item, step, [&](const Ball& ball, const Share& share) {
+      const Vec3l carried = carried_by(ball, share);
+      std::int64_t* sums = covers.cells[share.index].sums;
+      atomic_add(sums, CoveredCell::packed(nearest(CoveredCell::whole * share.covered), carried.x));
+      atomic_add(sums + 1, CoveredCell::packed(carried.y, carried.z));
+      covers.marks[share.index] = 1;
+      if (covers.heat == nullptr) return;
+      atomic_add(&covers.heat[share.index].sum,
+                 nearest(CoveredHeat::unit * share.covered * ball.warmth));
+    });
+  }
+};
+
+struct UncoverCells {
+  static constexpr auto name = "coupling.uncover";
+
+  Spheres spheres;
+  Covers covers;
+
+  SALTATION_HD void operator()(Index item, Step step) const {
+    spheres.each_cell(item, step, [&](const Ball& /*ball*/, const Share& share) {
+      covers.cells[share.index] = {};
+      covers.marks[share.index] = 0;
+      if (covers.heat != nullptr) covers.heat[share.index] = {};
+    });
+  }
+};
+
+/// What the cells have given a sphere in one step.
+struct Takings {
+  static constexpr float unit = 0x1p34F;
+  enum Word { force = 0, turn = 3, heat = 6, count };  ///< A turn is a torque over the radius.
+
+  std::int64_t words[count];
+
+  SALTATION_HD void add(int first, Vec3f value) {
+    for (int axis = 0; axis < 3; ++axis) words[first + axis] += nearest(unit * value[axis]);
+  }
+  [[nodiscard]] SALTATION_HD Vec3f vector(int first) const {
+    return (1 / unit) * Vec3l{words[first], words[first + 1], words[first + 2]}.as<float>();
+  }
+};
+
+/// Sums each sphere's part of what the collision did to its cells.
+struct GatherTakings {
+  static constexpr auto name = "coupling.gather";
+
+  Spheres spheres;
+  Covers covers;
+  Takings* takings;
+
+  SALTATION_HD void operator()(Index item, Step step) const {
+    Takings sum{};
+    spheres.each_cell(item, step, [&](const Ball& ball, const Share& share) {
+      const CoveredCell cell = covers.cells[share.index];
+      const Vec3f carried = (1 / CoveredCell::unit_speed) * carried_by(ball, share).as<float>();
+      const Vec3f force =
+          cell.answer.grip * scale_add(share.covered, cell.answer.velocity, -carried);
+      sum.add(Takings::force, force);
+      sum.add(Takings::turn, cross(share.arm, force));
+      if (covers.heat == nullptr) return;
+      const auto [warmth, grip] = covers.heat[share.index].answer;
+      sum.words[Takings::heat] +=
+          nearest(Takings::unit * grip * share.covered * (warmth - ball.warmth));
+    });
+    SALTATION_UNROLL_FULLY
+    for (int k = 0; k < Takings::count; ++k) {
+      add_across_warp(takings[item / spheres.threads].words + k, sum.words[k]);
+    }
+  }
+};
+
+/// Gives the covered cells their spheres' velocity and temperature, before the first step.
+struct ImprintSpheres {
+  static constexpr auto name = "coupling.imprint";
+
+  Block block;
+  PopulationField populations;
+  Solids solids;
+  Relaxation relaxation;
+  Covers covers;
+
+  SALTATION_HD void operator()(Index item, Step step) const {
+    const Site site = block.site(block.owned.cell(item));
+    if (!covers.at(site.index) || solids.at(site.index) != 0) return;
+    Moments moments(populations.arriving(site, step));
+    Relaxation own = relaxation;
+    covers.act(moments, own, {}, site.index, false, step);
+    const Populations f = moments.populations();
+    for (int link = 0; link < Populations::count; ++link) {
+      populations.set(populations.arrival(site, link, step), f.along[link]);
+    }
+  }
+};
+
+struct ShowCovered {
+  static constexpr auto name = "output.covered";
+
+  const CoveredCell* cells;
+  float* solid;
+
+  SALTATION_HD void operator()(Index index) const {
+    solid[index] = lesser(cells[index].covered(), 1.0F);
+  }
+};
+
+}  // namespace saltation

@@ -1,0 +1,160 @@
+#pragma once
+
+#include "kernels/cuda/launcher.cuh"
+#include "kernels/fluid/collide.hpp"
+
+namespace saltation {
+
+/// What one array holds for two cells, as one access reads it.
+template <class Stored>
+struct Pair;
+
+template <>
+struct Pair<float> {
+  float2 both;
+
+  [[nodiscard]] __device__ float first() const { return both.x; }
+  [[nodiscard]] __device__ float second() const { return both.y; }
+  __device__ static Pair of(float first, float second) { return {{first, second}}; }
+  [[nodiscard]] __device__ float first_after(unsigned lanes) const {
+    return __shfl_down_sync(lanes, both.x, 1);
+  }
+  [[nodiscard]] __device__ float second_before(unsigned lanes) const {
+    return __shfl_up_sync(lanes, both.y, 1);
+  }
+};
+
+template <>
+struct Pair<Half> {
+  std::uint32_t both;
+
+  [[nodiscard]] __device__ Half first() const { return {static_cast<std::uint16_t>(both)}; }
+  [[nodiscard]] __device__ Half second() const { return {static_cast<std::uint16_t>(both >> 16)}; }
+  __device__ static Pair of(Half first, Half second) {
+    return {__byte_perm(first.bits, second.bits, 0x5410)};
+  }
+  [[nodiscard]] __device__ Half first_after(unsigned lanes) const {
+    return Pair{__shfl_down_sync(lanes, both, 1)}.first();
+  }
+  [[nodiscard]] __device__ Half second_before(unsigned lanes) const {
+    return Pair{__shfl_up_sync(lanes, both, 1)}.second();
+  }
+};
+
+/// The slots of two cells. Those of a link that goes up x are one cell on, and so straddle two
+/// aligned pairs: a thread takes the pair of its own cells and trades with the next lane.
+template <class Stored>
+struct TwoCells {
+  using Both = Pair<Stored>;
+
+  const PopulationField& field;
+  Site first, second;
+  unsigned lanes;  ///< Those of the warp that are at work.
+  bool at_seam, follows, is_followed;
+  Step step;
+
+  [[nodiscard]] __device__ Both& aligned(int link) const {
+    const Cell offset = direction(link);
+    const Index index = link % 2 == 0 ? first.beside({0, offset.y, offset.z}) : first.index;
+    return *reinterpret_cast<Both*>(&field.word<Stored>({field.arrays[step & 1][link], index}));
+  }
+  [[nodiscard]] __device__ Stored& single(const Site& site, int link) const {
+    return field.word<Stored>(field.slot(site, link, step));
+  }
+
+  __device__ void load(Both (&slots)[Populations::count]) const {
+    Stored strays[Populations::count]{};
+    SALTATION_UNROLL_FULLY
+    for (int link = 0; link < Populations::count; ++link) slots[link] = aligned(link);
+    SALTATION_UNROLL_FULLY
+    for (int link = 0; link < link_count; ++link) {
+      if (direction(link).x > 0 && !is_followed) strays[link] = single(second, link);
+      if (direction(link).x < 0 && at_seam) strays[link] = single(first, link);
+    }
+    SALTATION_UNROLL_FULLY
+    for (int link = 0; link < link_count; ++link) {
+      Both& both = slots[link];
+      if (direction(link).x > 0) {
+        const Stored next = both.first_after(lanes);
+        both = Both::of(both.second(), is_followed ? next : strays[link]);
+      }
+      if (direction(link).x < 0 && at_seam) both = Both::of(strays[link], both.second());
+    }
+  }
+
+  __device__ void store(const Both (&slots)[Populations::count]) const {
+    SALTATION_UNROLL_FULLY
+    for (int link = 0; link < Populations::count; ++link) {
+      const Both both = slots[link];
+      if (direction(link).x <= 0) {
+        // At the seam the first of the pair is no link's slot.
+        aligned(link) = both;
+        if (direction(link).x < 0 && at_seam) single(first, link) = both.first();
+        continue;
+      }
+      const Stored previous = both.second_before(lanes);
+      if (follows || at_seam) {
+        aligned(link) = Both::of(previous, both.first());
+      } else {
+        reinterpret_cast<Stored*>(&aligned(link))[1] = both.first();
+      }
+      if (!is_followed) single(second, link) = both.second();
+    }
+  }
+};
+
+template <class Stored, Model Kind, class Covers>
+__device__ void run_tile(const CollidePairs<Stored, Kind, Covers>& kernel, Index tile, Step step) {
+  const Block& block = kernel.flow.block;
+  const Index item = 2 * (tile * kernel.tile_threads + threadIdx.x);
+  const Index index = item < kernel.items ? kernel.owned_index(item) : no_index;
+  const unsigned lanes = __ballot_sync(~0U, index < block.owned.count());
+  if (index >= block.owned.count()) return;
+  const Cell cells[2]{block.owned.cell(index), block.owned.cell(index) + Cell{1, 0, 0}};
+  const unsigned lane = threadIdx.x % 32;
+  const TwoCells<Stored> two{kernel.flow.populations,
+                             block.site(cells[0]),
+                             block.site(cells[1]),
+                             lanes,
+                             cells[0].x == block.stored.box().min.x,
+                             lane > 0 && cells[0].x > block.owned.box().min.x,
+                             lane < 31 && cells[1].x + 1 < block.owned.box().max.x,
+                             step};
+  const int solids[2]{kernel.solid_at(two.first.index), kernel.solid_at(two.first.index + 1)};
+  Pair<Stored> slots[Populations::count];
+  two.load(slots);
+  bool sound[2];
+  SALTATION_UNROLL_FULLY
+  for (int k = 0; k < 2; ++k) {
+    Populations f;
+    SALTATION_UNROLL_FULLY
+    for (int link = 0; link < Populations::count; ++link) {
+      const Pair<Stored>& from = slots[link == Populations::rest ? link : opposite(link)];
+      f.along[link] = widened(k == 0 ? from.first() : from.second());
+    }
+    sound[k] = kernel.relax(f, cells[k], two.first.index + k, solids[k], step);
+    SALTATION_UNROLL_FULLY
+    for (int link = 0; link < Populations::count; ++link) {
+      const Stored own = narrowed<Stored>(f.along[link]);
+      slots[link] = k == 0 ? Pair<Stored>::of(own, slots[link].second())
+                           : Pair<Stored>::of(slots[link].first(), own);
+    }
+  }
+  two.store(slots);
+  if (!sound[0] || !sound[1])
+    kernel.fail({cells[0].x + (sound[0] ? 1 : 0), cells[0].y, cells[0].z}, step);
+}
+
+#define SALTATION_MODEL(...)                               \
+  template const void* cuda_entry<Collide<__VA_ARGS__>>(); \
+  template const void* cuda_entry<CollidePairs<__VA_ARGS__>>();
+
+#define SALTATION_COLLISIONS(Covers)                 \
+  SALTATION_MODEL(float, Model::bare, Covers)        \
+  SALTATION_MODEL(float, Model::regularized, Covers) \
+  SALTATION_MODEL(float, Model::two_rates, Covers)   \
+  SALTATION_MODEL(Half, Model::bare, Covers)         \
+  SALTATION_MODEL(Half, Model::regularized, Covers)  \
+  SALTATION_MODEL(Half, Model::two_rates, Covers)
+
+}  // namespace saltation

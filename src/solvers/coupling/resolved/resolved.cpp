@@ -1,0 +1,202 @@
+#include "solvers/coupling/resolved/resolved.hpp"
+
+#include <algorithm>
+
+#include "case/shapes.hpp"
+#include "case/streams.hpp"
+#include "kernels/coupling/resolved/lubricate.hpp"
+#include "solvers/fluid/collision_launch.hpp"
+
+namespace saltation {
+namespace {
+
+std::vector<Heft> hefts(const Case& setup) {
+  const Grid& grid = *setup.grid;
+  std::vector<Heft> table;
+  for (const Material& material : setup.materials) {
+    const double density = material.density / grid.fluid->density;
+    const double capacity =
+        grid.heat ? density * material.heat_capacity / grid.heat->heat_capacity : 0;
+    table.push_back({static_cast<float>(density), static_cast<float>(capacity)});
+  }
+  return table;
+}
+
+std::vector<float> densities_of(const GrainSystem& grains) {
+  std::vector<float> densities;
+  densities.reserve(grains.setup.materials.size());
+  for (const Material& material : grains.setup.materials)
+    densities.push_back(static_cast<float>(grains.scale.density(material)));
+  return densities;
+}
+
+double cells_of_a_grain(const Case& setup) {
+  double most = 0;
+  for (const Group& group : setup.groups) most = std::max(most, mean_volume(group.diameter));
+  const double cell = setup.grid->cell;
+  return most / (cell * cell * cell);
+}
+
+bool shows_solids(const Output& output) {
+  return output.snapshots.interval > 0 && std::ranges::count(output.fields, "solid_fraction") > 0;
+}
+
+}  // namespace
+
+Resolved::Resolved(const CoupledParts& parts, const Start& start)
+    : parts_(parts),
+      system_(parts.grid.system()),
+      cells_per_grain_(cells_of_a_grain(parts.setup)),
+      marks_(system_.machine.device, system_.block.stored.count()),
+      cells_(system_.machine.device, marks_.capacity()),
+      heat_(system_.machine.device, system_.grid.heat ? marks_.capacity() : 0),
+      solid_(system_.machine.device, shows_solids(parts.setup.output) ? marks_.capacity() : 0),
+      densities_(system_.machine.device, densities_of(parts.grains)),
+      materials_(system_.machine.device, hefts(parts.setup)),
+      takings_(system_.machine.device),
+      mail_(system_.machine.device) {
+  const auto clear = [](auto&... buffers) { (buffers.zeroed(buffers.capacity()), ...); };
+  clear(marks_, cells_, heat_);
+  parts.grid.set_overlay({solid_.data()});
+  if (start.resumed != nullptr) return;
+
+  Launcher& launcher = system_.machine.launcher;
+  const Flow flow = parts.grid.fluid().flow();
+  parts.grid.place_walls(0);
+  launcher.run(over_cells(CoverCells{spheres(1), covers()}, 0), 0);
+  launcher.run(ImprintSpheres{flow.block, flow.populations, flow.solids, relaxation_of(system_), covers()},
+               flow.block.owned.count(), 0, 1);
+  launcher.run(over_cells(UncoverCells{spheres(1), covers()}, 0), 0);
+  launcher.run(MeetSpheres{spheres(1)}, parts.grains.store.count(), 0, sizeof(Grain));
+}
+
+double Resolved::bytes(const Case& setup) {
+  const double cell = 1 + sizeof(CoveredCell) + (setup.grid->heat ? sizeof(CoveredHeat) : 0) +
+                      (shows_solids(setup.output) ? sizeof(float) : 0);
+  return cell * static_cast<double>(setup.cells()) +
+         sizeof(Takings) * static_cast<double>(most_particles(setup));
+}
+
+Spheres Resolved::spheres(Step substeps) const {
+  const GrainSystem& grains = parts_.grains;
+  const double cells_per_unit = grains.scale.metres / system_.units.metres;
+  // A thread takes some tens of cells, or a few where there are too few spheres to fill a GPU.
+  const double cells_per_warp = grains.store.count() < 1000 ? 64 : 512;
+  const double most = 0x1p26 / std::max(grains.store.count(), 1U);
+  const double warps = system_.machine.device.info().gpu ? cells_per_grain_ / cells_per_warp : 1;
+  return {grains.grains(),
+          grains.scale.space,
+          system_.block,
+          cells_per_unit,
+          system_.grid.heat ? system_.grid.heat->temperature : 0,
+          static_cast<float>(cells_per_unit * static_cast<double>(parts_.coupling.substeps)),
+          substeps,
+          32 * static_cast<Index>(std::max(1.0, std::min(std::ceil(warps), most)))};
+}
+
+Covers Resolved::covers() const {
+  const auto& heat = system_.grid.heat;
+  return {marks_.data(),
+          cells_.data(),
+          heat_.data(),
+          parts_.grid.warmth(),
+          heat ? system_.conductance(heat->conductivity) : 0};
+}
+
+LoadSpheres Resolved::loading() const {
+  const Spheres all = spheres(parts_.coupling.substeps);
+  const Units& units = system_.units;
+  return {all, takings_.data(), materials_.data(),
+          units.velocity(units.seconds * parts_.setup.gravity).as<float>(),
+          1 / (all.to_lattice * static_cast<float>(all.substeps))};
+}
+
+template <class Pass>
+Launch Resolved::over_cells(const Pass& pass, double bytes_per_cell) const {
+  const Index threads = pass.spheres.threads;
+  return Launch::of(pass, parts_.grains.store.count() * threads,
+                    bytes_per_cell * cells_per_grain_ / threads);
+}
+
+void Resolved::add_meeting(StepGraph& step) {
+  const Index count = parts_.grains.store.count();
+  const Spheres all = spheres(parts_.coupling.substeps);
+  takings_.zeroed(count);
+  step.run(over_cells(CoverCells{all, covers()}, 2 * sizeof(CoveredCell) + 1));
+  Launch collision = collision_launch(system_, parts_.grid.fluid().flow(), parts_.brake, nullptr,
+                                      system_.block.owned.count(), covers());
+  collision.bytes +=
+      system_.block.owned.count() + nearest(2 * sizeof(CoveredCell) * cells_per_grain_ * count);
+  step.run(std::move(collision));
+  step.run(over_cells(GatherTakings{all, covers(), takings_.data()}, sizeof(CoveredCell)));
+  // The grains move beside what follows the meeting, so their cells are cleared here.
+  step.run(over_cells(UncoverCells{all, covers()}, sizeof(CoveredCell) + 1));
+  add_return(step);
+  step.run(Launch::of(loading(), count,
+                      sizeof(Grain) + 2 * sizeof(Takings) + 2 * sizeof(CouplingMemory)));
+}
+
+void Resolved::add_return(StepGraph& step) {
+  const Halo& halo = parts_.grains.halo;
+  const Ghosting ghosting = halo.ghosting();
+  std::optional<StepGraph::TaskId> sent;
+  if (system_.machine.transport) {
+    Takings* box = mail_.reserve(std::size_t{ghosting.count} + halo.ghosts());
+    const auto [slots, first, count] = halo.from_elsewhere();
+    const auto posted = step.run(
+        Launch::of(PostTakings{takings_.data(), slots, box + first}, count, 2 * sizeof(Takings)));
+    sent = step.exchange(halo.replies(box), posted);
+  }
+  step.run(Launch::of(JoinTakings{ghosting, mail_.data(), takings_.data()}, ghosting.count,
+                      2 * sizeof(Takings)),
+           sent);
+}
+
+void Resolved::add_collision(StepGraph& step) { step.run(Launch::of(Mark{}, 0, 0)); }
+
+std::optional<Launch> Resolved::before_substep() const {
+  const GrainSystem& grains = parts_.grains;
+  if (grains.film == 0) return std::nullopt;
+  const Scale& scale = grains.scale;
+  const double viscosity =
+      system_.grid.fluid->viscosity * scale.metres * scale.seconds / scale.kilograms;
+  return Launch::of(Lubricate{grains.grains(), grains.search.view(), grains.rolling,
+                              grains.walls.view(), scale.space, densities_.data(),
+                              static_cast<float>(6 * std::numbers::pi * viscosity), grains.film},
+                    grains.store.count(), sizeof(Body) + 2 * sizeof(OutsideLoad));
+}
+
+void Resolved::portray(Step grain_step) {
+  if (solid_.capacity() == 0) return;
+  Launcher& launcher = system_.machine.launcher;
+  launcher.run(over_cells(CoverCells{spheres(1), covers()}, 0), grain_step);
+  launcher.run(ShowCovered{cells_.data(), solid_.data()}, system_.block.stored.count(), grain_step,
+               sizeof(CoveredCell) + sizeof(float));
+  launcher.run(over_cells(UncoverCells{spheres(1), covers()}, 0), grain_step);
+}
+
+void Resolved::amend(Readings& row, Step step, double ahead) {
+  const Step substeps = parts_.coupling.substeps;
+  const Step grain_step = step * substeps - nearest(ahead * static_cast<double>(substeps));
+  Machine& machine = system_.machine;
+  const Units& units = system_.units;
+  Totals totals(machine.device, MeasureInsides::sums);
+  machine.launcher.run(
+      MeasureInsides{spheres(1), loading(), static_cast<float>(ahead), totals.tally()},
+      parts_.grains.store.count(), grain_step, sizeof(Grain) + sizeof(CouplingMemory));
+  const std::vector<double> sums = totals.values(machine.ranks);
+  row.entry("fluid.mass") -= units.kilograms * sums[MeasureInsides::volume];
+  double& energy = row.entry("fluid.kinetic_energy");
+  energy = std::max(0.0, energy - units.joules() * sums[MeasureInsides::energy]);
+  for (int axis = 0; axis < 3; ++axis) {
+    row.entry(std::string("fluid.p") + "xyz"[axis]) -=
+        units.newtons() * units.seconds * sums[MeasureInsides::momentum + axis];
+  }
+  if (const auto& heat = system_.grid.heat) {
+    row.entry("heat.total") -=
+        system_.joules_per_kelvin() *
+        (sums[MeasureInsides::heat] + heat->temperature * sums[MeasureInsides::volume]);
+  }
+}
+
+}  // namespace saltation

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "kernels/coupling/resolved/loads.hpp"
+#include "solvers/coupling/model.hpp"
+
+namespace saltation {
+
+/// Spheres that cover many cells each. The collision is part of the meeting, as the loads follow
+/// from it.
+class Resolved final : public CouplingModel {
+ public:
+  Resolved(const CoupledParts& parts, const Start& start);
+
+  static double bytes(const Case& setup);
+
+  void add_meeting(StepGraph& step) override;
+  void add_collision(StepGraph& step) override;
+  [[nodiscard]] std::optional<Launch> before_substep() const override;
+
+  void portray(Step grain_step) override;
+  void amend(Readings& row, Step step, double ahead) override;
+
+ private:
+  /// For kernels whose step times `substeps` is the grains'.
+  [[nodiscard]] Spheres spheres(Step substeps) const;
+  [[nodiscard]] Covers covers() const;
+  [[nodiscard]] LoadSpheres loading() const;
+  template <class Pass>
+  [[nodiscard]] Launch over_cells(const Pass& pass, double bytes_per_cell) const;
+  void add_return(StepGraph& step);
+
+  const CoupledParts& parts_;
+  const GridSystem& system_;
+  double cells_per_grain_;
+  Buffer<std::uint8_t> marks_;
+  Buffer<CoveredCell> cells_;
+  Buffer<CoveredHeat> heat_;
+  Buffer<float> solid_, densities_;
+  Buffer<Heft> materials_;
+  Buffer<Takings> takings_, mail_;
+};
+
+}  // namespace saltation
