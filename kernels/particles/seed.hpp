@@ -4,7 +4,7 @@
 #include "kernels/core/region.hpp"
 #include "kernels/particles/grains.hpp"
 #include "kernels/particles/size_curve.hpp"
-#include "kernels/walls/walls.hpp"
+#include "kernels/walls/crossings.hpp"
 
 namespace saltation {
 
@@ -82,7 +82,7 @@ struct SowLattice {
 /// Room left for rounding between a filled grain and a wall or the edge of its region.
 inline constexpr double fill_allowance = 4;
 
-/// Looks for a point in the volume at which a grain is clear of the walls.
+/// Looks for a point in the volume at which a grain is clear of the walls, and not inside a solid.
 SALTATION_HD bool find_room(const Volume& volume, const Walls& walls, double radius, Random random,
                             Step step, Vec3d& point, int attempts = 4096) {
   const double reach = radius + fill_allowance;
@@ -93,6 +93,11 @@ SALTATION_HD bool find_room(const Volume& volume, const Walls& walls, double rad
     walls.each_near(point, reach, step, [&](Index facet, double /*distance*/) {
       clear = clear && !walls.pose(walls.facets[facet].wall, step).active;
     });
+    Index root = 0;
+    for (Index wall = 0; wall < walls.count && clear; root = walls.nodes[root].after, ++wall) {
+      const Pose& pose = walls.pose(wall, step);
+      clear = !(pose.active && pose.solid && encloses(walls, root, pose.to_local(point)));
+    }
   }
   return clear;
 }

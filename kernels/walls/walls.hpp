@@ -17,6 +17,7 @@ struct Pose {
   Index material;
   bool active;
   bool retired;  ///< It will not be active again.
+  bool solid;    ///< Whether it fills the cells inside it.
 
   [[nodiscard]] SALTATION_HD Vec3d to_local(Vec3d point) const {
     const Vec3d offset = point - pivot;

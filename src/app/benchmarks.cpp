@@ -103,6 +103,7 @@ std::vector<Benchmark> all_benchmarks() {
        false},
       {"convection", "convection.yaml", {}, fluid_warm_up, true, false},
       {"bed-4m", "bed.yaml", {}, 4000, true, false},
+      {"suspension", "suspension.yaml", {}, 2520, true, false},
       {"vortex-1g", "vortex.yaml", {side(1024), fp16}, fluid_warm_up, false, false},
       {"vortex-262k",
        "vortex.yaml",

@@ -58,7 +58,8 @@ Pose PosedWalls::pose_of(std::size_t index, Step step) const {
       courses_[index].servo,
       static_cast<Index>(wall.material),
       wall.*acts_ && step >= wall.active_from && step < wall.active_until,
-      !(wall.*acts_) || step >= wall.active_until};
+      !(wall.*acts_) || step >= wall.active_until,
+      wall.solid && wall.acts_on_grid};
 }
 
 void PosedWalls::pose(Step first, Step end) {
