@@ -65,6 +65,7 @@ def test_a_sphere_settles_smoothly_at_the_speed_of_its_array(run, density):
     mean = (series["fluid.pz"] / 1000 + volume * series["ball.vz"]) / side**3
     slip = mean - series["ball.vz"]
     hindrance = 1 - 1.7601 * c ** (1 / 3) + c - 1.5593 * c**2 + 3.9799 * c ** (8 / 3)
+    hindrance -= 3.0734 * c ** (10 / 3)
     assert slip[-1] == approx(hindrance * weight / (6 * np.pi * VISCOSITY * RADIUS), rel=0.03)
     assert np.diff(slip).min() > -0.01 * slip[-1]
 
@@ -101,19 +102,18 @@ def test_a_thin_film_resists_as_lubrication_theory_says(run, partner):
 
 
 def test_a_hot_sphere_cools_at_the_rate_of_its_array(run):
-    """A steady sink in the fluid takes what the sphere gives (Hasimoto 1959, to first order)."""
-    side, conductivity, capacity = 0.02, 200, 1e6
-    setup = in_oil([at([0.0003, 0.01, 0.0001], temperature=300, fixed=True)], side, 6)
-    setup["materials"]["bead"] |= {"conductivity": 1, "heat_capacity": capacity}
-    setup["fluid"]["viscosity"] = 0.01
+    """A steady sink in the fluid takes what the sphere gives (Hasimoto 1959)."""
+    side, conductivity, capacity = 0.016, 200, 1e6
+    setup = in_oil([at([0.0003, 0.01, 0.0001], temperature=300, fixed=True)], side, 0.5)
+    setup["materials"]["bead"] |= {"conductivity": 1, "heat_capacity": capacity, "young": 1e4}
+    setup["coupling"]["substeps"] = 1
     setup["heat"] = {"conductivity": conductivity, "heat_capacity": 1000, "initial": 300}
     setup["heat"]["sources"] = [{"power": -8}]
-    setup["time"]["end"] = 1.5
-    setup["output"]["snapshots"] = {"every": 1.5}
+    setup["output"]["snapshots"] = {"every": 0.5}
     results = run(setup)
     mean = results.grid(-1).fields["temperature"].astype(float).mean()
     c = 4 / 3 * np.pi * (RADIUS / side) ** 3
-    shape = 1 - 1.7601 * c ** (1 / 3) + c
+    shape = 1 - 1.7601 * c ** (1 / 3) + c - c**2 / 5
     gap = results.series["ball.temperature"][-1] - mean
     assert gap == approx(8 * shape / (4 * np.pi * conductivity * RADIUS), rel=0.05)
 
