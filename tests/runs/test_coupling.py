@@ -252,6 +252,7 @@ def test_check_tells_the_steps_the_floors_and_minimum_fluidization(runner):
         ({"coupling.lubrication": True}, "belongs to the resolved model"),
         ({"coupling.substeps": 1000, "time.step": 1e-6}, "cannot be stable"),
         ({"fluid.collision": "bgk"}, 'write "regularized"'),
+        ({"fluid.density": 6000, "particles.bed.fixed": False}, "0.417 times the fluid's density"),
         ({"particles": []}, 'add "particles", or remove it'),
     ],
 )
