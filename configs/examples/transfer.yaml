@@ -35,9 +35,11 @@ walls:
   - name: hood
     material: steel
     mesh: {file: transfer/hood.stl, unit: mm, translate: [-0.2, 0, -0.8]}
+    wear: archard
   - name: spoon
     material: steel
     mesh: {file: transfer/spoon.stl, unit: mm, rotate: &across {axis: [0, 0, 1], angle: 90 deg}, translate: [0.73, 1, -0.8]}
+    wear: archard
   - name: lower_belt
     material: rubber
     mesh: {file: transfer/lower-belt.stl, unit: mm, rotate: *across, translate: [0.73, 0, -1.95]}

@@ -208,6 +208,7 @@ def test_memory_stays_flat_while_the_hold_up_turns_over_a_hundred_times(run):
     np.testing.assert_equal(series["inserted"] - series["removed"], series["particles"])
     np.testing.assert_allclose(series["removed_mass"], MASS * series["removed"])
     assert long.summary["peak_device_bytes"] < short.summary["peak_device_bytes"] + 50_000
+    assert long.summary["peak_host_bytes"] < short.summary["peak_host_bytes"] + 2_000_000
 
 
 def test_the_fed_case_does_all_that_it_is_for(fed):
