@@ -13,7 +13,7 @@ particles:
   - name: grains
     material: sand
     diameter: {mix: [[4 mm, 0.5], [40 mm, 0.5]]}
-    fill: {region: {box: {min: [0, 0, 0], max: [0.6, 0.6, 0.32]}}, count: 1000000}
+    fill: {region: {box: {min: [0, 0, 0], max: [0.6, 0.6, 0.34]}}, count: 1000000}
 
 walls:
   - {name: box, material: sand, box: {min: [0, 0, 0], max: [1.2, 0.6, 0.5]}}

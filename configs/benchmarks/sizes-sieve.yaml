@@ -13,7 +13,7 @@ particles:
   - name: grains
     material: sand
     diameter: {sieve: [[4 mm, 0], [8 mm, 30%], [16 mm, 60%], [40 mm, 100%]]}
-    fill: {region: {box: {min: [0, 0, 0], max: [0.9, 0.9, 0.58]}}, count: 1000000}
+    fill: {region: {box: {min: [0, 0, 0], max: [0.9, 0.9, 0.59]}}, count: 1000000}
 
 walls:
   - {name: box, material: sand, box: {min: [0, 0, 0], max: [1.8, 0.9, 0.6]}}
