@@ -4,8 +4,8 @@
 
 namespace saltation {
 
-template <class Rule>
-__device__ void run_tile(const TouchAndAdvance<Rule>& kernel, Index /*tile*/, Step step) {
+template <class Rule, class Fetch>
+__device__ void run_tile(const TouchAndAdvance<Rule, Fetch>& kernel, Index /*tile*/, Step step) {
   const Index wall_blocks = kernel.blocks_for(kernel.rows);
   if (blockIdx.x < wall_blocks) {
     const Index row = blockIdx.x * kernel.tile_threads + threadIdx.x;
@@ -29,7 +29,8 @@ __device__ void run_tile(const AdvanceVariant<Rule>& kernel, Index /*tile*/, Ste
 }
 
 #define SALTATION_RULE(...)                                        \
-  template const void* cuda_entry<TouchAndAdvance<__VA_ARGS__>>(); \
+  template const void* cuda_entry<TouchAndAdvance<__VA_ARGS__, PlainFetch>>(); \
+  template const void* cuda_entry<TouchAndAdvance<__VA_ARGS__, BareFetch>>(); \
   template const void* cuda_entry<AdvanceVariant<__VA_ARGS__>>();
 #define SALTATION_LAW(Law, model) \
   SALTATION_RULE(ContactRule<Law, false>) SALTATION_RULE(ContactRule<Law, true>)

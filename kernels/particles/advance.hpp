@@ -50,11 +50,11 @@ struct Advance {
     const Index row = row_of(item);
     if (row >= forces.neighbours.rows) return;
     const Index now = grains.at(step);
-    prefetch(grains.remainder + forces.neighbours.grain_of(row));
+    prefetch(grains.remainder + forces.grain_of(row));
     const Body body = forces.body_in(row, now);
     look_ahead(item, step, body.spin.tag);
     ContactSum sum = forces.template contacts<true>(row, now, body);
-    if (forces.join(row, sum)) finish(forces.neighbours.grain_of(row), step, body, sum);
+    if (forces.join(row, sum)) finish(forces.grain_of(row), step, body, sum);
   }
 
   SALTATION_HD void finish(Index i, Step step, Body body, const ContactSum& sum) const {
@@ -80,11 +80,12 @@ struct Advance {
     if (later >= items) return;
     const Grains& grains = forces.grains;
     const Index row = row_of(later);
+    if (forces.is_fine(row)) {
+      prefetch(grains.place + grains.at(step) + row);
+      prefetch(grains.motion + grains.at(step) + row);
+      prefetch(grains.spin + grains.at(step) + row);
+    }
     forces.prefetch_lists(row, typical.close());
-    if (row >= forces.neighbours.fine) return;
-    prefetch(grains.place + grains.at(step) + row);
-    prefetch(grains.motion + grains.at(step) + row);
-    prefetch(grains.spin + grains.at(step) + row);
   }
 
   /// Stops the batch before the lists can miss a contact, or when the run has blown up.

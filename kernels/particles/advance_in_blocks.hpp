@@ -7,10 +7,15 @@ namespace saltation {
 
 // Forms of Advance for a GPU alone. Their blocks are in kernels/cuda/advance.cu.
 
+template <class Rule>
+struct AdvanceBare : Advance<Rule, BareFetch> {
+  static constexpr bool gpu_only = true;
+};
+
 /// Wall contacts and the step in one launch. The first blocks touch the walls while the others sum
 /// the contacts between grains, and a grain near a wall then waits for its load. That cannot last,
 /// since blocks start in order, on which CUB's scan relies too.
-template <class Rule>
+template <class Rule, class Fetch>
 struct TouchAndAdvance {
   static constexpr auto name = Advance<Rule>::name;
   static constexpr int min_blocks = 7;  // the walls' blocks need room in the grains' wave
@@ -20,7 +25,7 @@ struct TouchAndAdvance {
 
   TouchWalls<Rule> touch;
   Index rows;
-  Advance<Rule> advance;
+  Advance<Rule, Fetch> advance;
 
   [[nodiscard]] SALTATION_HD static Index blocks_for(Index items) {
     return (items + tile_threads - 1) / tile_threads;

@@ -103,11 +103,10 @@ class TestOnTheGpu:
     @pytest.mark.parametrize(
         "settings",
         [
-            {"execution.schedule": "cooperative"},
             {"execution.schedule": "graph", "execution.fuse": True},
             {"execution.schedule": "streams", "execution.fuse": False},
         ],
-        ids=["cooperative", "fused", "plain"],
+        ids=["fused", "plain"],
     )
     def test_each_schedule_gives_the_cpus_bits(self, run, cold, settings):
         assert_same_bits(run(GRADED, {**COLD, **settings}, backend="cuda"), cold)

@@ -84,6 +84,10 @@ template <class Rule>
 Launch StepKernels::sweep(Halo::Part part, Tally departures, double range) const {
   const double bytes = 2 * (sizeof(Body) + sizeof(Remainder)) + system_.search.bytes_per_grain();
   const double flops = advance_flops(Rule::rolling, system_.search.close_per_grain());
+  if (is_bare()) {
+    const AdvanceBare<Rule> functor{advance<Rule, BareFetch>(part, departures, range)};
+    return Launch::of(functor, part.items, bytes).with_flops(flops);
+  }
   if (!varies()) {
     return Launch::of(advance<Rule, PlainFetch>(part, departures, range), part.items, bytes)
         .with_flops(flops);
@@ -109,6 +113,12 @@ bool StepKernels::varies() const {
   return system_.machine.device.info().gpu && system_.setup.execution.variant;
 }
 
+bool StepKernels::is_bare() const {
+  return system_.machine.device.info().gpu && !varies() && !is_graded(system_.scale) &&
+         !system_.grains().attached.load.present() &&
+         std::ranges::none_of(system_.setup.materials, &Material::fixed);
+}
+
 void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures,
                             double range) const {
   with_rule(system_.setup.contacts, [&]<class Rule>() {
@@ -124,17 +134,18 @@ void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures
     end_with(step, step.run(grains, step.run(walls)));
 
     if (system_.machine.device.info().gpu && !system_.setup.walls.empty() && !varies()) {
-      Launch both =
-          Launch::of(TouchAndAdvance<Rule>{touch, walls.items,
-                                           advance<Rule, PlainFetch>(all, departures, range)},
-                     all.items, 0);
+      const auto fuse = [&]<class Fetch>(const Advance<Rule, Fetch>& grains_part) {
+        return Launch::of(TouchAndAdvance<Rule, Fetch>{touch, walls.items, grains_part}, all.items, 0);
+      };
+      Launch both = is_bare() ? fuse(advance<Rule, BareFetch>(all, departures, range))
+                              : fuse(advance<Rule, PlainFetch>(all, departures, range));
       both.bytes = walls.bytes + grains.bytes;
       both.flops = grains.flops;
       end_with(step.form(Form::fused), step.form(Form::fused).run(std::move(both)));
     }
     if (heat_) return;
     if (!exchanges) {
-      if (!varies()) step.offer_loop(loop_of<TouchWalls<Rule>, Advance<Rule>>());
+      if (is_bare()) step.offer_loop(loop_of<TouchWalls<Rule>, AdvanceBare<Rule>>());
       return;
     }
 

@@ -24,6 +24,8 @@ class StepKernels {
 
  private:
   [[nodiscard]] bool varies() const;
+  /// Whether the step may go without what BareFetch leaves out.
+  [[nodiscard]] bool is_bare() const;
   template <class Rule, class Fetch>
   [[nodiscard]] Forces<Rule, Fetch> forces() const;
   template <class Rule, class Fetch>
