@@ -8,6 +8,8 @@ namespace saltation {
 /// Gives a row to each grain with a facet within the skin, or with wall contacts to remember.
 struct ListFacets {
   static constexpr auto name = "rebuild.list_facets";
+  static constexpr int min_blocks = 6;
+  static constexpr Index most_held = 32;  ///< A grain with more candidates searches twice.
 
   Grains grains;
   Walls walls;
@@ -27,9 +29,12 @@ struct ListFacets {
     const Label label = grains.label[i];
     Index count = 0;
     Index slots = 0;
-    each_candidate(place, label, step, [&](Candidate candidate, const Anchor& /*anchor*/) {
+    const Vec3l position = position_of(place, label);
+    Find held[most_held];
+    each_find(position, place.radius, step, [&](Find find) {
+      if (count < most_held) held[count] = find;
       ++count;
-      slots += candidate.count;
+      slots += find.count;
     });
     // Wall contacts come last in a grain's part of the stash.
     const Index end = label.first_contact + label.contacts;
@@ -53,47 +58,54 @@ struct ListFacets {
     Index listed = first;
     Index slot = first_slot;
     Index anchored = first;
-    Anchor last{.wall = no_index};
-    each_candidate(place, label, step, [&](Candidate candidate, const Anchor& anchor) {
-      if (meshes && (anchor.wall != last.wall || anchor.shift != last.shift)) {
-        near.anchors[anchored = listed] = last = anchor;
+    Index highest = 0;
+    Find last{.wall = no_index};
+    const auto list = [&](Find find) {
+      if (meshes && (find.wall != last.wall || find.shift != last.shift)) {
+        const Vec3d point = walls.pose(find.wall, step).to_local(space.image(position, find.shift));
+        near.anchors[anchored = listed] = {point, find.wall, find.shift};
       }
-      candidate.anchor = anchored;
-      candidate.slot = slot;
-      slot += candidate.count;
+      last = find;
       Index k = listed++;
-      for (; k > first && near.candidates[k - 1].facet > candidate.facet; --k) {
+      for (; find.number < highest && k > first && near.candidates[k - 1].facet > find.number;
+           --k) {
         near.candidates[k] = near.candidates[k - 1];
       }
-      near.candidates[k] = candidate;
-    });
+      near.candidates[k] = {find.number, find.gap, slot, anchored, find.count};
+      highest = greater(highest, find.number);
+      slot += find.count;
+    };
+    if (count > most_held) return each_find(position, place.radius, step, list);
+    for (Index k = 0; k < count; ++k) list(held[k]);
   }
 
  private:
-  /// A candidate comes once for each periodic image of the grain that is near it. A twig of the tree
-  /// that is no larger than the grain is taken whole: FenceFacets measures its facets side by side.
+  struct alignas(16) Find {
+    Index number;  ///< Of a facet or, in a case with meshes, of a node.
+    float gap;
+    Index wall;
+    Vec3<std::int8_t> shift;
+    std::uint8_t count;
+  };
+
+  /// Each comes once for each periodic image of the grain that is near it. A twig of the tree that
+  /// is no larger than the grain is taken whole: FenceFacets measures its facets later.
   template <class Visit>
-  SALTATION_HD void each_candidate(const Place& place, const Label& label, Step step,
-                                   Visit visit) const {
-    const Vec3l position = position_of(place, label);
-    const double reach = place.radius + skin;
-    space.each_image(position, place.radius + skin / 2, [&](Vec3<std::int8_t> shift) {
+  SALTATION_HD void each_find(Vec3l position, std::uint32_t radius, Step step, Visit visit) const {
+    const double reach = radius + skin;
+    space.each_image(position, radius + skin / 2, [&](Vec3<std::int8_t> shift) {
       const auto enters = [&](Index at, Index wall, Vec3d local) {
         const TreeNode& node = walls.nodes[at];
-        Candidate candidate{node.facet, -radius_of(place)};
         const Index count = (node.after - at + 1) / 2;
-        if (count == 1) {
-          Clearance found{};
-          if (!walls.facets[node.facet].near(local, reach, found)) return false;
-          if (!meshes) candidate.gap = static_cast<float>(found.distance - 1.001 * place.radius);
-        } else {
-          const Vec3d size = node.max - node.min;
-          if (!meshes || count > Candidate::most_facets || dot(size, size) > 9 * reach * reach)
-            return true;
-          while (candidate.facet == no_index) candidate.facet = walls.nodes[++at].facet;
-        }
-        candidate.count = count;
-        visit(candidate, Anchor{local, wall, shift});
+        const Vec3d size = node.max - node.min;
+        const bool twig =
+            meshes && count <= Candidate::most_facets && dot(size, size) < 9 * reach * reach;
+        if (!twig && count > 1) return true;
+        Clearance found{};
+        if (!twig && !walls.facets[node.facet].near(local, reach, found)) return false;
+        const double gap = meshes ? -1.0 * radius : found.distance - 1.001 * radius;
+        visit(Find{meshes ? at : node.facet, static_cast<float>(gap), wall, shift,
+                   static_cast<std::uint8_t>(count)});
         return false;
       };
       walls.descend(space.image(position, shift), reach, step, enters);

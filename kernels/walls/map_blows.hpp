@@ -24,24 +24,23 @@ struct MapBlows {
     if (tiling.kind == Tiling::none) return;
     if (tiling.kind == Tiling::sliver) tiling = near.tiles.tilings[broad_neighbour(at)];
     const Pose& pose = walls.pose(at.wall, step);
-    const Index tile =
-        tiling.kind == Tiling::chart
-            ? near.tiles.charts[tiling.index].tile_at(pose.to_local(at.point(space, center, radius)))
-            : tiling.index;
+    const Index tile = tiling.kind == Tiling::chart
+                           ? near.tiles.charts[tiling.index].tile_at(
+                                 pose.to_local(at.point(space, center, radius)))
+                           : tiling.index;
 
-    const float load = dot(blow.force, at.normal);
-    const Vec3d drag = scale_add(load, at.normal, -blow.force).as<double>();
-    near.tiles.add(tile, TileSums::pressure, load);
-    near.tiles.add(tile, TileSums::shear, static_cast<float>(dot(drag, pose.x_axis)));
-    near.tiles.add(tile, TileSums::shear + 1, static_cast<float>(dot(drag, pose.y_axis)));
-    near.tiles.add(tile, TileSums::shear + 2, static_cast<float>(dot(drag, pose.z_axis)));
+    float wear = 0;
     if (tiling.wear == Tiling::by_sliding) {
-      near.tiles.add(tile, TileSums::wear,
-                     sliding_work(blow.force, blow.slip, at.normal, blow.friction));
+      wear = sliding_work(blow.force, blow.slip, at.normal, blow.friction);
     } else if (tiling.wear == Tiling::by_cutting &&
                near.predecessor(row, step, at.normal) == no_index) {
-      near.tiles.add(tile, TileSums::wear, cutting_work(mass, blow.approach, at.normal));
+      wear = cutting_work(mass, blow.approach, at.normal);
     }
+    const float load = dot(blow.force, at.normal);
+    const Vec3d drag = scale_add(load, at.normal, -blow.force).as<double>();
+    const Vec3f shear =
+        Vec3d{dot(drag, pose.x_axis), dot(drag, pose.y_axis), dot(drag, pose.z_axis)}.as<float>();
+    near.tiles.add(tile, {load, shear.x, shear.y, shear.z, wear});
   }
 
  private:

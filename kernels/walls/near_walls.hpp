@@ -99,7 +99,8 @@ struct NearWalls {
   Step listed_at;
   float wall_stride;  ///< The most that any wall moves in a step.
 
-  // Null in a case without a mesh.
+  // Zero or null in a case without a mesh.
+  Index team_bits;  ///< Each row has two to this power of threads.
   Anchor* anchors;
   Fence* fences;     ///< In the slots.
   Index* shortlist;  ///< Scratch in the slots.

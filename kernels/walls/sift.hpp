@@ -4,11 +4,13 @@
 // in FP32 tells which are worth the exact one. It changes no result.
 
 #include "kernels/walls/near_walls.hpp"
+#include "kernels/walls/team.hpp"
 #include "kernels/walls/walls.hpp"
 
 namespace saltation {
 
-/// Works out the fences and the gap of one candidate, which comes with the gap of a distance of 0.
+/// Completes one candidate, which ListFacets has left with its node of the tree for a facet, and
+/// with the gap of a distance of 0.
 struct FenceFacets {
   static constexpr auto name = "rebuild.fence_facets";
   static constexpr int min_blocks = 6;
@@ -18,8 +20,10 @@ struct FenceFacets {
   NearWalls near;
 
   SALTATION_HD void operator()(Index k) const {
-    const Candidate candidate = near.candidates[k];
+    Candidate candidate = near.candidates[k];
     const Vec3d anchor = near.anchors[candidate.anchor].point;
+    for (Index node = candidate.facet; (candidate.facet = walls.nodes[node].facet) == no_index;)
+      ++node;
     float least = 0x1p60F;
     for (Index j = 0; j < candidate.count; ++j) {
       const Facet facet = walls.facets[candidate.facet + j];
@@ -30,7 +34,8 @@ struct FenceFacets {
       near.fences[candidate.slot + j] = convex ? Fence{found.direction.as<float>(), gap} : Fence{};
       least = lesser(least, gap);
     }
-    near.candidates[k].gap = least;
+    candidate.gap = least;
+    near.candidates[k] = candidate;
   }
 };
 
@@ -43,55 +48,37 @@ struct Sift {
   Step step;
   float neck;  ///< The gap across which a contact may hold.
 
-  /// Puts them on the row's shortlist, in rising order, and returns how many they are. No gap has
-  /// closed by more than `closed`.
-  SALTATION_HD Index operator()(const WallRow& row, float closed) const {
-    if (row.candidates == 0) return 0;
+  /// Puts them on the row's shortlist, in rising order, and returns how many they are.
+  SALTATION_HD Index operator()(const WallRow& row, Team team) const {
     const Candidate* candidates = near.candidates + row.first_candidate;
-    Index anchor = row.first_candidate;
-    Vec3f moved = moved_from(anchor);
-    const float closed_on_first = length(moved) + neck;
-    Shortlist list{near.shortlist + row.first};
-    // The loads of a pass wait for memory together, and the lanes of a warp keep in step.
-    for (Index first = 0; first < row.candidates; first += 32) {
-      const Index count = lesser(row.candidates - first, Index{32});
-      std::uint32_t close = 0;
-      SALTATION_UNROLL(4)
-      for (Index k = 0; k < count; ++k) {
-        const Candidate candidate = candidates[first + k];
-        const float most = candidate.anchor == row.first_candidate ? closed_on_first : closed;
-        close |= (candidate.gap <= most ? 1U : 0U) << k;
-      }
-      for (; close != 0; close &= close - 1) {
-        const Candidate candidate = candidates[first + lowest_bit(close)];
+    Index anchor = no_index;
+    Vec3f moved{};
+    Index count = 0;
+    for (Index first = 0; first < row.candidates; first += team.size) {
+      // A run comes once for each periodic image of the grain. Whoever has the first takes all.
+      Index k = first + team.member;
+      const Index facet = k < row.candidates ? candidates[k].facet : no_index;
+      const bool takes = k < row.candidates && (k == 0 || candidates[k - 1].facet != facet);
+      std::uint32_t bits = 0;
+      for (; takes && k < row.candidates && candidates[k].facet == facet; ++k) {
+        const Candidate candidate = candidates[k];
         if (candidate.anchor != anchor) moved = moved_from(anchor = candidate.anchor);
-        if (candidate.facet != list.facet) list.move_on_to(candidate.facet);
-        list.reached |= reached(candidate, moved);
+        const float gap = candidate.gap - neck;
+        if (gap <= 0 || gap * gap <= dot(moved, moved)) bits |= reached(candidate, moved);
       }
+      Index* out = near.shortlist + row.first + team.claim(count, bit_count(bits));
+      for (; bits != 0; bits &= bits - 1) *out++ = facet + bit_count(~bits & (bits - 1));
     }
-    list.move_on_to(no_index);
-    return list.count;
+    team.meet();
+    return count;
   }
 
  private:
-  /// Holds back a run of facets, since it may come again for another periodic image of the grain.
-  struct Shortlist {
-    Index* facets;
-    Index count = 0;
-    Index facet = no_index;
-    std::uint32_t reached = 0;
-
-    SALTATION_HD void move_on_to(Index next) {
-      for (; reached != 0; reached &= reached - 1) facets[count++] = facet + lowest_bit(reached);
-      facet = next;
-    }
-  };
-
-  SALTATION_HD static Index lowest_bit(std::uint32_t bits) {
+  SALTATION_HD static Index bit_count(std::uint32_t bits) {
 #ifdef __CUDA_ARCH__
-    return __ffs(static_cast<int>(bits)) - 1;
+    return __popc(bits);
 #else
-    return __builtin_ctz(bits);
+    return __builtin_popcount(bits);
 #endif
   }
 

@@ -40,8 +40,16 @@ struct Tiles {
   const Chart* charts;    ///< In their walls' own frames.
   WideSum* sums;
 
-  SALTATION_HD void add(Index tile, int sum, float value) const {
-    sums[std::size_t{tile} * TileSums::sums + sum].add(WideSum::of(value));
+  /// All low words go first, so that a GPU waits for memory once.
+  SALTATION_HD void add(Index tile, const float (&values)[TileSums::sums]) const {
+    WideSum* const own = sums + std::size_t{tile} * TileSums::sums;
+    WideSum more[TileSums::sums];
+    std::uint64_t before[TileSums::sums];
+    SALTATION_UNROLL_FULLY
+    for (int k = 0; k < TileSums::sums; ++k)
+      before[k] = own[k].add_low(more[k] = WideSum::of(values[k]));
+    SALTATION_UNROLL_FULLY
+    for (int k = 0; k < TileSums::sums; ++k) own[k].add_high(more[k], before[k]);
   }
 };
 

@@ -2,12 +2,12 @@
 
 #include "kernels/measure/census.hpp"
 #include "kernels/particles/integrate.hpp"
+#include "kernels/walls/find_touches.hpp"
 #include "kernels/walls/map_blows.hpp"
-#include "kernels/walls/sift.hpp"
 
 namespace saltation {
 
-/// The wall contacts of one grain. Geometry is in FP64 and the law in FP32.
+/// The wall contacts of one grain. Its team finds them, and the first of that works out the forces.
 template <class Rule>
 struct TouchWalls {
   static constexpr auto name = "walls.touch";
@@ -25,16 +25,27 @@ struct TouchWalls {
   Tally tally;
   Census census;  ///< Set when the contacts are observed, not stepped.
 
-  SALTATION_HD void operator()(Index row, Step step) const {
+  SALTATION_HD void operator()(Index item, Step step) const {
+    const Index row = item >> near.team_bits;
+    const Team team = Team::of(item, 1U << near.team_bits);
     const WallRow mine = near.rows[row];
-    const Body body = grains.body(grains.at(step) + mine.grain);
-    const Label label = grains.label[mine.grain];
-    const Vec3l position = position_of(body.place, label);
+    const Index now = grains.at(step) + mine.grain;
+    const Place place = grains.place[now];
+    const float travelled = grains.motion[now].travelled;
+    const Vec3l position = position_of(place, grains.label[mine.grain]);
     const Vec3l center = space.wrapped(position);
+    const FindTouches<Rule::sticky> find{walls,    near,   space,        step,
+                                         position, center, place.radius, Rule::sticky ? neck : 0};
+    Touches found;
+    if (grains.spin[now].tag.live()) {
+      found = near.fences != nullptr ? find.together(mine, team) : find.alone(mine, travelled);
+    }
+    if (team.member != 0) return;
+    near.rows[row].touches = found.count;
+    // Only now, since the search needs all registers.
+    const Body body = grains.body(now);
+    if (body.spin.tag.material() >= first_fixed) found.count = 0;
     const FacetTouch* touches = near.touches + mine.first;
-    const Index found = body.spin.tag.live() ? find_touches(mine, position, body, step) : 0;
-    near.rows[row].touches = found;
-    const Index count = body.spin.tag.material() < first_fixed ? found : 0;
     const bool maps = near.blows != nullptr && !census.wanted();
 
     const Pairing* row_of_pairs = pairings + std::size_t{body.spin.tag.material() * materials};
@@ -43,10 +54,16 @@ struct TouchWalls {
     Vec3f force{};
     Vec3f turn{};
     Index contacts = 0;
-    for (Index k = 0; k < count; ++k) {
-      // The lanes of a warp go through the law together, whichever of their touches count.
-      while (k < count && shadowed(touches, count, k, radius)) ++k;
-      if (k == count) break;
+    bool published = false;
+    const auto publish = [&] {
+      const float per_mass = reciprocal(mass);
+      const std::uint32_t mark = census.wanted() ? 0 : WallLoad::Part::mark_of(step);
+      near.loads[row].linear.publish(per_mass * force, mark);
+      near.loads[row].angular.publish((spin_per_turn * per_mass) * turn, mark);
+      published = true;
+    };
+    for (Index k = found.visible(touches, 0, radius), next = 0; k < found.count; k = next) {
+      next = found.visible(touches, k + 1, radius);
       const FacetTouch at = touches[k];
       const Pose& pose = walls.pose(at.wall, step);
       const Vec3d point = at.point(space, center, radius);
@@ -68,6 +85,10 @@ struct TouchWalls {
       if (Rule::sticky && at.overlap <= 0 && !(old && Rule::holds(pair, touch))) continue;
       History history = old ? near.memory(row, before, step).history : History{};
       const Response response = Rule::respond(pair, touch, history);
+      force += response.force;
+      turn += response.turn;
+      // The grain is waiting for its load, and nothing waits for the rest.
+      if (next == found.count) publish();
       if (pose.servo != no_index && !census.wanted()) {
         near.servos.add(pose.servo, row, dot(response.force, pose.pressing), response.stiffness,
                         response.damping);
@@ -80,70 +101,18 @@ struct TouchWalls {
         near.memory(row, contacts, step + 1) = {wall_key(at.normal), history};
       }
       ++contacts;
-      force += response.force;
-      turn += response.turn;
       record(row, step, at.wall, point, surface, response.force, radius * response.rolling);
-      watch(step, label.id, touch, response);
+      watch(step, mine.grain, touch, response);
       if (census.wanted()) census.add(row, 2, greater(at.overlap, 0.0F));
       census.add_moment(mine.grain, arm * at.normal, response.force);
     }
+    if (!published) publish();
     if (contacts < NearWalls::memory_slots) near.memory(row, contacts, step + 1).key = 0;
-    const float per_mass = reciprocal(mass);
-    const std::uint32_t mark = census.wanted() ? 0 : WallLoad::Part::mark_of(step);
-    near.loads[row].linear.publish(per_mass * force, mark);
-    near.loads[row].angular.publish((spin_per_turn * per_mass) * turn, mark);
-    // Last, since the grain is waiting for its load.
-    const MapBlows enter{walls, near, space, row, step, touches, count, center, radius, mass};
+    const MapBlows enter{walls, near, space, row, step, touches, found.count, center, radius, mass};
     for (Index k = 0; maps && k < contacts; ++k) enter(near.blows[mine.first + k]);
   }
 
  private:
-  [[nodiscard]] SALTATION_HD Index find_touches(const WallRow& mine, Vec3l position, const Body& body,
-                                                Step step) const {
-    const double radius = body.place.radius;
-    const std::uint32_t stretch = Rule::sticky ? neck : 0;
-    float closed = std::fma(near.wall_stride, static_cast<float>(step - near.listed_at),
-                            body.motion.travelled);
-    if (Rule::sticky) closed += static_cast<float>(stretch);
-    const Candidate* candidates = near.candidates + mine.first_candidate;
-    const bool sifted = near.fences != nullptr;
-    const Sift sift{walls, near, space, position, step, static_cast<float>(stretch)};
-    const Index end = sifted ? sift(mine, closed) : mine.candidates;
-    const Vec3l center = space.wrapped(position);
-    Index count = 0;
-    for (Index k = 0, last = no_index;; ++k) {
-      // Most gaps cannot have closed yet. Passing over those first keeps a warp's lanes together.
-      while (!sifted && k < end && (candidates[k].gap > closed || candidates[k].facet == last)) ++k;
-      if (k == end) return count;
-      last = sifted ? near.shortlist[mine.first + k] : candidates[k].facet;
-      const Facet facet = walls.facets[last];
-      space.each_image(center, body.place.radius + stretch, [&](Vec3<std::int8_t> shift) {
-        const Vec3d image = space.image(center, shift);
-        Clearance found{};
-        if (!walls.touches(facet, step, image, Rule::sticky ? radius + stretch : radius, found))
-          return;
-        const auto overlap = static_cast<float>(radius - found.distance);
-        if ((Rule::sticky || overlap > 0) &&
-            counts(facet, shift, scale_add(-found.distance, found.direction, image))) {
-          near.touches[mine.first + count++] = {found.direction.as<float>(), overlap, facet.wall, last, shift};
-        }
-      });
-    }
-  }
-
-  /// Through a periodic face a grain feels only that part of a wall which is in the domain, and no
-  /// plane.
-  [[nodiscard]] SALTATION_HD bool counts(const Facet& facet, Vec3<std::int8_t> shift,
-                                         Vec3d point) const {
-    const auto inside = [&](std::int8_t periods, double x, std::int64_t size) {
-      constexpr double rounding = 4;
-      return periods == 0 || (facet.kind != Facet::Kind::plane && x > -rounding &&
-                              x < static_cast<double>(size) + rounding);
-    };
-    return inside(shift.x, point.x, space.size.x) && inside(shift.y, point.y, space.size.y) &&
-           inside(shift.z, point.z, space.size.z);
-  }
-
   /// `force` and `couple` act on the grain.
   SALTATION_HD void record(Index row, Step step, Index wall, Vec3d point, Vec3f surface,
                            Vec3f force, Vec3f couple) const {
@@ -156,13 +125,13 @@ struct TouchWalls {
     tally.add(first + WallSums::work, row, weight * (dot(force, surface) + dot(couple, pose.spin)));
   }
 
-  SALTATION_HD void watch(Step step, std::uint64_t id, const Touch& touch,
+  SALTATION_HD void watch(Step step, Index grain, const Touch& touch,
                           const Response& response) const {
     const float next_overlap = touch.overlap - dot(touch.velocity, touch.normal);
     if (response.instability >= 0) {
-      brake.fail(step, FaultKind::too_stiff, id);
+      brake.fail(step, FaultKind::too_stiff, grains.label[grain].id);
     } else if (greater(touch.overlap, next_overlap) > 0.95F * touch.radius) {
-      brake.fail(step, FaultKind::through_wall, id);
+      brake.fail(step, FaultKind::through_wall, grains.label[grain].id);
     }
   }
 };

@@ -19,11 +19,15 @@ struct WideSum {
             static_cast<std::uint64_t>(whole) - (rest < 0 ? 1 : 0)};
   }
 
-  /// Many threads may add at once.
-  SALTATION_HD void add(WideSum more) {
-    if (more.low != 0 && atomic_add(&low, more.low) + more.low < more.low) ++more.high;
+  /// Many threads may add at once: first the low word, and then the high with the carry from that.
+  [[nodiscard]] SALTATION_HD std::uint64_t add_low(WideSum more) {
+    return atomic_add(&low, more.low);
+  }
+  SALTATION_HD void add_high(WideSum more, std::uint64_t low_before) {
+    if (low_before + more.low < more.low) ++more.high;
     if (more.high != 0) atomic_add(&high, more.high);
   }
+  SALTATION_HD void add(WideSum more) { add_high(more, add_low(more)); }
 
   [[nodiscard]] double value() const {
     const auto signed_word = [](std::uint64_t word) {

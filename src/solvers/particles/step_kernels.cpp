@@ -124,7 +124,7 @@ void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures
   with_rule(system_.setup.contacts, [&]<class Rule>() {
     const Halo::Part all{nullptr, system_.search.view().rows};
     const TouchWalls<Rule> touch = touch_walls<Rule>(wall_totals, {});
-    const Launch walls = Launch::of(touch, system_.walls.rows(), system_.walls.bytes_per_row());
+    const Launch walls = Launch::of(touch, system_.walls.items(), system_.walls.bytes_per_item());
     const Launch grains = sweep<Rule>(all, departures, range);
     const bool exchanges = system_.machine.transport != nullptr;
     const auto end_with = [&](StepGraph& form, StepGraph::TaskId last) {
@@ -162,8 +162,8 @@ void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures
 void StepKernels::observe(Step step, Tally wall_forces, Census census) const {
   Launcher& launcher = system_.machine.launcher;
   with_rule(system_.setup.contacts, [&]<class Rule>() {
-    Launch ready = Launch::of(touch_walls<Rule>(wall_forces, census), system_.walls.rows(),
-                              system_.walls.bytes_per_row());
+    Launch ready = Launch::of(touch_walls<Rule>(wall_forces, census), system_.walls.items(),
+                              system_.walls.bytes_per_item());
     ready.kernel.name = "output.touch_walls";
     launcher.run(ready, step);
     launcher.run(Observe<Rule>{forces<Rule, PlainFetch>(), census, brake_}, system_.search.view().rows,
@@ -174,8 +174,8 @@ void StepKernels::observe(Step step, Tally wall_forces, Census census) const {
 void StepKernels::inspect(Step step, Tally scratch, Census census, const Inspection& wanted) const {
   Launcher& launcher = system_.machine.launcher;
   with_rule(system_.setup.contacts, [&]<class Rule>() {
-    Launch walls = Launch::of(touch_walls<Rule>(scratch, census), system_.walls.rows(),
-                              system_.walls.bytes_per_row());
+    Launch walls = Launch::of(touch_walls<Rule>(scratch, census), system_.walls.items(),
+                              system_.walls.bytes_per_item());
     walls.kernel.name = "output.touch_walls";
     if (census.moments != nullptr) launcher.run(walls, step);
     launcher.run(InspectContacts<Rule>{forces<Rule, PlainFetch>(), wanted}, system_.search.view().rows,

@@ -43,6 +43,7 @@ NearWalls WallSet::near() const {
           static_cast<Index>(candidates_.capacity()),
           listed_at_,
           static_cast<float>(1.001 * stride_),
+          team_bits(),
           anchors_.data(),
           fences_.data(),
           shortlist_.data(),
@@ -51,9 +52,20 @@ NearWalls WallSet::near() const {
           blows_.data()};
 }
 
-double WallSet::bytes_per_row() const {
-  return sizeof(WallRow) + sizeof(Body) + sizeof(Label) + 2 * sizeof(Contact) + sizeof(WallLoad) +
-         1.0 * sizeof(Candidate) * candidate_count_ / std::max(row_count_, 1U);
+/// Teams shorten the wait for the slowest row, but pay only while a card has room for all at once.
+Index WallSet::team_bits() const {
+  constexpr Index resident_threads = 1 << 17;
+  if (!meshes_ || !launcher_.device().info().gpu) return 0;
+  if (const char* bits = std::getenv("TEAM_BITS")) return std::atoi(bits);
+  Index bits = 3;
+  while (bits > 0 && row_count_ > resident_threads >> bits) --bits;
+  return bits;
+}
+
+double WallSet::bytes_per_item() const {
+  constexpr double row =
+      sizeof(WallRow) + sizeof(Body) + sizeof(Label) + 2 * sizeof(Contact) + sizeof(WallLoad);
+  return (row * row_count_ + 1.0 * sizeof(Candidate) * candidate_count_) / std::max(items(), 1U);
 }
 
 void WallSet::list(const Grains& grains, const Stash& stash, std::uint32_t skin, Step step) {

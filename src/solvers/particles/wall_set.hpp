@@ -17,7 +17,9 @@ class WallSet {
   [[nodiscard]] Walls view() const { return walls_.view(); }
   [[nodiscard]] NearWalls near() const;
   [[nodiscard]] Index rows() const { return row_count_; }
-  [[nodiscard]] double bytes_per_row() const;
+  /// The threads of TouchWalls.
+  [[nodiscard]] Index items() const { return row_count_ << team_bits(); }
+  [[nodiscard]] double bytes_per_item() const;
 
   /// Makes the poses of the steps [first, end) known to the kernels.
   void pose(Step first, Step end) { walls_.pose(first, end); }
@@ -38,6 +40,7 @@ class WallSet {
 
  private:
   WallSet(const Case& setup, const Scale& scale, Launcher& launcher, const WallGeometry& geometry);
+  [[nodiscard]] Index team_bits() const;
   void reserve_slots(std::size_t slots);
 
   const Case& setup_;
