@@ -29,6 +29,10 @@ target_compile_options(saltation_kernels INTERFACE
 target_compile_definitions(saltation_kernels INTERFACE
   SALTATION_VERSION="${PROJECT_VERSION}" SALTATION_HAS_CUDA=$<BOOL:${CMAKE_CUDA_COMPILER}>)
 
+# Parsing these anew for every file would be a third of the build.
+set(common_headers <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <optional>
+                   <span> <string> <variant> <vector> <fmt/core.h>)
+
 # One library for each folder of src/. A folder's cuda/ part needs the toolkit.
 function(saltation_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
@@ -38,6 +42,7 @@ function(saltation_layer name)
   endif()
   add_library(saltation_${name} STATIC ${sources})
   target_link_libraries(saltation_${name} PUBLIC ${ARGN})
+  target_precompile_headers(saltation_${name} PRIVATE ${common_headers})
 endfunction()
 
 saltation_layer(base saltation_kernels fmt::fmt)

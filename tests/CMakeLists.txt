@@ -10,6 +10,7 @@ function(saltation_test folder library)
   target_link_libraries(test_${folder} PRIVATE ${library} GTest::gtest_main)
   target_compile_definitions(test_${folder} PRIVATE SALTATION_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(test_${folder} PRIVATE -O1)
+  target_precompile_headers(test_${folder} PRIVATE ${common_headers} <gtest/gtest.h>)
   add_test(NAME ${folder} COMMAND test_${folder})
 endfunction()
 
