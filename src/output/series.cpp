@@ -41,7 +41,9 @@ void widen(const fs::path& path, const std::vector<std::string>& header, std::if
   std::string block = csv_line(header);
   for (std::string row; std::getline(rows, row);) {
     block.append(row).append(added, ',').append("\n");
-    if (block.size() >= block_bytes) draft.append(std::exchange(block, {}));
+    if (block.size() < block_bytes) continue;
+    draft.append(block);
+    block.clear();
   }
   check_read(rows, path);
   draft.append(block);

@@ -92,9 +92,9 @@ struct Covers {
   }
 
   /// A cell's temperature is that of its centre, so cells must hold fast well before they are
-  /// covered. The factor is fitted to the steady loss of a sphere.
+  /// covered. The factor is fitted to the steady loss of spheres 6 to 20 cells across.
   [[nodiscard]] SALTATION_HD float heat_grip_of(float covered) const {
-    const float hold = 10 * diffusivity;
+    const float hold = 30 * diffusivity;
     return hold * reciprocal(std::fma(hold, covered, greater(1 - covered, 0.0F)));
   }
 
