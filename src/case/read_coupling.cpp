@@ -14,7 +14,8 @@ constexpr double good_cells_across = 10;
 /// Diameters of the largest grain that a cell of the unresolved model must span.
 constexpr double least_diameters_across = 1.5;
 constexpr double automatic_smoothing = 1.25;
-/// Packed grains of a quarter of the fluid's density swing ever more, since their load is explicit.
+/// In both models the load is explicit, and grains of 0.3 times the fluid's density swing ever
+/// more.
 constexpr double least_density_ratio = 0.5;
 
 bool can_resolve(double cell, DiameterRange sizes) {
@@ -58,10 +59,12 @@ void check_densities(const Node& node, Draft& draft) {
     if (group.fixed || group.material == unknown_index) continue;
     const double ratio = result.materials[group.material].density / result.grid->fluid->density;
     if (!exceeds(least_density_ratio, ratio)) continue;
-    draft.problems.error(node,
-                         "the grains of \"{}\" have {:.3g} times the fluid's density, and below {:g} "
-                         "the unresolved model is not stable; if they are few, add \"one_way: true\"",
-                         group.name, ratio, least_density_ratio);
+    draft.problems.error(
+        node, "the grains of \"{}\" have {:.3g} times the fluid's density, and below {:g} {}",
+        group.name, ratio, least_density_ratio,
+        result.grid->coupling->resolved
+            ? "the resolved model is not stable"
+            : "the unresolved model is not stable; if they are few, add \"one_way: true\"");
   }
 }
 
@@ -91,7 +94,6 @@ void read_unresolved(Node& node, DiameterRange sizes, Draft& draft) {
                          "grid.cell",
                          coupling.smoothing, most);
   }
-  if (grid.porous()) check_densities(node["model"], draft);
   if (grid.porous() && grid.fluid->collision != Collision::regularized) {
     draft.problems.error(draft.root["fluid"]["collision"],
                          "is not stable in cells that hold grains; write \"regularized\"");
@@ -124,6 +126,7 @@ void read_coupling(Draft& draft) {
   Node& node = draft.root.at("coupling");
   grid->coupling->resolved ? check_resolved(node, sizes, draft)
                            : read_unresolved(node, sizes, draft);
+  if (!grid->coupling->one_way) check_densities(node["model"], draft);
 }
 
 }  // namespace saltation

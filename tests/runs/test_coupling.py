@@ -35,7 +35,9 @@ def immersed(groups, size, fluid, walls=(), **keys):
     """Soft grains in cells of 2 mm, with every step left to the program."""
     made = case(groups, walls, domain=([0, 0, 0], size), step="auto", **keys)
     made["materials"]["bead"]["young"] = 1e4
-    return plain({**made, "grid": {"cell": 2 * MM}, "fluid": fluid, "coupling": {"model": "unresolved"}})
+    return plain(
+        {**made, "grid": {"cell": 2 * MM}, "fluid": fluid, "coupling": {"model": "unresolved"}}
+    )
 
 
 def lattice(name, diameter, origin, spacing, counts, **keys):
@@ -119,11 +121,10 @@ def test_the_gpu_gives_the_cpus_bits(run, alone, name, ranks, execution):
 
 @pytest.mark.gpu
 @pytest.mark.usefixtures("gpu")
-def test_a_cooperative_kernel_takes_the_substeps(run):
+def test_substeps_with_fused_wall_contacts_give_the_cpus_bits(run):
     cold = {"heat": None, "particles.bed.temperature": None}
     cold |= {f"walls.{name}.temperature": None for name in ("tube", "vane")}
-    results = run(COUPLED, cold | {"execution.schedule": "cooperative"}, backend="cuda")
-    assert results.summary["schedule"] == "cooperative"
+    results = run(COUPLED, cold | {"execution.fuse": True}, backend="cuda")
     assert_same_bits(results, run(COUPLED, cold, backend="cpu"))
 
 
@@ -144,8 +145,12 @@ def test_the_record_has_the_fluids_launches_for_every_step(alone):
 def test_cells_beside_walls_and_faces_hold_all_of_the_grains_and_none_leaks(run):
     """The grains fill one side of a thin slanting wall, round a solid ball."""
     size = [16 * MM, 12 * MM, 12 * MM]
-    grains = group("bed", MM, fixed=True, fill={"region": box([0, 0, 0], [7 * MM, *size[1:]]), "count": 300})
-    ball = {"cylinder": {"from": [3 * MM, 0, 6 * MM], "to": [3 * MM, 5 * MM, 6 * MM], "radius": 2 * MM}}
+    grains = group(
+        "bed", MM, fixed=True, fill={"region": box([0, 0, 0], [7 * MM, *size[1:]]), "count": 300}
+    )
+    ball = {
+        "cylinder": {"from": [3 * MM, 0, 6 * MM], "to": [3 * MM, 5 * MM, 6 * MM], "radius": 2 * MM}
+    }
     ball["cylinder"]["caps"] = "both"
     screen = {"center": [7.6 * MM, 6 * MM, 6 * MM], "normal": [1, 0.09, 0], "radius": 0.1}
     walls = [wall("post", **ball), wall("screen", disc=screen)]
@@ -183,7 +188,15 @@ def test_a_suspension_settles_at_the_speed_of_its_drag_law_and_the_liquid_bears_
     solid, count = np.pi / 6 / 1.2**3, 5 * 5 * 30
     sites = {"origin": [0.6 * MM, 0.6 * MM, 12.6 * MM], "spacing": 1.2 * MM, "counts": [5, 5, 30]}
     oil = {"density": 2000, "viscosity": 0.02, "speed": 0.02}
-    made = immersed([group("bed", MM, lattice=sites)], [6 * MM, 6 * MM, 60 * MM], oil, end=0.15, rows=300, periodic="xy", gravity=DOWN)
+    made = immersed(
+        [group("bed", MM, lattice=sites)],
+        [6 * MM, 6 * MM, 60 * MM],
+        oil,
+        end=0.15,
+        rows=300,
+        periodic="xy",
+        gravity=DOWN,
+    )
     made["probes"] = [
         {"name": "middle", "particles": {"region": box([0, 0, 24 * MM], [1, 1, 36 * MM])}},
         {"name": "low", "point": [3 * MM, 3 * MM, 3 * MM]},
@@ -232,12 +245,19 @@ def test_check_tells_the_steps_the_floors_and_minimum_fluidization(runner):
     facts = runner.check(path)
     coupling = facts["coupling"]
     assert coupling["fluid_step"] == coupling["substeps"] * facts["time_step"]
-    assert 3 * 186 / 1.2 * (coupling["fluid_step"] / facts["cell"]) ** 2 == pytest.approx(0.03, rel=0.2)
+    assert 3 * 186 / 1.2 * (coupling["fluid_step"] / facts["cell"]) ** 2 == pytest.approx(
+        0.03, rel=0.2
+    )
     weight = 0.6 * (1000 - 1.2) * G
     for key, law in (("minimum_fluidization", beetstra), ("minimum_fluidization_ergun", ergun)):
         assert law(AIR, 1.2 * MM, 0.6, coupling[key]) == pytest.approx(weight, rel=1e-4)
     text = program().call("check", path)
-    for part in ("suits a cell of 1.67 diameters", "1 grain step", "viscosity floors", "fluidization"):
+    for part in (
+        "suits a cell of 1.67 diameters",
+        "1 grain step",
+        "viscosity floors",
+        "fluidization",
+    ):
         assert part in text
 
 

@@ -51,7 +51,7 @@ def at(position, name="ball", **keys):
     return {"name": name, "list": [{"position": position}], **keys}
 
 
-@pytest.mark.parametrize("density", [1100, 8000])
+@pytest.mark.parametrize("density", [500, 1100, 8000])
 def test_a_sphere_settles_smoothly_at_the_speed_of_its_array(run, density):
     """Sangani and Acrivos (1982), in a box whose pressure gradient carries the weight."""
     side, pull = 0.02, 1000 / (density - 1000)
@@ -101,6 +101,12 @@ def test_a_thin_film_resists_as_lubrication_theory_says(run, partner):
     assert rate == approx(drag / (density * 4 / 3 * np.pi * RADIUS**3), rel=0.02)
 
 
+def test_a_sphere_too_light_to_be_stable_is_refused(runner):
+    error, _ = runner.fail(in_oil([at([0.01] * 3)], 0.02, 1, density=300))
+    assert error.code == 2
+    assert "0.3 times the fluid's density" in error.message
+
+
 def test_a_hot_sphere_cools_at_the_rate_of_its_array(run):
     """A steady sink in the fluid takes what the sphere gives (Hasimoto 1959)."""
     side, conductivity, capacity = 0.016, 200, 1e6
@@ -115,7 +121,7 @@ def test_a_hot_sphere_cools_at_the_rate_of_its_array(run):
     c = 4 / 3 * np.pi * (RADIUS / side) ** 3
     shape = 1 - 1.7601 * c ** (1 / 3) + c - c**2 / 5
     gap = results.series["ball.temperature"][-1] - mean
-    assert gap == approx(8 * shape / (4 * np.pi * conductivity * RADIUS), rel=0.05)
+    assert gap == approx(8 * shape / (4 * np.pi * conductivity * RADIUS), rel=0.02)
 
 
 @pytest.fixture(scope="module")
@@ -143,7 +149,13 @@ def test_the_skin_and_the_output_change_no_bit(run, busy):
 @pytest.mark.usefixtures("gpu")
 @pytest.mark.parametrize(
     ("ranks", "how"),
-    [(1, {"schedule": "graph"}), (1, {"schedule": "streams"}), (1, {}), (2, {"transport": "nccl"}), (4, {"transport": "mpi"})],
+    [
+        (1, {"schedule": "graph"}),
+        (1, {"schedule": "streams"}),
+        (1, {}),
+        (2, {"transport": "nccl"}),
+        (4, {"transport": "mpi"}),
+    ],
 )
 def test_the_gpu_gives_the_cpus_bits(run, busy, ranks, how):
     wrapper = AS_SEPARATE_HOSTS if how.get("transport") == "nccl" else ()

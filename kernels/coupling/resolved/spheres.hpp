@@ -117,18 +117,23 @@ struct CoverCells {
   }
 };
 
+/// Goes by the marks, eight at a time, and so may run while the spheres move on.
 struct UncoverCells {
   static constexpr auto name = "coupling.uncover";
+  static constexpr Index cells_per_item = sizeof(std::uint64_t);
 
-  Spheres spheres;
   Covers covers;
 
-  SALTATION_HD void operator()(Index item, Step step) const {
-    spheres.each_cell(item, step, [&](const Ball& /*ball*/, const Share& share) {
-      covers.cells[share.index] = {};
-      covers.marks[share.index] = 0;
-      if (covers.heat != nullptr) covers.heat[share.index] = {};
-    });
+  SALTATION_HD void operator()(Index item) const {
+    std::uint64_t& word = reinterpret_cast<std::uint64_t*>(covers.marks)[item];
+    const std::uint64_t marks = word;
+    if (marks == 0) return;
+    word = 0;
+    for (Index k = 0; k < cells_per_item; ++k) {
+      if ((marks >> 8 * k & 1) == 0) continue;
+      covers.cells[item * cells_per_item + k] = {};
+      if (covers.heat != nullptr) covers.heat[item * cells_per_item + k] = {};
+    }
   }
 };
 

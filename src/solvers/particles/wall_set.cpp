@@ -56,7 +56,6 @@ NearWalls WallSet::near() const {
 Index WallSet::team_bits() const {
   constexpr Index resident_threads = 1 << 17;
   if (!meshes_ || !launcher_.device().info().gpu) return 0;
-  if (const char* bits = std::getenv("TEAM_BITS")) return std::atoi(bits);
   Index bits = 3;
   while (bits > 0 && row_count_ > resident_threads >> bits) --bits;
   return bits;

@@ -37,6 +37,10 @@ double cells_of_a_grain(const Case& setup) {
   return most / (cell * cell * cell);
 }
 
+std::size_t whole_words(std::size_t marks) {
+  return (marks / UncoverCells::cells_per_item + 1) * UncoverCells::cells_per_item;
+}
+
 bool shows_solids(const Output& output) {
   return output.snapshots.interval > 0 && std::ranges::count(output.fields, "solid_fraction") > 0;
 }
@@ -47,7 +51,7 @@ Resolved::Resolved(const CoupledParts& parts, const Start& start)
     : parts_(parts),
       system_(parts.grid.system()),
       cells_per_grain_(cells_of_a_grain(parts.setup)),
-      marks_(system_.machine.device, system_.block.stored.count()),
+      marks_(system_.machine.device, whole_words(system_.block.stored.count())),
       cells_(system_.machine.device, marks_.capacity()),
       heat_(system_.machine.device, system_.grid.heat ? marks_.capacity() : 0),
       solid_(system_.machine.device, shows_solids(parts.setup.output) ? marks_.capacity() : 0),
@@ -64,9 +68,10 @@ Resolved::Resolved(const CoupledParts& parts, const Start& start)
   const Flow flow = parts.grid.fluid().flow();
   parts.grid.place_walls(0);
   launcher.run(over_cells(CoverCells{spheres(1), covers()}, 0), 0);
-  launcher.run(ImprintSpheres{flow.block, flow.populations, flow.solids, relaxation_of(system_), covers()},
-               flow.block.owned.count(), 0, 1);
-  launcher.run(over_cells(UncoverCells{spheres(1), covers()}, 0), 0);
+  launcher.run(
+      ImprintSpheres{flow.block, flow.populations, flow.solids, relaxation_of(system_), covers()},
+      flow.block.owned.count(), 0, 1);
+  launcher.run(uncover(), 0);
   launcher.run(MeetSpheres{spheres(1)}, parts.grains.store.count(), 0, sizeof(Grain));
 }
 
@@ -96,10 +101,7 @@ Spheres Resolved::spheres(Step substeps) const {
 
 Covers Resolved::covers() const {
   const auto& heat = system_.grid.heat;
-  return {marks_.data(),
-          cells_.data(),
-          heat_.data(),
-          parts_.grid.warmth(),
+  return {marks_.data(), cells_.data(), heat_.data(), parts_.grid.warmth(),
           heat ? system_.conductance(heat->conductivity) : 0};
 }
 
@@ -118,6 +120,13 @@ Launch Resolved::over_cells(const Pass& pass, double bytes_per_cell) const {
                     bytes_per_cell * cells_per_grain_ / threads);
 }
 
+Launch Resolved::uncover() const {
+  const auto items = static_cast<Index>(marks_.capacity() / UncoverCells::cells_per_item);
+  const double covered = cells_per_grain_ * parts_.grains.store.count();
+  return Launch::of(UncoverCells{covers()}, items,
+                    UncoverCells::cells_per_item + sizeof(CoveredCell) * covered / items);
+}
+
 void Resolved::add_meeting(StepGraph& step) {
   const Index count = parts_.grains.store.count();
   const Spheres all = spheres(parts_.coupling.substeps);
@@ -129,8 +138,6 @@ void Resolved::add_meeting(StepGraph& step) {
       system_.block.owned.count() + nearest(2 * sizeof(CoveredCell) * cells_per_grain_ * count);
   step.run(std::move(collision));
   step.run(over_cells(GatherTakings{all, covers(), takings_.data()}, sizeof(CoveredCell)));
-  // The grains move beside what follows the meeting, so their cells are cleared here.
-  step.run(over_cells(UncoverCells{all, covers()}, sizeof(CoveredCell) + 1));
   add_return(step);
   step.run(Launch::of(loading(), count,
                       sizeof(Grain) + 2 * sizeof(Takings) + 2 * sizeof(CouplingMemory)));
@@ -152,7 +159,7 @@ void Resolved::add_return(StepGraph& step) {
            sent);
 }
 
-void Resolved::add_collision(StepGraph& step) { step.run(Launch::of(Mark{}, 0, 0)); }
+void Resolved::add_collision(StepGraph& step) { step.run(uncover()); }
 
 std::optional<Launch> Resolved::before_substep() const {
   const GrainSystem& grains = parts_.grains;
@@ -172,7 +179,7 @@ void Resolved::portray(Step grain_step) {
   launcher.run(over_cells(CoverCells{spheres(1), covers()}, 0), grain_step);
   launcher.run(ShowCovered{cells_.data(), solid_.data()}, system_.block.stored.count(), grain_step,
                sizeof(CoveredCell) + sizeof(float));
-  launcher.run(over_cells(UncoverCells{spheres(1), covers()}, 0), grain_step);
+  launcher.run(uncover(), grain_step);
 }
 
 void Resolved::amend(Readings& row, Step step, double ahead) {

@@ -25,6 +25,7 @@ class Resolved final : public CouplingModel {
   [[nodiscard]] Spheres spheres(Step substeps) const;
   [[nodiscard]] Covers covers() const;
   [[nodiscard]] LoadSpheres loading() const;
+  [[nodiscard]] Launch uncover() const;
   template <class Pass>
   [[nodiscard]] Launch over_cells(const Pass& pass, double bytes_per_cell) const;
   void add_return(StepGraph& step);
