@@ -61,15 +61,14 @@ std::string description_of(const Key& key) {
   if (type.range.wording != Range{}.wording) form += fmt::format(", {}", type.range.wording);
   if (form.empty()) return std::string(key.help);
   const bool several = type.count == Count::two || type.count == Count::three;
-  return fmt::format("{}{}{} {}.", key.help, key.help.empty() ? "" : "\n\n",
-                     several ? "Each is" : "Takes", form);
+  return fmt::format("{}\n\n{} {}.", key.help, several ? "Each is" : "Takes", form);
 }
 
 /// Exactly one key of a choice that is required, and at most one of another.
 Json rules_of(std::span<const Key> keys) {
   std::map<std::string_view, std::vector<const Key*>> choices;
   for (const Key& key : keys) {
-    if (!key.choice.empty() && key.need != Need::unavailable) choices[key.choice].push_back(&key);
+    if (!key.choice.empty()) choices[key.choice].push_back(&key);
   }
   Json rules = Json::array();
   for (const auto& [choice, members] : choices) {
@@ -98,7 +97,9 @@ class SchemaWriter {
     for (const Key& key : keys) {
       if (key.need == Need::unavailable) continue;
       Json entry = value(key.type);
-      if (const std::string text = description_of(key); !text.empty()) entry["description"] = text;
+      // Draft 7 ignores whatever stands beside a reference.
+      if (entry.contains("$ref")) entry = {{"allOf", Json::array({entry})}};
+      entry["description"] = description_of(key);
       if (!key.fallback.empty()) entry["default"] = value_of(key.fallback);
       map["properties"][std::string(key.name)] = entry;
       if (key.need == Need::required && key.choice.empty()) map["required"].push_back(key.name);

@@ -253,10 +253,14 @@ double parse_quantity(std::string_view text, Dimension expected, bool difference
   return *value;
 }
 
+std::string name_of(Dimension dimension) {
+  const Kind* kind = kind_of(dimension);
+  return std::string(kind == nullptr ? "a number in SI units" : kind->name);
+}
+
 std::string describe(Dimension dimension) {
   const Kind* kind = kind_of(dimension);
-  if (kind == nullptr) return "a number in SI units";
-  return std::string(kind->name) + ", such as " + in_quotes(kind->example);
+  return name_of(dimension) + (kind == nullptr ? "" : ", such as " + in_quotes(kind->example));
 }
 
 }  // namespace saltation

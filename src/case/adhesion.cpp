@@ -8,11 +8,8 @@
 namespace saltation {
 
 double adhesion_of(const ContactPair& pair, const std::vector<Material>& materials) {
-  double compliance = 0;
-  for (const int index : pair.between) {
-    const Material& material = materials[index];
-    compliance += (1 - material.poisson * material.poisson) / material.young;
-  }
+  const auto [a, b] = pair.between;
+  const double compliance = materials[a].compliance() + materials[b].compliance();
   return std::sqrt(4 * std::numbers::pi * pair.surface_energy * compliance);
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -31,20 +32,30 @@ struct Material {
   double density, young, poisson;
   double conductivity = 0, heat_capacity = 0;  ///< 0 where not given.
   bool fixed = false;  ///< The twin of an earlier one, for fixed grains. Such come last.
+
+  /// Its part of 1 / E*.
+  [[nodiscard]] double compliance() const { return (1 - poisson * poisson) / young; }
 };
 
-enum class ContactModel { hertz_mindlin, linear, jkr };
+/// One of the list in kernels/particles/laws/all.hpp, and all that other code needs to know of it.
+struct ContactLaw {
+  std::string_view name;
+  int index;
+  bool linear;  ///< Whether its springs are a pair's stiffnesses, rather than from the moduli.
+  bool sticky;
+};
+
 enum class RollingModel { spring, constant_torque };
 
 struct ContactPair {
   std::array<int, 2> between;  ///< Indices of materials.
   double restitution, friction, rolling_friction;
-  double stiffness, tangential_stiffness;  ///< Of the linear model.
+  double stiffness, tangential_stiffness;  ///< Of a linear law.
   double surface_energy = 0;               ///< Of one surface: half the work of adhesion.
 };
 
 struct Contacts {
-  ContactModel model;
+  ContactLaw law;
   RollingModel rolling;
   std::vector<ContactPair> pairs;  ///< Holds every pair that can meet.
 };
@@ -220,6 +231,9 @@ struct Case {
   [[nodiscard]] bool grains_carry_heat() const {
     return !groups.empty() && groups.front().temperature;
   }
+  [[nodiscard]] bool is_coupled() const { return grid && grid->coupling; }
+  /// Whether it runs the grains' solver, even if there are no grains.
+  [[nodiscard]] bool has_grains() const { return !grid || grid->coupling; }
   [[nodiscard]] std::int64_t cells() const { return grid ? grid->count() : 0; }
   [[nodiscard]] std::int64_t first_new_id() const { return legacy ? legacy->next_id : 0; }
 };

@@ -7,12 +7,6 @@
 
 namespace saltation {
 
-/// Words to add to an error about a list with a comma between two digits; else empty.
-std::string decimal_comma_hint(const Node& list);
-
-/// How an error about a value of the wrong form begins, such as "found a list of 2".
-std::string describe_found(const Node& node);
-
 /// Whether a case has any of the sections that live on a grid.
 bool wants_grid(const Node& root);
 bool wants_grains(const Node& root);

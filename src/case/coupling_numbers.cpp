@@ -80,9 +80,9 @@ double pressure_drop(const Case& setup) {
     if (border.flow != FlowRule::inlet || fixed.volume == 0) continue;
     const double area = room / sides[border.face / 2];
     const double speed = std::abs(inward_speed(border)) * area_of(border, setup.domain) / area;
-    resistance = std::max(
-        resistance, fixed.volume / (packed * area) *
-                        gradient_of(grid.coupling->drag, *grid.fluid, fixed.sauter_diameter(), speed));
+    resistance = std::max(resistance, fixed.volume / (packed * area) *
+                                          gradient_of(grid.coupling->drag, *grid.fluid,
+                                                      fixed.sauter_diameter(), speed));
   }
   return weight + resistance;
 }
@@ -155,15 +155,6 @@ Case on_grid(const Case& setup) {
   return seen;
 }
 
-DiameterRange diameters_of(const Case& setup) {
-  DiameterRange range{infinity, 0};
-  for (const Group& group : setup.groups) {
-    if (!group.has_grains()) continue;
-    range = {std::min(range.min, group.diameter.min), std::max(range.max, group.diameter.max)};
-  }
-  return range;
-}
-
 double viscosity_floor(const Grid& grid) {
   constexpr double cell_reynolds = 250;
   return grid.porous() ? grid.fluid->density * grid.fluid->speed * grid.cell / cell_reynolds : 0;
@@ -214,8 +205,7 @@ StepLimit exchange_limit(const Case& setup, double fluid_step) {
 std::optional<Fluidization> minimum_fluidization(const Case& setup) {
   const Fluid& fluid = *setup.grid->fluid;
   const Bed bed(setup, false);
-  const double gradient =
-      packed * (bed.mass / bed.volume - fluid.density) * length(setup.gravity);
+  const double gradient = packed * (bed.mass / bed.volume - fluid.density) * length(setup.gravity);
   if (!(gradient > 0)) return std::nullopt;
   const auto by = [&](DragLaw law) {
     return speed_that_gives(gradient, law, fluid, bed.sauter_diameter());

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "case/case.hpp"
+#include "case/shapes.hpp"
 #include "case/time_step.hpp"
 
 // What follows from a case that has both grains and a grid.
@@ -13,17 +14,11 @@ namespace saltation {
 /// not coupled stays as it is.
 Case on_grid(const Case& setup);
 
-/// The smallest and the largest of all grains; infinite and zero without any.
-struct DiameterRange {
-  double min, max;
-};
-DiameterRange diameters_of(const Case& setup);
-
 /// The dynamic viscosity below which cells that hold grains would not be stable; else 0.
 double viscosity_floor(const Grid& grid);
 
-/// Mapping a grain to the cells spreads it with a variance of a quarter of a cell squared. Each pass
-/// of diffusion adds twice its `share`.
+/// Mapping a grain to the cells spreads it with a variance of a quarter of a cell squared. Each
+/// pass of diffusion adds twice its `share`.
 struct Smoothing {
   static constexpr int most_passes = 6;
   static constexpr double most_share = 1.0 / 8;

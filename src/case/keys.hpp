@@ -38,7 +38,7 @@ struct Type {
   }
 };
 
-/// A key `for_grains` is required, except on a grid.
+/// A key `for_grains` is required, except on a grid without them.
 enum class Need { optional, required, for_grains, unavailable };
 
 struct Key {
@@ -48,7 +48,7 @@ struct Key {
   std::string_view fallback;  ///< The default, as YAML.
   /// Keys of one choice exclude one another; if they are required, one of them is.
   std::string_view choice;
-  std::string_view help;  ///< What an editor shows for it.
+  std::string_view help;  ///< A sentence or two of Markdown, for editors and the manual.
 };
 
 /// The whole file.

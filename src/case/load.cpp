@@ -44,52 +44,20 @@ void read_domain(Draft& draft) {
   }
 }
 
-/// Nothing for "auto".
-std::optional<bool> read_switch(const Node& node) {
-  if (node.text == "auto") return std::nullopt;
-  return node.text == "true";
-}
-
-Execution read_execution(const Node& node) {
-  Execution execution{.record = node["record"].text == "true", .deadline = node["deadline"].number};
-  if (node["schedule"].text == "cooperative") execution.schedule = ScheduleChoice::cooperative;
-  if (node["schedule"].text == "graph") execution.schedule = ScheduleChoice::graph;
-  if (node["schedule"].text == "streams") execution.schedule = ScheduleChoice::streams;
-  if (node["transport"].text == "nccl") execution.transport = TransportChoice::nccl;
-  if (node["transport"].text == "mpi") execution.transport = TransportChoice::mpi;
-  execution.overlap = read_switch(node["overlap"]);
-  if (node["skin"].text != "auto") execution.skin = node["skin"].number;
-  if (node["steps_per_pass"].text != "auto")
-    execution.steps_per_pass = std::stoi(node["steps_per_pass"].text);
-  execution.fuse = read_switch(node["fuse"]);
-  execution.side_by_side = node["side_by_side"].text != "false";
-  execution.reverse = node["reverse"].text != "false";
-  execution.l2_tiles = node["l2_tiles"].text == "true";
-  execution.child_launches = read_switch(node["child_launches"]);
-  execution.managed_memory = node["memory"].text == "managed";
-  for (const char* key : {"block_size", "one_wave", "read_only_cache", "constant_tables"}) {
-    if (node[key].text == "auto") continue;
-    const std::string& size = node["block_size"].text;
-    execution.variant = {size == "auto" ? 128 : std::stoi(size), node["one_wave"].text == "true",
-                         node["read_only_cache"].text == "true",
-                         node["constant_tables"].text == "true"};
-  }
-  return execution;
-}
-
 Case read_case(Node& root, Problems& problems, std::optional<Legacy> legacy) {
   Draft draft{root, problems};
   draft.result.legacy = std::move(legacy);
-  for (const auto read : {read_name, read_domain, read_grid, inherit_materials, read_materials,
-                          read_walls, inherit_poses, read_solids, read_heat, read_borders,
-                          read_fluid, inherit_groups, read_groups, read_sinks, read_contacts,
-                          read_traits, read_coupling, read_probes, check_column_names, check_output}) {
+  for (const auto read :
+       {read_name,   read_domain,    read_grid,   inherit_materials,  read_materials,
+        read_walls,  inherit_poses,  read_solids, read_heat,          read_borders,
+        read_fluid,  inherit_groups, read_groups, read_sinks,         read_contacts,
+        read_traits, read_coupling,  read_probes, check_column_names, check_output}) {
     read(draft);
   }
   problems.throw_if_any();
   draft.result.seed = std::stoull(root["seed"].text);
   draft.result.gravity = root["gravity"].vector();
-  draft.result.execution = read_execution(root["execution"]);
+  read_execution(draft);
   read_time(draft);
   check_prescribed_speed(draft);
   problems.throw_if_any();

@@ -16,7 +16,12 @@ class Problems {
  public:
   template <class... Args>
   void error(const Node& node, fmt::format_string<Args...> format, Args&&... args) {
-    add(node.place, node.path(), fmt::format(format, std::forward<Args>(args)...));
+    refuse(node, fmt::format(format, std::forward<Args>(args)...));
+  }
+  /// An error, from a function that says whether a node fits. Always false.
+  bool refuse(const Node& node, const std::string& message) {
+    add(node.place, node.path(), message);
+    return false;
   }
   void add(const Location& place, const std::string& path, const std::string& message);
   void warn(const Node& node, const std::string& message);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "case/contact_laws.hpp"
 #include "case/sections.hpp"
 
 namespace saltation {
@@ -14,7 +15,8 @@ Between ordered(int a, int b) { return {std::min(a, b), std::max(a, b)}; }
 
 void read_stiffness(Node& node, ContactPair& pair, Draft& draft) {
   if (!draft.root["contacts"]["model"].valid || node.kind != Node::Kind::map) return;
-  if (draft.result.contacts.model != ContactModel::linear) {
+  const ContactLaw& law = draft.result.contacts.law;
+  if (!law.linear) {
     for (const auto* key : {"stiffness", "tangential_stiffness"}) {
       if (node[key].given())
         draft.problems.warn(node[key], "has no effect; it needs \"model: linear\"");
@@ -22,7 +24,8 @@ void read_stiffness(Node& node, ContactPair& pair, Draft& draft) {
     return;
   }
   if (!node["stiffness"].given()) {
-    draft.problems.error(node, "the linear model needs \"stiffness\"; add it, such as \"10 kN/m\"");
+    draft.problems.error(node, "the {} model needs \"stiffness\"; add it, such as \"10 kN/m\"",
+                         law.name);
   }
   pair.stiffness = node["stiffness"].number;
   // With 2/7 a sphere's tangential and normal springs have the same period.
@@ -90,8 +93,7 @@ void read_contacts(Draft& draft) {
   Node& section = draft.root.at("contacts");
   if (section.kind != Node::Kind::map) return;
   Contacts& contacts = draft.result.contacts;
-  contacts.model =
-      section["model"].text == "linear" ? ContactModel::linear : ContactModel::hertz_mindlin;
+  contacts.law = contact_law(section["model"].text);
   contacts.rolling =
       section["rolling"].text == "spring" ? RollingModel::spring : RollingModel::constant_torque;
 

@@ -3,7 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/line_reader.hpp"
-#include "case/conform.hpp"
+#include "case/forms.hpp"
 #include "case/keys.hpp"
 #include "case/sections.hpp"
 #include "case/shapes.hpp"

@@ -1,15 +1,10 @@
 #include <algorithm>
-#include <cmath>
-#include <map>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
-#include "base/units.hpp"
-#include "case/conform.hpp"
-#include "case/hypercube.hpp"
+#include "case/expectations.hpp"
 #include "case/load.hpp"
 #include "case/overrides.hpp"
-#include "case/sweep.hpp"
+#include "case/read_axes.hpp"
 #include "case/yaml.hpp"
 #include "case/yaml_text.hpp"
 
@@ -18,9 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Kind = Node::Kind;
-using Axis = Sweep::Axis;
-
-constexpr std::size_t most_keys = 100;
 
 /// Gives each node the parent and the key from which its path is made.
 void adopt_children(Node& node) {
@@ -32,55 +24,21 @@ void adopt_children(Node& node) {
   }
 }
 
-void orphan(Node& node) {
-  node.parent = nullptr;
-  for (Node& child : node.children) orphan(child);
-}
-
-/// `value` under the key of `entry`.
-Node setting_of(const Node& entry, Node value) {
-  value.key = entry.key;
-  value.key_place = entry.key_place;
-  orphan(value);
-  return value;
-}
-
-/// A number, and the unit that follows it.
-struct Bound {
-  double number;
-  std::string unit;
-};
-
-std::optional<Bound> bound_of(std::string_view text) {
-  constexpr std::size_t longest_number = 64;
-  for (std::size_t length = std::min(text.size(), longest_number); length > 0; --length) {
-    if (const auto number = parse_number(text.substr(0, length))) {
-      return Bound{*number, std::string(trimmed(text.substr(length)))};
-    }
-  }
-  return std::nullopt;
-}
-
 class SweepReader {
  public:
-  SweepReader(Sweep& sweep, Problems& problems) : sweep_(sweep), problems_(problems) {}
+  SweepReader(Sweep& sweep, Problems& problems)
+      : sweep_(sweep), problems_(problems), expect_(problems) {}
 
   void read(const Node& root, const fs::path& file) {
-    has_keys(root, {"case", "format", "name", "set", "members", "sample", "together", "vary",
-                    "seeds", "measure"});
-    whole(root["format"], 1, 1);
+    expect_.keys(root, {"case", "format", "name", "set", "members", "sample", "together", "vary",
+                        "seeds", "measure"});
+    expect_.whole(root["format"], 1, 1);
     read_name(root["name"], file);
     read_case(root, file.parent_path());
-    for (const Node& entry : entries(root["set"]))
+    for (const Node& entry : expect_.entries(root["set"]))
       sweep_.common.push_back(setting_of(entry, entry));
-    if (root["members"].given()) read_members(root["members"]);
-    if (root["sample"].given()) read_sample(root["sample"]);
-    read_together(root["together"]);
-    for (const Node& entry : entries(root["vary"])) add(entry, values_under(entry, entry));
-    if (const Node& seeds = root["seeds"]; seeds.given()) {
-      add(seeds, values_under({.key = "seed", .key_place = seeds.key_place}, seeds));
-    }
-    for (const Node& entry : entries(root["measure"])) read_measure(entry);
+    varied_ = read_axes(root, sweep_, problems_);
+    for (const Node& entry : expect_.entries(root["measure"])) read_measure(entry);
   }
 
   void override_with(const std::string& option) {
@@ -95,76 +53,17 @@ class SweepReader {
   }
 
  private:
-  bool expect(bool fits, const Node& node, std::string_view form) {
-    if (fits) return true;
-    problems_.error(node, "{}; expected {}", describe_found(node), form);
-    return false;
-  }
-
-  /// Of a map that may be left out or empty.
-  const std::list<Node>& entries(const Node& node) {
-    static const std::list<Node> none;
-    const bool fits = node.kind != Kind::scalar && node.kind != Kind::list;
-    return expect(fits, node, "a map, with \"key: value\" on each line") ? node.children : none;
-  }
-
-  /// Whether it is a map that has the first `required` of the keys.
-  bool has_keys(const Node& node, const Words& known, std::size_t required = 1) {
-    if (!expect(node.kind == Kind::map, node, "a map with keys such as " + alternatives(known)))
-      return false;
-    Words meant;
-    for (const Node& entry : node.children) {
-      if (contains(known, entry.key)) continue;
-      meant.push_back(nearest_word(entry.key, known));
-      problems_.add(entry.key_place, entry.path(), "unknown key; " + suggestion(entry.key, known));
-    }
-    bool complete = true;
-    for (std::size_t k = 0; k < required; ++k) {
-      if (node[known[k]].given()) continue;
-      if (!contains(meant, known[k])) problems_.error(node, "\"{}\" is missing; add it", known[k]);
-      complete = false;
-    }
-    return complete;
-  }
-
-  bool is_word(const Node& node, std::string_view form) {
-    return expect(node.kind == Kind::scalar && !trimmed(node.text).empty() &&
-                      std::ranges::none_of(node.text, is_control),
-                  node, form);
-  }
-
-  /// `least` if it is left out or wrong.
-  std::uint64_t whole(const Node& node, std::uint64_t least, std::uint64_t most) {
-    const double number = parse_number(node.text).value_or(-1);
-    const bool fits = number == std::floor(number) && number >= static_cast<double>(least) &&
-                      number <= static_cast<double>(most);
-    const std::string form = least == most
-                                 ? std::to_string(least)
-                                 : fmt::format("a whole number from {} to {}", least, most);
-    return node.given() && expect(fits, node, form) ? static_cast<std::uint64_t>(number) : least;
-  }
-
-  void read_time(const Node& node, double& seconds) {
-    if (!node.given() || !is_word(node, describe(dimension::time))) return;
-    try {
-      seconds = parse_quantity(node.text, dimension::time);
-      expect(seconds >= 0, node, "a time of 0 or more");
-    } catch (const Error& error) {
-      problems_.error(node, "{}", error.what());
-    }
-  }
-
   void read_name(const Node& name, const fs::path& file) {
     sweep_.name = name.given() ? name.text : file.stem().string();
-    if (!name.given() || !is_word(name, "a name")) return;
-    expect(name.text != "." && name.text != ".." && name.text.size() <= longest_name &&
-               name.text.find_first_of("/\\") == std::string::npos,
-           name, "a short name without slashes, for a folder under output/");
+    if (!name.given() || !expect_.word(name, "a name")) return;
+    expect_.that(name.text != "." && name.text != ".." && name.text.size() <= longest_name &&
+                     name.text.find_first_of("/\\") == std::string::npos,
+                 name, "a short name without slashes, for a folder under output/");
   }
 
   void read_case(const Node& root, const fs::path& folder) {
     const Node& node = root["case"];
-    if (!node.given() || !is_word(node, "the path of a case file")) return;
+    if (!node.given() || !expect_.word(node, "the path of a case file")) return;
     sweep_.case_file = folder / replaced(node.text, "\\", "/");
     try {
       sweep_.case_text = text_of(sweep_.case_file);
@@ -173,153 +72,34 @@ class SweepReader {
     }
   }
 
-  bool is_list(const Node& node, std::string_view form) {
-    return expect(node.kind == Kind::list && !node.children.empty(), node, form) &&
-           has_room(node, node.children.size());
-  }
-
-  /// A choice for each item of `list`, under the key of `entry`.
-  Axis values_under(const Node& entry, const Node& list) {
-    Axis axis;
-    if (!is_list(list, "a list of values, such as [1, 2, 3]")) return axis;
-    for (const Node& value : list.children) axis.push_back({setting_of(entry, value)});
-    return axis;
-  }
-
-  void read_members(const Node& list) {
-    if (!is_list(list, "a list of members, each a map from key paths to values")) return;
-    Axis axis;
-    for (const Node& member : list.children) {
-      Sweep::Choice& choice = axis.emplace_back();
-      for (const Node& entry : entries(member)) choice.push_back(setting_of(entry, entry));
-    }
-    add(list, std::move(axis));
-  }
-
-  void read_together(const Node& node) {
-    if (node.kind == Kind::list) {
-      for (const Node& group : node.children) read_together(group);
-      return;
-    }
-    Axis axis;
-    for (const Node& entry : entries(node)) {
-      Axis values = values_under(entry, entry);
-      if (axis.empty()) axis.resize(values.size());
-      if (values.empty() ||
-          !expect(values.size() == axis.size(), entry,
-                  fmt::format("{} values, as for the keys before it", axis.size()))) {
-        continue;
-      }
-      for (std::size_t k = 0; k < axis.size(); ++k) axis[k].push_back(std::move(values[k][0]));
-    }
-    add(node, std::move(axis));
-  }
-
-  void read_sample(const Node& node) {
-    if (!has_keys(node, {"count", "ranges", "seed"}, 2)) return;
-    Axis axis(whole(node["count"], 1, most_members));
-    const std::uint64_t seed = node["seed"].given() ? whole(node["seed"], 0, 1ULL << 53) : 1;
-    const Node& ranges = node["ranges"];
-    const std::size_t columns = ranges.kind == Kind::map ? ranges.children.size() : 0;
-    if (!expect(columns > 0 && columns <= most_keys, ranges,
-                fmt::format("1 to {} key paths, each with [low, high]", most_keys)) ||
-        !expect(columns * axis.size() <= max_nodes, ranges, "at most two million values in all")) {
-      return;
-    }
-    std::uint64_t column = 0;
-    for (const Node& range : ranges.children) {
-      draw(range, hypercube_column(axis.size(), seed, column++), axis);
-    }
-    add(node, std::move(axis));
-  }
-
-  /// Gives each choice the value that lies its share of the way through the range.
-  void draw(const Node& range, const std::vector<double>& shares, Axis& axis) {
-    const bool log = range["log"].given() && has_keys(range, {"log"});
-    const Node& ends = log ? range["log"] : range;
-    if (!expect(ends.kind == Kind::list && ends.children.size() == 2, ends,
-                "[low, high] or {log: [low, high]}")) {
-      return;
-    }
-    const Node& first = ends.children.front();
-    const Node& second = ends.children.back();
-    const auto low = bound_of(first.text);
-    const auto high = bound_of(second.text);
-    if (!expect(low && (!log || low->number > 0), first, log ? "a number above 0" : "a number") ||
-        !expect(high && high->number > low->number && high->unit == low->unit, second,
-                fmt::format("a number above {}, in the same unit", in_quotes(first.text)))) {
-      return;
-    }
-    for (std::size_t k = 0; k < axis.size(); ++k) {
-      const double number =
-          log ? std::exp(std::lerp(std::log(low->number), std::log(high->number), shares[k]))
-              : std::lerp(low->number, high->number, shares[k]);
-      const std::string text = fmt::format("{:.9g} {}", number, low->unit);
-      axis[k].push_back(setting_of(
-          range, {.kind = Kind::scalar, .text = std::string(trimmed(text)), .place = ends.place}));
-    }
-  }
-
-  bool has_room(const Node& node, std::size_t choices) {
-    if (sweep_.size() * choices <= most_members) return true;
-    problems_.error(node, "makes {} members or more, and the limit is {}; use fewer values",
-                    sweep_.size() * choices, most_members);
-    return false;
-  }
-
-  void add(const Node& node, Axis axis) {
-    if (axis.empty() || !has_room(node, axis.size())) return;
-    std::map<std::string, Location> own;
-    for (const Sweep::Choice& choice : axis) {
-      for (const Node& setting : choice) {
-        if (own.emplace(setting.key, setting.key_place).second) add_key(setting);
-      }
-    }
-    varied_.merge(own);
-    sweep_.axes.push_back(std::move(axis));
-  }
-
-  void add_key(const Node& setting) {
-    const auto refuse = [&](const std::string& message) {
-      problems_.add(setting.key_place, excerpt(setting.key), message);
-    };
-    if (trimmed(setting.key).empty()) refuse("the key is empty; write a path, such as time.end");
-    if (const auto other = varied_.find(setting.key); other != varied_.end()) {
-      refuse(fmt::format("is also varied on line {}; keep one", other->second.line));
-    }
-    if (sweep_.keys.size() == most_keys) {
-      refuse(fmt::format("a sweep varies {} keys at most; use fewer", most_keys));
-    }
-    sweep_.keys.push_back(setting.key);
-  }
-
   void read_measure(const Node& node) {
     if (varied_.contains(node.key) || trimmed(node.key).empty() ||
         contains({"member", "status", "state_hash", "error"}, node.key)) {
       problems_.add(node.key_place, node.path(),
                     "the name is empty, or that of another column of sweep.csv; choose another");
     }
-    if (!has_keys(node, {"column", "take", "from", "until"})) return;
-    is_word(node["column"], "the name of a column of series.csv");
+    if (!expect_.keys(node, {"column", "take", "from", "until"})) return;
+    expect_.word(node["column"], "the name of a column of series.csv");
     SeriesMeasure measure{.name = node.key, .column = node["column"].text, .origin = node.origin()};
     if (const Node& take = node["take"]; take.given()) {
       const Words takes{"last", "mean", "slope"};
       const auto found = std::ranges::find(takes, lower_case(take.text));
-      if (expect(found != takes.end(), take, alternatives(takes))) {
+      if (expect_.that(found != takes.end(), take, alternatives(takes))) {
         measure.take = static_cast<SeriesMeasure::Take>(found - takes.begin());
       }
     }
-    read_time(node["from"], measure.from);
-    read_time(node["until"], measure.until);
+    measure.from = expect_.time(node["from"], measure.from);
+    measure.until = expect_.time(node["until"], measure.until);
     if (measure.until >= 0) {
-      expect(measure.until >= measure.from, node["until"], "a time no earlier than \"from\"");
+      expect_.that(measure.until >= measure.from, node["until"], "a time no earlier than \"from\"");
     }
     sweep_.measures.push_back(std::move(measure));
   }
 
   Sweep& sweep_;
   Problems& problems_;
-  std::map<std::string, Location> varied_;
+  Expectations expect_;
+  VariedKeys varied_;
 };
 
 }  // namespace

@@ -25,7 +25,7 @@ std::string instability(const Case& result, double step) {
 }
 
 double choose_step(Node& node, Draft& draft) {
-  const bool on_grid = draft.result.grid && !draft.result.grid->coupling;
+  const bool on_grid = !draft.result.has_grains();
   const StepLimit limit =
       on_grid ? grid_step_limit(draft.result) : step_limit(draft.result, draft.fastest_grain);
   if (node.text == "auto") {
@@ -81,10 +81,10 @@ double choose_coupled_steps(Node& node, Draft& draft) {
                          "write \"auto\"",
                          coupling.fluid_step, why);
   } else if (coupling.fluid_step > tolerated_excess_on_grid * limit.step) {
-    draft.problems.warn(culprit,
-                        fmt::format("gives the fluid a step of {:g} s, so the run may be inaccurate "
-                                    "or unstable; write \"auto\". The limit is {:.3g} s, from {}",
-                                    coupling.fluid_step, limit.step, limit.reason));
+    draft.problems.warn(
+        culprit, fmt::format("gives the fluid a step of {:g} s, so the run may be inaccurate "
+                             "or unstable; write \"auto\". The limit is {:.3g} s, from {}",
+                             coupling.fluid_step, limit.step, limit.reason));
   }
   if (coupling.resolved) return step;
   const auto [longest, reason] = exchange_limit(result, coupling.fluid_step);
@@ -105,8 +105,8 @@ void read_time(Draft& draft) {
   Case& result = draft.result;
   Node& time = draft.root.at("time");
   result.rayleigh_time = least_rayleigh_time(result);
-  const bool coupled = result.grid && result.grid->coupling;
-  result.time_step = (coupled ? choose_coupled_steps : choose_step)(time.at("step"), draft);
+  result.time_step =
+      (result.is_coupled() ? choose_coupled_steps : choose_step)(time.at("step"), draft);
   const Node& end = time["end"];
   result.steps = end.given() ? step_from(end.number, result.time_step)
                              : static_cast<Step>(time["steps"].number);

@@ -1,12 +1,13 @@
 // What only some grains have: a temperature, a fixed velocity, adhesion.
 
 #include <algorithm>
-#include <numbers>
 #include <set>
 
 #include "base/text.hpp"
 #include "case/adhesion.hpp"
+#include "case/contact_laws.hpp"
 #include "case/sections.hpp"
+#include "case/shapes.hpp"
 
 namespace saltation {
 namespace {
@@ -80,16 +81,13 @@ void read_adhesion(Draft& draft) {
   const auto sticky = std::ranges::find_if(
       nodes, [](const Node& node) { return node["surface_energy"].number > 0; });
   if (sticky == nodes.end()) return;
-  if (contacts.model == ContactModel::linear) {
+  if (contacts.law.name != "hertz-mindlin") {
     return draft.problems.error((*sticky)["surface_energy"],
                                 "JKR adhesion needs \"model: hertz-mindlin\"; write that, or "
                                 "remove this key");
   }
-  contacts.model = ContactModel::jkr;
-  double smallest = std::numeric_limits<double>::infinity();
-  for (const Group& group : draft.result.groups) {
-    if (group.has_grains()) smallest = std::min(smallest, group.diameter.min);
-  }
+  contacts.law = contact_law("jkr");
+  const double smallest = diameters_of(draft.result).min;
   if (const double neck = longest_neck(draft.result); neck > smallest / 10) {
     draft.problems.error(
         (*sticky)["surface_energy"],

@@ -62,6 +62,7 @@ void read_grain_probe(const Node& node, Draft& draft);
 void check_column_names(Draft& draft);
 void check_output(Draft& draft);
 // These need all of the above to be free of errors.
+void read_execution(Draft& draft);
 void read_time(Draft& draft);
 void check_prescribed_speed(Draft& draft);
 void read_output(Draft& draft);

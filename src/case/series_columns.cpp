@@ -113,7 +113,7 @@ std::vector<SeriesColumn> series_columns(const Case& setup) {
   Header header;
   header.add("step");
   header.add("time", dimension::time);
-  if (!setup.grid || setup.grid->coupling) add_grains(header, setup);
+  if (setup.has_grains()) add_grains(header, setup);
   if (setup.grid) add_grid(header, setup, *setup.grid);
   return header.columns;
 }

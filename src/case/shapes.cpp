@@ -200,4 +200,13 @@ double mean_volume(const Diameter& diameter) {
   return pi / 6 * (diameter.by_mass ? 2 * a * a * b * b / (a + b) : (a + b) * (a * a + b * b) / 4);
 }
 
+DiameterRange diameters_of(const Case& setup) {
+  DiameterRange range{std::numeric_limits<double>::infinity(), 0};
+  for (const Group& group : setup.groups) {
+    if (!group.has_grains()) continue;
+    range = {std::min(range.min, group.diameter.min), std::max(range.max, group.diameter.max)};
+  }
+  return range;
+}
+
 }  // namespace saltation

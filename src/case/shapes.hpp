@@ -25,4 +25,10 @@ double longest_side(const Box& box);
 double sphere_volume(double diameter);
 double mean_volume(const Diameter& diameter);
 
+/// The smallest and the largest of all grains; infinite and zero without any.
+struct DiameterRange {
+  double min, max;
+};
+DiameterRange diameters_of(const Case& setup);
+
 }  // namespace saltation

@@ -84,7 +84,7 @@ Collision reduce(const Case& simulation, std::array<int, 2> materials,
     const Material& material = simulation.materials[materials[side]];
     inverse.mass += 1 / (material.density * sphere_volume(2 * radii[side]));
     inverse.radius += 1 / radii[side];
-    inverse.modulus += (1 - material.poisson * material.poisson) / material.young;
+    inverse.modulus += material.compliance();
   }
   return {1 / inverse.mass, 1 / inverse.radius, 1 / inverse.modulus};
 }
@@ -100,7 +100,7 @@ double linear_duration(const Collision& collision, const ContactPair& pair) {
 }
 
 double shortest_contact(const Case& simulation, const std::vector<double>& radii, double speed) {
-  const bool linear = simulation.contacts.model == ContactModel::linear;
+  const bool linear = simulation.contacts.law.linear;
   double shortest = infinity;
   for (const ContactPair& pair : simulation.contacts.pairs) {
     const std::array sizes{radii[pair.between[0]], radii[pair.between[1]]};
@@ -148,7 +148,7 @@ StepLimit step_limit(const Case& simulation, double initial_speed) {
   const double speed = speed_after_fall(simulation, initial_speed) + fastest_wall(simulation);
   // The fastest grain may meet another head on.
   const double contact = shortest_contact(simulation, radii, speed + initial_speed);
-  if (simulation.contacts.model == ContactModel::linear && std::isfinite(contact)) {
+  if (simulation.contacts.law.linear && std::isfinite(contact)) {
     limit.apply(contact / 50, "a fiftieth of the shortest contact");
   } else {
     limit.apply(least_rayleigh_time(simulation) / 5, "a fifth of the Rayleigh time");

@@ -4,8 +4,8 @@
 #include "kernels/particles/laws/jkr.hpp"
 #include "kernels/particles/laws/linear.hpp"
 
-/// Every contact law, with its name in ContactModel.
-#define SALTATION_CONTACT_LAWS(LAW) \
-  LAW(HertzMindlin, hertz_mindlin)  \
-  LAW(Jkr, jkr)                     \
-  LAW(Linear, linear)
+/// Every contact law, with its name in a case.
+#define SALTATION_CONTACT_LAWS(LAW)  \
+  LAW(HertzMindlin, "hertz-mindlin") \
+  LAW(Jkr, "jkr")                    \
+  LAW(Linear, "linear")

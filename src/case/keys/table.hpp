@@ -45,6 +45,7 @@ constexpr Type over_time(Type type) {
   return type;
 }
 
+inline constexpr Type yes_or_no = word("true false");
 inline constexpr Type name{Scalar::name};
 inline constexpr Type file{Scalar::file};
 inline constexpr Type folder{Scalar::folder};
@@ -63,19 +64,29 @@ inline constexpr Type temperature = quantity(
 inline constexpr Type temperature_difference{
     .scalar = Scalar::quantity, .dimension = dimension::temperature, .difference = true};
 
-constexpr Key required(std::string_view key, Type type, std::string_view choice = {}) {
-  return {key, type, Need::required, {}, choice};
+// A key ends with its help, which editors and the manual show.
+
+constexpr Key required(std::string_view key, Type type, std::string_view help) {
+  return {key, type, Need::required, {}, {}, help};
 }
-constexpr Key optional(std::string_view key, Type type, std::string_view fallback = {}) {
-  return {key, type, Need::optional, fallback};
+constexpr Key optional(std::string_view key, Type type, std::string_view fallback,
+                       std::string_view help) {
+  return {key, type, Need::optional, fallback, {}, help};
 }
-constexpr Key for_grains(std::string_view key, Type type) { return {key, type, Need::for_grains}; }
-constexpr Key cadence(std::string_view key, Type type) {
-  return {key, type, Need::optional, {}, "cadence"};
+constexpr Key optional(std::string_view key, Type type, std::string_view help) {
+  return optional(key, type, {}, help);
 }
-constexpr Key unavailable(std::string_view key, std::string_view choice = {}) {
-  return {key, {}, Need::unavailable, {}, choice};
+constexpr Key for_grains(std::string_view key, Type type, std::string_view help) {
+  return {key, type, Need::for_grains, {}, {}, help};
 }
+constexpr Key one_of(std::string_view choice, std::string_view key, Type type,
+                     std::string_view help) {
+  return {key, type, Need::required, {}, choice, help};
+}
+constexpr Key cadence(std::string_view key, Type type, std::string_view help) {
+  return {key, type, Need::optional, {}, "cadence", help};
+}
+constexpr Key unavailable(std::string_view key) { return {key, {}, Need::unavailable}; }
 
 using Sections = std::map<std::string_view, std::vector<Key>>;
 

@@ -3,7 +3,12 @@
 namespace saltation::keys {
 namespace {
 
-constexpr Type caps = word("none from to both");
+constexpr Key from = required("from", point, "One end of the axis.");
+constexpr Key to = required("to", point, "The other end.");
+constexpr Key caps =
+    optional("caps", word("none from to both"), "none", "The ends that are closed.");
+constexpr Key origin = optional("origin", point, "[0, 0, 0]", "A point on the axis.");
+constexpr Key axis = required("axis", direction, "About which it turns, by the right hand.");
 
 }  // namespace
 
@@ -11,69 +16,85 @@ constexpr Type caps = word("none from to both");
 Sections of_walls() {
   return {
     {"wall", {
-      required("name", name),
-      for_grains("material", name),
-      required("plane", map("plane"), "shape"),
-      required("box", map("box"), "shape"),
-      required("cylinder", map("tube"), "shape"),
-      required("cone", map("cone"), "shape"),
-      required("disc", map("disc"), "shape"),
-      required("mesh", map("mesh"), "shape"),
-      optional("motion", several(Count::one_or_list, map("motion"))),
-      optional("active", map("active")),
-      optional("torque_about", point),
-      optional("temperature", temperature),
-      optional("acts_on", word("both grains fluid"), "both"),
-      optional("solid", word("auto true false"), "auto"),
-      optional("stress", word("true false")),
-      optional("wear", word("none archard finnie")),
-      optional("wear_coefficient", quantity(dimension::wear, positive))}},
-    {"plane", {required("point", point), required("normal", direction)}},
-    {"tube", {
-      required("from", point),
-      required("to", point),
-      required("radius", size),
-      optional("caps", caps, "none")}},
+      required("name", name, "Names its columns of the series."),
+      for_grains("material", name, "One of `materials`."),
+      one_of("shape", "plane", map("plane"), "Without bounds, and solid behind its normal."),
+      one_of("shape", "box", map("box"), "Six faces along the axes."),
+      one_of("shape", "cylinder", map("tube"), "A tube, open or closed."),
+      one_of("shape", "cone", map("cone"), "A tube with a radius for each end."),
+      one_of("shape", "disc", map("disc"), "A round plate, or a ring."),
+      one_of("shape", "mesh", map("mesh"), "Triangles, scaled, then turned, then shifted."),
+      optional("motion", several(Count::one_or_list, map("motion")),
+               "In a list each carries the wall as those before it have placed it."),
+      optional("active", map("active"), "When the wall acts; by default always. It moves anyway."),
+      optional("torque_about", point,
+               "A fixed point for its torques. By default the origin of its rotation, else of the "
+               "world."),
+      optional("temperature", temperature, "At which it is held; needs grains or `heat`."),
+      optional("acts_on", word("both grains fluid"), "both", "`fluid` stands for the whole grid."),
+      optional("solid", word("auto true false"), "auto",
+               "On a grid, whether it fills the cells inside it. `auto` makes a closed shape "
+               "solid, unless it is a container."),
+      optional("stress", yes_or_no,
+               "With `true`, snapshots show the grains' pressure and shear on it."),
+      optional("wear", word("none archard finnie"),
+               "Shows those and its wear: `archard` by sliding, `finnie` by impacts."),
+      optional("wear_coefficient", quantity(dimension::wear, positive),
+               "Of that law. The default, `1e-3 mm3/J`, is only an order of magnitude.")}},
+    {"plane", {
+      required("point", point, "On the plane."),
+      required("normal", direction, "Towards the free side.")}},
+    {"tube", {from, to, required("radius", size, "From the axis to the side."), caps}},
     {"cone", {
-      required("from", point),
-      required("to", point),
-      required("radii", several(Count::two, quantity(dimension::length, not_negative))),
-      optional("caps", caps, "none")}},
+      from, to,
+      required("radii", several(Count::two, quantity(dimension::length, not_negative)),
+               "At `from` and at `to`."),
+      caps}},
     {"disc", {
-      required("center", point),
-      required("normal", direction),
-      required("radius", size),
-      optional("hole", quantity(dimension::length, not_negative), "0")}},
+      required("center", point, "Its centre."),
+      required("normal", direction, "At right angles to it."),
+      required("radius", size, "Of its rim."),
+      optional("hole", quantity(dimension::length, not_negative), "0",
+               "The radius of a hole in its middle.")}},
     {"mesh", {
-      required("file", file),
-      optional("unit", name),
-      optional("rotate", map("turn")),
-      optional("translate", point, "[0, 0, 0]")}},
+      required("file", file, "STL, or OBJ if its name ends in `.obj`."),
+      optional("unit", name,
+               "Of the file's lengths, such as `mm`. Without it they are metres, and must span "
+               "between 1/1000 and 20 times the domain."),
+      optional("rotate", map("turn"), "Turns it into place."),
+      optional("translate", point, "[0, 0, 0]", "Shifts it into place.")}},
     {"turn", {
-      optional("origin", point, "[0, 0, 0]"),
-      required("axis", direction),
-      required("angle", quantity(dimension::angle, {-1e6, 1e6, "between -1e6 and 1e6 rad"}))}},
+      origin, axis,
+      required("angle", quantity(dimension::angle, {-1e6, 1e6, "between -1e6 and 1e6 rad"}),
+               "A bare number is in radians.")}},
     {"motion", {
-      optional("translate", map("translation")),
-      optional("rotate", map("rotation")),
-      optional("oscillate", map("oscillation")),
-      optional("conveyor", map("translation")),
-      optional("servo", map("servo")),
-      optional("from", instant, "0"),
-      optional("until", instant)}},
+      optional("translate", map("translation"), "Moves the wall without turning it."),
+      optional("rotate", map("rotation"),
+               "Turns it about an axis that travels and oscillates with it."),
+      optional("oscillate", map("oscillation"), "A sine that starts at `from`, at its full speed."),
+      optional("conveyor", map("translation"),
+               "The surface runs and the wall stays. For grains only."),
+      optional("servo", map("servo"),
+               "Moves it so that it presses on the grains with a force. Not on a grid."),
+      optional("from", instant, "0", "When the motion starts."),
+      optional("until", instant, "When it ends. The wall stays where it was taken.")}},
     {"servo", {
-      required("direction", direction),
-      required("force", over_time(quantity(dimension::force, not_negative))),
-      required("max_speed", quantity(dimension::speed, positive))}},
-    {"translation", {required("velocity", over_time(velocity))}},
+      required("direction", direction, "In which the wall presses."),
+      required("force", over_time(quantity(dimension::force, not_negative)),
+               "Along that, friction included."),
+      required("max_speed", quantity(dimension::speed, positive),
+               "The most at which it advances or backs off.")}},
+    {"translation", {required("velocity", over_time(velocity), "Of the wall, or of its belt.")}},
     {"oscillation", {
-      required("amplitude", point),
-      required("frequency", quantity(dimension::frequency, not_negative))}},
+      required("amplitude", point, "The farthest shift from its place."),
+      required("frequency", quantity(dimension::frequency, not_negative), "Cycles a second.")}},
     {"rotation", {
-      optional("origin", point, "[0, 0, 0]"),
-      required("axis", direction),
-      required("rate", over_time(quantity(dimension::angular_speed)))}},
-    {"active", {optional("from", instant, "0"), optional("until", instant)}},
+      origin, axis,
+      required("rate", over_time(quantity(dimension::angular_speed)),
+               "Such as `30 rpm`; a bare number is in rad/s.")}},
+    {"active", {
+      optional("from", instant, "0", "When the wall appears."),
+      optional("until", instant, "When it vanishes.")}},
   };
 }
 // clang-format on

@@ -44,7 +44,7 @@ GrainSystem::GrainSystem(const Case& setup, Machine& machine)
       machine(machine),
       scale(setup),
       rolling(has_rolling_friction(setup.contacts)),
-      neck(setup.contacts.model == ContactModel::jkr
+      neck(setup.contacts.law.sticky
                ? static_cast<std::uint32_t>(1.01 * longest_neck(setup) / scale.metres) + 2
                : 0),
       film(film_of(setup, scale)),

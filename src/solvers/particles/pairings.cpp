@@ -12,7 +12,7 @@ PairProperties properties(const ContactPair& pair, const std::vector<Material>& 
   double shear_compliance = 0;
   for (const int index : pair.between) {
     const Material& material = materials[index];
-    compliance += (1 - material.poisson * material.poisson) / material.young;
+    compliance += material.compliance();
     shear_compliance += 2 * (2 - material.poisson) * (1 + material.poisson) / material.young;
   }
   return {1 / compliance, 1 / shear_compliance, pair.stiffness, pair.tangential_stiffness};
@@ -27,7 +27,7 @@ double damping_ratio(double restitution) {
 
 Pairing pairing(const ContactPair& pair, const Case& setup, const Scale& scale) {
   Coefficients law{};
-  with_law(setup.contacts.model,
+  with_law(setup.contacts.law,
            [&]<class Law>() { law = Law::coefficients(properties(pair, setup.materials)); });
   const double unit = (law.size_dimension == 1 ? scale.metres : 1) * scale.metres / scale.newtons();
   const double normal = unit * law.normal;

@@ -12,11 +12,12 @@ inline bool has_rolling_friction(const Contacts& contacts) {
                              [](const ContactPair& pair) { return pair.rolling_friction > 0; });
 }
 
-/// Calls `use.operator()<Law>()` with the law of this name.
+/// Calls `use.operator()<Law>()` with the type of a law.
 template <class Use>
-void with_law(ContactModel model, Use use) {
+void with_law(const ContactLaw& law, Use use) {
+  int index = 0;
 #define SALTATION_LAW(Law, name) \
-  if (model == ContactModel::name) use.template operator()<Law>();
+  if (index++ == law.index) use.template operator()<Law>();
   SALTATION_CONTACT_LAWS(SALTATION_LAW)
 #undef SALTATION_LAW
 }
@@ -24,7 +25,7 @@ void with_law(ContactModel model, Use use) {
 /// Calls `use.operator()<Rule>()` with the ContactRule of these contacts.
 template <class Use>
 void with_rule(const Contacts& contacts, Use use) {
-  with_law(contacts.model, [&]<class Law>() {
+  with_law(contacts.law, [&]<class Law>() {
     if (has_rolling_friction(contacts)) {
       use.template operator()<ContactRule<Law, true>>();
     } else {

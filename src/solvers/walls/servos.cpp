@@ -36,12 +36,9 @@ struct Duty {
 
 /// The elastic overlap of a grain and a wall under a load.
 double overlap_under(double load, const Case& setup, const ContactPair& pair, double radius) {
-  if (setup.contacts.model == ContactModel::linear) return load / pair.stiffness;
-  double compliance = 0;
-  for (const int index : pair.between) {
-    const Material& material = setup.materials[index];
-    compliance += (1 - material.poisson * material.poisson) / material.young;
-  }
+  if (setup.contacts.law.linear) return load / pair.stiffness;
+  const auto [a, b] = pair.between;
+  const double compliance = setup.materials[a].compliance() + setup.materials[b].compliance();
   return load > 0 ? power(0.75 * load * compliance / std::sqrt(radius), 2.0 / 3) : 0;
 }
 
