@@ -6,10 +6,11 @@
 #include <nlohmann/json.hpp>
 
 #include "app/coupling_facts.hpp"
-#include "app/fit.hpp"
+#include "app/disk_estimate.hpp"
 #include "app/grid_facts.hpp"
 #include "app/scaling_model.hpp"
 #include "app/start_from.hpp"
+#include "base/host.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "case/coupling_numbers.hpp"
@@ -17,42 +18,9 @@
 #include "case/shapes.hpp"
 #include "case/streams.hpp"
 #include "solvers/memory_estimate.hpp"
-#include "solvers/particles/probes/read_off_bytes.hpp"
 
 namespace saltation {
 namespace {
-
-bool is_coupled(const Case& setup) { return setup.grid && setup.grid->coupling; }
-bool has_grains(const Case& setup) { return !setup.grid || is_coupled(setup); }
-
-double frames(const Cadence& cadence, Step steps) {
-  if (cadence.interval == 0 || cadence.from > steps) return 0;
-  const auto span = static_cast<double>(std::min(cadence.until, steps) - cadence.from);
-  return std::ceil(span / cadence.interval - 1e-9) + 1;
-}
-
-double grid_frame_bytes(const Case& setup) {
-  if (!setup.grid) return 0;
-  const Case seen = on_grid(setup);
-  double per_cell = 0;
-  for (const std::string& field : seen.output.fields) per_cell += field == "velocity" ? 12 : 4;
-  return per_cell * static_cast<double>(setup.cells());
-}
-
-double disk_bytes(const Case& setup) {
-  constexpr double per_grain = 85;
-  constexpr double per_triangle = 109;
-  double frame = per_grain * static_cast<double>(most_particles(setup)) + grid_frame_bytes(setup) +
-                 read_off_file_bytes(setup);
-  for (const Wall& wall : setup.walls) {
-    const auto* mesh = std::get_if<Mesh>(&wall.shape);
-    frame += per_triangle * (mesh != nullptr ? static_cast<double>(mesh->triangles->size()) : 128);
-  }
-  const auto columns = static_cast<double>(series_columns(setup).size());
-  return frames(setup.output.snapshots, setup.steps) * frame +
-         frames(setup.output.series, setup.steps) * 20 * columns +
-         (setup.execution.record ? 4 * static_cast<double>(setup.steps) : 0);
-}
 
 /// Only a warning, as the case may be meant for another machine.
 void warn_of_memory(Case& setup, const CheckOptions& options) {
@@ -102,9 +70,9 @@ void print_json(const Case& setup, int ranks) {
   if (const auto& stop = setup.stop_when) {
     facts["stop_when"] = {{"column", stop->column}, {stop->above ? "above" : "below", stop->limit}};
   }
-  if (!has_grains(setup)) facts.erase("rayleigh_time");
+  if (!setup.has_grains()) facts.erase("rayleigh_time");
   if (setup.grid) add_grid_facts(on_grid(setup), facts);
-  if (is_coupled(setup)) add_coupling_facts(setup, facts);
+  if (setup.is_coupled()) add_coupling_facts(setup, facts);
   inform(facts.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
@@ -140,24 +108,24 @@ void print_walls(const Case& setup) {
 }
 
 std::string step_note(const Case& setup) {
-  if (!has_grains(setup)) return grid_step_note(setup);
+  if (!setup.has_grains()) return grid_step_note(setup);
   return fmt::format("{:.3g}% of the Rayleigh time", 100 * setup.time_step / setup.rayleigh_time);
 }
 
 void print_text(const Case& setup, int ranks) {
   inform(setup.name + ": no errors");
-  if (has_grains(setup)) print_grains(setup);
+  if (setup.has_grains()) print_grains(setup);
   if (setup.grid) print_grid_facts(on_grid(setup));
-  if (is_coupled(setup)) print_coupling_facts(setup);
+  if (setup.is_coupled()) print_coupling_facts(setup);
   print_walls(setup);
   inform(fmt::format("time step  {:.4g} s, {}", setup.time_step, step_note(setup)));
   inform(fmt::format("steps      {}, to {:.6g} s", setup.steps,
                      static_cast<double>(setup.steps) * setup.time_step));
   inform(fmt::format("memory     about {}{}", format_bytes(estimate_memory(setup, ranks).likely),
                      ranks == 1 ? "" : fmt::format(" for each of {} ranks", ranks)));
-  inform(
-      fmt::format("disk       about {}, with {}", format_bytes(disk_bytes(setup)),
-                  counted(std::llround(frames(setup.output.snapshots, setup.steps)), "snapshot")));
+  inform(fmt::format(
+      "disk       about {}, with {}", format_bytes(disk_bytes(setup)),
+      counted(std::llround(count_due(setup.output.snapshots, setup.steps)), "snapshot")));
   if (ranks == 1) return;
   inform(fmt::format("speed      on {} H100 cards, from a model and not measured:", ranks));
   for (const auto& [link, seconds, efficiency] : predict_scaling(setup, ranks)) {

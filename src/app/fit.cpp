@@ -19,7 +19,7 @@ struct Wording {
 };
 
 Wording wording_for(const Case& setup) {
-  if (setup.grid && setup.grid->coupling)
+  if (setup.is_coupled())
     return {fmt::format("grid.cell: {} cells and {} grains", setup.cells(), setup.particles()), ""};
   if (setup.grid) return {fmt::format("grid.cell: {} cells", setup.cells()), ""};
   return {fmt::format("particles: {} grains", setup.particles()), "as a packed bed "};
@@ -31,14 +31,6 @@ double ranks_to_number_cells(const Case& setup) {
 }
 
 }  // namespace
-
-std::string format_bytes(double bytes) {
-  for (const char* unit : {"bytes", "kB", "MB", "GB"}) {
-    if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
-    bytes /= 1000;
-  }
-  return fmt::format("{:.4g} TB", bytes);
-}
 
 void require_fit(const Case& setup, const std::filesystem::path& file, const Ranks& ranks,
                  const Device& device) {

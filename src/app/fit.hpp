@@ -8,9 +8,6 @@
 
 namespace saltation {
 
-/// "1.5 GB".
-std::string format_bytes(double bytes);
-
 /// Refuses, as bad input, a case that cannot fit into the ranks' memory. Collective.
 void require_fit(const Case& setup, const std::filesystem::path& file, const Ranks& ranks,
                  const Device& device);

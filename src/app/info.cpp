@@ -4,10 +4,13 @@
 #include <hdf5.h>
 #include <omp.h>
 
+#include <algorithm>
 #include <array>
 
-#include "app/fit.hpp"
+#include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
+#include "device/cards.hpp"
 #include "parallel/transport.hpp"
 
 namespace saltation {
@@ -33,6 +36,27 @@ void info() {
   const std::string_view version(library.data());
   inform(fmt::format("MPI   {}", version.substr(0, version.find_first_of(",\n"))));
   inform(fmt::format("HDF5  {}.{}.{}, parallel", H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE));
+}
+
+void list_kernels() {
+  if (const GpuCount gpus = count_gpus(); gpus.count == 0) {
+    throw Error(ExitCode::bad_input, "--kernels needs a GPU: " + gpus.why_none);
+  }
+  const std::unique_ptr<Gpu> gpu = open_gpu(0);
+  std::vector<Kernel> kernels = all_kernels();
+  std::ranges::sort(kernels, {},
+                    [](const Kernel& kernel) { return std::string_view(kernel.name); });
+  if constexpr (SALTATION_HAS_CUDA != 0) {
+    inform(fmt::format("{}, {}, {} SMs", gpu->info().name, architecture_name(capability_of_gpu(0)),
+                       gpu->shape(kernels.front()).sms));
+  }
+  inform("threads  registers  shared  blocks/SM  occupancy  limiter        kernel");
+  for (const Kernel& kernel : kernels) {
+    const LaunchShape shape = gpu->shape(kernel);
+    inform(fmt::format("{:7}  {:9}  {:6}  {:9}  {:8.1f}%  {:13}  {}", shape.threads,
+                       shape.registers, shape.shared_bytes, shape.blocks_per_sm,
+                       100 * shape.occupancy(), limiter_name(shape.limiter), kernel.name));
+  }
 }
 
 }  // namespace saltation

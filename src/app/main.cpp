@@ -1,3 +1,5 @@
+// The command line: each command declares its options, and returns what then carries it out.
+
 #include <CLI/CLI.hpp>
 
 #include "app/bench.hpp"
@@ -9,6 +11,7 @@
 #include "app/occupancy.hpp"
 #include "app/pace.hpp"
 #include "app/preview.hpp"
+#include "app/reference.hpp"
 #include "app/report.hpp"
 #include "app/run.hpp"
 #include "app/schema.hpp"
@@ -20,10 +23,12 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "device/sharing.hpp"
-#include "output/together.hpp"
 
 namespace saltation {
 namespace {
+
+/// Returns the exit code. It owns the options that the parser writes to.
+using Action = std::function<int()>;
 
 void add_overrides(CLI::App& command, std::vector<std::string>& overrides) {
   // Taken one by one, or a YAML list in brackets would be split at its commas.
@@ -65,69 +70,185 @@ void add_max_wall(CLI::App& command, std::optional<double>& seconds) {
       ->type_name("TIME");
 }
 
+/// For a flag that chooses what a command does, and so is none of its options.
+std::shared_ptr<bool> add_switch(CLI::App& command, const char* name, const char* help) {
+  auto given = std::make_shared<bool>();
+  command.add_flag(name, *given, help);
+  return given;
+}
+
 void add_quiet(CLI::App& command) {
   command.add_flag_callback(
       "--quiet", [] { set_verbosity(Verbosity::warnings); }, "Print only warnings and errors");
 }
 
-CLI::App& add_sweep(CLI::App& program, SweepOptions& options) {
-  CLI::App& command = *program.add_subcommand("sweep", "Run many variants of a case at once");
-  command.add_option("sweep", options.file, "A YAML sweep")->required();
-  command.add_option("--output", options.output, "The folder for results; by default output/NAME");
-  add_backend(command, options.backend);
-  add_overrides(command, options.overrides);
-  command.add_flag("--overwrite", options.overwrite, "Replace the results of an earlier sweep");
-  command.add_flag("--resume", options.resume, "Run what an earlier sweep left undone")
-      ->excludes("--overwrite");
-  command.add_flag("--check", options.check, "Check every member, and run and write nothing");
-  add_max_wall(command, options.max_wall);
+Action add_run(CLI::App& command) {
+  const auto options = std::make_shared<RunOptions>();
+  command.add_option("case", options->case_file, "A YAML case")->required();
+  command.add_option("--output", options->output, "The folder for results; by default output/NAME");
+  add_backend(command, options->backend);
+  add_overrides(command, options->overrides);
+  command.add_flag("--overwrite", options->overwrite, "Replace the results of an earlier run");
   command
-      .add_option("--at-once", options.at_once,
+      .add_flag("--resume", options->resume, "Go on from the newest checkpoint, if there is one")
+      ->excludes("--overwrite");
+  add_max_wall(command, options->max_wall);
+  add_quiet(command);
+  return [=] {
+    catch_stop_signals();
+    return run_on_ranks([&](const Ranks& ranks) { run(ranks, *options); });
+  };
+}
+
+Action add_sweep(CLI::App& command) {
+  const auto options = std::make_shared<SweepOptions>();
+  command.add_option("sweep", options->file, "A YAML sweep")->required();
+  command.add_option("--output", options->output, "The folder for results; by default output/NAME");
+  add_backend(command, options->backend);
+  add_overrides(command, options->overrides);
+  command.add_flag("--overwrite", options->overwrite, "Replace the results of an earlier sweep");
+  command.add_flag("--resume", options->resume, "Run what an earlier sweep left undone")
+      ->excludes("--overwrite");
+  command.add_flag("--check", options->check, "Check every member, and run and write nothing");
+  add_max_wall(command, options->max_wall);
+  command
+      .add_option("--at-once", options->at_once,
                   "The members that a rank runs at a time; by default what suits its device")
       ->check(CLI::Range(1, most_places));
   add_quiet(command);
-  return command;
+  return [=] {
+    catch_stop_signals();
+    ask_for_all_queues();
+    return run_on_ranks([&](const Ranks& ranks) { sweep(ranks, *options); });
+  };
 }
 
-CLI::App& add_occupancy(CLI::App& program, OccupancyOptions& options) {
-  CLI::App& command =
-      *program.add_subcommand("occupancy", "Work out how a kernel fills a card; needs no GPU");
+Action add_check(CLI::App& command) {
+  const auto options = std::make_shared<CheckOptions>();
+  const auto folder = std::make_shared<std::filesystem::path>();
+  command.add_option("case", options->case_file, "A YAML case")->required();
+  add_overrides(command, options->overrides);
+  command.add_option("--ranks", options->ranks, "The ranks to plan for")
+      ->check(CLI::Range(1, 1000000));
+  command.add_flag("--json", options->json, "Print JSON");
+  const auto previews =
+      add_switch(command, "--preview", "Write the first snapshot, and take no step");
+  command.add_option("--output", *folder, "The folder for it; by default output/NAME-preview")
+      ->needs("--preview");
+  return [=] {
+    if (!*previews) return run_alone([&] { check(*options); });
+    return run_on_ranks([&](const Ranks& ranks) { check_and_preview(ranks, *options, *folder); });
+  };
+}
+
+Action add_init(CLI::App& command) {
+  const auto options = std::make_shared<InitOptions>();
+  command.add_option("example", options->example, "By default they are listed")
+      ->type_name("EXAMPLE");
+  command.add_option("folder", options->folder, "By default the working directory");
+  return [=] { return run_alone([&] { init(*options); }); };
+}
+
+Action add_schema(CLI::App& command) {
+  const auto markdown =
+      add_switch(command, "--markdown", "Print the manual's page of keys instead");
+  return [=] { return run_alone(*markdown ? print_reference : print_schema); };
+}
+
+Action add_report(CLI::App& command) {
+  const auto options = std::make_shared<ReportOptions>();
+  command.add_option("folder", options->folder, "A run's results")->required();
+  command.add_flag("--csv", options->csv, "Print a row for each step, rank and kernel");
   command
-      .add_option("--gpu", options.gpu, "A card, such as h100, or an architecture, such as sm_90")
+      .add_option_function<std::string>(
+          "--trace", [=](const std::string& file) { options->trace = file; },
+          "Write a timeline for Perfetto; by default to trace.json among the results")
+      ->expected(0, 1)
+      ->type_name("[FILE]")
+      ->excludes("--csv");
+  return [=] { return run_alone([&] { report(*options); }); };
+}
+
+Action add_bench(CLI::App& command) {
+  const auto options = std::make_shared<BenchOptions>();
+  const auto trace = std::make_shared<std::filesystem::path>();
+  command.add_option("names", options->names,
+                     "The benchmarks to run; by default those that suit the device");
+  add_backend(command, options->backend);
+  add_overrides(command, options->overrides);
+  command.add_flag("--techniques", options->techniques,
+                   "Time ways to be fast with each off and on; the names are then theirs");
+  const auto sweeps =
+      add_switch(command, "--sweep",
+                 "Time drums at once and one after another; the names are then counts of them");
+  command.get_option("--sweep")->excludes("--techniques");
+  command.add_option("--trace", *trace, "Write a timeline of the drums for Perfetto")
+      ->type_name("FILE")
+      ->needs("--sweep");
+  command.add_flag("--json", options->json, "Print JSON");
+  return [=] {
+    set_verbosity(Verbosity::warnings);
+    if (!*sweeps) return run_on_ranks([&](const Ranks& ranks) { bench(ranks, *options); });
+    ask_for_all_queues();
+    return run_on_ranks([&](const Ranks& ranks) { bench_sweep(ranks, *options, *trace); });
+  };
+}
+
+Action add_occupancy(CLI::App& command) {
+  const auto options = std::make_shared<OccupancyOptions>();
+  command
+      .add_option("--gpu", options->gpu, "A card, such as h100, or an architecture, such as sm_90")
       ->type_name("NAME")
       ->required();
-  command.add_option("--threads", options.threads, "In a block; by default a table of all sizes");
-  command.add_option("--registers", options.registers, "For each thread; by default none");
-  command.add_option("--shared", options.shared_bytes, "Shared memory for each block")
+  command.add_option("--threads", options->threads, "In a block; by default a table of all sizes");
+  command.add_option("--registers", options->registers, "For each thread; by default none");
+  command.add_option("--shared", options->shared_bytes, "Shared memory for each block")
       ->type_name("BYTES");
-  command.add_option("--blocks", options.blocks, "In the launch, to count its waves");
-  command.add_option("--sms", options.sms, "Override the card's count of SMs");
-  command.add_option("--max-threads", options.max_threads, "Override the threads that an SM holds");
-  command.add_option("--max-blocks", options.max_blocks, "Override the blocks that an SM holds");
-  command.add_flag("--json", options.json, "Print JSON");
-  return command;
+  command.add_option("--blocks", options->blocks, "In the launch, to count its waves");
+  command.add_option("--sms", options->sms, "Override the card's count of SMs");
+  command.add_option("--max-threads", options->max_threads,
+                     "Override the threads that an SM holds");
+  command.add_option("--max-blocks", options->max_blocks, "Override the blocks that an SM holds");
+  command.add_flag("--json", options->json, "Print JSON");
+  return [=] { return run_alone([&] { occupancy(*options); }); };
 }
 
-CLI::App& add_init(CLI::App& program, InitOptions& options) {
-  CLI::App& command = *program.add_subcommand("init", "Copy an example, with its meshes");
-  command.add_option("example", options.example, "By default they are listed")
-      ->type_name("EXAMPLE");
-  command.add_option("folder", options.folder, "By default the working directory");
-  return command;
+Action add_info(CLI::App& command) {
+  const auto kernels =
+      add_switch(command, "--kernels", "List every kernel with its occupancy on the first GPU");
+  return [=] { return run_alone(*kernels ? list_kernels : info); };
 }
 
-void check_and_preview(const Ranks& ranks, const CheckOptions& options,
-                       const std::filesystem::path& output) {
-  on_first_rank(ranks, [&] { check(options); });
-  if (options.json && ranks.is_first()) set_verbosity(Verbosity::warnings);
-  const auto folder = preview(ranks, {options.case_file, options.overrides, output});
-  inform("preview    " + folder.string());
+Action add_completion(CLI::App& command) {
+  const auto shell = std::make_shared<std::string>("bash");
+  command.add_option("shell", *shell, "By default bash")->check(CLI::IsMember({"bash", "zsh"}));
+  return [shell, program = command.get_parent()] {
+    return run_alone([&] { print_completion(*program, *shell, {{"EXAMPLE", example_names()}}); });
+  };
 }
 
-void require_known_command(const CLI::App& program, std::string_view word) {
+struct Command {
+  const char* name;
+  const char* purpose;
+  Action (*add)(CLI::App&);
+};
+
+constexpr auto commands = std::to_array<Command>({
+    {"run", "Run a case", add_run},
+    {"sweep", "Run many variants of a case at once", add_sweep},
+    {"check", "Check a case and say what follows from it", add_check},
+    {"init", "Copy an example, with its meshes", add_init},
+    {"schema", "Print a JSON Schema of the case file, for editors", add_schema},
+    {"report", "Show where a run's time went", add_report},
+    {"bench", "Measure the speed of this machine", add_bench},
+    {"occupancy", "Work out how a kernel fills a card; needs no GPU", add_occupancy},
+    {"info", "Show what this build has and what it finds here", add_info},
+    {"completion", "Print a script with which a shell completes commands", add_completion},
+});
+
+void require_known_command(std::string_view word) {
   Words known;
-  for (const CLI::App* command : program.get_subcommands({}))
-    known.emplace_back(command->get_name());
+  for (const Command& command : commands) known.emplace_back(command.name);
   if (word.starts_with('-') || contains(known, word)) return;
   throw CLI::ValidationError("unknown command " + in_quotes(word) + "; " + suggestion(word, known));
 }
@@ -138,92 +259,12 @@ int dispatch(int argc, char** argv) {
       "saltation");
   program.set_version_flag("--version", "saltation " SALTATION_VERSION);
   program.require_subcommand(1);
-
-  RunOptions run_options;
-  CLI::App& run_command = *program.add_subcommand("run", "Run a case");
-  run_command.add_option("case", run_options.case_file, "A YAML case")->required();
-  run_command.add_option("--output", run_options.output,
-                         "The folder for results; by default output/NAME");
-  add_backend(run_command, run_options.backend);
-  add_overrides(run_command, run_options.overrides);
-  run_command.add_flag("--overwrite", run_options.overwrite,
-                       "Replace the results of an earlier run");
-  run_command
-      .add_flag("--resume", run_options.resume, "Go on from the newest checkpoint, if there is one")
-      ->excludes("--overwrite");
-  add_max_wall(run_command, run_options.max_wall);
-  add_quiet(run_command);
-
-  SweepOptions sweep_options;
-  const CLI::App& sweep_command = add_sweep(program, sweep_options);
-
-  CheckOptions check_options;
-  CLI::App& check_command =
-      *program.add_subcommand("check", "Check a case and say what follows from it");
-  check_command.add_option("case", check_options.case_file, "A YAML case")->required();
-  add_overrides(check_command, check_options.overrides);
-  check_command.add_option("--ranks", check_options.ranks, "The ranks to plan for")
-      ->check(CLI::Range(1, 1000000));
-  check_command.add_flag("--json", check_options.json, "Print JSON");
-  bool previews = false;
-  std::filesystem::path preview_folder;
-  check_command.add_flag("--preview", previews, "Write the first snapshot, and take no step");
-  check_command
-      .add_option("--output", preview_folder, "The folder for it; by default output/NAME-preview")
-      ->needs("--preview");
-
-  InitOptions init_options;
-  const CLI::App& init_command = add_init(program, init_options);
-  const CLI::App& schema_command =
-      *program.add_subcommand("schema", "Print a JSON Schema of the case file, for editors");
-
-  ReportOptions report_options;
-  CLI::App& report_command = *program.add_subcommand("report", "Show where a run's time went");
-  report_command.add_option("folder", report_options.folder, "A run's results")->required();
-  report_command.add_flag("--csv", report_options.csv,
-                          "Print a row for each step, rank and kernel");
-  report_command
-      .add_option_function<std::string>(
-          "--trace", [&](const std::string& file) { report_options.trace = file; },
-          "Write a timeline for Perfetto; by default to trace.json among the results")
-      ->expected(0, 1)
-      ->type_name("[FILE]")
-      ->excludes("--csv");
-
-  BenchOptions bench_options;
-  CLI::App& bench_command = *program.add_subcommand("bench", "Measure the speed of this machine");
-  bench_command.add_option("names", bench_options.names,
-                           "The benchmarks to run; by default those that suit the device");
-  add_backend(bench_command, bench_options.backend);
-  add_overrides(bench_command, bench_options.overrides);
-  bench_command.add_flag("--techniques", bench_options.techniques,
-                         "Time ways to be fast with each off and on; the names are then theirs");
-  bool bench_sweeps = false;
-  std::filesystem::path sweep_trace;
-  bench_command
-      .add_flag("--sweep", bench_sweeps,
-                "Time drums at once and one after another; the names are then counts of them")
-      ->excludes("--techniques");
-  bench_command.add_option("--trace", sweep_trace, "Write a timeline of the drums for Perfetto")
-      ->type_name("FILE")
-      ->needs("--sweep");
-  bench_command.add_flag("--json", bench_options.json, "Print JSON");
-
-  OccupancyOptions occupancy_options;
-  const CLI::App& occupancy_command = add_occupancy(program, occupancy_options);
-
-  bool kernels = false;
-  program.add_subcommand("info", "Show what this build has and what it finds here")
-      ->add_flag("--kernels", kernels, "List every kernel with its occupancy on the first GPU");
-
-  std::string shell = "bash";
-  CLI::App& completion_command =
-      *program.add_subcommand("completion", "Print a script with which a shell completes commands");
-  completion_command.add_option("shell", shell, "By default bash")
-      ->check(CLI::IsMember({"bash", "zsh"}));
+  std::map<std::string, Action> actions;
+  for (const auto& [name, purpose, add] : commands)
+    actions[name] = add(*program.add_subcommand(name, purpose));
 
   try {
-    if (argc > 1) require_known_command(program, argv[1]);
+    if (argc > 1) require_known_command(argv[1]);
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
     return run_alone([&] { program.exit(request); });
@@ -234,35 +275,7 @@ int dispatch(int argc, char** argv) {
                   cause + (cause.ends_with('?') ? "" : "; see saltation --help"));
     });
   }
-
-  if (run_command.parsed()) {
-    catch_stop_signals();
-    return run_on_ranks([&](const Ranks& ranks) { run(ranks, run_options); });
-  }
-  if (sweep_command.parsed()) {
-    catch_stop_signals();
-    ask_for_all_queues();
-    return run_on_ranks([&](const Ranks& ranks) { sweep(ranks, sweep_options); });
-  }
-  if (bench_command.parsed()) {
-    set_verbosity(Verbosity::warnings);
-    if (bench_sweeps) ask_for_all_queues();
-    return run_on_ranks([&](const Ranks& ranks) {
-      bench_sweeps ? bench_sweep(ranks, bench_options, sweep_trace) : bench(ranks, bench_options);
-    });
-  }
-  if (previews) {
-    return run_on_ranks(
-        [&](const Ranks& ranks) { check_and_preview(ranks, check_options, preview_folder); });
-  }
-  if (init_command.parsed()) return run_alone([&] { init(init_options); });
-  if (schema_command.parsed()) return run_alone(print_schema);
-  if (completion_command.parsed())
-    return run_alone([&] { print_completion(program, shell, {{"EXAMPLE", example_names()}}); });
-  if (check_command.parsed()) return run_alone([&] { check(check_options); });
-  if (report_command.parsed()) return run_alone([&] { report(report_options); });
-  if (occupancy_command.parsed()) return run_alone([&] { occupancy(occupancy_options); });
-  return run_alone(kernels ? list_kernels : info);
+  return actions.at(program.get_subcommands().front()->get_name())();
 }
 
 }  // namespace

@@ -10,8 +10,6 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "device/cards.hpp"
-#include "device/device.hpp"
-#include "output/launch_table.hpp"
 
 namespace saltation {
 namespace {
@@ -34,8 +32,6 @@ int within(std::string_view option, std::int64_t value, int least, int most,
   }
   return static_cast<int>(value);
 }
-
-std::string architecture_name(int capability) { return fmt::format("sm_{}", capability); }
 
 /// "RTX 4090" and "rtx4090" are one card.
 std::string bare(std::string_view name) {
@@ -111,9 +107,7 @@ LaunchShape shape_with(std::int64_t wanted, const Card& card, const LaunchShape&
                      threads, largest.threads));
 }
 
-int warps_per_sm(const LaunchShape& shape) {
-  return (shape.threads + warp_threads - 1) / warp_threads * shape.blocks_per_sm;
-}
+int warps_per_sm(const LaunchShape& shape) { return shape.warps() * shape.blocks_per_sm; }
 
 Json to_json(const Target& target, const LaunchShape& shape) {
   Json json{{"architecture", architecture_name(target.card.sm.capability)},
@@ -185,27 +179,6 @@ void occupancy(const OccupancyOptions& options) {
   if (options.json) return inform(to_json(target, shape).dump(2));
   print_heading(target, shape);
   inform(row(shape));
-}
-
-void list_kernels() {
-  if (const GpuCount gpus = count_gpus(); gpus.count == 0) {
-    throw Error(ExitCode::bad_input, "--kernels needs a GPU: " + gpus.why_none);
-  }
-  const std::unique_ptr<Gpu> gpu = open_gpu(0);
-  std::vector<Kernel> kernels = all_kernels();
-  std::ranges::sort(kernels, {},
-                    [](const Kernel& kernel) { return std::string_view(kernel.name); });
-  if constexpr (SALTATION_HAS_CUDA != 0) {
-    inform(fmt::format("{}, {}, {} SMs", gpu->info().name, architecture_name(capability_of_gpu(0)),
-                       gpu->shape(kernels.front()).sms));
-  }
-  inform("threads  registers  shared  blocks/SM  occupancy  limiter        kernel");
-  for (const Kernel& kernel : kernels) {
-    const LaunchShape shape = gpu->shape(kernel);
-    inform(fmt::format("{:7}  {:9}  {:6}  {:9}  {:8.1f}%  {:13}  {}", shape.threads,
-                       shape.registers, shape.shared_bytes, shape.blocks_per_sm,
-                       100 * shape.occupancy(), limiter_name(shape.limiter), kernel.name));
-  }
 }
 
 }  // namespace saltation

@@ -16,7 +16,4 @@ struct OccupancyOptions {
 /// Prints how a kernel would fill a card, for one size of block or for all.
 void occupancy(const OccupancyOptions& options);
 
-/// Prints what the CUDA runtime says of every kernel on the first GPU.
-void list_kernels();
-
 }  // namespace saltation

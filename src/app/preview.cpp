@@ -5,7 +5,7 @@
 #include "app/fit.hpp"
 #include "app/recorder.hpp"
 #include "base/log.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {
@@ -31,8 +31,7 @@ void warn_if_unstable(Simulation& simulation) {
   }
 }
 
-}  // namespace
-
+/// Returns the folder that has the snapshot.
 fs::path preview(const Ranks& ranks, RunOptions options) {
   std::optional<CaseFile> file;
   together(ranks, [&] { file.emplace(options.case_file, options.overrides); });
@@ -58,6 +57,15 @@ fs::path preview(const Ranks& ranks, RunOptions options) {
   writer.wait();
   warn_if_unstable(simulation);
   return folder.path() / "snapshots";
+}
+
+}  // namespace
+
+void check_and_preview(const Ranks& ranks, const CheckOptions& options, const fs::path& output) {
+  on_first_rank(ranks, [&] { check(options); });
+  if (options.json && ranks.is_first()) set_verbosity(Verbosity::warnings);
+  const auto folder = preview(ranks, {options.case_file, options.overrides, output});
+  inform("preview    " + folder.string());
 }
 
 }  // namespace saltation

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "app/run.hpp"
+#include "app/check.hpp"
+#include "parallel/ranks.hpp"
 
 namespace saltation {
 
-/// Writes the snapshot of step 0, in place of an earlier preview but never of a run. Returns the
-/// folder that has it. Collective.
-std::filesystem::path preview(const Ranks& ranks, RunOptions options);
+/// Checks a case and writes its snapshot of step 0, in place of an earlier preview but never of a
+/// run. An empty `output` stands for output/NAME-preview. Collective.
+void check_and_preview(const Ranks& ranks, const CheckOptions& options,
+                       const std::filesystem::path& output);
 
 }  // namespace saltation

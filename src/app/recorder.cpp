@@ -1,27 +1,13 @@
 #include "app/recorder.hpp"
 
-#include <fstream>
-
+#include "base/host.hpp"
 #include "output/checkpoints.hpp"
 #include "output/line_probes.hpp"
 #include "output/residence_table.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 #include "solvers/walls/wall_motion.hpp"
 
 namespace saltation {
-namespace {
-
-/// getrusage would count the launcher's memory too, which a process inherits as its peak.
-std::int64_t peak_host_bytes() {
-  std::ifstream status("/proc/self/status");
-  std::int64_t kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> kibibytes;
-  }
-  return kibibytes * 1024;
-}
-
-}  // namespace
 
 Snapshots::Frames frames_with(std::optional<ParticleFrame> particles, const Case& setup,
                               Simulation& simulation, const Ranks& ranks) {
@@ -118,13 +104,12 @@ Summary Recorder::finish(RunStatus status) {
   summary.output_wait_seconds = total.output_wait_seconds;
   if (total.stepping_seconds > 0) {
     summary.particle_steps_per_second = total.particle_steps / total.stepping_seconds;
-    const Step sweeps = setup_.grid && setup_.grid->coupling
-                            ? setup_.grid->coupling->fluid_steps_by(summary.steps)
-                            : summary.steps;
+    const Step sweeps =
+        setup_.is_coupled() ? setup_.grid->coupling->fluid_steps_by(summary.steps) : summary.steps;
     summary.cell_updates_per_second =
         static_cast<double>(summary.cells) * static_cast<double>(sweeps) / total.stepping_seconds;
   }
-  summary.peak_host_bytes = machine_.ranks.max(peak_host_bytes());
+  summary.peak_host_bytes = machine_.ranks.max(static_cast<std::int64_t>(peak_host_bytes()));
   folder_.write("summary.json", to_json(summary));
   return summary;
 }

@@ -10,7 +10,7 @@
 #include "case/streams.hpp"
 #include "device/ceilings.hpp"
 #include "output/progress.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {
@@ -26,7 +26,8 @@ std::string size_of(const Case& setup) {
 
 std::string speed_of(const Summary& summary) {
   const std::string cells = fmt::format("{:.3g} cell updates", summary.cell_updates_per_second);
-  const std::string grains = fmt::format("{:.3g} particle-steps", summary.particle_steps_per_second);
+  const std::string grains =
+      fmt::format("{:.3g} particle-steps", summary.particle_steps_per_second);
   return summary.cells == 0 ? grains : summary.groups.empty() ? cells : grains + " and " + cells;
 }
 

@@ -8,7 +8,7 @@
 #include "output/checkpoints.hpp"
 #include "output/files.hpp"
 #include "output/summary.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 #include "solvers/particles/legacy.hpp"
 
 namespace saltation {

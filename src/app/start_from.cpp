@@ -7,7 +7,7 @@
 #include "output/checkpoints.hpp"
 #include "output/seal.hpp"
 #include "output/summary.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 #include "solvers/particles/legacy.hpp"
 
 namespace saltation {

@@ -10,7 +10,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "output/files.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {

@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -93,6 +95,14 @@ std::string in_quotes(std::string_view text) { return '"' + excerpt(text) + '"';
 
 std::string counted(std::int64_t count, std::string_view noun) {
   return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+std::string format_bytes(double bytes) {
+  for (const char* unit : {"bytes", "kB", "MB", "GB"}) {
+    if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
+    bytes /= 1000;
+  }
+  return fmt::format("{:.4g} TB", bytes);
 }
 
 std::string alternatives(const Words& words) {

@@ -26,6 +26,8 @@ std::string excerpt(std::string_view text, std::size_t limit = 60);
 std::string in_quotes(std::string_view text);
 /// "1 rank", "2 ranks".
 std::string counted(std::int64_t count, std::string_view noun);
+/// "1.5 GB".
+std::string format_bytes(double bytes);
 /// "a, b or c".
 std::string alternatives(const Words& words);
 

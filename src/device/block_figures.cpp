@@ -22,7 +22,7 @@ struct Period {
 
 double achieved_occupancy(std::span<const BlockStamp> stamps, const LaunchShape& shape,
                           double sm_nanoseconds) {
-  const std::uint32_t warps = (shape.threads + 31) / 32;
+  const std::uint32_t warps = shape.warps();
   double warp_nanoseconds = 0;
   for (const BlockStamp& block : stamps) {
     // A warp with nothing to do may end before the first has stamped the start.

@@ -1,20 +1,17 @@
 #include "device/card_watch.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <utility>
 
+#include "base/host.hpp"
 #include "device/nvml.hpp"
 
 namespace saltation {
 
 CardWatch::CardWatch(const DeviceInfo& device, Ceilings ceilings, Step step) : step_(step) {
   if (!device.gpu) return;
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  card_ = {device.name, host.data(), device.bus_id, ceilings};
+  card_ = {device.name, host_name(), device.bus_id, ceilings};
   thread_ = std::jthread(
       [this, bus_id = device.bus_id](const std::stop_token& stop) { watch(stop, bus_id); });
 }

@@ -37,6 +37,8 @@ std::span<const Card> known_cards();
 /// All of a launch's shape but its count of blocks. `blocks_per_sm` is 0 if no block fits.
 LaunchShape shape_on(const Card& card, int threads, int registers, int shared_bytes);
 
+inline std::string architecture_name(int capability) { return "sm_" + std::to_string(capability); }
+
 /// Only in a build with CUDA.
 int capability_of_gpu(int index);
 

@@ -25,17 +25,6 @@ double best_seconds(Device& device, const std::function<void()>& queue) {
   return 1e-9 * static_cast<double>(least);
 }
 
-double copy_rate(Device& device, std::size_t bytes) {
-  constexpr int copies = 8;
-  const Buffer<std::byte> halves(device, 2 * bytes);
-  device.clear(halves.data(), bytes);
-  return 2.0 * copies * static_cast<double>(bytes) / best_seconds(device, [&] {
-           for (int k = 0; k < copies; ++k) {
-             device.copy(halves.data() + bytes, halves.data(), bytes, Lane::main);
-           }
-         });
-}
-
 double arithmetic_rate(Device& device) {
   constexpr Index items = 1 << 21;
   const Buffer<float> sink(device, 1);
@@ -54,6 +43,17 @@ double launch_seconds(Device& device) {
 }
 
 }  // namespace
+
+double copy_rate(Device& device, std::size_t bytes) {
+  constexpr int copies = 8;
+  const Buffer<std::byte> halves(device, 2 * bytes);
+  device.clear(halves.data(), bytes);
+  return 2.0 * copies * static_cast<double>(bytes) / best_seconds(device, [&] {
+           for (int k = 0; k < copies; ++k) {
+             device.copy(halves.data() + bytes, halves.data(), bytes, Lane::main);
+           }
+         });
+}
 
 Ceilings measure_ceilings(Device& device, int ranks_sharing) {
   Ceilings ceilings;

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
-#include <limits>
 
 #include "base/error.hpp"
 
@@ -28,18 +26,6 @@ void Device::release(void* data, std::size_t bytes, Memory memory) noexcept {
   if (data == nullptr) return;
   give_back(data, memory);
   if (memory == Memory::device) bytes_ -= bytes;
-}
-
-std::size_t available_host_bytes() {
-  std::size_t bytes = std::numeric_limits<std::size_t>::max();
-  std::ifstream meminfo("/proc/meminfo");
-  for (std::string word; meminfo >> word;) {
-    std::size_t kibibytes = 0;
-    if (word == "MemAvailable:" && meminfo >> kibibytes) bytes = kibibytes * 1024;
-  }
-  std::size_t limit = 0;
-  if (std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = std::min(bytes, limit);
-  return bytes;
 }
 
 #if !SALTATION_HAS_CUDA

@@ -105,7 +105,4 @@ struct GpuCount {
 GpuCount count_gpus();
 std::unique_ptr<Gpu> open_gpu(int index);
 
-/// What the system could still hand out, within any limit of this job's control group.
-std::size_t available_host_bytes();
-
 }  // namespace saltation

@@ -85,6 +85,11 @@ struct Launch {
     return launch;
   }
 
+  /// Of a GPU.
+  [[nodiscard]] std::int64_t blocks() const {
+    return tiles > 0 ? tiles : (std::int64_t{items} + kernel.threads - 1) / kernel.threads;
+  }
+
   [[nodiscard]] Launch with_flops(double flops_per_item) && {
     flops = static_cast<std::int64_t>(flops_per_item * items);
     return std::move(*this);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "kernels/core/portable.hpp"
@@ -12,6 +13,13 @@ namespace saltation {
 
 /// What caps the blocks that one SM holds at a time.
 enum class Limiter { none, threads, blocks, registers, shared_memory };
+
+inline constexpr std::array<std::string_view, 5> limiter_names{"", "threads", "blocks", "registers",
+                                                               "shared_memory"};
+
+inline std::string_view limiter_name(Limiter limiter) {
+  return limiter_names.at(static_cast<std::size_t>(limiter));
+}
 
 /// How a kernel was launched. What a back end does not know is zero: on the CPU, all but `threads`.
 struct LaunchShape {
@@ -24,10 +32,14 @@ struct LaunchShape {
   int sms = 0;
   int max_threads_per_sm = 0;
 
+  /// Whether occupancy, waves and tail fill are known.
+  [[nodiscard]] bool has_occupancy() const {
+    return blocks_per_wave() > 0 && max_threads_per_sm > 0;
+  }
+  [[nodiscard]] int warps() const { return (threads + 31) / 32; }
   /// The share of an SM's warps that the kernel can keep resident.
   [[nodiscard]] double occupancy() const {
-    const int warps = (threads + 31) / 32;
-    return 32.0 * warps * blocks_per_sm / max_threads_per_sm;
+    return 32.0 * warps() * blocks_per_sm / max_threads_per_sm;
   }
   [[nodiscard]] std::int64_t blocks_per_wave() const { return std::int64_t{blocks_per_sm} * sms; }
   [[nodiscard]] double waves() const {
@@ -67,6 +79,9 @@ struct LaunchSample {
   std::vector<std::int64_t> sm_nanoseconds{};  ///< From each SM's first block to its last.
   std::vector<BlockSpan> blocks{};             ///< Those of the first few SMs, or none.
 };
+
+/// What stands for a kernel's name in the record of an exchange.
+inline constexpr auto exchange_name = "halo.exchange";
 
 /// One kernel in one shape over consecutive steps: one launch, and one time, for each step.
 struct LaunchRecord {

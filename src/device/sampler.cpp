@@ -17,8 +17,7 @@ constexpr Index most_resident_blocks = 1 << 13;
 constexpr std::size_t memory_share = 1000;
 
 Index blocks_of(const Launch* launch) {
-  if (launch == nullptr || launch->items == 0) return 0;
-  return launch->tiles > 0 ? launch->tiles : (launch->items - 1) / launch->kernel.threads + 1;
+  return launch == nullptr || launch->items == 0 ? 0 : static_cast<Index>(launch->blocks());
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ void write_card_table(const hdf5::Group& rank, const CardRecord& card) {
 }
 
 CardRecord read_card_table(const hdf5::Group& rank) {
-  if (!has_member(rank, "card")) return {};
+  if (!rank.has("card")) return {};
   const hdf5::Group table = rank.open_group("card");
   std::vector<CardRecord> cards(1);
   read_columns(table, name_columns, cards);

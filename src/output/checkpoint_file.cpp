@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "output/seal.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {
@@ -19,16 +19,11 @@ int components_of(const Field& field) {
   return static_cast<int>(field.bytes / hdf5::size_of(field.type));
 }
 
-/// This rank's rows of a table.
-struct Share {
-  std::int64_t first, count, total;
-};
+using Share = Ranks::Share;
 
 Share share_of(const Table& table, const Ranks& ranks) {
   const bool writes = table.whose == Table::Rows::of_each_rank || ranks.is_first();
-  const std::vector<std::int64_t> counts = ranks.gather(writes ? table.rows : 0);
-  return {std::reduce(counts.begin(), counts.begin() + ranks.rank()), counts[ranks.rank()],
-          std::reduce(counts.begin(), counts.end())};
+  return ranks.share(writes ? table.rows : 0);
 }
 
 void write_field(const hdf5::Dataset& dataset, const Table& table, const Field& field,
@@ -86,18 +81,12 @@ void write_checkpoint_file(const std::filesystem::path& path, Step step, const S
 }
 
 CheckpointFile::CheckpointFile(std::filesystem::path path)
-    : path_(std::move(path)), file_(hdf5::open_file(path_)) {
-  if (const auto format = file_.attribute<std::int64_t>("format"); format > checkpoint_format) {
-    throw Error(ExitCode::bad_input,
-                fmt::format("{} has format {}, but saltation {} reads formats up to {}; use a "
-                            "newer saltation",
-                            path_.string(), format, SALTATION_VERSION, checkpoint_format));
-  }
-  step_ = file_.attribute<Step>("step");
-}
+    : path_(std::move(path)),
+      file_(hdf5::open_file(path_, checkpoint_format)),
+      step_(file_.attribute<Step>("step")) {}
 
 std::int64_t CheckpointFile::rows(const AnyLayout& layout) const {
-  if (std::ranges::count(file_.members(), layout.name) == 0) return 0;
+  if (!file_.has(layout.name)) return 0;
   const Field& field = layout.fields.front();
   return file_.open_group(layout.name)
       .open_rows(field.name, hdf5::type_of(field.type), components_of(field))

@@ -25,7 +25,7 @@ class CheckpointFile : public SavedState {
 
   std::filesystem::path path_;
   hdf5::Group file_;
-  Step step_ = 0;
+  Step step_;
 };
 
 }  // namespace saltation

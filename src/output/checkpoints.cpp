@@ -8,7 +8,7 @@
 #include "base/log.hpp"
 #include "output/files.hpp"
 #include "output/seal.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation::checkpoints {
 namespace {

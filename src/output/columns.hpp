@@ -23,10 +23,6 @@ struct Column {
 template <class Row, class Value>
 Column(const char*, Value Row::*) -> Column<Row, Value>;
 
-inline bool has_member(const hdf5::Group& group, const std::string& name) {
-  return std::ranges::count(group.members(), name) > 0;
-}
-
 template <class T>
 std::vector<T> read_rows(const hdf5::Group& table, const std::string& name, std::size_t rows) {
   std::vector<T> values;

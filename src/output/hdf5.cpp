@@ -1,5 +1,7 @@
 #include "output/hdf5.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -7,7 +9,7 @@
 
 #include "base/error.hpp"
 #include "output/files.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation::hdf5 {
 namespace {
@@ -145,6 +147,8 @@ std::vector<std::string> Group::members() const {
   return names;
 }
 
+bool Group::has(const std::string& name) const { return std::ranges::count(members(), name) > 0; }
+
 void Group::copy(const Group& source, const std::string& name) const {
   check(H5Ocopy(source.id(), name.c_str(), id(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
 }
@@ -273,6 +277,16 @@ void write_shared_file(const std::filesystem::path& path, const Ranks& ranks, st
 Group open_file(const std::filesystem::path& path) {
   const Handle access = file_access("cannot read " + path.string());
   return Group(access.own(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id())));
+}
+
+Group open_file(const std::filesystem::path& path, std::int64_t newest_format) {
+  Group file = open_file(path);
+  const auto format = file.attribute<std::int64_t>("format");
+  if (format <= newest_format) return file;
+  throw Error(ExitCode::bad_input,
+              fmt::format("{} has format {}, but saltation {} reads formats up to {}; use a newer "
+                          "saltation",
+                          path.string(), format, SALTATION_VERSION, newest_format));
 }
 
 }  // namespace saltation::hdf5

@@ -68,6 +68,7 @@ class Group : public Handle {
   [[nodiscard]] Group open_group(const std::string& name) const;
   /// The names in this group, sorted.
   [[nodiscard]] std::vector<std::string> members() const;
+  [[nodiscard]] bool has(const std::string& name) const;
   /// Copies a member of another file's group, without unpacking it.
   void copy(const Group& source, const std::string& name) const;
 
@@ -134,5 +135,7 @@ void write_shared_file(const std::filesystem::path& path, const Ranks& ranks, st
 
 /// For reading.
 Group open_file(const std::filesystem::path& path);
+/// The same, but refuses as bad input a file whose attribute `format` is newer.
+Group open_file(const std::filesystem::path& path, std::int64_t newest_format);
 
 }  // namespace saltation::hdf5

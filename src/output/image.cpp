@@ -4,7 +4,7 @@
 #include <array>
 
 #include "output/hdf5.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation::vtkhdf {
 namespace {

@@ -1,7 +1,6 @@
 #include "output/launch_table.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <string>
 
@@ -10,9 +9,6 @@
 
 namespace saltation {
 namespace {
-
-constexpr std::array<std::string_view, 5> limiter_names{"", "threads", "blocks", "registers",
-                                                        "shared_memory"};
 
 /// Calls `visit(name, field)` for the fields that are stored as they are.
 template <class Visitor>
@@ -51,8 +47,8 @@ using ValueOf = std::decay_t<std::invoke_result_t<Field, LaunchRecord&>>;
 
 auto figure(double (LaunchShape::*measure)() const) {
   return [measure](const LaunchRecord& record) {
-    return has_occupancy(record.shape) ? static_cast<float>((record.shape.*measure)())
-                                       : std::numeric_limits<float>::quiet_NaN();
+    return record.shape.has_occupancy() ? static_cast<float>((record.shape.*measure)())
+                                        : std::numeric_limits<float>::quiet_NaN();
   };
 }
 
@@ -81,10 +77,6 @@ std::vector<LaunchRecord> read_times(const hdf5::Group& table) {
 }
 
 }  // namespace
-
-std::string_view limiter_name(Limiter limiter) {
-  return limiter_names.at(static_cast<std::size_t>(limiter));
-}
 
 void write_launch_table(const hdf5::Group& table, const std::vector<LaunchRecord>& records) {
   const auto write = [&]<class Field>(const std::string& name, Field field) {
@@ -117,7 +109,7 @@ std::vector<LaunchRecord> read_launch_table(const hdf5::Group& table) {
     }
   });
   read_limiters(table, records);
-  if (has_member(table, "flops")) read_columns(table, later_columns, records);
+  if (table.has("flops")) read_columns(table, later_columns, records);
   read_sample_table(table, records);
   return records;
 }

@@ -12,7 +12,7 @@
 #include "base/error.hpp"
 #include "output/files.hpp"
 #include "output/line_probes.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {
@@ -30,7 +30,8 @@ struct OwnNames {
 constexpr std::array own_names{
     OwnNames{"checkpoints", R"(step_\d{12,}\.h5)"},
     OwnNames{"", R"(series\.csv|residence\.csv|summary\.json|resolved\.yaml|performance\.h5)"},
-    OwnNames{"snapshots", R"((particles|grid|walls|averages|contacts)(_\d{6,}\.vtkhdf|\.vtkhdf\.series))"},
+    OwnNames{"snapshots",
+             R"((particles|grid|walls|averages|contacts)(_\d{6,}\.vtkhdf|\.vtkhdf\.series))"},
     OwnNames{"performance", R"(part_\d{6,}\.h5)"},
     OwnNames{"", R"(\.fingerprint)"},
 };

@@ -11,7 +11,7 @@
 #include "output/files.hpp"
 #include "output/hdf5.hpp"
 #include "output/launch_table.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation::performance_files {
 namespace {
@@ -52,24 +52,13 @@ hdf5::Group create_draft(const fs::path& path) {
   return file;
 }
 
-hdf5::Group open_record(const fs::path& path) {
-  auto file = hdf5::open_file(path);
-  if (const auto format = file.attribute<std::int64_t>("format"); format > record_format) {
-    throw Error(ExitCode::bad_input,
-                fmt::format("{} has format {}, but saltation {} reads formats up to {}; use a "
-                            "newer saltation",
-                            path.string(), format, SALTATION_VERSION, record_format));
-  }
-  return file;
-}
-
 /// A run that is killed just after merging leaves its parts in two places.
 void for_each_distinct_part(
     const std::vector<fs::path>& files,
     const std::function<void(const hdf5::Group&, const std::string&)>& visit) {
   std::set<std::string> seen;
   for (const auto& path : files) {
-    const auto file = open_record(path);
+    const auto file = hdf5::open_file(path, record_format);
     for (const auto& name : file.members()) {
       if (seen.insert(name).second) visit(file, name);
     }
@@ -151,7 +140,7 @@ void keep_parts(const fs::path& output_folder, std::int64_t count) {
   }
   const fs::path path = merged_file(output_folder);
   if (!fs::exists(path)) return;
-  const auto merged = open_record(path);
+  const auto merged = hdf5::open_file(path, record_format);
   std::vector<std::string> names = merged.members();
   if (std::erase_if(names, [&](const auto& name) { return name >= part_name(count); }) == 0) return;
   auto kept = create_draft(path);

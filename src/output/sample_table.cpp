@@ -67,7 +67,7 @@ void write_sample_table(const hdf5::Group& rank, const std::vector<LaunchRecord>
 }
 
 void read_sample_table(const hdf5::Group& rank, std::vector<LaunchRecord>& records) {
-  if (!has_member(rank, "samples")) return;
+  if (!rank.has("samples")) return;
   const hdf5::Group table = rank.open_group("samples");
   std::vector<LaunchSample> samples;
   read_columns(table, sample_columns, samples);

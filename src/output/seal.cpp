@@ -9,7 +9,7 @@
 #include "base/error.hpp"
 #include "kernels/core/random.hpp"
 #include "output/files.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "base/error.hpp"
 #include "output/csv.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "output/files.hpp"
 #include "output/image.hpp"
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <optional>
 #include <vector>
 
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation::vtkhdf {
 namespace {
@@ -89,26 +88,23 @@ class Grid {
 /// left waiting in HDF5 for one that has failed.
 void fill_with_cells(const hdf5::Group& file, Moment moment, const ParticleFrame& frame,
                      CellKind kind, const Ranks& ranks) {
-  const auto counts = ranks.gather(frame.count);
-  const std::int64_t first = std::reduce(counts.begin(), counts.begin() + ranks.rank());
-  const std::int64_t total = std::reduce(counts.begin(), counts.end());
-
+  const Ranks::Share share = ranks.share(frame.count);
   std::optional<Grid> grid;
   std::vector<hdf5::Dataset> arrays;
   together(ranks, [&] {
-    grid.emplace(file, moment, kind, total);
+    grid.emplace(file, moment, kind, share.total);
     const hdf5::Group& data = kind.points == 1 ? grid->point_data() : grid->cell_data();
     for (const auto& array : frame.arrays) {
-      arrays.push_back(
-          data.create_dataset(array.name, hdf5::type_of(array.type), total, array.components));
+      arrays.push_back(data.create_dataset(array.name, hdf5::type_of(array.type), share.total,
+                                           array.components));
     }
   });
   together(ranks, [&] {
     if (frame.await) frame.await();
     if (ranks.is_first()) grid->write_totals();
-    grid->write_cells(first, frame.count, frame.points);
+    grid->write_cells(share.first, share.count, frame.points);
     for (std::size_t index = 0; index < arrays.size(); ++index) {
-      arrays[index].write_rows(first, frame.count, frame.arrays[index].data);
+      arrays[index].write_rows(share.first, share.count, frame.arrays[index].data);
     }
   });
 }

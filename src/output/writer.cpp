@@ -1,21 +1,12 @@
 #include "output/writer.hpp"
 
-#include <chrono>
 #include <utility>
 
 #include "base/log.hpp"
-#include "output/together.hpp"
+#include "base/stopwatch.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation {
-namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-}  // namespace
 
 Writer::Writer(const Ranks& ranks, bool background) : ranks_(ranks.comm()) {
   if (background) {
@@ -43,18 +34,18 @@ Writer::Ticket Writer::submit(Job job) {
     changed_.notify_all();
     return ++submitted_;
   }
-  const auto start = Clock::now();
+  const Stopwatch waiting;
   run(job);
-  waited_seconds_ += seconds_since(start);
+  waited_seconds_ += waiting.seconds();
   wait(++submitted_);
   return submitted_;
 }
 
 void Writer::wait(Ticket ticket) {
-  const auto start = Clock::now();
+  const Stopwatch waiting;
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return finished_ >= ticket; });
-  waited_seconds_ += seconds_since(start);
+  waited_seconds_ += waiting.seconds();
   if (failure_ && failed_ <= ticket) std::rethrow_exception(failure_);
 }
 

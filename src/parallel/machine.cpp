@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
+#include "base/host.hpp"
 #include "base/log.hpp"
 #include "parallel/ipc_transport.hpp"
 
@@ -22,7 +23,7 @@ int cpu_threads(const Ranks& ranks) {
     std::array<char, 64> host;
     cpu_set_t cores;
   } own{};
-  gethostname(own.host.data(), own.host.size() - 1);
+  host_name().copy(own.host.data(), own.host.size());
   if (sched_getaffinity(0, sizeof own.cores, &own.cores) != 0) CPU_SET(0, &own.cores);
   const auto sharing = std::ranges::count_if(ranks.gather(own), [&](const Binding& other) {
     return other.host == own.host && CPU_EQUAL(&other.cores, &own.cores);

@@ -109,6 +109,12 @@ void Ranks::concatenate_bytes(const void* values, void* all, const std::vector<i
                            MPI_BYTE, comm_));
 }
 
+Ranks::Share Ranks::share(std::int64_t count) const {
+  const std::vector<std::int64_t> counts = gather(count);
+  return {std::reduce(counts.begin(), counts.begin() + rank_), count,
+          std::reduce(counts.begin(), counts.end())};
+}
+
 std::vector<std::uint64_t> Ranks::all_to_all(std::span<const std::uint64_t> values) const {
   if (size_ == 1) return {values[0]};
   std::vector<std::uint64_t> received(size_);

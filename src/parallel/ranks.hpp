@@ -68,6 +68,12 @@ class Ranks {
     return all;
   }
 
+  /// This rank's part of all ranks' items, laid end to end.
+  struct Share {
+    std::int64_t first, count, total;
+  };
+  [[nodiscard]] Share share(std::int64_t count) const;
+
   /// Gives element r to rank r, and returns what each rank gave to this one.
   [[nodiscard]] std::vector<std::uint64_t> all_to_all(std::span<const std::uint64_t> values) const;
 

@@ -1,8 +1,61 @@
 #include "schedule/picker.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/log.hpp"
+
 namespace saltation {
+namespace {
+
+/// A replay holds whole periods of a cycle, and is captured anew after every rebuild.
+constexpr Step longest_replayed_period = 128;
+
+std::vector<ScheduleChoice> schedules(const Machine& machine, const StepGraph& graph,
+                                      ScheduleChoice choice) {
+  const bool gpu = machine.device.info().gpu;
+  std::vector<ScheduleChoice> possible;
+  if (gpu && !machine.transport && graph.loop() != nullptr)
+    possible.push_back(ScheduleChoice::cooperative);
+  if (gpu && (!machine.transport || machine.transport->queues()) &&
+      graph.period() <= longest_replayed_period) {
+    possible.push_back(ScheduleChoice::graph);
+  }
+  possible.push_back(ScheduleChoice::streams);
+  if (choice == ScheduleChoice::automatic) return possible;
+  if (std::ranges::count(possible, choice) > 0) return {choice};
+  const char* const where = !gpu                ? "on the CPU"
+                            : machine.transport ? "with this halo exchange"
+                                                : "with this case's kernels";
+  inform(fmt::format("The {} schedule cannot run {}: using {}", name_of(choice), where,
+                     name_of(possible.front())));
+  return {possible.front()};
+}
+
+}  // namespace
+
+std::vector<Plan> plans_for(const Machine& machine, const StepGraph& graph,
+                            const Execution& execution) {
+  // The CPU does one thing at a time, so it has nothing to overlap.
+  const bool overlaps =
+      graph.offers(Form::overlapped) && execution.overlap.value_or(machine.device.info().gpu);
+  const bool fuses = graph.offers(Form::fused) && execution.fuse.value_or(true);
+  const bool must_overlap = overlaps && execution.overlap.has_value();
+  const bool must_fuse = fuses && execution.fuse.has_value();
+  std::vector<Plan> plans;
+  for (const ScheduleChoice schedule : schedules(machine, graph, execution.schedule)) {
+    if (schedule == ScheduleChoice::cooperative) {
+      plans.push_back({schedule, Form::plain});
+      continue;
+    }
+    if (overlaps) plans.push_back({schedule, Form::overlapped});
+    if (must_overlap) continue;
+    if (fuses) plans.push_back({schedule, Form::fused});
+    if (!must_fuse) plans.push_back({schedule, Form::plain});
+  }
+  return plans;
+}
 
 std::string_view name_of(ScheduleChoice schedule) {
   switch (schedule) {

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "case/case.hpp"
+#include "parallel/machine.hpp"
 #include "schedule/step_graph.hpp"
 
 namespace saltation {
@@ -15,6 +15,10 @@ struct Plan {
   ScheduleChoice schedule;
   Form form;
 };
+
+/// Those that can run this step on this machine, and that `execution` allows.
+std::vector<Plan> plans_for(const Machine& machine, const StepGraph& graph,
+                            const Execution& execution);
 
 /// Tries each plan on a few short batches, keeps the fastest, and tries again now and then,
 /// since the work changes as grains move.

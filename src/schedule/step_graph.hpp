@@ -87,6 +87,8 @@ class StepGraph {
 
   [[nodiscard]] const std::vector<Task>& tasks() const { return tasks_; }
   [[nodiscard]] const std::optional<Cycle>& cycle() const { return cycle_; }
+  /// The steps after which its tasks repeat.
+  [[nodiscard]] Step period() const { return cycle_ ? cycle_->period : 1; }
   /// How many of the tasks, from the first, are in every pass.
   [[nodiscard]] std::size_t own_tasks() const { return cycle_ ? cycle_->meeting : tasks_.size(); }
   [[nodiscard]] const void* loop() const { return loop_; }

@@ -1,11 +1,8 @@
 #include "schedule/stepper.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <stdexcept>
 
-#include "base/log.hpp"
 #include "base/stopwatch.hpp"
 #include "device/named_range.hpp"
 #include "kernels/core/cycle.hpp"
@@ -15,60 +12,13 @@ namespace {
 
 constexpr Step passes_per_replay = 8;
 constexpr Step unsampled_passes = 8;
-/// A replay holds whole periods of a cycle, and is captured anew after every rebuild.
-constexpr Step longest_replayed_period = 128;
 
 Step rounded_up(Step step, Step unit) { return (step + unit - 1) / unit * unit; }
-Step period_of(const StepGraph& graph) { return graph.cycle() ? graph.cycle()->period : 1; }
-
 /// An exchange is timed by the launches either side of it. Where one of those is empty a mark
 /// stands in for it, and uses its ring.
 std::pair<std::size_t, std::size_t> around(const std::vector<StepGraph::Task>& tasks,
                                            std::size_t exchange) {
   return {tasks[exchange].after.front(), exchange + 1};
-}
-
-std::vector<ScheduleChoice> schedules(const Machine& machine, const StepGraph& graph,
-                                      ScheduleChoice choice) {
-  const bool gpu = machine.device.info().gpu;
-  std::vector<ScheduleChoice> possible;
-  if (gpu && !machine.transport && graph.loop() != nullptr)
-    possible.push_back(ScheduleChoice::cooperative);
-  if (gpu && (!machine.transport || machine.transport->queues()) &&
-      period_of(graph) <= longest_replayed_period) {
-    possible.push_back(ScheduleChoice::graph);
-  }
-  possible.push_back(ScheduleChoice::streams);
-  if (choice == ScheduleChoice::automatic) return possible;
-  if (std::ranges::count(possible, choice) > 0) return {choice};
-  const char* const where = !gpu                ? "on the CPU"
-                            : machine.transport ? "with this halo exchange"
-                                                : "with this case's kernels";
-  inform(fmt::format("The {} schedule cannot run {}: using {}", name_of(choice), where,
-                     name_of(possible.front())));
-  return {possible.front()};
-}
-
-std::vector<Plan> candidates(const Machine& machine, const StepGraph& graph,
-                             const Execution& execution) {
-  // The CPU does one thing at a time, so it has nothing to overlap.
-  const bool overlaps =
-      graph.offers(Form::overlapped) && execution.overlap.value_or(machine.device.info().gpu);
-  const bool fuses = graph.offers(Form::fused) && execution.fuse.value_or(true);
-  const bool must_overlap = overlaps && execution.overlap.has_value();
-  const bool must_fuse = fuses && execution.fuse.has_value();
-  std::vector<Plan> plans;
-  for (const ScheduleChoice schedule : schedules(machine, graph, execution.schedule)) {
-    if (schedule == ScheduleChoice::cooperative) {
-      plans.push_back({schedule, Form::plain});
-      continue;
-    }
-    if (overlaps) plans.push_back({schedule, Form::overlapped});
-    if (must_overlap) continue;
-    if (fuses) plans.push_back({schedule, Form::fused});
-    if (!must_fuse) plans.push_back({schedule, Form::plain});
-  }
-  return plans;
 }
 
 /// The first task to follow another stays on its lane; a second one goes beside it. A join is on
@@ -85,6 +35,16 @@ std::vector<Lane> assign_lanes(const std::vector<StepGraph::Task>& tasks) {
   return lanes;
 }
 
+LaunchRecord record_of(const Exchange& exchange, Step first) {
+  LaunchRecord record{exchange_name, first};
+  for (const auto* messages : {&exchange.sends, &exchange.receives}) {
+    record.items += std::ssize(*messages);
+    for (const Message& message : *messages)
+      record.bytes += static_cast<std::int64_t>(message.bytes);
+  }
+  return record;
+}
+
 }  // namespace
 
 Stepper::Stepper(Machine& machine, const Execution& execution)
@@ -94,7 +54,7 @@ Stepper::Stepper(Machine& machine, const Execution& execution)
       execution_(execution) {}
 
 void Stepper::set_graph(StepGraph graph) {
-  if (!picker_) picker_.emplace(candidates(machine_, graph, execution_));
+  if (!picker_) picker_.emplace(plans_for(machine_, graph, execution_));
   longest_stride_ = std::max(longest_stride_, graph.stride());
   whole_ = std::move(graph);
   graph_ = nullptr;
@@ -113,7 +73,7 @@ void Stepper::use(const StepGraph& graph) {
 }
 
 Step Stepper::horizon(Step first) const {
-  const Step pass = std::max(longest_stride_, period_of(whole_) / 4);
+  const Step pass = std::max(longest_stride_, whole_.period() / 4);
   return first + std::min<Step>(ring_steps - ring_row(first), picker_->longest_batch(pass));
 }
 
@@ -159,7 +119,7 @@ BatchOutcome Stepper::run(Step first, Step end) {
 void Stepper::learn(Step steps, double seconds) {
   unlearnt_steps_ += steps;
   unlearnt_seconds_ += seconds;
-  if (whole_.cycle() && picker_->trying() && unlearnt_steps_ < 4 * period_of(whole_)) return;
+  if (whole_.cycle() && picker_->trying() && unlearnt_steps_ < 4 * whole_.period()) return;
   picker_->learn(std::exchange(unlearnt_steps_, 0), std::exchange(unlearnt_seconds_, 0));
 }
 
@@ -168,8 +128,8 @@ Fault Stepper::fault() const { return {machine_.ranks.min(clock_.at(0).fault.pac
 Fault Stepper::slow_fault() const { return {machine_.ranks.min(clock_.at(1).fault.packed)}; }
 
 Invocation Stepper::invocation(Index items, Step offset, std::size_t ring) const {
-  return {items, clock_.data() + (ring < graph_->own_tasks() ? 0 : 1), offset, machine_.launcher.ring(static_cast<int>(ring)),
-          execution_.reverse};
+  return {items, clock_.data() + (ring < graph_->own_tasks() ? 0 : 1), offset,
+          machine_.launcher.ring(static_cast<int>(ring)), execution_.reverse};
 }
 
 /// A sample is to be typical: not of the first steps, a leftover step that is no whole pass, a
@@ -185,7 +145,7 @@ void Stepper::plan_sample(Step first, Step end) {
   const Step lead = std::max<Step>(1, unsampled_passes - passes_before);
   sampled_ = std::min(lead * stride, end - first - stride);
   if (whole_.cycle()) {
-    sampled_ = rounded_up(first + sampled_, period_of(whole_)) - first;
+    sampled_ = rounded_up(first + sampled_, whole_.period()) - first;
     if (first + sampled_ >= end) sampled_ = -1;
     if (sampled_ < 0) return;
   }
@@ -206,7 +166,7 @@ void Stepper::queue_task(std::size_t index, Step offset) {
                                             : queue_chains(*launch, at);
     return;
   }
-  const NamedRange range("halo.exchange");
+  const NamedRange range(exchange_name);
   const auto mark = [&](std::size_t ring) {
     const Invocation at = invocation(1, offset, ring);
     const bool empty = std::get<Launch>(graph_->tasks()[ring].work).items == 0;
@@ -295,15 +255,15 @@ void Stepper::run_streams(Step first, Step end) {
 
 void Stepper::run_graph(Step first, Step end) {
   const Step stride = whole_.stride();
-  const Step length = rounded_up(passes_per_replay * stride, period_of(whole_));
+  const Step length = rounded_up(passes_per_replay * stride, whole_.period());
   const auto tick = [&](Step steps) {
     join_cycle();
     gpu_->launch(Launch::of(Tick{clock_.data(), steps}, 1, 0), {1}, Lane::main);
   };
   // A graph's arguments are frozen, so the passes up to the sampled one are launched before it, as
   // are those up to the start of a period.
-  const Step start = std::min(
-      end, rounded_up(first + (sampled_ >= 0 ? sampled_ + stride : 0), period_of(whole_)));
+  const Step start =
+      std::min(end, rounded_up(first + (sampled_ >= 0 ? sampled_ + stride : 0), whole_.period()));
   if (start > first) {
     run_streams(first, start);
     tick(start - first);
@@ -379,20 +339,11 @@ void Stepper::note_batch(Step first, Step steps) {
                               launch->bytes,
                               {},
                               launch->flops},
-                             passes, {ring, &Stamp::start}, {ring, &Stamp::end},
-                             sample(index));
+                             passes, {ring, &Stamp::start}, {ring, &Stamp::end}, sample(index));
       continue;
     }
-    LaunchRecord record{"halo.exchange", from};
-    const auto& exchange = std::get<Exchange>(work);
-    for (const auto* messages : {&exchange.sends, &exchange.receives}) {
-      for (const Message& message : *messages) {
-        ++record.items;
-        record.bytes += static_cast<std::int64_t>(message.bytes);
-      }
-    }
     const auto [before, after] = around(graph_->tasks(), index);
-    machine_.launcher.note(std::move(record), passes,
+    machine_.launcher.note(record_of(std::get<Exchange>(work), from), passes,
                            {static_cast<int>(before), &Stamp::end},
                            {static_cast<int>(after), &Stamp::start}, sample(index));
   }

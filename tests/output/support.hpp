@@ -12,8 +12,8 @@
 #include <string>
 
 #include "base/error.hpp"
-#include "output/together.hpp"
 #include "parallel/ranks.hpp"
+#include "parallel/together.hpp"
 
 namespace saltation {
 

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "output/chrome_trace.hpp"
 
 namespace saltation {
 
@@ -38,21 +41,16 @@ double Timeline::overlap() const {
 }
 
 std::string Timeline::trace() const {
-  std::string events = R"({"ph":"M","name":"process_name","pid":1,"args":{"name":"sweep"}})";
-  for (int member = 0; member < members_; ++member) {
-    events += fmt::format(
-        ",\n"
-        R"({{"ph":"M","name":"thread_name","pid":1,"tid":{},"args":{{"name":"member {}"}}}})",
-        member + 1, member);
-  }
+  ChromeTrace trace;
+  trace.name_process(1, "sweep");
   for (const auto& [time, member, step] : spans_) {
-    events += fmt::format(
-        ",\n"
-        R"({{"ph":"X","name":"step","pid":1,"tid":{},"ts":{:.3f},"dur":{:.3f},"args":{{"step":{}}}}})",
-        member + 1, 1e-3 * static_cast<double>(time.start - spans_.front().time.start),
-        1e-3 * static_cast<double>(time.end - time.start), step);
+    const ChromeTrace::Track track{1, member + 1};
+    trace.name_track(track, fmt::format("member {}", member));
+    trace.add_slice(track, "step", "step",
+                    static_cast<double>(time.start - spans_.front().time.start),
+                    static_cast<double>(time.end - time.start), {{"step", step}});
   }
-  return R"({"displayTimeUnit":"ns","traceEvents":[)" + events + "]}\n";
+  return trace.text();
 }
 
 }  // namespace saltation

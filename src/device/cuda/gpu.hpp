@@ -91,9 +91,7 @@ class CudaGpu : public Gpu {
   LaunchShape launch(const Launch& launch, Invocation invocation, Lane lane) override {
     const Kernel& kernel = launch.kernel;
     LaunchShape shape = this->shape(kernel);
-    shape.blocks = launch.tiles > 0
-                       ? launch.tiles
-                       : (std::int64_t{launch.items} + kernel.threads - 1) / kernel.threads;
+    shape.blocks = launch.blocks();
     invocation.last_wave = std::max<std::int64_t>(0, shape.blocks - shape.blocks_per_wave());
     std::array<void*, 2> arguments{argument(launch), &invocation};
     check_cuda(cudaLaunchKernel(kernel.on_gpu, dim3(shape.blocks), dim3(kernel.threads),

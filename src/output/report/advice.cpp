@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "output/launch_table.hpp"
 #include "output/report/card_health.hpp"
 #include "output/report/sections.hpp"
 #include "output/report/text.hpp"
@@ -63,7 +62,7 @@ void on_leading_kernel(const RunTotals& run, Advice& advice) {
   const std::string& name = names.front();
   const KernelTotals& kernel = run.stepping.kernels.at(name);
   const LaunchShape& shape = kernel.form().shape;
-  if (!has_occupancy(shape)) return;
+  if (!shape.has_occupancy()) return;
   // A short kernel beside a full one, such as that of the walls, says nothing of the case's size.
   double waves = 0;
   for (const std::string& other : names) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "output/launch_table.hpp"
 #include "output/report/sections.hpp"
 #include "output/report/text.hpp"
 #include "output/report/verdict.hpp"
@@ -30,7 +29,7 @@ Row time_row(const std::string& name, const KernelTotals& kernel, double share,
 }
 
 Row shape_row(const std::string& name, const LaunchShape& shape) {
-  if (!has_occupancy(shape))
+  if (!shape.has_occupancy())
     return {name, counted(shape.threads, "thread"), "", "", "", "", "", ""};
   return {name,
           fmt::format("{} x {}", shape.blocks, shape.threads),

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "output/csv.hpp"
-#include "output/launch_table.hpp"
 #include "output/performance_files.hpp"
 #include "output/performance_report.hpp"
 
@@ -28,7 +27,7 @@ std::string shared_fields(std::size_t rank, const LaunchRecord& record) {
   const LaunchShape& shape = record.shape;
   const auto start = fmt::format("{},{},{},{}", rank, csv_field(record.kernel),
                                  if_known(shape.blocks), if_known(shape.threads));
-  if (!has_occupancy(shape)) return start + ",,,,,,,";
+  if (!shape.has_occupancy()) return start + ",,,,,,,";
   return fmt::format("{},{},{},{},{},{},{},{}", start, shape.registers, shape.shared_bytes,
                      shape.blocks_per_sm, limiter_name(shape.limiter), shape.occupancy(),
                      shape.waves(), shape.tail_fill());

@@ -10,8 +10,6 @@
 /// measured is NaN.
 namespace saltation::analysis {
 
-inline constexpr std::string_view exchange_name = "halo.exchange";
-
 inline double ratio(double part, double whole) { return whole > 0 ? part / whole : unmeasured; }
 /// The mean over the greatest; NaN for fewer than two.
 double balance(const std::vector<double>& loads);

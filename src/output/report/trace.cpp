@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "base/error.hpp"
+#include "output/chrome_trace.hpp"
 #include "output/performance_files.hpp"
 #include "output/performance_report.hpp"
 
 namespace saltation {
 namespace {
-
-using Json = nlohmann::json;
 
 struct Task {
   const LaunchRecord* record;
@@ -36,77 +34,49 @@ class Trace {
     end_ += (end_ - begin) / 4;
   }
 
-  [[nodiscard]] bool empty() const { return events_.empty(); }
-  [[nodiscard]] std::string text() const {
-    return R"({"displayTimeUnit":"ns","traceEvents":[)" + events_ + "\n]}\n";
-  }
+  [[nodiscard]] const ChromeTrace& events() const { return events_; }
 
  private:
+  using Track = ChromeTrace::Track;
   static constexpr std::int64_t tracks_per_sm = 100;
-
-  void add(const Json& event) {
-    events_ += (events_.empty() ? "\n" : ",\n") +
-               event.dump(-1, ' ', false, Json::error_handler_t::replace);
-  }
-
-  void name(std::size_t rank, std::int64_t track, const char* what, const std::string& name) {
-    if (!named_.emplace(rank, track).second) return;
-    add({{"ph", "M"},
-         {"name", what},
-         {"pid", rank + 1},
-         {"tid", track},
-         {"args", {{"name", name}}}});
-  }
-
-  void add_slice(std::size_t rank, std::int64_t track, const std::string& kernel, const char* kind,
-                 double start, double length, const Json& arguments) {
-    add({{"ph", "X"},
-         {"name", kernel},
-         {"cat", kind},
-         {"pid", rank + 1},
-         {"tid", track},
-         {"ts", start / 1e3},
-         {"dur", length / 1e3},
-         {"args", arguments}});
-    end_ = std::max(end_, start + length);
-  }
 
   void add_task(std::size_t rank, Step step, const Task& task, double start) {
     const auto& [record, sample] = task;
     const auto length = static_cast<double>(std::max(sample->end, sample->start) - sample->start);
-    name(rank, 0, "process_name", fmt::format("rank {}", rank));
-    name(rank, 1 + sample->lane, "thread_name", fmt::format("stream {}", sample->lane));
-    add_slice(rank, 1 + sample->lane, record->kernel, "task", start, length,
-              {{"step", step}, {"items", record->items}, {"blocks", record->shape.blocks}});
+    const Track stream{static_cast<std::int64_t>(rank) + 1, sample->lane + 1};
+    events_.name_process(stream.process, fmt::format("rank {}", rank));
+    events_.name_track(stream, fmt::format("stream {}", sample->lane));
+    events_.add_slice(stream, record->kernel, "task", start, length,
+                      {{"step", step}, {"items", record->items}, {"blocks", record->shape.blocks}});
+    end_ = std::max(end_, start + length);
     if (sample->sm_nanoseconds.empty()) return;
+
     for (int k = 0; k <= LaunchSample::slices; ++k) {
-      add({{"ph", "C"},
-           {"name", fmt::format("resident blocks, stream {}", sample->lane)},
-           {"pid", rank + 1},
-           {"ts", (start + k * length / LaunchSample::slices) / 1e3},
-           {"args", {{"share", k < LaunchSample::slices ? sample->resident[k] : 0}}}});
+      events_.add_counter(stream.process, fmt::format("resident blocks, stream {}", sample->lane),
+                          start + k * length / LaunchSample::slices,
+                          {{"share", k < LaunchSample::slices ? sample->resident[k] : 0}});
     }
     std::vector<BlockSpan> blocks = sample->blocks;
     std::ranges::sort(blocks, {}, &BlockSpan::start);
-    for (const BlockSpan& block : blocks) add_block(rank, record->kernel, block, start);
+    for (const BlockSpan& block : blocks) add_block(stream.process, record->kernel, block, start);
   }
 
-  /// Slices on one track may not overlap.
-  void add_block(std::size_t rank, const std::string& kernel, const BlockSpan& block,
+  /// On the first track of its SM that is free.
+  void add_block(std::int64_t process, const std::string& kernel, const BlockSpan& block,
                  double origin) {
     const double start = origin + static_cast<double>(block.start);
     const auto length = static_cast<double>(block.end - block.start);
     const std::int64_t first = tracks_per_sm * (block.sm + 1);
-    std::int64_t track = first;
-    while (busy_until_[{rank, track}] > start) ++track;
-    busy_until_[{rank, track}] = start + length + 1;
-    name(rank, track, "thread_name", fmt::format("SM {:03} slot {:02}", block.sm, track - first));
-    add_slice(rank, track, kernel, "block", start, length, {{"sm", block.sm}});
+    Track slot{process, first};
+    while (busy_until_[slot] > start) ++slot.thread;
+    busy_until_[slot] = start + length + 1;
+    events_.name_track(slot, fmt::format("SM {:03} slot {:02}", block.sm, slot.thread - first));
+    events_.add_slice(slot, kernel, "block", start, length, {{"sm", block.sm}});
+    end_ = std::max(end_, start + length);
   }
 
-  std::string events_;
-  std::set<std::pair<std::size_t, std::int64_t>> named_;
-  std::map<std::pair<std::size_t, std::int64_t>, double> busy_until_;
+  ChromeTrace events_;
+  std::map<Track, double> busy_until_;
   double end_ = 0;
 };
 
@@ -124,12 +94,12 @@ std::string trace_of(const std::filesystem::path& output_folder) {
     }
     for (const auto& [step, ranks] : steps) trace.add_step(step, ranks);
   });
-  if (trace.empty()) {
+  if (trace.events().empty()) {
     throw Error(ExitCode::bad_input,
                 fmt::format("the run in {} has no sampled step to trace; repeat it with more steps",
                             output_folder.string()));
   }
-  return trace.text();
+  return trace.events().text();
 }
 
 }  // namespace saltation

@@ -1,4 +1,4 @@
-#include "output/together.hpp"
+#include "parallel/together.hpp"
 
 #include <optional>
 #include <string>
