@@ -4,9 +4,9 @@ import argparse
 import importlib
 import sys
 
-from saltation.errors import InputError
+from saltation.errors import BAD_INPUT, MACHINE, InputError
 
-BAD_INPUT, MACHINE, INTERRUPTED = 2, 4, 130
+INTERRUPTED = 130
 
 #: Each module has `add_options` and `main`. Only the chosen one is imported, with its libraries.
 COMMANDS = {

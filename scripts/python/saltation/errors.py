@@ -3,6 +3,9 @@
 import difflib
 from collections.abc import Collection
 
+#: Exit codes, as the program has them.
+BAD_INPUT, UNSTABLE, MACHINE, STOPPED = 2, 3, 4, 75
+
 
 class InputError(Exception):
     """Says where the input is wrong, and what to write instead."""

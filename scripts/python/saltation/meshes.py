@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from saltation.results import Array
+from saltation.arrays import Array
 
 
 def triangulate(grid: Array) -> Array:
@@ -13,6 +14,11 @@ def triangulate(grid: Array) -> Array:
     a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
     triangles = np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, 3)
     return np.asarray(triangles[np.linalg.norm(area_vectors(triangles), axis=1) > 0])
+
+
+def surface(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Array:
+    """Through a grid of points whose coordinates are broadcast against one another."""
+    return triangulate(np.stack(np.broadcast_arrays(x, y, z), axis=-1))
 
 
 def area_vectors(triangles: Array) -> Array:
@@ -24,8 +30,7 @@ def revolve(profile: Sequence[tuple[float, float]], segments: int) -> Array:
     """Turns a line of (radius, z) points about the z axis, starting from the x axis."""
     radius, z = np.array(profile, dtype=float).T
     angle = 2 * np.pi / segments * (np.arange(segments + 1) % segments)[:, None]
-    points = np.broadcast_arrays(radius * np.cos(angle), radius * np.sin(angle), z)
-    return triangulate(np.stack(points, axis=-1))
+    return surface(radius * np.cos(angle), radius * np.sin(angle), z)
 
 
 def sphere(radius: float, segments: int) -> Array:
@@ -39,7 +44,7 @@ def sphere(radius: float, segments: int) -> Array:
 
 def plate(xs: Array, ys: Array) -> Array:
     """A rectangle in the plane z = 0, with vertices at these coordinates."""
-    return triangulate(np.stack(np.broadcast_arrays(xs[:, None], ys, 0.0), axis=-1))
+    return surface(xs[:, None], ys, 0.0)
 
 
 def write_stl(path: Path, triangles: Array, title: str = "") -> None:

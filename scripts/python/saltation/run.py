@@ -179,6 +179,10 @@ class Run:
         """Of the snapshots in the folder, such as `particles` and `walls`."""
         return sorted({kind for kind, _ in self._listing()})
 
+    def require_snapshots(self) -> None:
+        if not self.kinds:
+            raise InputError(f"{self.folder} holds no snapshot yet, or its case writes none")
+
     def snapshots(self, kind: str) -> Snapshots[Any]:
         """The files `snapshots/KIND_*.vtkhdf`, each as `Particles`, a `Grid` or `Cells`."""
         if kind not in self.kinds:

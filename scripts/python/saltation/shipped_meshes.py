@@ -1,11 +1,10 @@
 """Writes the STL files under configs/, in millimetres."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from saltation.meshes import plate, revolve, sphere, triangulate, write_stl
+from saltation.arrays import Array
+from saltation.meshes import plate, revolve, sphere, surface, write_stl
 from saltation.program import REPOSITORY
-from saltation.results import Array
 
 
 def pawn() -> Array:
@@ -14,11 +13,6 @@ def pawn() -> Array:
     collar = [(7.5, 26), (7.5, 28)]
     head = [(7 * np.cos(angle), 35 + 7 * np.sin(angle)) for angle in np.radians(range(-60, 90, 20))]
     return revolve([*base, *collar, *head, (0, 42)], 24)
-
-
-def surface(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Array:
-    """Through a grid of points whose coordinates are broadcast against one another."""
-    return triangulate(np.stack(np.broadcast_arrays(x, y, z), axis=-1))
 
 
 def belt(stations: list[float], troughing: list[float]) -> Array:
@@ -48,7 +42,9 @@ def trough() -> Array:
     """A U along x that clears the flight by 2, with a plate across its start."""
     angle = np.linspace(np.pi, 2 * np.pi, 25)
     y, z = np.r_[-77, 77 * np.cos(angle), 77], np.r_[100, 77 * np.sin(angle), 100]
-    return np.concatenate([surface([[0], [600]], y, z), surface(0, [[0], [1]] * y, [[100] * 27, z])])
+    return np.concatenate(
+        [surface([[0], [600]], y, z), surface(0, [[0], [1]] * y, [[100] * 27, z])]
+    )
 
 
 def blades() -> Array:

@@ -18,10 +18,10 @@ from saltation.calibration.plot import draw
 from saltation.calibration.report import in_words, make_report, missed
 from saltation.calibration.search import TooFewMembersError, search, with_known_targets
 from saltation.calibration.sweeps import Sweeps
-from saltation.errors import InputError, suggestion
+from saltation.errors import BAD_INPUT, MACHINE, STOPPED, UNSTABLE, InputError, suggestion
 from saltation.program import Program, RunError, find_program
 
-MISSED, BAD_INPUT, UNSTABLE, MACHINE, STOPPED = 1, 2, 3, 4, 75
+MISSED = 1
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -130,14 +130,10 @@ def calibrate(options: argparse.Namespace) -> int:
 def main(options: argparse.Namespace) -> int:
     try:
         return calibrate(options)
-    except InputError as error:
-        code, message = BAD_INPUT, str(error)
     except TooFewMembersError as error:
         code, message = UNSTABLE, str(error)
     except RunError as error:
         code, message = error.code if error.code in (BAD_INPUT, STOPPED) else MACHINE, str(error)
-    except OSError as error:
-        code, message = MACHINE, str(error)
     except KeyboardInterrupt:
         code, message = STOPPED, "Stopped; run again with --resume"
     print(message, file=sys.stderr)

@@ -15,9 +15,8 @@ import yaml
 from saltation.arrays import Array
 from saltation.calibration.checks import Unit
 from saltation.calibration.plan import Experiment, Plan
+from saltation.errors import UNSTABLE
 from saltation.program import Program, RunError
-
-SOME_MEMBER_FAILED = 3
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Sweeps:
         code = self.wait_for(
             "sweep", file, "--output", output, "--resume", "--backend", self.program.backend
         )
-        if code not in (0, SOME_MEMBER_FAILED):
+        if code not in (0, UNSTABLE):  # Some members may fail.
             raise RunError(code, f"the sweep {file} did not finish")
         with (output / "sweep.csv").open(newline="", encoding="utf-8") as table:
             return list(csv.DictReader(table))

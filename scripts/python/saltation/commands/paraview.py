@@ -21,8 +21,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def main(options: argparse.Namespace) -> None:
     run = open_run(options.run)
-    if not run.kinds:
-        raise InputError(f"{run.folder} holds no snapshot yet, or its case writes none")
+    run.require_snapshots()
     if not options.output:
         start("paraview", f"--script={SCRIPT}", SALTATION_RUN=str(run.folder.absolute()))
         return

@@ -29,8 +29,7 @@ class Scene:
 
 def timeline(run: Run) -> Snapshots[Any]:
     """The snapshots that pictures are counted by."""
-    if not run.kinds:
-        raise InputError(f"{run.folder} holds no snapshot yet, or its case writes none")
+    run.require_snapshots()
     return run.particles or run.grid or run.snapshots(run.kinds[0])
 
 
