@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "case/conform.hpp"
 #include "case/read_sampling.hpp"
 #include "case/time_step.hpp"
 
@@ -42,7 +43,7 @@ Checkpoints read_checkpoints(Node& node, double time_step) {
 
 Words fields_of(const Case& result) {
   Words fields;
-  if (!result.grid || result.grid->coupling) {
+  if (result.has_grains()) {
     fields = {"id", "group", "radius", "velocity", "spin"};
     if (result.grains_carry_heat()) fields.emplace_back("temperature");
     if (std::ranges::any_of(result.groups, &Group::stream)) fields.emplace_back("age");
@@ -73,7 +74,7 @@ void read_extras(const Node& snapshots, Draft& draft) {
   Output& output = draft.result.output;
   const Node& averages = snapshots["averages"];
   output.contacts = snapshots["contacts"].text == "true";
-  if (draft.result.grid && draft.root["particles"].children.empty()) {
+  if (!wants_grains(draft.root)) {
     const auto refuse = [&](const Node& node) {
       draft.problems.error(node, "is read off grains, and this case has none; remove it");
     };

@@ -73,6 +73,34 @@ def test_the_schema_gives_an_editor_defaults_words_and_units(validator):
     assert "a density" in keys["material"]["density"]["description"]
 
 
+def test_the_reference_is_what_the_program_prints():
+    page = (REPOSITORY / "docs/reference.md").read_text(encoding="utf-8")
+    cure = "run: saltation schema --markdown > docs/reference.md"
+    assert page == program().call("schema", "--markdown"), cure
+
+
+def test_every_key_has_the_same_help_in_the_reference_and_in_the_schema(validator):
+    lines = program().call("schema", "--markdown").splitlines()
+    rows = [line.split("|")[1:-1] for line in lines if line.startswith("| `")]
+    helps = [(key.strip("` "), meaning.strip()) for key, _, _, meaning in rows]
+    assert [key for key, meaning in helps if not meaning.endswith(".")] == []
+    sections = [validator.schema, *validator.schema["definitions"].values()]
+    assert sorted(helps) == sorted(
+        (key, entry["description"].partition("\n")[0])
+        for section in sections
+        for key, entry in section["properties"].items()
+    )
+
+
+def test_the_grains_of_start_from_can_be_read_off_in_a_fluid(runner):
+    coupled = MIXED.with_name("coupled.yaml")
+    first = runner.run(coupled, {"time.steps": 2})
+    settings = {"start_from": str(first.folder), "particles": [], "time.steps": 2}
+    snapshots = {"contacts": True, "averages": {"cell": "4 mm"}}
+    sequel = runner.run(coupled, {**settings, "output.snapshots": snapshots})
+    assert len(sequel.snapshot_files("contacts")) == len(sequel.snapshot_files("averages")) == 3
+
+
 def files_in(folder):
     paths = (path for path in folder.rglob("*") if path.is_file())
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
