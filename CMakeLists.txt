@@ -61,7 +61,7 @@ include(cmake/examples.cmake)
 
 add_executable(saltation src/app/main.cpp)
 target_link_libraries(saltation PRIVATE saltation_app)
-install(TARGETS saltation)
+include(cmake/install.cmake)
 
 if(SALTATION_TESTS)
   enable_testing()

@@ -1,5 +1,6 @@
 # Builds kernels/cuda and sets cuda_libraries, if there is a toolkit.
 if(NOT SALTATION_CUDA)
+  set(CMAKE_CUDA_COMPILER "")  # hides one that an earlier build left in the cache
   return()
 endif()
 
@@ -10,11 +11,9 @@ if(NOT CMAKE_CUDA_COMPILER)
   return()
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-  set(CMAKE_CUDA_ARCHITECTURES 80-real 90 CACHE STRING "GPU architectures")
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/architectures.cmake)
 enable_language(CUDA)
-find_package(CUDAToolkit REQUIRED)
+find_package(CUDAToolkit 12 REQUIRED)
 if(CMAKE_VERSION VERSION_LESS 3.25.2)
   string(APPEND CMAKE_CUDA_FLAGS " -std=c++20")  # older CMake does not know that nvcc has it
   set(CMAKE_CUDA_STANDARD_COMPUTED_DEFAULT "")

@@ -1,0 +1,42 @@
+# Spells out "native" and "all" in CMAKE_CUDA_ARCHITECTURES. CMake's own "native" fails without a
+# card, and its "all" takes in cards that the kernels cannot use.
+set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "GPUs to compile for: native, all, or a list")
+set(oldest_architecture 75)
+
+# The numbers that a command prints, from the oldest usable one up: 8.6 and sm_86 both give 86.
+function(architectures_from result)
+  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE printed RESULT_VARIABLE failed ERROR_QUIET)
+  string(REPLACE "." "" printed "${printed}")
+  string(REGEX MATCHALL "[0-9]+" numbers "${printed}")
+  set(usable "")
+  foreach(number IN LISTS numbers)
+    if(NOT failed AND number GREATER_EQUAL oldest_architecture)
+      list(APPEND usable ${number})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES usable)
+  list(SORT usable COMPARE NATURAL)
+  set(${result} "${usable}" PARENT_SCOPE)
+endfunction()
+
+architectures_from(known ${CMAKE_CUDA_COMPILER} --list-gpu-code)
+if(CMAKE_CUDA_ARCHITECTURES STREQUAL "all")
+  list(JOIN known "-real;" CMAKE_CUDA_ARCHITECTURES)  # PTX for the newest alone
+elseif(CMAKE_CUDA_ARCHITECTURES STREQUAL "native")
+  architectures_from(cards nvidia-smi --query-gpu=compute_cap --format=csv,noheader)
+  set(CMAKE_CUDA_ARCHITECTURES "")
+  foreach(card IN LISTS cards)
+    # A card that is newer than the toolkit runs the PTX of an earlier one.
+    foreach(architecture IN LISTS known)
+      if(architecture LESS_EQUAL card)
+        set(nearest ${architecture})
+      endif()
+    endforeach()
+    list(APPEND CMAKE_CUDA_ARCHITECTURES ${nearest})
+  endforeach()
+  list(REMOVE_DUPLICATES CMAKE_CUDA_ARCHITECTURES)
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 80-real 90)
+  endif()
+endif()
+message(STATUS "GPU architectures: ${CMAKE_CUDA_ARCHITECTURES}")

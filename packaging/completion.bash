@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# bash-completion reads this when saltation is first completed.
+eval "$(saltation completion bash)"
