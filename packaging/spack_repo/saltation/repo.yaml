@@ -1,0 +1,3 @@
+repo:
+  namespace: saltation
+  api: v2.0
