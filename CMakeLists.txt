@@ -3,6 +3,7 @@ project(saltation VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SALTATION_CUDA "Build the CUDA back end if a toolkit is found" ON)
 option(SALTATION_TESTS "Build the unit tests" ON)
+set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "GPUs to compile for: native, all, or a list")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

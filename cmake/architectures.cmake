@@ -1,6 +1,5 @@
 # Spells out "native" and "all" in CMAKE_CUDA_ARCHITECTURES. CMake's own "native" fails without a
 # card, and its "all" takes in cards that the kernels cannot use.
-set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "GPUs to compile for: native, all, or a list")
 set(oldest_architecture 75)
 
 # The numbers that a command prints, from the oldest usable one up: 8.6 and sm_86 both give 86.

@@ -91,10 +91,10 @@ def test_the_debian_package_asks_for_the_libraries_and_for_mpirun(build, tmp_pat
 @pytest.mark.parametrize(
     ("asked", "cards", "built"),
     [
-        ("", "echo 8.6", "86"),
-        ("", "printf '9.0\\n7.5\\n9.0\\n6.1\\n'", "75;90"),
-        ("", "echo 12.0", "100"),
-        ("", "echo 'Failed to initialize NVML 580.95'; exit 18", "80-real;90"),
+        ("native", "echo 8.6", "86"),
+        ("native", "printf '9.0\\n7.5\\n9.0\\n6.1\\n'", "75;90"),
+        ("native", "echo 12.0", "100"),
+        ("native", "echo 'Failed to initialize NVML 580.95'; exit 18", "80-real;90"),
         ("all", "echo 8.6", "75-real;80-real;86-real;90-real;100"),
         ("80;90", "echo 8.6", "80;90"),
     ],
@@ -105,9 +105,8 @@ def test_a_build_is_for_the_local_cards_unless_told_otherwise(tmp_path, asked, c
     for name, script in tools.items():
         (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / name).chmod(0o755)
-    options = [f"-DCMAKE_CUDA_ARCHITECTURES={asked}"] if asked else []
     printed = call(
-        *("cmake", "-DCMAKE_CUDA_COMPILER=nvcc", *options),
+        *("cmake", "-DCMAKE_CUDA_COMPILER=nvcc", f"-DCMAKE_CUDA_ARCHITECTURES={asked}"),
         *("-P", REPOSITORY / "cmake/architectures.cmake"),
         env={**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"},
     )
