@@ -21,4 +21,6 @@ if(NOT TARGET yaml-cpp)
 endif()
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+# Without this the fmt/core.h of fmt 12.2 lacks fmt::format.
+target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 find_package(nlohmann_json REQUIRED)
