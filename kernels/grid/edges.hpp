@@ -26,6 +26,9 @@ struct Cut {
   }
 };
 
+/// A cell's set of cut links has a second bit for each slanting one that ends on something at rest.
+SALTATION_HD constexpr LinkSet resting(int link) { return 1U << (link - axis_links + link_count); }
+
 /// How heat is conducted over an axis link that is cut.
 struct Bridge {
   enum class To : std::uint8_t { nothing, neighbour, wall, rim };

@@ -15,6 +15,7 @@ struct Survey {
   LinkSet* cuts;
   Edges edges;
   bool only_restless;
+  bool staircase;  ///< Whether the fluid meets all walls half way, as it must between grains.
 
   SALTATION_HD void operator()(Index row, Step step) const {
     Edge edge = edges.rows[row];
@@ -23,6 +24,7 @@ struct Survey {
     edge.solid = static_cast<std::uint8_t>(scene.solid_at(cell, step));
     edge.cuts = edge.kept = 0;
     Openings openings;
+    LinkSet still = 0;
     for (int link = 0; link < link_count; ++link) {
       const Path path = follow(cell, link, edge.solid, step);
       if (path.nearest.wall < 0 && path.faces == 0) continue;
@@ -31,10 +33,11 @@ struct Survey {
         edges.bridges[edges.at(row, link)] = bridge(cell, link, path, edge.solid, step);
       }
       if (edges.cuts == nullptr) continue;
-      const Cut cut = edge.solid != 0
-                          ? Cut{0, 0, path.faces != 0 ? Cut::Rule::repeat : Cut::Rule::wall}
-                          : cut_on(cell, link, path, openings);
+      Cut cut = edge.solid != 0 ? Cut{0, 0, path.faces != 0 ? Cut::Rule::repeat : Cut::Rule::wall}
+                                : cut_on(cell, link, path, openings);
+      if (staircase) cut = straightened(row, link, cut, edge.cuts);
       edges.cuts[edges.at(row, link)] = cut;
+      if (link >= axis_links && is_still(cut)) still |= resting(link);
       if (link < axis_links && !cut.opens()) openings.passable[link / 2] = 0;
       const bool looks_back =
           cut.rule == Cut::Rule::repeat || (cut.rule == Cut::Rule::wall && cut.value > 0.5F);
@@ -42,7 +45,7 @@ struct Survey {
     }
     edges.rows[row] = edge;
     if (fills != nullptr) fills[edge.cell] = edge.solid;
-    if (cuts != nullptr) cuts[edge.cell] = edge.cuts;
+    if (cuts != nullptr) cuts[edge.cell] = edge.cuts | still;
   }
 
  private:
@@ -68,6 +71,25 @@ struct Survey {
     int outlet = -1;
     Vec3f passable{1, 1, 1};  ///< 0 along an axis that is blocked on either side.
   };
+
+  [[nodiscard]] SALTATION_HD bool is_still(Cut cut) const {
+    return cut.rule == Cut::Rule::wall ? !scene.substances[cut.owner + 1].moves
+                                       : cut.rule == Cut::Rule::bounce && cut.value == 0;
+  }
+
+  /// Where an inlet meets a still wall, the straight link brings what the slanting one would, so
+  /// that the fluid can slide from the start.
+  [[nodiscard]] SALTATION_HD Cut straightened(Index row, int link, Cut cut,
+                                              LinkSet cut_so_far) const {
+    if (link < axis_links || cut.rule != Cut::Rule::inlet) return cut;
+    Cell ahead{};
+    const int axis = scene.rims[cut.owner].face / 2;
+    ahead[axis] = direction(link)[axis];
+    const int side = link_along(direction(link) - ahead);
+    if (!has(cut_so_far, side) || !is_still(edges.cuts[edges.at(row, side)])) return cut;
+    edges.cuts[edges.at(row, link_along(ahead))].value += cut.value;
+    return {0, 0, Cut::Rule::bounce};
+  }
 
   SALTATION_HD void note(Path& path, int wall, double at) const {
     if (at < path.nearest.at) path.nearest = {wall, at};
@@ -140,8 +162,8 @@ struct Survey {
     });
     if (found.rule == Cut::Rule::inlet) return found;
     if (path.nearest.wall >= 0) {
-      return {static_cast<float>(path.nearest.at), static_cast<std::uint16_t>(path.nearest.wall),
-              Cut::Rule::wall};
+      return {staircase ? 0.5F : static_cast<float>(path.nearest.at),
+              static_cast<std::uint16_t>(path.nearest.wall), Cut::Rule::wall};
     }
     if (mirrors(cell, path)) {
       const Cell both = direction(link) + path.arrives;

@@ -5,6 +5,7 @@
 // G = -grad p, the fluid gains G - s G - drag (u - v): all that it loses, the grains gain.
 
 #include "kernels/fluid/collide.hpp"
+#include "kernels/grid/edges.hpp"
 #include "kernels/heat/warmth.hpp"
 
 namespace saltation {
@@ -82,12 +83,53 @@ struct Seepage {
   Vec3f drive;     ///< On a unit of volume, of grains and fluid alike.
   Vec3f lost, force;
 
-  SALTATION_HD Seepage(Vec3f momentum, float solid, float drag, Vec3f pull, Vec3f body, Vec3f downhill)
+  SALTATION_HD Seepage(Vec3f momentum, float solid, float drag, Vec3f pull, Vec3f body,
+                       Vec3f downhill)
       : drive(body + downhill) {
     const Vec3f steady = scale_add(-solid, drive, body + pull);
     velocity = reciprocal(std::fma(0.5F, drag, 1 - solid)) * scale_add(0.5F, steady, momentum);
     lost = scale_add(drag, velocity, solid * drive);
     force = body + (pull - lost);
+  }
+};
+
+/// In a bed the boundary layer is far thinner than a cell. Bounce-back would spread it over many,
+/// as a zigzag that adds to the pressure drop. So beside a still wall, the flow that would take the
+/// cut links takes the straight ones, and the fluid slides.
+struct Sliding {
+  /// For each plane (a, b): the flow along a beside walls across b, and along b beside those across
+  /// a.
+  Vec3f along_first{}, along_second{};
+  Vec3f stress{};  ///< What that takes from the links that leave, and lacks in those that come.
+
+  SALTATION_HD Sliding(LinkSet cuts, Vec3f superficial, float drag, float viscosity) {
+    // A layer of over a third of a cell needs no help.
+    const float least = 8 * viscosity;
+    if (cuts < resting(axis_links) || drag <= least) return;
+    const Vec3f flow = ((1.0F / 6) * (1 - least / drag)) * superficial;
+    SALTATION_UNROLL_FULLY
+    for (int plane = 0; plane < 3; ++plane) {
+      // A plane's links go (+, +), (-, -), (+, -) and (-, +).
+      const auto wall = [&](int one, int other) {
+        const int first = axis_links + 4 * plane;
+        const LinkSet both = resting(first + one) | resting(first + other);
+        return (cuts & both) == both ? 1.0F : 0.0F;
+      };
+      const float across_a = wall(0, 2) + wall(1, 3);
+      const float across_b = wall(0, 3) + wall(1, 2);
+      const float a = across_a == 0 ? flow[plane / 2] : 0;
+      const float b = across_b == 0 ? flow[plane == 0 ? 1 : 2] : 0;
+      along_first[plane] = a * across_b;
+      along_second[plane] = b * across_a;
+      stress[plane] = a * (wall(0, 3) - wall(1, 2)) + b * (wall(0, 2) - wall(1, 3));
+    }
+  }
+
+  SALTATION_HD void arrive(Moments& moments) const { moments.flux.shear += -stress; }
+  SALTATION_HD void depart(Moments& moments) const {
+    moments.flux.shear += -stress;
+    moments.abb += -along_first;
+    moments.baa += -along_second;
   }
 };
 
@@ -124,7 +166,7 @@ struct CollideInPores {
   }
 
  private:
-  [[nodiscard]] SALTATION_HD Moments collided(const Moments& before, Cell cell, const Site& site,
+  [[nodiscard]] SALTATION_HD Moments collided(Moments before, Cell cell, const Site& site,
                                               Step step) const {
     const Filling filling = pores.filling[site.index];
     const Quad pull = pores.pull[site.index];
@@ -140,8 +182,12 @@ struct CollideInPores {
     around.thinning = per_root;
     // Grains that come in push fluid out, which is no compression to be damped.
     around.source = filling.growth;
-    const Moments after = relaxation.collided<Model::porous>(
+    const Sliding sliding(pores.cuts[site.index], (1 - solid) * seepage.velocity, filling.drag,
+                          relaxation.lag / 3);
+    sliding.arrive(before);
+    Moments after = relaxation.collided<Model::porous>(
         before, ((1 - solid) * per_root) * seepage.velocity, around);
+    sliding.depart(after);
 
     Quad lost{seepage.lost, 0};
     if (warmth.exact != nullptr) {

@@ -25,7 +25,9 @@ Boundaries::Boundaries(const GridSystem& system)
       fills_(system.machine.device,
              std::ranges::any_of(substances_, &Substance::solid) ? system.block.stored.count() : 0),
       cell_cuts_(system.machine.device,
-                 (system.grid.heat && !system.pure_conduction) || system.shared_ghosts > 0 ? system.block.stored.count() : 0),
+                 (system.grid.heat && !system.pure_conduction) || system.shared_ghosts > 0
+                     ? system.block.stored.count()
+                     : 0),
       rows_(system.machine.device),
       cuts_(system.machine.device),
       departures_(system.machine.device),
@@ -56,15 +58,18 @@ bool Boundaries::prepare(Step step) {
 }
 
 Launch Boundaries::survey(bool only_restless, Index rows) const {
-  return Launch::of(Survey{scene(), fills_.data(), cell_cuts_.data(), edges(), only_restless}, rows,
-                    2 * sizeof(Edge) + 5 * sizeof(Cut));
+  return Launch::of(Survey{scene(), fills_.data(), cell_cuts_.data(), edges(), only_restless,
+                           system_.grid.porous()},
+                    rows, 2 * sizeof(Edge) + 5 * sizeof(Cut));
 }
 
 void Boundaries::find_edges(Step step) {
   // Heat looks at the cuts of a cell's neighbours, so the nearest ghosts are surveyed too.
   const CellBox& owned = system_.block.owned.box();
   const CellBox& stored = system_.block.stored.box();
-  const Raster cells(system_.shared_ghosts > 0 ? stored : stored.within({owned.min - Cell{1, 1, 1}, owned.max + Cell{1, 1, 1}}));
+  const Raster cells(system_.shared_ghosts > 0
+                         ? stored
+                         : stored.within({owned.min - Cell{1, 1, 1}, owned.max + Cell{1, 1, 1}}));
   const DeviceInfo& device = system_.machine.device.info();
   const bool nested =
       device.gpu && !device.mps && system_.setup.execution.child_launches.value_or(move_);
