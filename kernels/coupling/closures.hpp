@@ -15,7 +15,8 @@ SALTATION_HD float log_two(float x) {
   const auto mantissa = bits_as<float>(bits_as<std::int32_t>(x) - exponent * (1 << 23));
   const float ratio = (mantissa - 1) * reciprocal(mantissa + 1);
   const float square = ratio * ratio;
-  const float series = std::fma(square, std::fma(square, std::fma(square, 1.0F / 7, 0.2F), 1.0F / 3), 1.0F);
+  const float series =
+      std::fma(square, std::fma(square, std::fma(square, 1.0F / 7, 0.2F), 1.0F / 3), 1.0F);
   return std::fma(2 * std::numbers::log2e_v<float> * ratio, series, static_cast<float>(exponent));
 }
 
@@ -26,7 +27,8 @@ SALTATION_HD float two_to(float x) {
   const float rest = (x - whole) * std::numbers::ln2_v<float>;
   float series = 1;
   SALTATION_UNROLL_FULLY
-  for (int k = 6; k > 0; --k) series = std::fma(rest * (1.0F / static_cast<float>(k)), series, 1.0F);
+  for (int k = 6; k > 0; --k)
+    series = std::fma(rest * (1.0F / static_cast<float>(k)), series, 1.0F);
   return series * bits_as<float>((static_cast<int>(whole) + 127) << 23);
 }
 

@@ -28,9 +28,9 @@ __device__ void run_tile(const AdvanceVariant<Rule>& kernel, Index /*tile*/, Ste
   }
 }
 
-#define SALTATION_RULE(...)                                        \
+#define SALTATION_RULE(...)                                                    \
   template const void* cuda_entry<TouchAndAdvance<__VA_ARGS__, PlainFetch>>(); \
-  template const void* cuda_entry<TouchAndAdvance<__VA_ARGS__, BareFetch>>(); \
+  template const void* cuda_entry<TouchAndAdvance<__VA_ARGS__, BareFetch>>();  \
   template const void* cuda_entry<AdvanceVariant<__VA_ARGS__>>();
 #define SALTATION_LAW(Law, model) \
   SALTATION_RULE(ContactRule<Law, false>) SALTATION_RULE(ContactRule<Law, true>)

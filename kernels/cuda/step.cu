@@ -10,7 +10,7 @@ namespace saltation {
 #define SALTATION_RULE(...)                                        \
   template const void* cuda_entry<TouchWalls<__VA_ARGS__>>();      \
   template const void* cuda_entry<Advance<__VA_ARGS__>>();         \
-  template const void* cuda_entry<AdvanceBare<__VA_ARGS__>>(); \
+  template const void* cuda_entry<AdvanceBare<__VA_ARGS__>>();     \
   template const void* cuda_entry<Observe<__VA_ARGS__>>();         \
   template const void* cuda_entry<InspectContacts<__VA_ARGS__>>(); \
   template const void* cuda_loop_entry<TouchWalls<__VA_ARGS__>, AdvanceBare<__VA_ARGS__>>(bool);

@@ -45,10 +45,12 @@ struct Relaxation {
     const float keep = kept_at(own_lag);
     const bool regularized = Kind != Model::two_rates || around.at_outlet;
     if (regularized) stress.normal = without_trace(stress.normal);
-    stress = {scale_add(keep, stress.normal, work.normal), scale_add(keep, stress.shear, work.shear)};
+    stress = {scale_add(keep, stress.normal, work.normal),
+              scale_add(keep, stress.shear, work.shear)};
     if constexpr (Kind == Model::porous) {
       stress.normal += thrice((1.0F / 9) * around.source);
-      return Moments::regular(before.density + around.source, before.momentum + around.force, u, stress);
+      return Moments::regular(before.density + around.source, before.momentum + around.force, u,
+                              stress);
     }
     Moments after = Moments::regular(before.density, before.momentum + force, u, stress);
     if (!regularized) {

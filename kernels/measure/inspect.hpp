@@ -46,7 +46,8 @@ struct InspectContacts {
     };
     static_cast<void>(forces.template contacts<false>(list_row, grains.at(step), body, note));
     auto& [diagonal, shear] = sum;
-    if (!forces.neighbours.join(list_row, diagonal.x, diagonal.y, diagonal.z, shear.x, shear.y, shear.z))
+    if (!forces.neighbours.join(list_row, diagonal.x, diagonal.y, diagonal.z, shear.x, shear.y,
+                                shear.z))
       return;
     if (wanted.moments != nullptr) wanted.moments[i] += (1 / scale) * sum.as<float>();
   }

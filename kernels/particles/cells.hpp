@@ -87,8 +87,8 @@ struct CellGrid {
   }
 };
 
-/// A grid for each level of size. Their cells are numbered in turn, so that a sort leaves the grains
-/// of each level together, the finest first.
+/// A grid for each level of size. Their cells are numbered in turn, so that a sort leaves the
+/// grains of each level together, the finest first.
 struct LevelGrids {
   SizeLevels levels;
   CellGrid grids[SizeLevels::most];

@@ -100,8 +100,7 @@ struct BlockSites {
       const Vec3l image =
           position + Vec3l{by.x * space.size.x, by.y * space.size.y, by.z * space.size.z};
       if (!sites.zone.grown(radius).contains(image) || !grains.tag(i, step).live()) return;
-      sites.each_overlap({image, radius},
-                         [&](Index site) { atomic_max(sites.blocked + site, 1); });
+      sites.each_overlap({image, radius}, [&](Index site) { atomic_max(sites.blocked + site, 1); });
     });
   }
 };

@@ -49,14 +49,14 @@ struct NeighbourList {
 /// A row that holds a part of a coarse grain's list.
 struct alignas(16) Strand {
   Index grain;
-  Tag listed;  ///< Its own counts.
+  Tag listed;   ///< Its own counts.
   Index among;  ///< The strands of its grain.
 };
 
-/// Full neighbour lists, in rows of one width. Each grain of the finest level has the row of its own
-/// index. The coarser ones come after them, and have as many rows as they need, so that threads can
-/// share their contacts. A tile of rows lies together, word by word, so that a warp reads whole cache
-/// lines from one stretch of memory.
+/// Full neighbour lists, in rows of one width. Each grain of the finest level has the row of its
+/// own index. The coarser ones come after them, and have as many rows as they need, so that threads
+/// can share their contacts. A tile of rows lies together, word by word, so that a warp reads whole
+/// cache lines from one stretch of memory.
 struct Neighbours {
   std::uint32_t* words;
   Index width;  ///< Slots in each row.

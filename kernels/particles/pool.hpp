@@ -39,7 +39,8 @@ struct alignas(64) Pool {
     const unsigned lanes = __activemask();
     const Index lane = threadIdx.x % 32;
     const auto self = static_cast<Index>(reinterpret_cast<std::size_t>(this) / sizeof(Pool));
-    const unsigned follow = __ballot_sync(lanes, __shfl_up_sync(lanes, self, 1) == self) & lanes << 1;
+    const unsigned follow = __ballot_sync(lanes, __shfl_up_sync(lanes, self, 1) == self) & lanes
+                                                                                               << 1;
     const Index from_here = __ffs(~(follow >> 1 >> lane));
     for (Index by = 1; __any_sync(lanes, by < from_here); by *= 2) {
       const auto add = [&](std::int64_t& sum) {

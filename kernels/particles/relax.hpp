@@ -29,7 +29,7 @@ struct Relax {
   Crowding* crowding;
   std::uint32_t skin;
   float range;  ///< How far a grain may travel on one list.
-  bool moves;  ///< If not, it only counts.
+  bool moves;   ///< If not, it only counts.
 
   SALTATION_HD void operator()(Index row, Step step) const {
     const Index now = grains.at(step);

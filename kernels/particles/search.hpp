@@ -8,8 +8,8 @@
 namespace saltation {
 
 struct ListCensus {
-  Index widest;  ///< Of the fine grains' lists. If more than the width, they are incomplete.
-  Index indexed;                   ///< The stashed contacts that are looked up through an index.
+  Index widest;   ///< Of the fine grains' lists. If more than the width, they are incomplete.
+  Index indexed;  ///< The stashed contacts that are looked up through an index.
   std::uint64_t close_and_listed;  ///< Two sums over every `sample`th row, in the two halves.
 
   static constexpr Index sample = 61;

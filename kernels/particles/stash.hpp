@@ -129,8 +129,8 @@ struct StashContacts : Stashing {
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Index walls = at_walls(i, step);
-    const Index most =
-        walls + touching_in(neighbours.of(i, stash.has_rolling()), grains.tag(i, step).neighbours());
+    const Index most = walls + touching_in(neighbours.of(i, stash.has_rolling()),
+                                           grains.tag(i, step).neighbours());
     const Index first = claim(used, most);
     if (first + most > stash.capacity) return;
     Index end = first;

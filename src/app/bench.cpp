@@ -108,10 +108,12 @@ Json measure_case(const Case& setup, const Benchmark& benchmark, const Ranks& ra
 
   const auto steps = static_cast<double>(setup.steps - simulation.step());
   const GrainWork before(simulation);
+  const std::size_t fetched_before = device->fetched_bytes();
   const Stopwatch stopwatch;
   const double contacts = step_to(simulation, setup, setup.steps);
   const std::vector<LaunchRecord> records = machine.launcher.take_records();
   const double seconds = ranks.max(stopwatch.seconds());
+  const auto fetched = static_cast<double>(device->fetched_bytes() - fetched_before);
 
   // The hash stashes every contact, as a rebuild does, so the peak is read after it.
   const std::string hash = simulation.state_hash();
@@ -122,7 +124,8 @@ Json measure_case(const Case& setup, const Benchmark& benchmark, const Ranks& ra
               {"steps", steps},
               {"schedule", name_of(simulation.schedule())},
               {"setup_seconds", setup_seconds},
-              {"microseconds_per_step", 1e6 * seconds / steps}};
+              {"microseconds_per_step", 1e6 * seconds / steps},
+              {"bytes_to_host_per_step", ranks.max(fetched) / steps}};
   result.update(only_cells ? grid_figures(*setup.grid, cost, bandwidth)
                            : grain_figures(setup, cost, before, GrainWork(simulation), bandwidth));
   if (contacts > 0) result["contacts"] = contacts;

@@ -44,10 +44,10 @@ std::string cost_of_coupling(const nlohmann::ordered_json& result) {
   const auto number = [&](const char* key) { return result["coupled"][key].get<double>(); };
   return fmt::format(
       "{} costs {:.2f} times its parts run apart: {:.2f} µs for the grains, and {:.2f} µs for "
-      "1/{:g} "
-      "of a step of {:.0f} cells",
+      "1/{:g} of a step of {:.0f} cells; {:.0f} bytes a step go to the host",
       result["name"].get<std::string>(), number("ratio"), number("grains_alone_microseconds"),
-      number("fluid_alone_microseconds"), number("substeps"), number("cells"));
+      number("fluid_alone_microseconds"), number("substeps"), number("cells"),
+      result["bytes_to_host_per_step"].get<double>());
 }
 
 std::string technique_heading(const Technique& technique) {

@@ -19,8 +19,8 @@ struct Benchmark {
   std::string baseline;  ///< The benchmark that it is compared with, if any.
   bool needs_nccl = false;
   bool rounds_boxes = false;  ///< Whether each box among its walls stands for a mesh of a sphere.
-  int drum_triangles = 0;  ///< Unless 0, each cylinder stands for a ribbed mesh of this many.
-  bool per_contact = false;  ///< Whether the comparison is of the time for each contact.
+  int drum_triangles = 0;     ///< Unless 0, each cylinder stands for a ribbed mesh of this many.
+  bool per_contact = false;   ///< Whether the comparison is of the time for each contact.
 
   [[nodiscard]] Case load(const std::vector<std::string>& more_overrides) const;
 };

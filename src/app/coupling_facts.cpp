@@ -70,7 +70,8 @@ void print_coupling_facts(const Case& setup) {
                     bulk_viscosity(grid)));
   }
   if (const auto speeds = minimum_fluidization(setup); speeds && setup.particles() > 1) {
-    say(fmt::format("minimum fluidization at {:.3g} m/s by the drag law and {:.3g} m/s by Ergun, "
+    say(
+        fmt::format("minimum fluidization at {:.3g} m/s by the drag law and {:.3g} m/s by Ergun, "
                     "for a solid fraction of {:g}",
                     speeds->by_drag_law, speeds->by_ergun, Fluidization::solid_fraction));
   }

@@ -13,7 +13,8 @@ Mesh ribbed_drum(const Cone& cylinder, int triangles) {
   const auto rows = nearest(std::sqrt(0.5 * triangles * length(span) / (turn * radius)));
   const auto columns = nearest(0.5 * triangles / static_cast<double>(rows));
   const auto vertex = [&](std::int64_t column, std::int64_t row) {
-    const double angle = turn * static_cast<double>(column % columns) / static_cast<double>(columns);
+    const double angle =
+        turn * static_cast<double>(column % columns) / static_cast<double>(columns);
     const double along = static_cast<double>(row) / static_cast<double>(rows);
     // The ribs wind, so that no part of the surface is flat along the axis.
     const double rib = 0.04 * (1 + sine_cosine(8 * angle + turn * along).sine);

@@ -111,7 +111,8 @@ std::vector<Prediction> predict_scaling(const Case& setup, int ranks) {
   for (std::size_t k = 0; k < links.size(); ++k) {
     auto& [link, seconds, efficiency] = predictions[k];
     const auto [same_link, fluid, fluid_efficiency] = predict_grid(setup, ranks, links.at(k));
-    efficiency = (seconds * efficiency + fluid * fluid_efficiency / substeps) / (seconds + fluid / substeps);
+    efficiency =
+        (seconds * efficiency + fluid * fluid_efficiency / substeps) / (seconds + fluid / substeps);
     seconds += fluid / substeps;
   }
   return predictions;

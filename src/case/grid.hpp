@@ -107,7 +107,9 @@ struct Grid {
   std::optional<Coupling> coupling;  ///< With grains, which also need a fluid.
 
   /// Whether grains take up part of each cell.
-  [[nodiscard]] bool porous() const { return coupling && !coupling->resolved && !coupling->one_way; }
+  [[nodiscard]] bool porous() const {
+    return coupling && !coupling->resolved && !coupling->one_way;
+  }
   [[nodiscard]] std::int64_t count() const { return std::int64_t{cells.x} * cells.y * cells.z; }
 };
 

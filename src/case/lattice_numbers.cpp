@@ -177,12 +177,12 @@ StepLimit grid_step_limit(const Case& setup) {
     limit.apply(automatic_mach * sound_speed * grid.cell / fluid->speed, "a Mach number of 0.1");
     limit.apply(area / (6 * kinematic_viscosity(*fluid)), "a relaxation time of 1");
     limit.apply(std::sqrt(automatic_density_change * fluid->density * area /
-                    (3 * pressure_difference(setup))),
-          "a density change of 3%");
+                          (3 * pressure_difference(setup))),
+                "a density change of 3%");
   }
   if (grid.heat) {
     limit.apply(area / ((grid.fluid ? 16 : 8) * greatest_diffusivity(setup)),
-          grid.fluid ? "a Fourier number of 1/16" : "a Fourier number of 1/8");
+                grid.fluid ? "a Fourier number of 1/16" : "a Fourier number of 1/8");
   }
   return limit;
 }

@@ -43,10 +43,11 @@ std::optional<Sampling> read_sampling(const Node& cell, const Node& region, Draf
     counts[axis] = std::max(1.0, std::round(size[axis] / cell.vector()[axis]));
   const double all = counts.x * counts.y * counts.z;
   if (all <= most_cells) return Sampling{*box, counts.as<int>()};
-  draft.problems.error(cell,
-                       "makes {:.3g} cells, and the limit is 100 million; write a larger cell, such "
-                       "as three diameters, or a smaller \"region\"",
-                       all);
+  draft.problems.error(
+      cell,
+      "makes {:.3g} cells, and the limit is 100 million; write a larger cell, such "
+      "as three diameters, or a smaller \"region\"",
+      all);
   return std::nullopt;
 }
 

@@ -71,14 +71,14 @@ class Buffer {
   /// Waits for the work that is queued.
   [[nodiscard]] std::vector<T> read(std::size_t count) const {
     std::vector<T> values(count);
-    device_->copy(values.data(), data_, count * sizeof(T), Lane::main);
+    device_->fetch(values.data(), data_, count * sizeof(T), Lane::main);
     return values;
   }
 
   /// Waits for the work that is queued.
   [[nodiscard]] T at(std::size_t index) const {
     T value{};
-    device_->copy(&value, data_ + index, sizeof(T), Lane::main);
+    device_->fetch(&value, data_ + index, sizeof(T), Lane::main);
     return value;
   }
 

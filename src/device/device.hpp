@@ -33,6 +33,7 @@ class Device {
 
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
   [[nodiscard]] std::size_t peak_bytes() const { return peak_bytes_; }
+  [[nodiscard]] std::size_t fetched_bytes() const { return fetched_bytes_; }
   void forget_peak() { peak_bytes_ = bytes_; }
 
   enum class Memory { device, pinned_host };
@@ -41,6 +42,11 @@ class Device {
 
   /// Between any two kinds of memory. Ordinary host memory is free again on return.
   virtual void copy(void* to, const void* from, std::size_t bytes, Lane lane) = 0;
+  /// Every copy from the device to its host comes this way, and is counted.
+  void fetch(void* to, const void* from, std::size_t bytes, Lane lane) {
+    fetched_bytes_ += bytes;
+    copy(to, from, bytes, lane);
+  }
   virtual void clear(void* data, std::size_t bytes) = 0;
   /// An exclusive prefix sum in place.
   virtual void scan(Index* values, std::size_t count) = 0;
@@ -61,7 +67,7 @@ class Device {
 
  private:
   DeviceInfo info_;
-  std::size_t bytes_ = 0, peak_bytes_ = 0;
+  std::size_t bytes_ = 0, peak_bytes_ = 0, fetched_bytes_ = 0;
 };
 
 /// Work that was captured once and can be queued again at little cost.

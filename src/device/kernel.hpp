@@ -98,7 +98,11 @@ struct Launch {
 
 template <class... Phases>
 Kernel describe_loop() {
-  static const std::string name = (std::string("loop:") + ... + (std::string(" ") + Phases::name));
+  static const std::string name = [] {
+    std::string text = "loop:";
+    (text.append(" ").append(Phases::name), ...);
+    return text;
+  }();
   return {.name = name.c_str(),
           .on_gpu = cuda_loop_entry<Phases...>(false),
           .threads = loop_threads,

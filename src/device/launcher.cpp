@@ -114,7 +114,8 @@ void Launcher::collect() {
   if (pending_.empty()) return;
   std::size_t used = 0;
   for (const Pending& launches : pending_) {
-    used = std::max(used, launches.ends + (launches.count - launches.stride) / launches.steps_per_row + 1);
+    used = std::max(
+        used, launches.ends + (launches.count - launches.stride) / launches.steps_per_row + 1);
   }
   const std::vector<Stamp> stamps = stamps_.read(used);
   for (auto first = pending_.begin(); first != pending_.end();) {
@@ -135,7 +136,8 @@ void Launcher::collect() {
     record.nanoseconds.resize(launches.count);
     for (std::size_t pass = 0; pass < launches.count; pass += stride) {
       const auto [start, end] = launches.at(pass, stamps);
-      for (std::size_t k = 0; k < stride; ++k) record.nanoseconds[pass + k] = (end - start + k) / stride;
+      for (std::size_t k = 0; k < stride; ++k)
+        record.nanoseconds[pass + k] = (end - start + k) / stride;
     }
     records_.push_back(std::move(record));
   }

@@ -73,7 +73,7 @@ LaunchSample Sampler::read(std::size_t task, Step step, const LaunchShape& shape
   const BlockStamps room = rooms_[task];
   if (shape.blocks == 0 || shape.blocks > room.count) return sample;
   std::vector<BlockStamp> stamps(shape.blocks);
-  device_.copy(stamps.data(), room.data, stamps.size() * sizeof(BlockStamp), Lane::main);
+  device_.fetch(stamps.data(), room.data, stamps.size() * sizeof(BlockStamp), Lane::main);
   add_block_figures(sample, stamps, shape, keeps_blocks_ ? most_kept_blocks : 0);
   return sample;
 }

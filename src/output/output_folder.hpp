@@ -23,7 +23,8 @@ class OutputFolder {
   /// Checks, creates the folder, and removes the files of an earlier run and no others.
   OutputFolder(const Ranks& ranks, std::filesystem::path path, bool overwrite);
 
-  /// For a resumed run: removes only drafts, and what a run writes at its end, which no longer holds.
+  /// For a resumed run: removes only drafts, and what a run writes at its end, which no longer
+  /// holds.
   static OutputFolder reopen(const Ranks& ranks, std::filesystem::path path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

@@ -25,7 +25,7 @@ class MpiTransport final : public Transport {
     }
     std::byte* free = staging_.reserve(bytes);
     for (Message& message : staged.sends) {
-      device_.copy(free, message.data, message.bytes, Lane::main);
+      device_.fetch(free, message.data, message.bytes, Lane::main);
       message.data = std::exchange(free, free + message.bytes);
     }
     for (Message& message : staged.receives) {
@@ -41,7 +41,7 @@ class MpiTransport final : public Transport {
 
   void agree(Step* value) override {
     Step step = 0;
-    device_.copy(&step, value, sizeof step, Lane::main);
+    device_.fetch(&step, value, sizeof step, Lane::main);
     step = ranks_.min(step);
     device_.copy(value, &step, sizeof step, Lane::main);
   }

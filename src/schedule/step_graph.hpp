@@ -67,6 +67,7 @@ class StepGraph {
   /// start of every `interval`th cycle, and may touch what both kinds of step do.
   void add_cycle(Step substeps, Step interval, const StepGraph& meeting, const StepGraph& beside) {
     for (const auto& form : forms_) form.second->add_cycle(substeps, interval, meeting, beside);
+    loop_ = nullptr;
     cycle_ = {substeps, substeps * interval, tasks_.size(), tasks_.size() + meeting.tasks_.size()};
     for (const StepGraph* part : {&meeting, &beside}) {
       const TaskId first = tasks_.size();

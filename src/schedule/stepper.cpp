@@ -289,20 +289,18 @@ void Stepper::run_cooperative(Step first, Step end) {
   const NamedRange range("steps.cooperative");
   LoopInvocation loop{clock_.data(), first, end, whole_.stride()};
   std::vector<const Launch*> phases;
-  for (const StepGraph::Task& task : std::span(graph_->tasks()).first(graph_->own_tasks())) {
+  for (const StepGraph::Task& task : graph_->tasks()) {
     const int phase = static_cast<int>(phases.size());
     phases.push_back(&std::get<Launch>(task.work));
     loop.phases[phase] = {phases.back()->items, machine_.launcher.ring(phase)};
     if (sampled_ >= 0) loop.phases[phase].sample = machine_.launcher.sampler().room(phase);
   }
-  const auto& cycle = graph_->cycle();
   const auto run_until = [&](Step stop, bool sampled) {
-    stamping_ = loop.sampled = sampled;
-    for (; loop.first < stop; loop.first = loop.end) {
-      queue_cycle(loop.first - first, loop.first);
-      loop.end = cycle ? std::min(stop, rounded_up(loop.first + 1, cycle->substeps)) : stop;
-      std::fill_n(shapes_.begin(), phases.size(), gpu_->launch_loop(graph_->loop(), phases, loop));
-    }
+    if (loop.first == stop) return;
+    loop.end = stop;
+    loop.sampled = sampled;
+    std::ranges::fill(shapes_, gpu_->launch_loop(graph_->loop(), phases, loop));
+    loop.first = stop;
   };
   if (sampled_ >= 0) {
     run_until(first + sampled_, false);

@@ -6,6 +6,7 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -21,8 +22,8 @@ struct Readings {
   std::vector<std::string> columns;
   std::vector<Value> values;
 
-  void add(std::string column, Value value) {
-    columns.push_back(std::move(column));
+  void add(std::string_view column, Value value) {
+    columns.emplace_back(column);
     values.push_back(value);
   }
   /// Three columns, ending in x, y and z.

@@ -25,7 +25,8 @@ Simulation::Simulation(const Case& setup, Machine& machine, const Start& start)
       stepper_(machine, setup.execution),
       solver_(make_solver(setup, machine, stepper_, start)),
       coupled_(dynamic_cast<CoupledSolver*>(solver_.get())),
-      particles_(coupled_ != nullptr ? &coupled_->grains() : dynamic_cast<ParticleSolver*>(solver_.get())),
+      particles_(coupled_ != nullptr ? &coupled_->grains()
+                                     : dynamic_cast<ParticleSolver*>(solver_.get())),
       grid_(coupled_ != nullptr ? &coupled_->grid() : dynamic_cast<GridSolver*>(solver_.get())),
       step_(start.step) {
   prepare(step_);

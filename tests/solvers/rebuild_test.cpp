@@ -174,7 +174,7 @@ contacts: {{pairs: [{{between: [m, m], restitution: 1, friction: 1, rolling_fric
 particles: [{{name: g, material: m, diameter: {}, list: [{{position: [0, 0, 0]}}]}}]
 )",
                                   size[0], size[1], size[2], periodic[seed % 8],
- sizes == Sizes::one_level ? "1 mm" : "{uniform: [1 um, 1 mm]}"),
+                                  sizes == Sizes::one_level ? "1 mm" : "{uniform: [1 um, 1 mm]}"),
                       "bed.yaml");
   }
 

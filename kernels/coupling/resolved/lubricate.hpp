@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/particles/neighbours.hpp"
 #include "kernels/particles/forces.hpp"
+#include "kernels/particles/neighbours.hpp"
 #include "kernels/walls/near_walls.hpp"
 #include "kernels/walls/walls.hpp"
 

@@ -185,7 +185,7 @@ GridFrame GridObserver::frame(const Fields& fields, Step step) {
                                fields.bytes_per_cell() + sizeof(float) * names.size());
   if (device.info().gpu) {
     device.order(Lane::output, Lane::main);
-    device.copy(on_host, portrait_.data(), words * sizeof(float), Lane::output);
+    device.fetch(on_host, portrait_.data(), words * sizeof(float), Lane::output);
   }
   frame.await = [&device] { device.finish(Lane::output); };
   return frame;

@@ -24,7 +24,9 @@ int steps_per_pass_of(const Case& setup, const Machine& machine) {
 /// The fluid alone needs none: what comes from another rank goes straight into its slot.
 Cell ghosts_of(const GridSystem& system) {
   if (system.pure_conduction) return {4, system.steps_per_pass, system.steps_per_pass};
-  const int depth = std::max(system.shared_ghosts, !system.grid.heat ? 0 : system.grid.fluid ? 2 : 1);
+  const int depth = std::max(system.shared_ghosts, !system.grid.heat   ? 0
+                                                   : system.grid.fluid ? 2
+                                                                       : 1);
   // Cells are collided in pairs along x.
   return {system.grid.fluid ? depth + depth % 2 : depth, depth, depth};
 }
@@ -42,8 +44,8 @@ GridSystem::GridSystem(const Case& setup, Machine& machine, const GridShare& sha
       shared_ghosts(share.ghosts),
       partition(grid.cells,
                 {setup.domain.periodic[0], setup.domain.periodic[1], setup.domain.periodic[2]},
-                share.boxes.empty() ? equal_boxes(grid.cells, machine.ranks.size()) : share.boxes, ghosts_of(*this),
-                machine.transport && machine.ranks.size() == 1),
+                share.boxes.empty() ? equal_boxes(grid.cells, machine.ranks.size()) : share.boxes,
+                ghosts_of(*this), machine.transport && machine.ranks.size() == 1),
       block(partition.block(machine.ranks.rank())) {
   for (int rank = 0; rank < partition.ranks(); ++rank) {
     // With room for the seam, and for rounding up to whole blocks of threads.

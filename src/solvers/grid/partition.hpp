@@ -15,7 +15,8 @@ class Partition {
   /// lone rank exchanges its periodic faces as it would with another.
   Partition(Cell cells, Vec3<bool> periodic, int ranks, Cell ghosts, bool through_itself);
   /// The same for boxes that have been cut elsewhere.
-  Partition(Cell cells, Vec3<bool> periodic, std::vector<CellBox> boxes, Cell ghosts, bool through_itself);
+  Partition(Cell cells, Vec3<bool> periodic, std::vector<CellBox> boxes, Cell ghosts,
+            bool through_itself);
 
   /// The same boxes, for a halo that need not be as deep.
   [[nodiscard]] Partition with_ghosts(Cell ghosts) const;

@@ -37,7 +37,7 @@ std::vector<CellReading> read_cells(Machine& machine, const Fields& fields, cons
                        cells.size(), step, sizeof(CellReading));
   // One rank has each cell, and the others zeros.
   std::vector<std::int64_t> words(cells.size() * sizeof(CellReading) / sizeof(std::int64_t));
-  machine.device.copy(words.data(), found.data(), cells.size() * sizeof(CellReading), Lane::main);
+  machine.device.fetch(words.data(), found.data(), cells.size() * sizeof(CellReading), Lane::main);
   machine.ranks.sum(words);
   std::vector<CellReading> readings(cells.size());
   std::memcpy(readings.data(), words.data(), cells.size() * sizeof(CellReading));

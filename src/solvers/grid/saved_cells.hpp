@@ -36,8 +36,8 @@ void save_cells(State& state, const Layout<Row>& layout, const GridSystem& syste
   in_pieces(owned.box(), owned.box().size().x, [&](const Raster& piece) {
     device.launch(shelve(piece, staged.reserve(piece.count())), {piece.count(), nullptr, step},
                   Lane::main);
-    device.copy(&rows[owned.index(piece.box().min)], staged.data(), piece.count() * sizeof(Row),
-                Lane::main);
+    device.fetch(&rows[owned.index(piece.box().min)], staged.data(), piece.count() * sizeof(Row),
+                 Lane::main);
   });
   state.emplace_back(layout, std::move(rows), Table::Rows::of_each_rank);
 }

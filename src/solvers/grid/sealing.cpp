@@ -97,8 +97,8 @@ std::vector<std::vector<Cell>> mouths_of(const GridSystem& system, const Boundar
   std::vector<Cut> cuts(edges.size());
   for (int link = 0; link < axis_links; ++link) {
     const Edges table = boundaries.edges();
-    system.machine.device.copy(cuts.data(), table.cuts + table.at(0, link),
-                               cuts.size() * sizeof(Cut), Lane::main);
+    system.machine.device.fetch(cuts.data(), table.cuts + table.at(0, link),
+                                cuts.size() * sizeof(Cut), Lane::main);
     for (std::size_t row = 0; row < edges.size(); ++row) {
       const Edge& edge = edges[row];
       if (edge.owned && edge.solid == 0 && has(edge.cuts, link) && cuts[row].opens()) {

@@ -56,7 +56,8 @@ Step ParticleSolver::begin_batch(Step first, Step end) {
   const Step age = first - built_at_;
   const Step steps =
       age < last_life_ ? last_life_ - age + last_life_ / 8 + 1 : std::max<Step>(age / 2, 8);
-  end = std::min({end, first + steps, walls_hold_until_ + 1, feeds_.next_turn(first), system_.walls.next_turn()});
+  end = std::min({end, first + steps, walls_hold_until_ + 1, feeds_.next_turn(first),
+                  system_.walls.next_turn()});
   system_.walls.pose(first, end);
   totals_.walls.expect((end - first) * system_.walls.rows() * NearWalls::memory_slots);
   return end;
@@ -100,7 +101,8 @@ std::uint64_t ParticleSolver::digest(Step step) {
       Digest{system_.grains(), system_.stash.view(), system_.scale.space, total.zeroed(1)},
       system_.store.count(), step, sizeof(Grain) + system_.search.bytes_per_grain());
   const std::vector<std::uint64_t> parts = machine.ranks.gather(total.at(0));
-  return std::accumulate(parts.begin(), parts.end(), feeds_.digest() + system_.walls.digest(machine.ranks));
+  return std::accumulate(parts.begin(), parts.end(),
+                         feeds_.digest() + system_.walls.digest(machine.ranks));
 }
 
 void ParticleSolver::save(State& state, Step step) {

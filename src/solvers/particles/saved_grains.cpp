@@ -49,7 +49,7 @@ Layout<SavedContact> contact_layout(bool rolling) {
 template <class T>
 void append_from(Device& device, const Buffer<T>& buffer, std::size_t count, std::vector<T>& to) {
   to.resize(to.size() + count);
-  device.copy(to.data() + (to.size() - count), buffer.data(), count * sizeof(T), Lane::main);
+  device.fetch(to.data() + (to.size() - count), buffer.data(), count * sizeof(T), Lane::main);
 }
 
 bool is_finite(Vec3f v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }

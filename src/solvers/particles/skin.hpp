@@ -30,8 +30,8 @@ class Skin {
     const double diameter = typical_diameter.value_or(widest_);
     const double stride = range() / static_cast<double>(lasted);
     const double best = std::max(std::sqrt(20 * stride * diameter), 0.1 * diameter);
-    width_ =
-        std::min({std::clamp(best, width_ / 2, width_ * 2), diameter, widest_, 1.0 * largest_diameter});
+    width_ = std::min(
+        {std::clamp(best, width_ / 2, width_ * 2), diameter, widest_, 1.0 * largest_diameter});
   }
 
   /// The slots of the lists, for each grain of a packed bed.

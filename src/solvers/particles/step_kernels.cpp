@@ -135,7 +135,8 @@ void StepKernels::add_tasks(StepGraph& step, Tally wall_totals, Tally departures
 
     if (system_.machine.device.info().gpu && !system_.setup.walls.empty() && !varies()) {
       const auto fuse = [&]<class Fetch>(const Advance<Rule, Fetch>& grains_part) {
-        return Launch::of(TouchAndAdvance<Rule, Fetch>{touch, walls.items, grains_part}, all.items, 0);
+        return Launch::of(TouchAndAdvance<Rule, Fetch>{touch, walls.items, grains_part}, all.items,
+                          0);
       };
       Launch both = is_bare() ? fuse(advance<Rule, BareFetch>(all, departures, range))
                               : fuse(advance<Rule, PlainFetch>(all, departures, range));
@@ -166,8 +167,9 @@ void StepKernels::observe(Step step, Tally wall_forces, Census census) const {
                               system_.walls.bytes_per_item());
     ready.kernel.name = "output.touch_walls";
     launcher.run(ready, step);
-    launcher.run(Observe<Rule>{forces<Rule, PlainFetch>(), census, brake_}, system_.search.view().rows,
-                 step, 2 * sizeof(Body) + system_.search.bytes_per_grain() / 2);
+    launcher.run(Observe<Rule>{forces<Rule, PlainFetch>(), census, brake_},
+                 system_.search.view().rows, step,
+                 2 * sizeof(Body) + system_.search.bytes_per_grain() / 2);
   });
 }
 
@@ -178,8 +180,9 @@ void StepKernels::inspect(Step step, Tally scratch, Census census, const Inspect
                               system_.walls.bytes_per_item());
     walls.kernel.name = "output.touch_walls";
     if (census.moments != nullptr) launcher.run(walls, step);
-    launcher.run(InspectContacts<Rule>{forces<Rule, PlainFetch>(), wanted}, system_.search.view().rows,
-                 step, sizeof(Body) + system_.search.bytes_per_grain() / 2);
+    launcher.run(InspectContacts<Rule>{forces<Rule, PlainFetch>(), wanted},
+                 system_.search.view().rows, step,
+                 sizeof(Body) + system_.search.bytes_per_grain() / 2);
   });
 }
 

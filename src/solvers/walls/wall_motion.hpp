@@ -18,7 +18,7 @@ struct Placement {
   Vec3d shift;
   std::array<Vec3d, 3> axes;
   Vec3d velocity, spin;
-  Vec3d belt;  ///< The velocity of its surface besides.
+  Vec3d belt;        ///< The velocity of its surface besides.
   Vec3d pressing{};  ///< The direction of its servo.
 
   [[nodiscard]] Vec3d moved(Vec3d point) const;

@@ -42,11 +42,12 @@ void CellHalos::add(StepGraph& step, const Mail& mail, Post post) const {
 void CellHalos::add_density(StepGraph& step, const Pores& pores, int later) const {
   add(step, density_, [&](Mail::Side side, bool outgoing) {
     const auto post = [&]<bool Outgoing>() {
-      return Launch::of(PostCells<Outgoing>{system_.block.stored,
-                                            {pores.density[later & 1], pores.density[(later + 1) & 1]},
-                                            side.parcels,
-                                            static_cast<float*>(density_.box())},
-                        side.items, 2 * sizeof(float));
+      return Launch::of(
+          PostCells<Outgoing>{system_.block.stored,
+                              {pores.density[later & 1], pores.density[(later + 1) & 1]},
+                              side.parcels,
+                              static_cast<float*>(density_.box())},
+          side.items, 2 * sizeof(float));
     };
     Launch launch = outgoing ? post.template operator()<true>() : post.template operator()<false>();
     launch.kernel.name = "coupling.post_density";

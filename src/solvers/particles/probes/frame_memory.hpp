@@ -38,7 +38,7 @@ class FrameMemory {
   [[nodiscard]] std::function<void()> send() {
     if (!device_.info().gpu) return {};
     device_.order(Lane::output, Lane::main);
-    device_.copy(on_host_.data(), on_device_.data(), used_, Lane::output);
+    device_.fetch(on_host_.data(), on_device_.data(), used_, Lane::output);
     return [&device = device_] { device.finish(Lane::output); };
   }
 
