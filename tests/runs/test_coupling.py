@@ -1,13 +1,14 @@
 """Grains that are smaller than a cell, in a fluid. configs/validation has more."""
 
 import functools
+import json
 from pathlib import Path
 
 import numpy as np
 import pytest
 from cases import DENSITY, DOWN, G, box, case, group, plain, wall
-from runner import AS_SEPARATE_HOSTS, launches, program
-from saltation.program import REPOSITORY
+from runner import AS_SEPARATE_HOSTS, BACKEND, launches, program
+from saltation.program import REPOSITORY, set_options
 from saltation.validation.coupled import beetstra, ergun
 from same_bits import assert_same_bits
 from sittings import Job, assert_one_run
@@ -128,6 +129,25 @@ def test_substeps_with_fused_wall_contacts_give_the_cpus_bits(run):
     assert_same_bits(results, run(COUPLED, cold, backend="cpu"))
 
 
+@pytest.mark.parametrize(
+    ("name", "smaller", "cells"),
+    [
+        ("bed-4m", {"particles.grains.lattice.counts": [8, 8, 8]}, [24, 24, 48]),
+        ("suspension", {"particles.grains.fill.count": 2}, [32, 32, 32]),
+    ],
+)
+def test_no_field_crosses_to_the_host_between_outputs(name, smaller, cells):
+    cell = {"bed-4m": 1.996 * MM, "suspension": 0.1 * MM}[name]
+    size = [count * cell for count in cells]
+    settings = smaller | {"domain.max": size, "time.steps": 200, "execution.record": False}
+    if name == "suspension":
+        settings["particles.grains.fill.region.box.max"] = size
+    options = ("--backend", BACKEND, "--json", *set_options(settings))
+    (result,) = json.loads(program().call("bench", name, *options))["benchmarks"]
+    assert result["coupled"]["cells"] == np.prod(cells)
+    assert 0 < result["bytes_to_host_per_step"] * result["steps"] < 4 * np.prod(cells)
+
+
 def test_the_series_has_the_columns_that_check_lists_once(runner, alone):
     header = (alone("both_ways").folder / "series.csv").read_text().splitlines()[0].split(",")
     assert header == runner.check(COUPLED)["columns"]
@@ -181,6 +201,17 @@ def test_mixed_sizes_resist_as_their_sauter_diameter(run):
     gradient = (series["low.pressure"][-1] - series["high.pressure"][-1]) / (18 * MM)
     sauter = (1 + 0.5**3) / (1 + 0.5**2) * MM
     assert gradient == pytest.approx(beetstra(AIR, sauter, np.pi / 6 * 1.125, 0.2), rel=0.01)
+
+
+@pytest.mark.parametrize("periodic", [["y"], []])
+def test_walls_beside_a_bed_add_nothing_to_its_pressure_drop(run, periodic):
+    narrow = {"domain.periodic": periodic, "fluid.faces.z_min.inlet.velocity": [0, 0, 0.5]}
+    series = run(FIXED_BED, narrow).series
+    gradient = beetstra(AIR, MM, np.pi / 6, 0.5)
+    between_probes = series["low.pressure"][-1] - series["high.pressure"][-1]
+    assert between_probes == pytest.approx(gradient * 18 * MM, rel=0.02)
+    free = run(FIXED_BED, narrow | {"domain.periodic": ["x", "y"]}).series
+    assert series["z_min.pressure"][-1] == pytest.approx(free["z_min.pressure"][-1], rel=0.02)
 
 
 def test_a_suspension_settles_at_the_speed_of_its_drag_law_and_the_liquid_bears_it(run):

@@ -2,7 +2,8 @@ title: Settling sphere, resolved
 source: |
   ten Cate, Nieuwstad, Derksen and Van den Akker (2002), Phys. Fluids 14, 4012, measured in four oils, as
   digitised in github.com/apes-suite/musubi-source. The sphere is 15 cells across and 1.15 to 1.17 times as
-  dense as the oil.
+  dense as the oil. The miss at Re 1.5 is not the grid's: 22.5 and 30 cells give 0.0345 m/s. Creeping flow
+  between these walls would give about 0.0355, which is below the measured speed too.
 tolerance: 5%
 oils:
   - {reynolds: 1.5, density: 970, viscosity: 0.373, end: 4.3, speed: 0.0367}
