@@ -17,6 +17,9 @@ constexpr double automatic_smoothing = 1.25;
 /// In both models the load is explicit, and grains of 0.3 times the fluid's density swing ever
 /// more.
 constexpr double least_density_ratio = 0.5;
+/// The fluid in a sphere's partly covered cells lags behind it, yet is given back in full. That is
+/// about 3 / (cells across) of its volume, and a sphere that holds less than this runs away.
+constexpr double least_ratio_times_cells = 4;
 
 bool can_resolve(double cell, DiameterRange sizes) {
   return !exceeds(least_cells_across * cell, sizes.min);
@@ -65,6 +68,29 @@ void check_densities(const Node& node, Draft& draft) {
         result.grid->coupling->resolved
             ? "the resolved model is not stable"
             : "the unresolved model is not stable; if they are few, add \"one_way: true\"");
+  }
+}
+
+void check_rims(const Node& node, Draft& draft) {
+  const Case& result = draft.result;
+  const Grid& grid = *result.grid;
+  for (const Group& group : result.groups) {
+    if (!group.has_grains() || group.material == unknown_index) continue;
+    const auto check = [&](double ratio, const char* what) {
+      const double widest = ratio * group.diameter.min / least_ratio_times_cells;
+      if (!(ratio > 0) || !exceeds(grid.cell, widest)) return;
+      draft.problems.error(node,
+                           "the grains of \"{}\" have {:.3g} times the fluid's {}, which is not "
+                           "stable in cells this large; write a grid.cell below {:.3g} m",
+                           group.name, ratio, what, widest);
+    };
+    const Material& material = result.materials[group.material];
+    const double density = material.density / grid.fluid->density;
+    if (!group.fixed) check(density, "density");
+    if (grid.heat) {
+      check(density * material.heat_capacity / grid.heat->heat_capacity,
+            "heat capacity in the same volume");
+    }
   }
 }
 
@@ -127,6 +153,7 @@ void read_coupling(Draft& draft) {
   grid->coupling->resolved ? check_resolved(node, sizes, draft)
                            : read_unresolved(node, sizes, draft);
   if (!grid->coupling->one_way) check_densities(node["model"], draft);
+  if (grid->coupling->resolved && can_resolve(grid->cell, sizes)) check_rims(node["model"], draft);
 }
 
 }  // namespace saltation

@@ -129,23 +129,23 @@ def test_substeps_with_fused_wall_contacts_give_the_cpus_bits(run):
     assert_same_bits(results, run(COUPLED, cold, backend="cpu"))
 
 
-@pytest.mark.parametrize(
-    ("name", "smaller", "cells"),
-    [
-        ("bed-4m", {"particles.grains.lattice.counts": [8, 8, 8]}, [24, 24, 48]),
-        ("suspension", {"particles.grains.fill.count": 2}, [32, 32, 32]),
-    ],
-)
-def test_no_field_crosses_to_the_host_between_outputs(name, smaller, cells):
-    cell = {"bed-4m": 1.996 * MM, "suspension": 0.1 * MM}[name]
-    size = [count * cell for count in cells]
-    settings = smaller | {"domain.max": size, "time.steps": 200, "execution.record": False}
-    if name == "suspension":
-        settings["particles.grains.fill.region.box.max"] = size
-    options = ("--backend", BACKEND, "--json", *set_options(settings))
-    (result,) = json.loads(program().call("bench", name, *options))["benchmarks"]
-    assert result["coupled"]["cells"] == np.prod(cells)
-    assert 0 < result["bytes_to_host_per_step"] * result["steps"] < 4 * np.prod(cells)
+@pytest.mark.parametrize("name", ["bed-4m", "suspension"])
+def test_no_field_crosses_to_the_host_between_outputs(name):
+    """Each run has one row of the series, so the difference is that of the steps."""
+    smaller = {
+        "bed-4m": {"particles.grains.lattice.counts": [8, 8, 8], "domain.max": [19.96 * MM] * 3},
+        "suspension": {
+            "particles.grains.fill": {"region": box([0, 0, 0], [2 * MM] * 3), "count": 1},
+            "domain.max": [2.4 * MM] * 3,
+        },
+    }[name] | {"execution.record": False, "execution.schedule": "streams"}
+
+    def fetched(steps):
+        options = set_options(plain(smaller | {"time.steps": steps}))
+        report = program().call("bench", name, "--backend", BACKEND, "--json", *options)
+        return steps * json.loads(report)["benchmarks"][0]["bytes_to_host_per_step"]
+
+    assert 0 < (fetched(300) - fetched(100)) / 200 < 100
 
 
 def test_the_series_has_the_columns_that_check_lists_once(runner, alone):

@@ -107,6 +107,29 @@ def test_a_sphere_too_light_to_be_stable_is_refused(runner):
     assert "0.3 times the fluid's density" in error.message
 
 
+@pytest.mark.parametrize("cells", [4, 6, 10])
+def test_the_least_inertia_that_is_allowed_is_stable(runner, cells):
+    """In water, whose heat and momentum are slow to cross a cell."""
+    least, diameter = 4 / cells, cells * 0.001
+    density = 1000 * max(least, 0.5)
+    ball = at([0.0012, 0.0041, 0.0044], temperature=400, velocity=[0, 0, 0.01], spin=[0, 1, 0])
+    setup = in_oil([ball | {"diameter": diameter}], diameter + 0.004, 1, density)
+    capacity = least * 1000 * 4000 / density
+    setup["materials"]["bead"] |= {"conductivity": 1, "heat_capacity": capacity, "young": 100}
+    setup["fluid"]["viscosity"] = 0.002
+    setup["heat"] = {"conductivity": 0.6, "heat_capacity": 4000, "initial": 300}
+    series = runner.run(setup).series
+    assert (np.diff(series["ball.temperature"]) < 0).all()
+    assert series["ball.temperature"][-1] > 300
+    assert series["kinetic_energy"][-1] < 0.5 * series["kinetic_energy"][0]
+
+    for key, value in (("heat_capacity", capacity), ("density", density)):
+        error, _ = runner.fail(setup, {f"materials.bead.{key}": 0.7 * value})
+        assert error.code == 2
+        assert f"times the fluid's {key.replace('_', ' ')}" in error.message
+        assert "write a grid.cell below" in error.message
+
+
 def test_a_hot_sphere_cools_at_the_rate_of_its_array(run):
     """A steady sink in the fluid takes what the sphere gives (Hasimoto 1959)."""
     side, conductivity, capacity = 0.016, 200, 1e6

@@ -3,7 +3,7 @@ domain: {min: [0, 0, 0], max: [8 mm, 8 mm, 8 mm], periodic: [x, y, z]}
 time: {step: 20 us, steps: 400}
 grid: {cell: 1 mm}
 materials:
-  bead: {density: 2500, young: 0.1 MPa, poisson: 0.3, conductivity: 1, heat_capacity: 100}
+  bead: {density: 2500, young: 0.1 MPa, poisson: 0.3, conductivity: 1, heat_capacity: 800}
 contacts:
   pairs: [{between: [bead, bead], restitution: 0.5, friction: 0.3}]
 particles:
