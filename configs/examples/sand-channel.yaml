@@ -1,13 +1,13 @@
-# A current of water rolls sand along a rough floor, and makes it hop: saltation.
-# `sand.vx` times `sand.mass`, over the channel's length, is the rate at which it is carried.
+# A current of water turns a bank of sand into a dune, and drives it along a rough floor. Grains roll
+# up its back and leap from its crest: saltation. The slope of `carried.mass` is the rate at which they go.
 name: sand-channel
-domain: {min: [0, 0, 0], max: [120 mm, 12 mm, 24 mm], periodic: [x, y]}
+domain: {min: [0, 0, 0], max: [180 mm, 6 mm, 24 mm], periodic: [y]}
 gravity: [0, 0, -9.81]
-time: {end: 4 s}
+time: {end: 2 s}
 grid: {cell: 1.5 mm}
 
 materials:
-  quartz: {density: 2650, young: 1 MPa, poisson: 0.25}
+  quartz: {density: 2650, young: 0.3 MPa, poisson: 0.25}
 contacts:
   pairs:
     - {between: [quartz, quartz], restitution: 0.6, friction: 0.5, rolling_friction: 0.05}
@@ -17,11 +17,11 @@ particles:
     material: quartz
     diameter: 1 mm
     fixed: true
-    lattice: {origin: [0.6 mm, 0.6 mm, 0.5 mm], spacing: 1.2 mm, counts: [100, 10, 1]}
+    lattice: {origin: [0.75 mm, 0.75 mm, 0.5 mm], spacing: 1.5 mm, counts: [120, 4, 1]}
   - name: sand
     material: quartz
     diameter: {uniform: [0.6 mm, 0.9 mm]}
-    fill: {region: {box: {min: [0, 0, 1 mm], max: [120 mm, 12 mm, 8 mm]}}, count: 14000}
+    fill: {region: {box: {min: [20 mm, 0, 1 mm], max: [55 mm, 6 mm, 13 mm]}}, count: 5500}
 
 walls:
   - {name: bottom, material: quartz, acts_on: grains, plane: {point: [0, 0, 0], normal: [0, 0, 1]}}
@@ -31,14 +31,14 @@ fluid:
   viscosity: 1 mPa s
   speed: 1 m/s
   turbulence: smagorinsky
-  acceleration: [0.2, 0, 0]  # A slope of 2%.
-  initial: {velocity: [0.4, 0, 0]}
   faces:
+    x_min: {inlet: {velocity: [0.42 m/s, 0, 0], ramp: 0.5 s}}
+    x_max: outlet
     z_max: slip  # Stands for the free surface.
 coupling: {model: unresolved}
 
 probes:
   - {name: sand, particles: {group: sand}}
-  - {name: profile, line: {from: [60 mm, 6 mm, 0], to: [60 mm, 6 mm, 24 mm]}}
+  - {name: carried, flow: {point: [80 mm, 0, 0], normal: [1, 0, 0]}}
 
 output: {snapshots: {every: 0.1 s}, series: {every: 10 ms}}
