@@ -202,13 +202,17 @@ def test_flow_probes_count_each_group_and_not_what_is_born_beyond_them(run):
 def test_memory_stays_flat_while_the_hold_up_turns_over_a_hundred_times(run):
     built = shaft([rain(rate=1e4, speed=10)], end=0.8, rows=100)
     built["sinks"] = [{"name": "bin", "region": box([-1, -1, -1], [1, 1, -0.03])}]
-    short, long = run(built, {"time.end": 0.1}), run(built)
+    unrecorded = {"execution.record": False}
+    short, long = run(built, unrecorded | {"time.end": 0.1}), run(built, unrecorded)
     series = long.series
     assert series["removed"][-1] > 100 * series["particles"].max()
     np.testing.assert_equal(series["inserted"] - series["removed"], series["particles"])
     np.testing.assert_allclose(series["removed_mass"], MASS * series["removed"])
     assert long.summary["peak_device_bytes"] < short.summary["peak_device_bytes"] + 50_000
     assert long.summary["peak_host_bytes"] < short.summary["peak_host_bytes"] + 2_000_000
+    # The step record is held until it makes a part of 4 MiB, as it has by 3 s.
+    short, long = (run(built, {"time.end": end}).summary["peak_host_bytes"] for end in (3, 7))
+    assert long < short + 2**22
 
 
 def test_the_fed_case_does_all_that_it_is_for(fed):

@@ -53,12 +53,13 @@ def test_the_file_holds_only_parts_of_ranks(short):
             assert list(part) == ["rank_000000", "rank_000001"]
 
 
-def test_the_advice_names_only_keys_that_the_manual_has():
+def test_the_advice_names_only_keys_that_a_case_has():
     source = (REPOSITORY / "src/output/report/advice.cpp").read_text()
-    manual = (REPOSITORY / "docs/cases.md").read_text()
-    keys = re.findall(r"`[a-z]+\.([a-z_]+)[:`]", source)
+    schema = json.loads(program().call("schema"))
+    keys = re.findall(r"`([a-z]+)\.([a-z_]+)[:`]", source)
     assert keys
-    assert [key for key in keys if f"`{key}`" not in manual] == []
+    for section, key in keys:
+        assert f'"{key}"' in json.dumps(schema["properties"][section]), f"{section}.{key}"
 
 
 @pytest.mark.gpu
