@@ -94,8 +94,8 @@ class GrainLanes {
       const Slot slot{words + lane};
       const History old = slot.history(Rule::rolling);
       const bool touched = entries_[lane] >= Slot::touching;
-      const bool touches =
-          (depths_[lane] > 0) | (touched & Rule::holds(pairing_[lane], touch_[lane]));
+      const bool holds = Rule::holds(pairing_[lane], touch_[lane]);
+      const bool touches = (depths_[lane] > 0) | (touched & holds);
       History history{keep_if(touched, old.sliding), keep_if(touched, old.rolling)};
       const Response response = Rule::respond(pairing_[lane], touch_[lane], history);
       slot.set_history(history, Rule::rolling);

@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+from pathlib import Path
 
 import pytest
 from saltation.program import REPOSITORY
@@ -36,7 +37,7 @@ def reached_from(source):
     """All that a file includes, directly or not. Our own files are named from the repository."""
     reached = set()
     for name in INCLUDE.findall((REPOSITORY / source).read_text(encoding="utf-8")):
-        places = (os.path.join(folder, name) for folder in (os.path.dirname(source), "src", ""))
+        places = (Path(folder, name) for folder in (Path(source).parent, "src", ""))
         own = [os.path.normpath(place) for place in places if (REPOSITORY / place).is_file()]
         reached |= {own[0], *reached_from(own[0])} if own else {name}
     return reached

@@ -59,7 +59,7 @@ def test_the_advice_names_only_keys_that_a_case_has():
     keys = re.findall(r"`([a-z]+)\.([a-z_]+)[:`]", source)
     assert keys
     for section, key in keys:
-        assert f'"{key}"' in json.dumps(schema["properties"][section]), f"{section}.{key}"
+        assert key in schema["definitions"][section]["properties"]
 
 
 @pytest.mark.gpu

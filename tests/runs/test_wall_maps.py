@@ -100,7 +100,11 @@ def test_wear_turns_with_its_wall_and_pressure_is_the_mean_since_the_last_snapsh
 
 def test_only_what_is_asked_for_is_written(run):
     assert list(Map(run(skid(FLOORS["plane"]))).arrays) == ["wall"]
-    assert list(Map(run(skid(FLOORS["plane"], stress=True))).arrays) == ["pressure", "shear", "wall"]
+    assert list(Map(run(skid(FLOORS["plane"], stress=True))).arrays) == [
+        "pressure",
+        "shear",
+        "wall",
+    ]
 
 
 def with_t_junctions(triangles):

@@ -16,7 +16,7 @@ def pawn() -> Array:
 
 
 def belt(stations: list[float], troughing: list[float]) -> Array:
-    """A belt 650 wide along x, on three idlers. At each station its wings rise by so many degrees."""
+    """A belt 650 wide along x, on three idlers. At each station its wings rise so many degrees."""
     angle = np.radians(troughing)[:, None]
     side, wing = np.array([-1, -1, 1, 1]), np.array([200, 0, 0, 200])
     across = side * (125 + wing * np.cos(angle))

@@ -1,6 +1,7 @@
 #include "solvers/particles/grading.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace saltation {
 namespace {
@@ -32,13 +33,13 @@ double mean_diameter(const SizeBins& bins) {
 SizeLevels levels_of(const SizeBins& bins) {
   SizeLevels levels{.count = 0};
   double limit = 0;
-  for (auto bin = bins.rbegin(); bin != bins.rend(); ++bin) {
-    if (bin->largest == 0) continue;
-    if (bin->largest > limit && levels.count < SizeLevels::most) {
+  for (const auto& bin : bins | std::views::reverse) {
+    if (bin.largest == 0) continue;
+    if (bin.largest > limit && levels.count < SizeLevels::most) {
       ++levels.count;
-      limit = 1.8 * bin->largest;
+      limit = 1.8 * bin.largest;
     }
-    levels.radius[levels.count - 1] = bin->largest;
+    levels.radius[levels.count - 1] = bin.largest;
   }
   return levels.count > 0 ? levels : SizeLevels{};
 }

@@ -75,7 +75,8 @@ def fixed_bed(study: Study) -> None:
         curve(name, speeds, [law(reference["fluids"]["air"], diameter, solid, u) for u in speeds])
         for name, law in (("Beetstra", beetstra), ("Ergun", ergun))
     )
-    found = curve("saltation", *np.transpose(in_air), points=True)
+    blown, gradients = np.transpose(in_air)
+    found = curve("saltation", blown, gradients, points=True)
     study.plot("speed of the air, m/s", "pressure gradient, Pa/m", found, *laws, logarithmic=True)
 
 
@@ -118,7 +119,7 @@ def minimum_fluidization(study: Study) -> None:
     solid = volume / (reference["area"] * height)
 
     def by_ergun(speed: float) -> float:
-        return height * ergun(fluid, reference["diameter"], solid, speed)
+        return float(height * ergun(fluid, reference["diameter"], solid, speed))
 
     found, expected = root(lambda u: (start + slope * u) * u, weight), root(by_ergun, weight)
     study.compare(f"speed at a solid fraction of {solid:.3f}, m/s", found, expected)
@@ -142,7 +143,9 @@ def coupled_box(study: Study) -> None:
         series = results.series
         grains = series["grains.mass"][:, None] * results.vectors("grains.v")
         fluid = results.vectors("fluid.p")
-        heat = series["grains.mass"] * study.reference["heat_capacity"] * series["grains.temperature"]
+        heat = (
+            series["grains.mass"] * study.reference["heat_capacity"] * series["grains.temperature"]
+        )
         study.compare(f"{name}: momentum", imbalance(grains + fluid, grains), 0)
         study.compare(f"{name}: heat", imbalance(series["heat.total"], heat), 0)
         if not settings:

@@ -14,7 +14,8 @@ def measured_speeds(study: Study) -> list[Curve]:
         return []
     lines = (line for line in path.read_text().splitlines() if not line.startswith("#"))
     rows = [(row["t_s"], row["velocity_m_s"]) for row in csv.DictReader(lines)]
-    return [curve("measured", *np.array(rows, dtype=float).T, points=True)]
+    times, speeds = np.array(rows, dtype=float).T
+    return [curve("measured", times, speeds, points=True)]
 
 
 def settling_sphere(study: Study) -> None:
