@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/units.hpp"
+
 namespace saltation {
 namespace {
 
@@ -87,6 +89,14 @@ bool may_group_thousands(std::string_view cell) {
          cell.find_first_of("eE", end) != end;
 }
 
+bool is_unit(std::string_view word) { return word == "%" || parse_unit(word).has_value(); }
+
+std::string without_brackets(std::string_view cell) {
+  std::string text(cell);
+  for (const auto* mark : {"[", "]", "(", ")", "_"}) text = replaced(text, mark, " ");
+  return std::string(trimmed(text));
+}
+
 }  // namespace
 
 Sheet::Sheet(std::istream& input, const std::string& name, const HeaderTest& is_header,
@@ -110,7 +120,10 @@ Sheet::Sheet(std::istream& input, const std::string& name, const HeaderTest& is_
       last_words = line.text;
     }
   }
-  if (!header_.empty()) return;
+  if (!header_.empty()) {
+    if (!ahead_.empty() && try_units(ahead_.front())) ahead_.pop_front();
+    return;
+  }
   if (!last_words.empty()) {
     lines_.fail(fmt::format(
         "no header names the columns that are needed: {} does not; write a line such as \"{}\"",
@@ -142,6 +155,29 @@ bool Sheet::try_header(const Line& line, const HeaderTest& is_header) {
     return true;
   }
   return false;
+}
+
+bool Sheet::try_units(const Line& line) {
+  const Words cells =
+      separator_ == ' ' ? split_words(line.text) : split_cells(line.text, separator_);
+  if (cells.size() != header_.size()) return false;
+  std::vector<std::string> joined = header_;
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    const std::string unit = without_brackets(cells[column]);
+    if (unit.empty() || unit == "-") continue;
+    if (starts_as_number(unit) || !is_unit(unit)) return false;
+    const std::string heading = without_brackets(header_[column]);
+    const Words words = split_words(heading);
+    if (words.size() < 2 || !is_unit(words.back())) {
+      joined[column] += " [" + unit + "]";
+    } else if (words.back() != unit) {
+      lines_.fail(fmt::format("the column {} is given the unit {} here; keep one of the two",
+                              in_quotes(header_[column]), in_quotes(unit)),
+                  line.number);
+    }
+  }
+  header_ = std::move(joined);
+  return true;
 }
 
 bool Sheet::next(Words& cells, std::size_t needed) {

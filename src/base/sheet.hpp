@@ -40,6 +40,8 @@ class Sheet {
 
   bool read_line(Line& line);
   bool try_header(const Line& line, const HeaderTest& is_header);
+  /// Joins a row of units to the header above it.
+  bool try_units(const Line& line);
 
   LineReader lines_;
   NumberSign number_sign_;

@@ -212,6 +212,8 @@ TEST(GrainFile, EveryFormGivesTheSameGrain) {
         "2024-03-12\nThe x y and z of bed 7\n\nx [mm] y [mm] z radius (mm)\n1 2.5 -3 2\n",
         "# id,x,y,z,radius\n# in metres\nfirst,0.001,0.0025,-3,0.002\n",
         "x,y,z,radius,Remarks\n#9,9,9,9\n0.001,0.0025,-3,0.002,\"seen, twice\"\n",
+        "id;x;y [mm];z;radius\n-;mm;mm;;[µm]\n7;1;2,5;-3;2000\n",
+        "x y z radius\n(mm) (mm) (m) (mm)\n1 2.5 -3 2\n",
         "# x y z radius\n0.001  0.0025 -3 0.002\n",
         "\"\",\"x\",\"y\",\"z\",\"radius\"\n\"1\",\"0.001\",0.0025,-3,0.002 # last\n"}) {
     const auto rows = grains_of(text);
@@ -247,6 +249,7 @@ TEST(GrainFile, WhatIsAmbiguousIsRefusedWithItsLine) {
       {"x,y,z,X\n", "repeated"},
       {"x,y,z,radius,diameter\n", "both"},
       {"x,y,z,diamter\n", "did you mean \"diameter\""},
+      {"x [mm],y,z\nm,m,m\n1,2,3\n", "a.csv:2: the column \"x [mm]\" is given the unit \"m\""},
       {"x [kg],y,z\n", "cannot have the unit"},
       {"x,y,z\n1,5,2,3\n", "a.csv:2: the row has 4 values"},
       {"x;y;z\n0.5;1;1\n1,234;1;1\n", "a.csv:3: \"1,234\""},
