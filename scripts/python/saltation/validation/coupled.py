@@ -149,7 +149,7 @@ def coupled_box(study: Study) -> None:
         study.compare(f"{name}: momentum", imbalance(grains + fluid, grains), 0)
         study.compare(f"{name}: heat", imbalance(series["heat.total"], heat), 0)
         if not settings:
-            parts = {"grains": grains, "water": fluid, "both": grains + fluid}
+            parts = {"grains": grains, name: fluid, "both": grains + fluid}
             curves = (curve(label, series["time"], 1e6 * p[:, 0]) for label, p in parts.items())
             study.plot("time, s", "momentum along x, mg m/s", *curves)
 
