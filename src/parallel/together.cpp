@@ -23,7 +23,7 @@ Error broadcast(const Ranks& ranks, int root, const std::optional<Error>& own) {
 }  // namespace
 
 void together(const Ranks& ranks, const std::function<void()>& work) {
-  const auto failure = failure_of(work, "out of host memory while writing results");
+  const auto failure = failure_of(work, "the host is out of memory");
   const auto culprit = ranks.min(failure ? ranks.rank() : ranks.size());
   if (culprit < ranks.size()) throw broadcast(ranks, static_cast<int>(culprit), failure);
 }
