@@ -7,6 +7,7 @@ import signal
 import pytest
 from pytest import approx
 from runner import BACKEND, MIXED, program
+from saltation import sweep_timeline
 from saltation.program import REPOSITORY, set_options
 from sittings import assert_one_run, wait_for
 from sweeps import FRICTION, SAMPLE, THROW, Sweep
@@ -198,6 +199,9 @@ def test_the_bench_compares_hashes_and_draws_every_step(tmp_path):
     assert sorted((event["tid"], event["args"]["step"]) for event in steps) == [
         (member, step) for member in (1, 2, 3) for step in range(30)
     ]
+    (axes,) = sweep_timeline.draw(sweep_timeline.spans_of(json.loads(trace.read_text()))).axes
+    assert [len(bars.get_paths()) for bars in axes.collections] == [30, 30, 30]
+    assert axes.get_xlim() == approx((0, max(step["ts"] + step["dur"] for step in steps) / 1e3))
 
 
 @pytest.mark.gpu
