@@ -1,13 +1,13 @@
 """The command line of scripts/draw-sweep: when each member of a sweep had a step on the device."""
 
 import argparse
-import json
 from collections import defaultdict
-from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+
+from saltation.draw_json import draw_json
 
 #: By member, the start and length of each step in milliseconds.
 Spans = dict[int, list[tuple[float, float]]]
@@ -39,21 +39,7 @@ def main() -> None:
         prog="scripts/draw-sweep",
         description="Draws what `saltation bench --sweep N --trace FILE` wrote.",
     )
-    parser.add_argument("trace", type=Path, help="that file")
-    parser.add_argument("picture", type=Path, help="the file to write, such as sweep.png")
-    options = parser.parse_args()
-    try:
-        spans = spans_of(json.loads(options.trace.read_bytes()))
-    except (OSError, ValueError) as error:
-        parser.error(f"cannot read {options.trace} as JSON: {error}")
-    except (KeyError, TypeError):
-        spans = {}
-    if not spans:
-        parser.error(f"{options.trace} has no steps of a sweep")
-    try:
-        draw(spans).savefig(options.picture, dpi=100)
-    except (OSError, ValueError) as error:
-        parser.error(f"cannot write {options.picture}: {error}")
+    draw_json(parser, "steps of a sweep", spans_of, draw, dpi=100)
 
 
 if __name__ == "__main__":
