@@ -15,7 +15,7 @@ SALTATION_HD constexpr std::uint64_t combine(std::uint64_t digest, std::uint64_t
   return scramble(digest + 0x9e3779b97f4a7c15ULL + scramble(word));
 }
 
-enum class Purpose : std::uint64_t { size, position, velocity, sample };
+enum class Purpose : std::uint64_t { size, position, velocity, sample, eddy };
 
 /// Numbers that depend on the seed, their purpose and one grain's id, and on nothing else.
 class Random {

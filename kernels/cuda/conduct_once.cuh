@@ -16,7 +16,9 @@ __device__ __forceinline__ void run_tile(const ConductOnce<Aligned>& pass, Index
   const Cell place = pass.threads.cell(thread);
   const Cell corner = owned.min + Cell{place.x * patch_columns, place.y * rows, place.z * planes};
   const Footprint<Pass> footprint(heat.block.stored, corner, owned);
-  const PatchConductor<Pass> conductor(heat, heat.faces, corner);
+  const Conduction::Rise sides[]{heat.faces[0].rise(), heat.faces[1].rise(), heat.faces[2].rise(),
+                                 heat.faces[3].rise()};
+  const PatchConductor<Pass> conductor(heat, sides, corner);
   const Index west = footprint.column_offset(corner.x - 1);
   const Index east = footprint.column_offset(corner.x + patch_columns);
   const Index south = footprint.row_offset(corner.y - 1);
@@ -40,6 +42,7 @@ __device__ __forceinline__ void run_tile(const ConductOnce<Aligned>& pass, Index
                  footprint.load_row(from, plane + north)};
   }
 
+  const float dither = heat.dither(step);
   Patch<rows> rise;
   each_in_patch<rows>([&](int row, int column) {
     rise.row[row].at[column] = patches[1].row[row].at[column] - patches[0].row[row].at[column];
@@ -48,7 +51,7 @@ __device__ __forceinline__ void run_tile(const ConductOnce<Aligned>& pass, Index
   for (int k = 0; k < planes; ++k) {
     const int z = corner.z + k;
     const Patch<rows> next = conductor.template conduct<Faces::anywhere>(
-        z, patches[k + 1], beside[k], patches[k + 2], rise);
+        z, patches[k + 1], beside[k], patches[k + 2], rise, dither);
     if (z < owned.max.z) footprint.store(pass.targets[step & 1], offsets[k + 1], next);
   }
 }

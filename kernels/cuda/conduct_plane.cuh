@@ -20,7 +20,7 @@ class PatchConductor {
 
  public:
   /// `sides` are the four faces in x and y.
-  __device__ PatchConductor(const Conduction& heat, const Conduction::Face* sides, Cell corner)
+  __device__ PatchConductor(const Conduction& heat, const Conduction::Rise* sides, Cell corner)
       : heat_(heat), sides_(sides) {
 #pragma unroll
     for (int face = 0; face < 4; ++face) {
@@ -38,37 +38,43 @@ class PatchConductor {
   }
 
   /// `rise` is that from the plane below `z`, and becomes that to the plane above. What lies beyond
-  /// a face is of no other use, so the face's value takes its place.
+  /// a face may be anything.
   template <Faces Met>
-  __device__ __forceinline__ Patch<rows> conduct(int z, Patch<rows>& centre, Surround<rows> beside,
-                                                 Patch<rows>& above, Patch<rows>& rise) const {
-    const auto cell = [&](int row, int column) -> float& {
+  __device__ __forceinline__ Patch<rows> conduct(int z, const Patch<rows>& centre,
+                                                 const Surround<rows>& beside,
+                                                 const Patch<rows>& above, Patch<rows>& rise,
+                                                 float dither) const {
+    constexpr bool anywhere = Met == Faces::anywhere;
+    const auto cell = [&](int row, int column) {
       return row < 0                   ? beside.south.at[column]
              : row == rows             ? beside.north.at[column]
              : column < 0              ? beside.west.at[row]
              : column == patch_columns ? beside.east.at[row]
                                        : centre.row[row].at[column];
     };
-    meet_sides<Met>(cell);
-    if (Met == Faces::anywhere && heat_.touches(4, z)) {
-      const Conduction::Face face = heat_.faces[opaque(4)];
-      each_in_patch<rows>([&](int row, int column) {
-        rise.row[row].at[column] = cell(row, column) - face.beyond(cell(row, column));
-      });
-    }
-    if (Met == Faces::anywhere && heat_.touches(5, z)) {
-      const Conduction::Face face = heat_.faces[opaque(5)];
+    if (anywhere && heat_.touches(4, z)) {
+      const Conduction::Rise face = heat_.faces[opaque(4)].rise();
       each_in_patch<rows>(
-          [&](int row, int column) { above.row[row].at[column] = face.beyond(cell(row, column)); });
+          [&](int row, int column) { rise.row[row].at[column] = face.to(cell(row, column)); });
     }
+    const bool at_top = anywhere && heat_.touches(5, z);
+    const unsigned touched = anywhere ? opaque(touched_) : touched_;
+    const auto meets = [&](int face, int k) {
+      return (anywhere ? may_touch(face, k) : k == rim(face)) && (touched & bit(face, k)) != 0;
+    };
     Patch<rows> next;
     each_in_patch<rows>([&](int row, int column) {
       const float here = cell(row, column);
-      const Vec3f lower{here - cell(row, column - 1), here - cell(row - 1, column),
-                        rise.row[row].at[column]};
-      const Vec3f upper{cell(row, column + 1) - here, cell(row + 1, column) - here,
-                        above.row[row].at[column] - here};
-      next.row[row].at[column] = heat_.next(here, lower, upper);
+      Vec3f lower{here - cell(row, column - 1), here - cell(row - 1, column),
+                  rise.row[row].at[column]};
+      Vec3f upper{cell(row, column + 1) - here, cell(row + 1, column) - here,
+                  above.row[row].at[column] - here};
+      if (meets(0, column)) lower.x = sides_[0].to(here);
+      if (meets(1, column)) upper.x = sides_[1].from(here);
+      if (meets(2, row)) lower.y = sides_[2].to(here);
+      if (meets(3, row)) upper.y = sides_[3].from(here);
+      if (at_top) upper.z = heat_.faces[5].rise().from(here);
+      next.row[row].at[column] = heat_.next(here, lower, upper, dither);
       rise.row[row].at[column] = upper.z;
     });
     return next;
@@ -83,28 +89,8 @@ class PatchConductor {
     return !Pass::aligned || face >= 2 || k == rim(face);
   }
 
-  template <Faces Met, class CellAt>
-  __device__ __forceinline__ void meet_sides(CellAt cell) const {
-    constexpr bool anywhere = Met == Faces::anywhere;
-    const unsigned touched = anywhere ? opaque(touched_) : touched_;
-    if (anywhere && touched == 0) return;
-#pragma unroll
-    for (int face = 0; face < 4; ++face) {
-      if (anywhere && (touched >> 8 * face & 0xff) == 0) continue;
-      const int out = face % 2 == 0 ? -1 : 1;
-      each_in_patch<rows>([&](int row, int column) {
-        const int k = face < 2 ? column : row;
-        if (!(anywhere ? may_touch(face, k) : k == rim(face)) || (touched & bit(face, k)) == 0) {
-          return;
-        }
-        float& beyond = face < 2 ? cell(row, column + out) : cell(row + out, column);
-        beyond = sides_[face].beyond(cell(row, column));
-      });
-    }
-  }
-
   const Conduction& heat_;
-  const Conduction::Face* sides_;
+  const Conduction::Rise* sides_;
   unsigned touched_ = 0;
 };
 

@@ -70,13 +70,16 @@ __device__ __forceinline__ void conduct_tile(const Pass& pass, Index tile, Step 
   const Footprint<Pass> footprint(heat.block.stored, corner, patch.z == 0 ? box : CellBox{});
 
   // Shuffled values stay in registers. The compiler would fetch a parameter anew for every cell.
-  const Conduction::Face mine = heat.faces[threadIdx.x % 4];
-  Conduction::Face sides[4];
+  const Conduction::Rise mine = heat.faces[threadIdx.x % 4].rise();
+  Conduction::Rise sides[4];
 #pragma unroll
   for (int face = 0; face < 4; ++face) {
     sides[face] = {__shfl_sync(~0U, mine.slope, face), __shfl_sync(~0U, mine.offset, face)};
   }
   const PatchConductor<Pass> conductor(heat, sides, corner);
+  float dithers[levels];
+#pragma unroll
+  for (int level = 0; level < levels; ++level) dithers[level] = heat.dither(step + level);
 
   const float* const from = heat.field[step & 1];
   float* const to = heat.field[~step & 1];
@@ -107,8 +110,8 @@ __device__ __forceinline__ void conduct_tile(const Pass& pass, Index tile, Step 
       __syncthreads();
       beside = rims[(level + 1) % levels].surround(width);
       rims[before].publish(centre[before]);
-      const Patch<rows> next =
-          conductor.template conduct<met>(z - level, centre[level], surround, above, rise[level]);
+      const Patch<rows> next = conductor.template conduct<met>(z - level, centre[level], surround,
+                                                               above, rise[level], dithers[level]);
       centre[level] = above;
       above = next;
     }

@@ -22,7 +22,7 @@ const void* cuda_entry();
 
 /// What a cooperative kernel is told besides its functors.
 struct LoopInvocation {
-  static constexpr int most_phases = 8;
+  static constexpr int most_phases = 9;
 
   struct Phase {
     Index items;

@@ -21,10 +21,13 @@ template const void* cuda_entry<Depart>();
 template const void* cuda_entry<Arrive>();
 template const void* cuda_entry<PostCells<true>>();
 template const void* cuda_entry<PostCells<false>>();
-template const void* cuda_entry<CarryHeat<float>>();
-template const void* cuda_entry<CarryHeat<Half>>();
-template const void* cuda_entry<CarryHeat<NoFluid>>();
+template const void* cuda_entry<MeterFlows<float>>();
+template const void* cuda_entry<MeterFlows<Half>>();
+template const void* cuda_entry<MeterFlowsAtEdges>();
+template const void* cuda_entry<PostFlows>();
+template const void* cuda_entry<CarryHeat<true>>();
+template const void* cuda_entry<CarryHeat<false>>();
 template const void* cuda_entry<CarryHeatAtEdges>();
-template const void* cuda_loop_entry<SALTATION_HEAT_PHASES(NoFluid)>(bool);
+template const void* cuda_loop_entry<SALTATION_CONDUCTION_PHASES>(bool);
 
 }  // namespace saltation

@@ -4,12 +4,14 @@
 #include "kernels/grid/observe.hpp"
 #include "kernels/grid/saved.hpp"
 #include "kernels/grid/survey.hpp"
+#include "kernels/grid/wall_distance.hpp"
 #include "kernels/heat/boundary.hpp"
 
 namespace saltation {
 
 template const void* cuda_entry<FindEdges>();
 template const void* cuda_entry<Survey>();
+template const void* cuda_entry<MeasureWallDistance>();
 template const void* cuda_entry<StartFlow>();
 template const void* cuda_entry<ShiftDensity>();
 template const void* cuda_entry<StartHeat>();
@@ -23,5 +25,6 @@ template const void* cuda_entry<ShelvePopulations<float>>();
 template const void* cuda_entry<ShelvePopulations<std::uint16_t>>();
 template const void* cuda_entry<ShelveField<float>>();
 template const void* cuda_entry<ShelveField<double>>();
+template const void* cuda_entry<ShelveField<std::uint32_t>>();
 
 }  // namespace saltation

@@ -1,5 +1,5 @@
+#include "kernels/coupling/lubricate.hpp"
 #include "kernels/coupling/resolved/loads.hpp"
-#include "kernels/coupling/resolved/lubricate.hpp"
 #include "kernels/cuda/collide.cuh"
 
 namespace saltation {

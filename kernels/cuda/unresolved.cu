@@ -1,6 +1,8 @@
+#include "kernels/coupling/unresolved/collide.hpp"
 #include "kernels/coupling/unresolved/mapping.hpp"
 #include "kernels/coupling/unresolved/observe.hpp"
 #include "kernels/coupling/unresolved/post.hpp"
+#include "kernels/coupling/unresolved/settle.hpp"
 #include "kernels/cuda/launcher.cuh"
 
 namespace saltation {
@@ -12,6 +14,7 @@ template const void* cuda_entry<Offer>();
 template const void* cuda_entry<Smooth>();
 template const void* cuda_entry<Immerse>();
 template const void* cuda_entry<Spread>();
+template const void* cuda_entry<SpreadRoom>();
 template const void* cuda_entry<Collect>();
 template const void* cuda_entry<Settle>();
 template const void* cuda_entry<PostPlanes>();

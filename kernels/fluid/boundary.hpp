@@ -1,7 +1,6 @@
 #pragma once
 
-#include "kernels/grid/edges.hpp"
-#include "kernels/grid/scene.hpp"
+#include "kernels/fluid/wall_layer.hpp"
 #include "kernels/measure/tally.hpp"
 
 namespace saltation {
@@ -68,12 +67,17 @@ struct Arrive {
   Tally wall_totals;
   LatestSums latest;
   Forcing forcing;
+  Turbulence turbulence;
+  const WallPacking* packing;  ///< For each stored cell; null without pores.
 
   SALTATION_HD void operator()(Index row, Step step) const {
     const Edge edge = edges.rows[row];
     if (!edge.owned) return;
     const Cell cell = scene.block.stored.cell(edge.cell);
-    const Visit visit{row, cell, scene.block.site(cell), step};
+    Visit visit{row, cell, scene.block.site(cell), step, edge.cuts};
+    if (packing != nullptr) visit.grains = packing[edge.cell];
+    if (turbulence.smagorinsky > 0 && edge.solid == 0 && edge.kept == (1U << link_count) - 1)
+      follow_wall_law(visit);
     Load load{};
     float lost = 0;
     LinkSet outlet = 0;
@@ -83,15 +87,14 @@ struct Arrive {
       if (edge.solid != 0 || cut.rule == Cut::Rule::mirrored) return;
       if (cut.rule == Cut::Rule::outlet) {
         outlet |= 1U << link;
-      } else if (cut.rule == Cut::Rule::wall) {
-        lost += reflect(visit, link, cut, has(edge.cuts, opposite(link)), load);
       } else if (cut.rule == Cut::Rule::inlet) {
         const float share = ramp(scene.rims[cut.owner].ramp, step);
         bring(visit, link, std::fma(-share, cut.value, departed(visit, link)));
       } else {
-        // A sliding face's links cancel in pairs, except where it ends at a wall or an inlet.
-        bring(visit, link, departed(visit, link) - cut.value);
-        lost += cut.value;
+        const Reflection back = reflect(visit, link, cut);
+        bring(visit, link, back.in);
+        lost += back.lost;
+        if (cut.rule == Cut::Rule::wall) bear(visit, link, cut, back, load);
       }
     });
     add(visit, load);
@@ -106,6 +109,16 @@ struct Arrive {
     Cell cell;
     Site site;
     Step step;
+    LinkSet cuts;
+    WallPacking grains{};
+    float turbulent = 0;  ///< How far the wall law holds.
+    Vec3f slip{};
+  };
+
+  struct Reflection {
+    float in;
+    float lost;  ///< Mass, which the cell gets back.
+    Vec3f velocity;
   };
 
   /// Of one cell on one wall.
@@ -130,36 +143,89 @@ struct Arrive {
     return share < 1 ? share * share * (3 - 2 * share) : 1;
   }
 
-  /// Interpolated bounce-back (Bouzidi et al. 2001), and its load (Wen et al. 2014). Returns the
-  /// mass that the interpolation loses, which the cell gets back.
-  SALTATION_HD float reflect(const Visit& visit, int link, Cut cut, bool cut_behind,
-                             Load& load) const {
-    const Pose& pose = scene.walls.pose(cut.owner, visit.step);
-    const Vec3d point =
-        scale_add(double{cut.value}, direction(link).as<double>(), centre_of(visit.cell));
-    const Vec3f velocity = velocity_at(pose, point);
+  /// As carried_along, with the cubic terms of the equilibrium. They are as large as the stress of
+  /// a flow that slips along a slanting wall.
+  SALTATION_HD static float carried_fast(int link, Vec3f velocity) {
+    const Vec3f way = direction(link).as<float>();
+    const Vec3f squares = times(velocity, velocity);
+    const float spanned = dot(times(way, way), squares);
+    const float cubic = link < axis_links
+                            ? dot(way, velocity) * (spanned - sum_of(squares))
+                            : 0.5F * dot(times(way, velocity), thrice(spanned) - squares);
+    return carried_along(link, velocity) + cubic;
+  }
+
+  /// Interpolated bounce-back (Bouzidi et al. 2001). In a bed it fades into the plain kind, since
+  /// the room of the cells then stands for the wall's place.
+  [[nodiscard]] SALTATION_HD Reflection reflect(const Visit& visit, int link, Cut cut) const {
+    const bool wall = cut.rule == Cut::Rule::wall;
+    const Vec3f velocity = scene.velocity_of(cut, visit.cell, link, visit.step);
+    const float packed = visit.grains.packed;
+    float carried = wall ? carried_along(link, velocity) : cut.value;
+    if (edges.normals != nullptr) {
+      const Vec3f normal = edges.normals[edges.at(visit.row, link)];
+      const float free =
+          packed == 0 ? 0 : packed * (1 - sheared_share(velocity, turbulence, visit.site.index));
+      const float sliding = wall ? carried_along(link, across_normal(velocity, normal)) : carried;
+      carried = std::fma(
+          visit.grains.voids, std::fma(-free, sliding, carried),
+          visit.turbulent == 0 ? 0 : carried_fast(link, across_normal(visit.slip, normal)));
+    }
     const float out = departed(visit, link);
-    const float carried = carried_along(link, velocity);
     const float plain = out - carried;
+    const float at = std::fma(packed, 0.5F - cut.length(), cut.length());
     // The step's body force is left out of the interpolation, or it would stir a fluid at rest.
     const float pushed = 0.5F * carried_along(link, forcing.at(visit.site.index, visit.step));
     float in = plain;
-    if (cut.value > 0.5F) {
-      in = std::fma(1 - 0.5F / cut.value, departed(visit, opposite(link)) - plain + pushed, plain);
-    } else if (!cut_behind) {
-      in = std::fma(1 - 2 * cut.value, arrived(visit, opposite(link)) - out + pushed, plain);
+    if (cut.length() > 0.5F) {
+      in = std::fma(1 - 0.5F / at, departed(visit, opposite(link)) - plain + pushed, plain);
+    } else if (at < 0.5F && !has(visit.cuts, opposite(link))) {
+      in = std::fma(1 - 2 * at, arrived(visit, opposite(link)) - out + pushed, plain);
     }
-    bring(visit, link, in);
+    // Under a flow that slips, mass that came back at rest would be a drag.
+    // A sliding face's links cancel in pairs, except where it ends at a wall or an inlet.
+    return {in, wall ? (1 - visit.turbulent) * (plain - in) : out - in, velocity};
+  }
 
+  SALTATION_HD void follow_wall_law(Visit& visit) const {
+    visit.turbulent = turbulence.onset(turbulence.wall_at(visit.site.index));
+    if (visit.turbulent == 0) return;
+    Populations leaving;
+    SALTATION_UNROLL_FULLY
+    for (int link = 0; link < link_count; ++link) leaving.along[link] = departed(visit, link);
+    leaving.along[Populations::rest] = arrived(visit, Populations::rest);
+    const Moments moments(leaving);
+    const float voids = visit.grains.voids;
+    const Vec3f flow = scale_add(-0.5F, forcing.at(visit.site.index, visit.step), moments.momentum);
+    const WallLayer layer(scene, edges, visit.row, visit.cell,
+                          (flow - visit.grains.sliding) / voids, visit.step);
+    if (!layer.flows()) return;
+    // At so low a viscosity a collision all but reverses the stress, which rings from step to step.
+    float& rise = turbulence.rises[visit.site.index];
+    rise += (1.0F / 16) *
+            ((1 - visit.grains.packed) *
+                 layer.rise((6 / voids) * stress_of(moments, inverse_root(voids) * flow)) -
+             rise);
+    // A wall never drives the flow.
+    const float slip = lesser(layer.law(turbulence, visit.site.index).slip(), layer.speed);
+    visit.slip = (visit.turbulent * voids * slip) * layer.heading;
+  }
+
+  /// Adds a link's load (Wen et al. 2014).
+  SALTATION_HD void bear(const Visit& visit, int link, Cut cut, const Reflection& back,
+                         Load& load) const {
     if (cut.owner != load.wall) {
       add(visit, load);
       load = {cut.owner};
     }
-    const Vec3f force = scale_add(out + in, direction(link).as<float>(), -carried * velocity);
+    const Vec3d point =
+        scale_add(double{cut.value}, direction(link).as<double>(), centre_of(visit.cell));
+    const Vec3f force = scale_add(departed(visit, link) + back.in, direction(link).as<float>(),
+                                  -carried_along(link, back.velocity) * back.velocity);
     load.force += force;
-    load.torque += cross((point - pose.torque_about).as<float>(), force);
-    load.work -= dot(force, velocity);
-    return plain - in;
+    load.torque +=
+        cross((point - scene.walls.pose(cut.owner, visit.step).torque_about).as<float>(), force);
+    load.work -= dot(force, back.velocity);
   }
 
   SALTATION_HD void add(const Visit& visit, const Load& load) const {
@@ -198,7 +264,12 @@ struct Arrive {
     });
   }
 
+  /// Where an inlet meets a wall the pressure has no bound, so those cells hardly count.
   SALTATION_HD void measure_openings(const Visit& visit, LinkSet cuts) const {
+    float weight = 1;
+    each_link(cuts & axis_set, [&](int link) {
+      if (edges.cuts[edges.at(visit.row, link)].holds()) weight = 0x1p-10F;
+    });
     each_link(cuts, [&](int link) {
       const Cut cut = edges.cuts[edges.at(visit.row, link)];
       if (!cut.opens()) return;
@@ -208,8 +279,9 @@ struct Arrive {
       if (link >= axis_links) return;
       float density = 0;
       for (int any = 0; any < Populations::count; ++any) density += arrived(visit, any);
-      latest.rims.add(first + RimSums::density, visit.row, density);
-      latest.rims.add(first + RimSums::cells, visit.row, 1.0F);
+      const float share = cut.rule == Cut::Rule::inlet ? weight : 1;
+      latest.rims.add(first + RimSums::density, visit.row, share * density);
+      latest.rims.add(first + RimSums::cells, visit.row, share);
     });
   }
 };

@@ -5,16 +5,17 @@
 
 namespace saltation {
 
-/// Raises the viscosity over the last cells before an outlet, so that eddies do not reach it.
+/// Damps stretching over the last cells before an outlet, so that eddies do not reach it. A
+/// developed flow only shears, and loses no pressure there.
 struct Sponge {
   CellBox clear;
   float lag_per_cell;
   int thickness;
 
-  [[nodiscard]] SALTATION_HD Surroundings around(Cell cell, Vec3f force) const {
+  [[nodiscard]] SALTATION_HD Surroundings around(Cell cell, std::size_t index, Vec3f force) const {
     const Cell past = highest(clear.min - cell, cell - clear.max + Cell{1, 1, 1});
     const int depth = greater(past.x, greater(past.y, past.z));
-    return {force, lag_per_cell * static_cast<float>(depth), depth == thickness};
+    return {index, force, lag_per_cell * static_cast<float>(depth), depth == thickness};
   }
 };
 
@@ -78,7 +79,8 @@ struct Collide {
     Moments before(f);
     Relaxation own = relaxation;
     Surroundings around{};
-    if constexpr (Kind != Model::bare) around = sponge.around(cell, flow.forcing.at(index, step));
+    if constexpr (Kind != Model::bare)
+      around = sponge.around(cell, index, flow.forcing.at(index, step));
     if constexpr (!std::is_same_v<Covers, NoCovers>) {
       if (solid >= covered) covers.act(before, own, around.force, index, solid != covered, step);
       solid = Kind == Model::bare ? 0 : solid & (covered - 1);

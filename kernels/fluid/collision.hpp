@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/fluid/moments.hpp"
+#include "kernels/fluid/turbulence.hpp"
 
 namespace saltation {
 
@@ -10,20 +10,22 @@ enum class Model { bare, regularized, two_rates, porous };
 
 /// What a cell's collision depends on besides its populations.
 struct Surroundings {
+  std::size_t index;
   Vec3f force;
-  float least_lag;  ///< Of a sponge.
+  float least_lag;  ///< Of a sponge, which acts on normal stresses alone.
   bool at_outlet;   ///< There only the regularized collision is stable.
   float thinning;   ///< In pores: one over the root of the fluid's part of the cell.
   float source;     ///< In pores: of density.
+  float open = 1;   ///< In pores: the share of the mixing length that is left.
 };
 
 /// Collision of an incompressible fluid (He and Luo 1997) with the forcing of Guo et al. (2002).
 /// A lag is a relaxation time less one half: three times the viscosity.
 struct Relaxation {
   float lag;
-  float kept;         ///< The share of a stress that outlasts a collision at that lag.
-  float smagorinsky;  ///< 18 times the square of the constant.
-  float magic;        ///< The product of the even and the odd lag; 0 to make them equal (BGK).
+  float kept;   ///< The share of a stress that outlasts a collision at that lag.
+  float magic;  ///< The product of the even and the odd lag; 0 to make them equal (BGK).
+  Turbulence turbulence;
 
   SALTATION_HD static float kept_at(float lag) { return (lag - 0.5F) / (lag + 0.5F); }
 
@@ -32,7 +34,7 @@ struct Relaxation {
                                               const Surroundings& around) const {
     const Vec3f a = first_axes(u);
     const Vec3f b = second_axes(u);
-    Tensor stress{times_add(-u, u, before.flux.normal), times_add(-a, b, before.flux.shear)};
+    Tensor stress = stress_of(before, u);
     if constexpr (Kind == Model::bare) {
       return Moments::regular(before.density, u, u,
                               {kept * without_trace(stress.normal), kept * stress.shear});
@@ -41,11 +43,17 @@ struct Relaxation {
     const Tensor work{times(force, u),
                       0.5F * times_add(first_axes(force), b, times(second_axes(force), a))};
     stress = {stress.normal + work.normal, stress.shear + work.shear};
-    const float own_lag = greater(eddy_lag(stress), around.least_lag);
-    const float keep = kept_at(own_lag);
+    const float own_lag =
+        turbulence.smagorinsky == 0
+            ? lag
+            : std::fma(3.0F, turbulence.at(around.index, stress, u, lag, around.open).viscosity,
+                       lag);
+    // The other collisions need all stresses damped where they meet an outlet.
+    const bool exposed = Kind == Model::two_rates && around.at_outlet;
+    const float keep = kept_at(exposed ? greater(own_lag, around.least_lag) : own_lag);
     const bool regularized = Kind != Model::two_rates || around.at_outlet;
     if (regularized) stress.normal = without_trace(stress.normal);
-    stress = {scale_add(keep, stress.normal, work.normal),
+    stress = {scale_add(kept_at(greater(own_lag, around.least_lag)), stress.normal, work.normal),
               scale_add(keep, stress.shear, work.shear)};
     if constexpr (Kind == Model::porous) {
       stress.normal += thrice((1.0F / 9) * around.source);
@@ -68,15 +76,6 @@ struct Relaxation {
   /// Dropping the trace is a bulk viscosity, which damps sound and nothing else.
   SALTATION_HD static Vec3f without_trace(Vec3f normal) {
     return normal - thrice((1.0F / 3) * sum_of(normal));
-  }
-
-  /// Smagorinsky's viscosity in closed form (Hou et al. 1996).
-  [[nodiscard]] SALTATION_HD float eddy_lag(const Tensor& stress) const {
-    if (smagorinsky == 0) return lag;
-    const float size = std::sqrt(
-        2 * std::fma(2.0F, dot(stress.shear, stress.shear), dot(stress.normal, stress.normal)));
-    const float time = lag + 0.5F;
-    return std::fma(0.5F, std::sqrt(std::fma(smagorinsky, size, time * time)) - time, lag);
   }
 };
 

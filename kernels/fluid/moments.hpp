@@ -9,6 +9,8 @@ struct Tensor {
   Vec3f normal, shear;
 };
 
+SALTATION_HD Tensor operator*(float s, const Tensor& t) { return {s * t.normal, s * t.shear}; }
+
 /// The first and the second axis of each plane, and the one across it.
 SALTATION_HD Vec3f first_axes(Vec3f v) { return {v.x, v.x, v.y}; }
 SALTATION_HD Vec3f second_axes(Vec3f v) { return {v.y, v.z, v.z}; }

@@ -20,22 +20,41 @@ struct Cut {
   Rule rule;
   std::uint8_t aside;
 
+  /// Whether the fluid may not pass or slip.
+  [[nodiscard]] SALTATION_HD bool holds() const {
+    return rule == Rule::wall || rule == Rule::bounce;
+  }
+  /// Of the link, up to what holds the fluid.
+  [[nodiscard]] SALTATION_HD float length() const { return rule == Rule::wall ? value : 0.5F; }
   /// Whether it leads into or out of the domain.
   [[nodiscard]] SALTATION_HD bool opens() const {
     return rule == Rule::inlet || rule == Rule::outlet || rule == Rule::repeat;
   }
 };
 
-/// A cell's set of cut links has a second bit for each slanting one that ends on something at rest.
-SALTATION_HD constexpr LinkSet resting(int link) { return 1U << (link - axis_links + link_count); }
+/// A cell's set of cut links has a second bit for each slanting one that holds the fluid, and one
+/// more if any wall is less than a link away.
+SALTATION_HD constexpr LinkSet holding(int link) { return 1U << (link - axis_links + link_count); }
+inline constexpr LinkSet near_wall = 1U << 30;
 
-/// How heat is conducted over an axis link that is cut.
+/// The greatest Fourier number that eddies and grains may give a cell, for stability.
+inline constexpr float most_mixing = 1.0F / 14;
+
+/// How heat is conducted over an axis link of an edge cell.
 struct Bridge {
   enum class To : std::uint8_t { nothing, neighbour, wall, rim };
 
-  float conductance;
+  float near, far;   ///< The lengths of medium at its two ends, if it is cut.
+  float resistance;  ///< Of all else on it.
+  float aperture;
   std::int16_t owner;  ///< The number of the wall or the rim; -1 for a neighbour in the medium.
   To to;
+  bool moves;  ///< Whether a moving wall cuts it.
+
+  /// Of a link that is cut, with the medium's conductivity towards a wall at each end.
+  [[nodiscard]] SALTATION_HD float conductance(float here, float there) const {
+    return aperture / ((near / here + far / there) + resistance);
+  }
 };
 
 /// A cell that is, or may soon be, at a wall or a face of the domain.
@@ -46,6 +65,7 @@ struct alignas(16) Edge {
   std::uint8_t solid;
   bool restless;  ///< A moving wall is near.
   bool owned;
+  bool near;  ///< Whether any wall is less than a link away.
 };
 
 /// The list of edge cells, in no order. Its arrays have a row of `capacity` items for each link.
@@ -54,6 +74,8 @@ struct Edges {
   Cut* cuts;          ///< Null without a fluid.
   float* departures;  ///< Likewise.
   Bridge* bridges;    ///< Null without heat.
+  Vec3f* normals;     ///< Of what holds the fluid; null without turbulence or pores.
+  float* rooms;       ///< The shares of a Room; null without pores.
   Index capacity;
 
   [[nodiscard]] SALTATION_HD std::size_t at(Index row, int link) const {

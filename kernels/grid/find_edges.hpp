@@ -6,13 +6,52 @@
 
 namespace saltation {
 
+/// What is within `reach` of a cell, on this side of a periodic face or the other.
+struct Vicinity {
+  static constexpr double longest_link = 1.42;
+
+  bool face = false, wall = false;  ///< Less than a link away.
+  bool motion = false;
+
+  SALTATION_HD Vicinity(const Scene& scene, Cell cell, int solid, double reach, Step step) {
+    const Block& block = scene.block;
+    const auto look_from = [&](Cell image) {
+      scene.walls.each_near(test_point(image), reach, step, [&](Index facet, double distance) {
+        // All that is behind a plane is near it.
+        if (distance <= -reach) return;
+        motion = motion || scene.substances[scene.walls.facets[facet].wall + 1].moves;
+        wall = wall || std::abs(distance) < longest_link;
+      });
+    };
+    look_from(cell);
+    for (int link = 0; link < link_count; ++link) {
+      const Cell next = cell + direction(link);
+      if (block.in_domain(next)) continue;
+      const Cell partner = block.wrapped(next);
+      face = face || !block.in_domain(partner);
+      if (!block.in_domain(partner) || scene.walls.count == 0 ||
+          !first_to_image(link, partner - next))
+        continue;
+      look_from(cell + (partner - next));
+      wall = wall || scene.solid_at(partner, step) != solid;
+    }
+  }
+
+ private:
+  /// Of the links into one periodic image, only the one straight into it need be looked along.
+  SALTATION_HD static bool first_to_image(int link, Cell shift) {
+    const Cell offset = direction(link);
+    return (offset.x == 0 || shift.x != 0) && (offset.y == 0 || shift.y != 0) &&
+           (offset.z == 0 || shift.z != 0);
+  }
+};
+
 /// Marks the solid cells, and lists those that a face or a wall cuts off from a neighbour, or that
 /// a moving wall will before it has gone `skin`.
 struct FindEdges {
   static constexpr auto name = "grid.find_edges";
-  static constexpr double longest_link = 1.42;
   static constexpr double skin = 1.5;
-  static constexpr double reach = longest_link + skin;
+  static constexpr double reach = Vicinity::longest_link + skin;
 
   Scene scene;
   Raster cells;
@@ -34,44 +73,12 @@ struct FindEdges {
 
   SALTATION_HD void visit(Cell stored, Step step) const {
     const Block& block = scene.block;
-    const Cell cell = block.wrapped(stored);
-    const int solid = mark(stored, step);
-
-    bool edge = false;
-    bool restless = false;
-    const auto look_from = [&](Cell image) {
-      scene.walls.each_near(test_point(image), reach, step, [&](Index facet, double distance) {
-        // All that is behind a plane is near it.
-        if (distance <= -reach) return;
-        restless = restless || scene.substances[scene.walls.facets[facet].wall + 1].moves;
-        edge = edge || std::abs(distance) < longest_link;
-      });
-    };
-    look_from(cell);
-    for (int link = 0; link < link_count; ++link) {
-      const Cell next = cell + direction(link);
-      if (block.in_domain(next)) continue;
-      const Cell partner = block.wrapped(next);
-      edge = edge || !block.in_domain(partner);
-      if (!block.in_domain(partner) || scene.walls.count == 0 ||
-          !first_to_image(link, partner - next))
-        continue;
-      look_from(cell + (partner - next));
-      edge = edge || scene.solid_at(partner, step) != solid;
-    }
-    if (!edge && !restless) return;
+    const Vicinity near(scene, block.wrapped(stored), mark(stored, step), reach, step);
+    if (!near.face && !near.wall && !near.motion) return;
     const Index row = claim(count);
     if (row >= edges.capacity) return;
-    edges.rows[row] = {block.stored.index(stored),        0, 0, 0, restless,
+    edges.rows[row] = {block.stored.index(stored),        0, 0, 0, near.motion,
                        block.owned.box().contains(stored)};
-  }
-
- private:
-  /// Of the links into one periodic image, only the one straight into it need be looked along.
-  SALTATION_HD static bool first_to_image(int link, Cell shift) {
-    const Cell offset = direction(link);
-    return (offset.x == 0 || shift.x != 0) && (offset.y == 0 || shift.y != 0) &&
-           (offset.z == 0 || shift.z != 0);
   }
 };
 

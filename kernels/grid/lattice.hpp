@@ -12,6 +12,8 @@ inline constexpr int axis_links = 6;
 /// A bit for each link.
 using LinkSet = std::uint32_t;
 
+inline constexpr LinkSet axis_set = (1U << axis_links) - 1;
+
 SALTATION_HD constexpr bool has(LinkSet links, int link) { return (links >> link & 1) != 0; }
 SALTATION_HD constexpr int opposite(int link) { return link ^ 1; }
 /// The face of the domain that an axis link points at, or the link that points at a face.
@@ -24,6 +26,12 @@ SALTATION_HD constexpr Cell direction(int link) {
     return link % 2 == 0 ? forward : -forward;
   };
   return {part(0b001111001, 0), part(0b110001010, 0b000010000), part(0b010100100, 0b101000000)};
+}
+
+/// The two axis links that add up to a slanting one.
+SALTATION_HD constexpr int first_part(int link) { return (link < 14 ? 0 : 2) + link % 2; }
+SALTATION_HD constexpr int second_part(int link) {
+  return (link < 10 ? 2 : 4) + (link + (link - axis_links) / 2) % 2;
 }
 
 /// `link_count` if there is none.

@@ -3,6 +3,7 @@
 #include "kernels/core/random.hpp"
 #include "kernels/grid/overlay.hpp"
 #include "kernels/grid/scene.hpp"
+#include "kernels/heat/mixing.hpp"
 #include "kernels/heat/warmth.hpp"
 #include "kernels/measure/tally.hpp"
 
@@ -56,7 +57,17 @@ struct Fields {
 struct MeasureCells {
   static constexpr auto name = "output.measure_cells";
   static constexpr Index cells_per_item = 16;
-  enum Sum { cells, density, energy, momentum, capacity = momentum + 3, heat, heat_rest, sums };
+  enum Sum {
+    cells,
+    density,
+    energy,
+    momentum,
+    capacity = momentum + 3,
+    heat,
+    heat_rest,
+    surplus,
+    sums
+  };
 
   Fields fields;
   Tally tally;
@@ -73,8 +84,8 @@ struct MeasureCells {
     for (Index k = 0; k < cells_per_item; ++k) {
       const std::size_t index = std::size_t{item / 32} * 32 * cells_per_item + 32 * k + item % 32;
       if (index >= owned.count()) break;
-      const CellReading cell = fields.read(owned.cell(static_cast<Index>(index)), step);
-      const Substance& substance = fields.substances[cell.solid];
+      const Cell place = owned.cell(static_cast<Index>(index));
+      const CellReading cell = fields.read(place, step);
       if (fields.has_fluid() && cell.solid == 0) {
         add(cells, 1);
         add(density, cell.density);
@@ -83,16 +94,41 @@ struct MeasureCells {
         for (int axis = 0; axis < 3; ++axis) add(momentum + axis, cell.velocity[axis]);
         most = greater(most, dot(cell.velocity, cell.velocity));
       }
-      if (!fields.has_heat() || substance.heat != Substance::Heat::conducts) continue;
-      const double content =
-          cell.warmth * (cell.solid == 0 ? 1.0 + cell.density : substance.capacity);
-      add(capacity, substance.capacity);
-      add(heat, static_cast<float>(content));
-      add(heat_rest, static_cast<float>(content - static_cast<float>(content)));
+      if (!fields.has_heat()) continue;
+      const Content content = content_of(fields.flow.block.stored.index(place), cell, step);
+      add(capacity, content.capacity);
+      add(surplus, content.surplus);
+      add(heat, static_cast<float>(content.heat));
+      add(heat_rest, static_cast<float>(content.heat - static_cast<float>(content.heat)));
     }
     SALTATION_UNROLL_FULLY
     for (int sum = 0; sum < sums; ++sum) tally.add(sum, item, held[sum]);
     atomic_max(fastest, bits_as<std::uint32_t>(most));
+  }
+
+ private:
+  struct Content {
+    double heat;
+    float capacity;
+    float surplus;  ///< The fluid that the cell counts, less that which the lattice gives it.
+  };
+
+  [[nodiscard]] SALTATION_HD Content content_of(Index index, const CellReading& cell,
+                                                Step step) const {
+    const Warmth& warmth = fields.warmth;
+    const int holder = warmth.holder(index, static_cast<int>(cell.solid));
+    const Substance& substance = fields.substances[holder];
+    const BedHeat bed =
+        fields.overlay.heat != nullptr && cell.solid == 0 ? fields.overlay.heat[index] : BedHeat{};
+    const float volume = fields.substances[cell.solid].capacity - bed.displaced;
+    const double nominal = double{volume} + (cell.solid == 0 ? cell.density + bed.breathed : 0);
+    const float counted = warmth.held_at(index, 0);
+    const double held = counted > 0 ? counted : nominal;
+    const auto surplus =
+        static_cast<float>((holder == 0 ? held : 0) - (cell.solid == 0 ? nominal : 0));
+    if (substance.heat != Substance::Heat::conducts) return {0, 0, surplus};
+    return {warmth.at(index, step) * (held + warmth.extra_at(index)),
+            warmth.capacity(index, volume), surplus};
   }
 };
 
@@ -181,6 +217,8 @@ struct DigestCells {
     if (fields.has_heat()) {
       digest = combine(digest, bits_as<std::uint64_t>(fields.warmth.at(site.index, step)));
       digest = combine(digest, bits_as<std::uint32_t>(fields.warmth.shown[step & 1][site.index]));
+      if (fields.warmth.held != nullptr)
+        digest = combine(digest, bits_as<std::uint32_t>(fields.warmth.held[site.index]));
     }
     claim(total, digest);
   }

@@ -10,6 +10,8 @@ namespace saltation {
 // kernel.
 #define SALTATION_FLUID_PHASES(Stored, Kind) \
   Collide<Stored, Kind>, PostLinks<true>, Depart, PostLinks<false>, Arrive
-#define SALTATION_HEAT_PHASES(Stored) CarryHeatAtEdges, CarryHeat<Stored>
+#define SALTATION_HEAT_PHASES(Stored) \
+  MeterFlowsAtEdges, MeterFlows<Stored>, CarryHeatAtEdges, CarryHeat<true>
+#define SALTATION_CONDUCTION_PHASES CarryHeatAtEdges, CarryHeat<false>
 
 }  // namespace saltation

@@ -7,6 +7,6 @@ enum class FlowRule { wall, slip, inlet, outlet };
 enum class HeatRule { insulated, temperature, flux };
 
 /// How the drag on a grain follows from the solid fraction around it.
-enum class DragLaw { beetstra, gidaspow, di_felice };
+enum class DragLaw { standard, beetstra, gidaspow, di_felice };
 
 }  // namespace saltation

@@ -2,6 +2,7 @@
 
 #include "kernels/core/region.hpp"
 #include "kernels/fluid/flow.hpp"
+#include "kernels/grid/edges.hpp"
 #include "kernels/grid/rules.hpp"
 #include "kernels/walls/crossings.hpp"
 
@@ -22,6 +23,8 @@ struct Substance {
   float warmth;  ///< If it is fixed.
   /// Against the medium's heat capacity: the medium's own conductance is its Fourier number.
   float conductance, capacity;
+  float roughness;
+  bool steady;  ///< Whether its surface is always there, and in the same place.
 };
 
 /// A face of the domain or a patch of one, in lattice units.
@@ -80,11 +83,27 @@ struct Scene {
     return face;
   }
 
+  /// The profile of an inlet on a link. A slanting one crosses the face between two cells and takes
+  /// the mean of theirs, or else it crosses at the inlet's edge.
+  [[nodiscard]] SALTATION_HD float inlet_share(int inlet, Cell cell, int link) const {
+    const Rim& rim = rims[inlet];
+    Cell side = direction(link);
+    side[rim.face / 2] = 0;
+    const Cell other = block.wrapped(cell + side);
+    const bool within = block.in_domain(other) && rim_at(rim.face, test_point(other)) == inlet;
+    return static_cast<float>(
+        within ? 0.5 * (rim.profile(centre_of(cell)) + rim.profile(centre_of(other)))
+               : rim.profile(scale_add(0.5, side.as<double>(), centre_of(cell))));
+  }
+
   /// The last solid wall that holds a cell's centre, plus 1; else 0.
   [[nodiscard]] SALTATION_HD int solid_at(Cell cell, Step step) const {
+    return solid_at(test_point(cell), step);
+  }
+  [[nodiscard]] SALTATION_HD int solid_at(Vec3d point, Step step) const {
     int solid = 0;
     each_wall(step, [&](int wall, Index root, const Pose& pose) {
-      if (substances[wall + 1].solid && encloses(walls, root, pose.to_local(test_point(cell))))
+      if (substances[wall + 1].solid && encloses(walls, root, pose.to_local(point)))
         solid = wall + 1;
     });
     return solid;
@@ -102,6 +121,44 @@ struct Scene {
       const Segment link{from, pose.to_local(goal) - from, end, 1e-7};
       link.cross_wall(walls, root, [&](double t) { visit(wall, t); });
     });
+  }
+
+  /// Its direction is zero if there is none within `reach`.
+  [[nodiscard]] SALTATION_HD Clearance nearest_wall(Vec3d point, double reach, Step step,
+                                                    bool only_steady = false) const {
+    Clearance nearest{{}, reach};
+    each_wall(step, [&](int wall, Index root, const Pose& pose) {
+      if (only_steady && !substances[wall + 1].steady) return;
+      const Vec3d local = pose.to_local(point);
+      walls.descend(root, local, nearest.distance, [&](Index index) {
+        const TreeNode& node = walls.nodes[index];
+        Clearance found{};
+        if (node.facet != no_index &&
+            walls.facets[node.facet].near(local, nearest.distance, found) &&
+            std::abs(found.distance) < nearest.distance)
+          nearest = {pose.turned(found.direction), std::abs(found.distance)};
+        return node.near(local, nearest.distance);
+      });
+    });
+    return nearest;
+  }
+
+  /// Of the wall that a link meets after `at` of its length.
+  [[nodiscard]] SALTATION_HD Vec3d normal_at(Vec3d start, Cell offset, double at, Step step) const {
+    const Vec3d before = scale_add(0.99 * at, offset.as<double>(), start);
+    Vec3d normal = nearest_wall(before, 0.02, step).direction;
+    // A link may meet a wall after it has come back through a face.
+    if (normal == Vec3d{}) normal = nearest_wall(start, 1.5, step).direction;
+    return normal == Vec3d{} ? -normalized(offset.as<double>()) : normal;
+  }
+
+  /// Of what holds the fluid on a link.
+  [[nodiscard]] SALTATION_HD Vec3f velocity_of(Cut cut, Cell cell, int link, Step step) const {
+    if (cut.rule == Cut::Rule::bounce)
+      return rims[cut.owner].flow == FlowRule::wall ? rims[cut.owner].velocity : Vec3f{};
+    if (!substances[cut.owner + 1].moves) return {};
+    return velocity_at(walls.pose(cut.owner, step),
+                       scale_add(double{cut.value}, direction(link).as<double>(), centre_of(cell)));
   }
 
  private:

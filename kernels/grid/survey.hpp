@@ -1,7 +1,8 @@
 #pragma once
 
-#include "kernels/grid/edges.hpp"
-#include "kernels/grid/scene.hpp"
+#include "kernels/grid/bridges.hpp"
+#include "kernels/grid/find_edges.hpp"
+#include "kernels/grid/room.hpp"
 
 namespace saltation {
 
@@ -15,37 +16,59 @@ struct Survey {
   LinkSet* cuts;
   Edges edges;
   bool only_restless;
-  bool staircase;  ///< Whether the fluid meets all walls half way, as it must between grains.
+  float* extra_capacity;    ///< For each stored cell; null unless a solid conducts.
+  float most_conductivity;  ///< Of the medium.
+  bool turbulent;
 
   SALTATION_HD void operator()(Index row, Step step) const {
     Edge edge = edges.rows[row];
     if (only_restless && !edge.restless) return;
     const Cell cell = scene.block.wrapped(scene.block.stored.cell(edge.cell));
     edge.solid = static_cast<std::uint8_t>(scene.solid_at(cell, step));
+    edge.near = Vicinity(scene, cell, edge.solid, Vicinity::longest_link, step).wall;
     edge.cuts = edge.kept = 0;
+    const BridgeBuilder builder{scene, cell, edge.solid, edges.cuts != nullptr, step};
+    const bool conducts =
+        edges.bridges != nullptr && scene.substances[edge.solid].heat == Substance::Heat::conducts;
     Openings openings;
-    LinkSet still = 0;
+    LinkSet marks = edge.near ? near_wall : 0;
     for (int link = 0; link < link_count; ++link) {
       const Path path = follow(cell, link, edge.solid, step);
-      if (path.nearest.wall < 0 && path.faces == 0) continue;
+      if (conducts && link < axis_links)
+        edges.bridges[edges.at(row, link)] = bridge(builder, link, path);
+      if (!path.is_cut()) continue;
       edge.cuts |= 1U << link;
-      if (edges.bridges != nullptr && link < axis_links) {
-        edges.bridges[edges.at(row, link)] = bridge(cell, link, path, edge.solid, step);
-      }
       if (edges.cuts == nullptr) continue;
-      Cut cut = edge.solid != 0 ? Cut{0, 0, path.faces != 0 ? Cut::Rule::repeat : Cut::Rule::wall}
-                                : cut_on(cell, link, path, openings);
-      if (staircase) cut = straightened(row, link, cut, edge.cuts);
+      const Cut cut = edge.solid != 0
+                          ? Cut{0, 0, path.faces != 0 ? Cut::Rule::repeat : Cut::Rule::wall}
+                          : cut_on(cell, link, path, openings);
       edges.cuts[edges.at(row, link)] = cut;
-      if (link >= axis_links && is_still(cut)) still |= resting(link);
       if (link < axis_links && !cut.opens()) openings.passable[link / 2] = 0;
       const bool looks_back =
           cut.rule == Cut::Rule::repeat || (cut.rule == Cut::Rule::wall && cut.value > 0.5F);
       edge.kept |= (edge.solid == 0 ? 1U << link : 0) | (looks_back ? 1U << opposite(link) : 0);
+      if (edge.solid == 0 && edges.normals != nullptr && cut.holds())
+        edges.normals[edges.at(row, link)] = normal(cell, link, cut, path, step);
+    }
+    if (edges.cuts != nullptr && edge.solid == 0) {
+      if (openings.inlets != 0) fit_inlets(row, cell, edge.cuts, step);
+      each_link(edge.cuts & ~axis_set, [&](int link) {
+        if (edges.cuts[edges.at(row, link)].holds()) marks |= holding(link);
+      });
+      if (turbulent && (marks & ~near_wall) != 0) edge.kept = (1U << link_count) - 1;
     }
     edges.rows[row] = edge;
     if (fills != nullptr) fills[edge.cell] = edge.solid;
-    if (cuts != nullptr) cuts[edge.cell] = edge.cuts | still;
+    if (cuts != nullptr) cuts[edge.cell] = edge.cuts | marks;
+    if (extra_capacity != nullptr) {
+      extra_capacity[edge.cell] =
+          conducts && edge.near ? builder.extra_capacity(edges, row, edge.cuts, most_conductivity)
+                                : 0;
+    }
+    if (edges.rooms != nullptr && edge.near && edge.solid == 0) {
+      const Room room(scene.block, edges, row, cell);
+      for (int k = 0; k < Room::cells; ++k) edges.rooms[edges.at(row, k)] = room.shares[k];
+    }
   }
 
  private:
@@ -55,6 +78,7 @@ struct Survey {
   struct Hit {
     int wall = -1;
     double at = 2;
+    bool beyond = false;  ///< Whether the link has by then come back through a face.
   };
 
   struct Path {
@@ -63,6 +87,8 @@ struct Survey {
     LinkSet faces = 0;  ///< Those that it would leave the domain by.
     Hit nearest{};
     Hit barrier{};  ///< The nearest that does not conduct.
+
+    [[nodiscard]] SALTATION_HD bool is_cut() const { return nearest.wall >= 0 || faces != 0; }
   };
 
   /// The faces straight ahead of which the cell has an inlet, and the one outlet that it obeys.
@@ -72,27 +98,46 @@ struct Survey {
     Vec3f passable{1, 1, 1};  ///< 0 along an axis that is blocked on either side.
   };
 
-  [[nodiscard]] SALTATION_HD bool is_still(Cut cut) const {
-    return cut.rule == Cut::Rule::wall ? !scene.substances[cut.owner + 1].moves
-                                       : cut.rule == Cut::Rule::bounce && cut.value == 0;
+  [[nodiscard]] SALTATION_HD Vec3f normal(Cell cell, int link, Cut cut, const Path& path,
+                                          Step step) const {
+    if (cut.rule == Cut::Rule::bounce) return direction(scene.rims[cut.owner].face).as<float>();
+    if (path.nearest.beyond && path.faces == 0) {
+      const Cell image = path.partner - direction(link);
+      return scene.normal_at(test_point(image), direction(link), path.nearest.at, step).as<float>();
+    }
+    return scene.normal_at(test_point(cell), direction(link), path.nearest.at, step).as<float>();
   }
 
-  /// Where an inlet meets a still wall, the straight link brings what the slanting one would, so
-  /// that the fluid can slide from the start.
-  [[nodiscard]] SALTATION_HD Cut straightened(Index row, int link, Cut cut,
-                                              LinkSet cut_so_far) const {
-    if (link < axis_links || cut.rule != Cut::Rule::inlet) return cut;
-    Cell ahead{};
-    const int axis = scene.rims[cut.owner].face / 2;
-    ahead[axis] = direction(link)[axis];
-    const int side = link_along(direction(link) - ahead);
-    if (!has(cut_so_far, side) || !is_still(edges.cuts[edges.at(row, side)])) return cut;
-    edges.cuts[edges.at(row, link_along(ahead))].value += cut.value;
-    return {0, 0, Cut::Rule::bounce};
+  /// Where an inlet meets a wall, the straight link brings what the slanting one would, or the
+  /// fluid would be blown off the wall. It also brings the flow of the area between the cell and
+  /// the wall, or leaves out that of the area which the wall covers.
+  SALTATION_HD void fit_inlets(Index row, Cell cell, LinkSet all, Step step) const {
+    each_link(all & ~axis_set, [&](int link) {
+      Cut& cut = edges.cuts[edges.at(row, link)];
+      if (cut.rule != Cut::Rule::inlet) return;
+      const Rim& rim = scene.rims[cut.owner];
+      const int ahead = facing(rim.face);
+      const int side = link_along(direction(link) - direction(ahead));
+      if (!has(all, side) || !edges.cuts[edges.at(row, side)].holds()) return;
+      const Cut wall = edges.cuts[edges.at(row, side)];
+      float& straight = edges.cuts[edges.at(row, ahead)].value;
+      if (wall.rule == Cut::Rule::wall &&
+          scene.rim_at(rim.face, test_point(cell + direction(side))) == cut.owner) {
+        const auto facing_it = static_cast<float>(
+            scene.normal_at(test_point(cell), direction(side), wall.value, step)[side / 2]);
+        straight += 3 * facing_it * facing_it * (wall.value - 0.5F) *
+                    static_cast<float>(rim.profile(centre_of(cell))) *
+                    carried_along(ahead, rim.velocity);
+      }
+      straight += cut.value;
+      cut = {0, cut.owner, Cut::Rule::bounce};
+      if (edges.normals != nullptr)
+        edges.normals[edges.at(row, link)] = edges.normals[edges.at(row, side)];
+    });
   }
 
-  SALTATION_HD void note(Path& path, int wall, double at) const {
-    if (at < path.nearest.at) path.nearest = {wall, at};
+  SALTATION_HD void note(Path& path, int wall, double at, bool beyond = false) const {
+    if (at < path.nearest.at) path.nearest = {wall, at, beyond};
     const bool conducts = scene.substances[wall + 1].heat == Substance::Heat::conducts;
     if (!conducts && at < path.barrier.at) path.barrier = {wall, at};
   }
@@ -112,7 +157,7 @@ struct Survey {
                 [&](int wall, double at) { note(path, wall, at); });
     if (straight || scene.walls.count == 0 || !mirrors(cell, path)) return path;
     scene.trace(path.partner, -path.arrives, half_way, step,
-                [&](int wall, double at) { note(path, wall, 1 - at); });
+                [&](int wall, double at) { note(path, wall, 1 - at, true); });
     const int beyond = scene.solid_at(path.partner, step);
     if (beyond != solid && path.nearest.wall < 0)
       note(path, (beyond != 0 ? beyond : solid) - 1, 0.5);
@@ -139,7 +184,7 @@ struct Survey {
                                         Openings& openings) const {
     const bool straight_on = link < axis_links && path.nearest.wall < 0;
     Cut found{0, 0, Cut::Rule::repeat};
-    bool walled = false;
+    int walled = -1;
     float carried = 0;
     each_link(path.faces, [&](int face) {
       if (found.rule == Cut::Rule::inlet) return;
@@ -149,12 +194,13 @@ struct Survey {
       if (straight_on && rim.flow == FlowRule::outlet && openings.outlet < 0)
         openings.outlet = face;
       if (has(openings.inlets, face)) {
-        found = {inflow(cell, link, path, owner), owner, Cut::Rule::inlet};
+        found = {scene.inlet_share(owner, cell, link) * carried_along(link, rim.velocity), owner,
+                 Cut::Rule::inlet};
       } else if (rim.flow == FlowRule::outlet && openings.outlet >= 0) {
         if (found.rule == Cut::Rule::outlet) return;
         found = {0, owner, face == openings.outlet ? Cut::Rule::outlet : Cut::Rule::repeat};
       } else if (rim.flow != FlowRule::slip || path.faces == 1U << face) {
-        walled = true;
+        walled = owner;
         // A face that drove the cell at its end into the corner would soon make it diverge.
         if (rim.flow == FlowRule::wall)
           carried += carried_along(link, times(openings.passable, rim.velocity));
@@ -162,49 +208,31 @@ struct Survey {
     });
     if (found.rule == Cut::Rule::inlet) return found;
     if (path.nearest.wall >= 0) {
-      return {staircase ? 0.5F : static_cast<float>(path.nearest.at),
-              static_cast<std::uint16_t>(path.nearest.wall), Cut::Rule::wall};
+      return {static_cast<float>(path.nearest.at), static_cast<std::uint16_t>(path.nearest.wall),
+              Cut::Rule::wall};
     }
     if (mirrors(cell, path)) {
       const Cell both = direction(link) + path.arrives;
       return {0, 0, Cut::Rule::mirrored, static_cast<std::uint8_t>(link_along(both / 2))};
     }
-    return walled ? Cut{carried, 0, Cut::Rule::bounce} : found;
+    return walled >= 0 ? Cut{carried, static_cast<std::uint16_t>(walled), Cut::Rule::bounce}
+                       : found;
   }
 
-  /// A slanting link crosses the face between two cells, and takes the mean of their speeds.
-  [[nodiscard]] SALTATION_HD float inflow(Cell cell, int link, const Path& path, int owner) const {
-    const Rim& rim = scene.rims[owner];
-    const Cell other =
-        scene.rim_at(rim.face, test_point(path.partner)) == owner ? path.partner : cell;
-    const double share = 0.5 * (rim.profile(centre_of(cell)) + rim.profile(centre_of(other)));
-    return static_cast<float>(share) * carried_along(link, rim.velocity);
-  }
-
-  [[nodiscard]] SALTATION_HD Bridge bridge(Cell cell, int link, const Path& path, int solid,
-                                           Step step) const {
-    const auto bridge_to = [](Bridge::To to, int owner, float conductance) {
-      return Bridge{conductance, static_cast<std::int16_t>(owner), to};
-    };
-    const float own = scene.substances[solid].conductance;
-    const auto [wall, at] = path.barrier;
-    if (wall >= 0 && scene.substances[wall + 1].heat == Substance::Heat::fixed) {
-      return bridge_to(Bridge::To::wall, wall, own / static_cast<float>(greater(at, 0.01)));
-    }
-    if (path.faces != 0 && at > 1 - half_way) {
-      const int rim = scene.rim_at(facing(link), test_point(cell));
-      return bridge_to(Bridge::To::rim, rim,
-                       scene.rims[rim].heat == HeatRule::temperature ? 2 * own : 0);
-    }
-    if (path.faces != 0) return {};
-    const int beyond = scene.solid_at(path.partner, step);
-    const Substance& other = scene.substances[beyond];
-    if (wall >= 0) return bridge_to(Bridge::To::nothing, beyond - 1, 0);
-    if (other.heat == Substance::Heat::fixed)
-      return bridge_to(Bridge::To::wall, beyond - 1, 2 * own);
-    const float sum = own + other.conductance;
-    return bridge_to(Bridge::To::neighbour, beyond - 1,
-                     sum > 0 ? 2 * (own * other.conductance) / sum : 0);
+  [[nodiscard]] SALTATION_HD Bridge bridge(const BridgeBuilder& builder, int link,
+                                           const Path& path) const {
+    if (!path.is_cut()) return builder.open(link);
+    const int wall = path.barrier.wall;
+    const double at = path.barrier.at;
+    if (wall >= 0 && scene.substances[wall + 1].heat == Substance::Heat::fixed)
+      return builder.to_wall(link, at, wall);
+    if (path.faces != 0 && at > 1 - half_way)
+      return builder.to_rim(link, scene.rim_at(facing(link), test_point(builder.cell)));
+    if (path.faces != 0 || wall >= 0) return {};
+    const int beyond = scene.solid_at(path.partner, builder.step);
+    return scene.substances[beyond].heat == Substance::Heat::fixed
+               ? builder.to_wall(link, 0.5, beyond - 1)
+               : builder.to_neighbour(link, path.partner, beyond);
   }
 };
 

@@ -1,98 +1,165 @@
 #pragma once
 
+#include "kernels/fluid/boundary.hpp"
 #include "kernels/heat/transport.hpp"
 
 namespace saltation {
 
 /// The heat that a bridge to a wall or a rim brings to a cell in a step.
-SALTATION_HD float heat_from(const Scene& scene, Bridge bridge, float own) {
+SALTATION_HD float heat_from(const Scene& scene, const Bridge& bridge, float conductance,
+                             float own) {
   if (bridge.to == Bridge::To::wall)
-    return bridge.conductance * (scene.substances[bridge.owner + 1].warmth - own);
+    return conductance * (scene.substances[bridge.owner + 1].warmth - own);
   const Rim& rim = scene.rims[bridge.owner];
-  return std::fma(bridge.conductance, rim.warmth - own, rim.flux);
+  return std::fma(conductance, rim.warmth - own, rim.flux);
 }
 
-/// A step of the cells that have cut links.
+/// Of a bridge to a neighbour. Beside a moving wall no cell can be given capacity to be stable.
+SALTATION_HD float conductance_between(const Scene& scene, const Bridge& bridge, int solid,
+                                       float here, float there) {
+  const float conductance = bridge.conductance(here, there);
+  const float least =
+      lesser(scene.substances[solid].capacity, scene.substances[bridge.owner + 1].capacity);
+  return bridge.moves ? lesser(conductance, 0.1F * least) : conductance;
+}
+
+/// A step of the cells that are near a wall or a face.
 struct CarryHeatAtEdges {
   static constexpr auto name = "heat.carry_edges";
 
   HeatBalance balance;
   Scene scene;
   Edges edges;
+  PopulationField populations;
   LatestSums latest;
 
   SALTATION_HD void operator()(Index row, Step step) const {
     const Edge edge = edges.rows[row];
-    if (!edge.owned || edge.cuts == 0) return;
-    const HeatBalance::Stencil at = balance.stencil(scene.block.stored.cell(edge.cell), step);
+    if (!edge.owned || balance.cuts[edge.cell] == 0) return;
+    const Cell cell = scene.block.stored.cell(edge.cell);
     const Substance& substance = scene.substances[edge.solid];
-    if (substance.heat == Substance::Heat::insulates && substance.moves)
-      return follow_medium(row, edge, at);
+    const HeatBalance::Stencil at = balance.stencil(cell, step);
     if (substance.heat != Substance::Heat::conducts) return balance.hold(at, substance);
+    if (passed(edge.cell)) return begin_anew(at);
 
-    const auto own = static_cast<float>(balance.warmth.exact[edge.cell]);
-    float gain = 0;
-    float capacity = substance.capacity;
+    Visit visit{row, edge, at, static_cast<float>(balance.warmth.exact[edge.cell])};
     for (int link = 0; link < axis_links; ++link) {
-      const Bridge bridge = has(edge.cuts, link)
-                                ? edges.bridges[edges.at(row, link)]
-                                : Bridge{substance.conductance, 0, Bridge::To::neighbour};
-      if (bridge.to == Bridge::To::neighbour) {
-        gain = std::fma(bridge.conductance, balance.rise(at, link), gain);
-      } else if (bridge.to != Bridge::To::nothing) {
-        // Taken at the end of the step, since a wall may be very close.
-        gain += heat_from(scene, bridge, own);
-        capacity += bridge.conductance;
-      }
+      const bool inside = scene.block.in_domain(scene.block.wrapped(cell + direction(link)));
+      inside&& passed(at.beside(link)) ? trade(visit, link) : over_face(visit, link);
     }
-    if (edges.cuts != nullptr && edge.solid == 0) {
-      float density = balance.population<AnyStorage>(at, Populations::rest, step);
-      for (int link = 0; link < link_count; ++link) {
-        const float in = balance.population<AnyStorage>(at, link, step + 1);
-        gain += brought(row, edge.cuts, at, link, in, own);
-        density += in;
-      }
-      capacity += density;
-    }
-    balance.finish(at, gain, capacity);
+    for (int link = 0; link < link_count && flows() && edge.solid == 0; ++link)
+      has(edge.cuts, link) ? over_cut(visit, link) : over_corner(visit, link);
+    const float capacity = flows() ? balance.capacity_after(at, visit.budget) : substance.capacity;
+    balance.finish(at, visit.budget.heat,
+                   capacity + balance.warmth.extra_at(edge.cell) + visit.implicit);
   }
 
  private:
-  /// What the flow over one link adds to the cell's heat, beyond mass at its own temperature.
-  [[nodiscard]] SALTATION_HD float brought(Index row, LinkSet cuts, const HeatBalance::Stencil& at,
-                                           int link, float in, float own) const {
-    if (!has(cuts, link)) {
-      const float leaving = balance.population<AnyStorage>(at, link, at.step) - in;
-      return leaving * (own - balance.carried(at, link, cuts, leaving));
+  struct Visit {
+    Index row;
+    Edge edge;
+    HeatBalance::Stencil at;
+    float own;
+    HeatBalance::Budget budget{};
+    float implicit =
+        0;  ///< What is conducted at the end of the step, since a wall may be very close.
+
+    SALTATION_HD void lose(float mass, float warmth) {
+      budget.heat = std::fma(mass, own - warmth, budget.heat);
+      budget.mass -= mass;
     }
-    const Cut cut = edges.cuts[edges.at(row, link)];
-    const float leaving = edges.departures[edges.at(row, link)] - in;
-    if (cut.rule == Cut::Rule::wall || cut.rule == Cut::Rule::bounce) return 0;
-    if (cut.rule == Cut::Rule::mirrored) {
-      return cut.aside < axis_links
-                 ? leaving * (own - balance.carried(at, cut.aside, cuts, leaving))
-                 : 0;
-    }
-    const Rim& rim = scene.rims[cut.owner];
-    const bool blows =
-        rim.flow == FlowRule::inlet && carried_along(facing(rim.face), rim.velocity) < 0;
-    const float warmth = blows ? rim.warmth : own;
-    if (latest.wanted(at.step))
-      latest.rims.add(cut.owner * RimSums::sums + RimSums::heat, row, -leaving * warmth);
-    return leaving * (own - warmth);
+  };
+
+  [[nodiscard]] SALTATION_HD bool flows() const { return balance.faces.data != nullptr; }
+  [[nodiscard]] SALTATION_HD bool passed(std::size_t index) const {
+    return flows() && balance.faces(FaceFlows::conductivity, index) == FaceFlows::passed;
+  }
+  [[nodiscard]] SALTATION_HD float to_walls(std::size_t index, float length) const {
+    if (length == 0) return 1;
+    return flows() ? balance.faces(FaceFlows::to_walls, index) : scene.substances[0].conductance;
   }
 
-  /// A cell just inside a moving insulator takes the temperature that it is to have once uncovered.
-  SALTATION_HD void follow_medium(Index row, const Edge& edge,
-                                  const HeatBalance::Stencil& at) const {
-    float rises = 0;
-    float count = 0;
-    each_link(edge.cuts & ((1U << axis_links) - 1), [&](int link) {
-      if (edges.bridges[edges.at(row, link)].owner >= 0) return;
-      rises += balance.rise(at, link);
-      ++count;
-    });
-    balance.set(at, balance.shown(at, edge.cell) + rises / greater(count, 1.0F));
+  SALTATION_HD void over_face(Visit& visit, int link) const {
+    const HeatBalance::Stencil& at = visit.at;
+    const Bridge bridge = edges.bridges[edges.at(visit.row, link)];
+    float& heat = visit.budget.heat;
+    if (!has(visit.edge.cuts, link)) {
+      const float conductivity =
+          flows() ? balance.conductivity(at, link) : scene.substances[visit.edge.solid].conductance;
+      heat = std::fma(bridge.aperture * conductivity, balance.rise(at, link), heat);
+      if (flows()) balance.carry(at, link, visit.edge.cuts, visit.own, visit.budget);
+    } else if (bridge.to == Bridge::To::neighbour) {
+      heat = std::fma(
+          conductance_between(scene, bridge, visit.edge.solid, to_walls(at.own(), bridge.near),
+                              to_walls(at.beside(link), bridge.far)),
+          balance.rise(at, link), heat);
+    } else if (bridge.to != Bridge::To::nothing) {
+      const float conductance = bridge.conductance(to_walls(at.own(), bridge.near), 1);
+      heat += heat_from(scene, bridge, conductance, visit.own);
+      visit.implicit += conductance;
+    }
+  }
+
+  /// With a neighbour that a wall has just passed.
+  SALTATION_HD void trade(Visit& visit, int link) const {
+    const std::size_t other = visit.at.beside(link);
+    const float coming = balance.faces(FaceFlows::out + opposite(link), other);
+    visit.lose(-coming, coming > 0 ? balance.faces(FaceFlows::handed, other)
+                                   : balance.shown(visit.at, visit.at.own()));
+  }
+
+  SALTATION_HD void begin_anew(const HeatBalance::Stencil& at) const {
+    float mass = 0;
+    float heat = 0;
+    for (int link = 0; link < axis_links; ++link) {
+      const float taken = -balance.faces(FaceFlows::out + link, at.own());
+      if (taken <= 0 || passed(at.beside(link))) continue;
+      mass += taken;
+      heat = std::fma(taken, balance.shown(at, at.beside(link)), heat);
+    }
+    balance.warmth.held[at.own()] = mass;
+    balance.set(at, mass > 0 ? heat / mass : balance.shown(at, at.own()));
+  }
+
+  [[nodiscard]] SALTATION_HD float population(const Visit& visit, int link, int later) const {
+    return populations.get(populations.slot(visit.at.near, link, visit.at.step + later));
+  }
+
+  /// Through a gap that only a slanting link passes.
+  SALTATION_HD void over_corner(Visit& visit, int link) const {
+    if (link < axis_links) return;
+    const auto [first, second] = Detours(balance.cuts, visit.at.near, link);
+    if (!first && !second)
+      upwind(visit, link, population(visit, link, 0) - population(visit, link, 1));
+  }
+
+  SALTATION_HD void upwind(Visit& visit, int link, float leaving) const {
+    const std::size_t other = visit.at.beside(link);
+    if (!passed(other))
+      visit.lose(leaving, balance.shown(visit.at, leaving > 0 ? visit.at.own() : other));
+  }
+
+  SALTATION_HD void over_cut(Visit& visit, int link) const {
+    const Cut cut = edges.cuts[edges.at(visit.row, link)];
+    if (cut.holds()) return;
+    float leaving = edges.departures[edges.at(visit.row, link)] - population(visit, link, 1);
+    if (cut.rule == Cut::Rule::mirrored) {
+      if (cut.aside < axis_links && has(visit.edge.cuts, cut.aside))
+        upwind(visit, cut.aside, leaving);
+      return;
+    }
+    const Rim& rim = scene.rims[cut.owner];
+    const Index index = visit.edge.cell;
+    if (link < axis_links && cut.rule == Cut::Rule::outlet) {
+      const float nominal = balance.faces(FaceFlows::capacity, index);
+      leaving += FlowMeter::levelling * (balance.warmth.held_at(index, nominal) - nominal);
+    }
+    const bool blows =
+        rim.flow == FlowRule::inlet && carried_along(facing(rim.face), rim.velocity) < 0;
+    const float warmth = blows ? rim.warmth : visit.own;
+    if (latest.wanted(visit.at.step))
+      latest.rims.add(cut.owner * RimSums::sums + RimSums::heat, visit.row, -leaving * warmth);
+    visit.lose(leaving, warmth);
   }
 };
 
@@ -103,6 +170,8 @@ struct MeasureConduction {
   Scene scene;
   Warmth warmth;
   Edges edges;
+  PopulationField populations;
+  Mixing mixing;
   Tally flows;
 
   SALTATION_HD void operator()(Index row, Step step) const {
@@ -110,16 +179,23 @@ struct MeasureConduction {
     if (!edge.owned || scene.substances[edge.solid].heat != Substance::Heat::conducts) return;
     const Site site = scene.block.site(scene.block.stored.cell(edge.cell));
     const float* shown = warmth.shown[step & 1];
-    each_link(edge.cuts & ((1U << axis_links) - 1), [&](int link) {
+    const float conductivity =
+        mixing.varies() && edge.solid == 0
+            ? mixing.towards_walls(scene, edges, row, Moments(populations.arriving(site, step)),
+                                   step)
+            : mixing.molecular;
+    each_link(edge.cuts & axis_set, [&](int link) {
       const Bridge bridge = edges.bridges[edges.at(row, link)];
       if (bridge.to == Bridge::To::nothing) return;
       if (bridge.to != Bridge::To::neighbour) {
         const int first = bridge.to == Bridge::To::rim ? static_cast<int>(scene.walls.count) : 0;
         flows.add(first + bridge.owner, row,
-                  heat_from(scene, bridge, static_cast<float>(warmth.at(edge.cell, step))));
+                  heat_from(scene, bridge, bridge.conductance(conductivity, 1),
+                            static_cast<float>(warmth.at(edge.cell, step))));
       } else if (bridge.owner >= 0 && bridge.owner + 1 != edge.solid) {
         flows.add(bridge.owner, row,
-                  bridge.conductance * (shown[site.beside(direction(link))] - shown[edge.cell]));
+                  conductance_between(scene, bridge, edge.solid, conductivity, 1) *
+                      (shown[site.beside(direction(link))] - shown[edge.cell]));
       }
     });
   }

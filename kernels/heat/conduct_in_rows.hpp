@@ -9,56 +9,73 @@
 
 namespace saltation {
 
-/// Takes `count` cells of a row, from `start` on, through one step.
-inline void conduct_row(const Conduction& heat, Cell start, int count, Step step) {
+/// Takes `count` cells of a row, from `start` on, through one step. With `Inner`, the row lies
+/// along no face.
+template <bool Inner>
+void conduct_row(const Conduction& heat, Cell start, int count, Step step, float dither) {
   const Site site = heat.block.site(start);
   const float* const from = heat.field[step & 1];
   const float* const centre = from + site.index;
   float* const to = heat.field[~step & 1] + site.index;
 
-  // A neighbouring row passes through a face that changes no bit, so one loop serves all rows.
+  // A neighbour is a face of slope -1 whose offset is its value, so one loop serves any faces. A
+  // mask makes the choice, as a condition would keep the loop from becoming SIMD code.
   struct Side {
     const float* row;
-    Conduction::Face face;
+    std::uint32_t mask;
+    Conduction::Rise face;
 
-    float operator[](int k) const { return face.beyond(row[k]); }
+    Conduction::Rise operator[](int k) const {
+      const std::uint32_t neighbour = bits_as<std::uint32_t>(row[k]) & mask;
+      return {face.slope, bits_as<float>(neighbour | bits_as<std::uint32_t>(face.offset))};
+    }
   };
   const auto side = [&](int face, Index offset) {
-    return heat.touches(face, start[face / 2]) ? Side{centre, heat.faces[face]}
-                                               : Side{from + (site.index + offset), {1, -0.0F}};
+    return heat.touches(face, start[face / 2]) ? Side{centre, 0, heat.faces[face].rise()}
+                                               : Side{from + (site.index + offset), ~0U, {-1, 0}};
   };
   const Side south = side(2, site.down.y);
   const Side north = side(3, site.up.y);
   const Side below = side(4, site.down.z);
   const Side above = side(5, site.up.z);
-  const auto update = [&](int k, float west, float east) {
-    const Vec3f here{centre[k], centre[k], centre[k]};
-    to[k] = heat.next(centre[k], here - Vec3f{west, south[k], below[k]},
-                      Vec3f{east, north[k], above[k]} - here);
+  const auto update = [&](int k, float lower, float upper) {
+    const float here = centre[k];
+    if constexpr (Inner) {
+      to[k] = heat.next(here, {lower, here - south.row[k], here - below.row[k]},
+                        {upper, north.row[k] - here, above.row[k] - here}, dither);
+    } else {
+      to[k] = heat.next(here, {lower, south[k].to(here), below[k].to(here)},
+                        {upper, north[k].from(here), above[k].from(here)}, dither);
+    }
   };
 
   const int last = count - 1;
-  const float west = side(0, site.down.x)[0];
-  const float east = heat.touches(1, start.x + last)
-                         ? heat.faces[1].beyond(centre[last])
-                         : from[heat.block.site(start + Cell{last, 0, 0}).beside({1, 0, 0})];
-  update(0, west, last > 0 ? centre[1] : east);
+  const float west = side(0, site.down.x)[0].to(centre[0]);
+  const float east =
+      heat.touches(1, start.x + last)
+          ? heat.faces[1].rise().from(centre[last])
+          : from[heat.block.site(start + Cell{last, 0, 0}).beside({1, 0, 0})] - centre[last];
+  update(0, west, last > 0 ? centre[1] - centre[0] : east);
 #ifdef __clang__
 #pragma clang loop vectorize(assume_safety)
 #else
 #pragma GCC ivdep
 #endif
-  for (int k = 1; k < last; ++k) update(k, centre[k - 1], centre[k + 1]);
-  if (last > 0) update(last, centre[last - 1], east);
+  for (int k = 1; k < last; ++k) update(k, centre[k] - centre[k - 1], centre[k + 1] - centre[k]);
+  if (last > 0) update(last, centre[last] - centre[last - 1], east);
 }
 
 /// Takes the owned cells [first, end) through one step.
 inline void conduct_rows(const Conduction& heat, Index first, Index end, Step step) {
   const Raster& owned = heat.block.owned;
+  const float dither = heat.dither(step);
   while (first < end) {
     const Cell start = owned.cell(first);
     const Index count = lesser<Index>(end - first, owned.box().max.x - start.x);
-    conduct_row(heat, start, static_cast<int>(count), step);
+    const bool on_face = heat.touches(2, start.y) || heat.touches(3, start.y) ||
+                         heat.touches(4, start.z) || heat.touches(5, start.z);
+    (on_face ? conduct_row<false> : conduct_row<true>)(heat, start, static_cast<int>(count), step,
+                                                       dither);
     first += count;
   }
 }
@@ -80,6 +97,7 @@ inline void conduct_copy(const Conduction& heat, const CellBox& box, int steps, 
   scratch.resize(2 * std::size_t{copied.count()});
   Conduction copy = heat;
   copy.block.owned = copy.block.stored = copied;
+  copy.lead += step;
   copy.field[0] = scratch.data();
   copy.field[1] = scratch.data() + copied.count();
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "kernels/fluid/boundary.hpp"
-#include "kernels/grid/runs.hpp"
-#include "kernels/heat/warmth.hpp"
+#include "kernels/heat/face_flows.hpp"
 
 namespace saltation {
 
@@ -13,12 +11,10 @@ SALTATION_HD float limited_half_slope(float behind, float ahead) {
          lesser(0.0F, greater(smooth, greater(behind, ahead)));
 }
 
-/// Finite volumes for heat. It is conducted over the six faces of a cell, and carried over its 18
-/// links by the very mass that the fluid has just moved along them. So heat is conserved as mass
-/// is, and a uniform temperature stays uniform beside any wall.
+/// Finite volumes for heat, which is conducted and carried over the six faces of a cell.
 struct HeatBalance {
   Block block;
-  PopulationField populations;
+  FaceFlows faces;
   Warmth warmth;
   Solids solids;
   const Substance* substances;
@@ -26,54 +22,81 @@ struct HeatBalance {
   const float* gains;  ///< Null without sources.
   /// Fluxes are worked out this far into the step, so that a flow sharpens no profile.
   float lead;
-  const float* displaced;  ///< The part of each cell that is not fluid; null for none.
 
   /// A cell, `lane` past the sites.
   struct Stencil {
     Site near, far;
     int lane;
     Step step;
+
+    [[nodiscard]] SALTATION_HD std::size_t own() const { return std::size_t{near.index} + lane; }
+    [[nodiscard]] SALTATION_HD std::size_t beside(int link) const {
+      return std::size_t{near.beside(direction(link))} + lane;
+    }
+  };
+
+  /// Of a cell over a step.
+  struct Budget {
+    float heat = 0;  ///< Besides that of mass at its own temperature.
+    float mass = 0;
   };
 
   [[nodiscard]] SALTATION_HD Stencil stencil(Cell cell, Step step) const {
     return {block.site(cell), block.site<2>(cell), 0, step};
   }
 
-  [[nodiscard]] SALTATION_HD float shown(const Stencil& at, Index index) const {
-    return warmth.shown[at.step & 1][std::size_t{index} + at.lane];
+  [[nodiscard]] SALTATION_HD float shown(const Stencil& at, std::size_t index) const {
+    return warmth.shown[at.step & 1][index];
   }
 
   [[nodiscard]] SALTATION_HD float rise(const Stencil& at, int link) const {
-    return shown(at, at.near.beside(direction(link))) - shown(at, at.near.index);
+    return shown(at, at.beside(link)) - shown(at, at.own());
   }
 
-  /// The temperature of the mass that leaves along a link. Both ends get the same bits, and neither
-  /// looks through a wall.
-  [[nodiscard]] SALTATION_HD float carried(const Stencil& at, int link, LinkSet own_cuts,
-                                           float leaving) const {
-    const Index next = at.near.beside(direction(link));
-    const float behind = shown(at, at.near.beside(-direction(link)));
-    const float here = shown(at, at.near.index);
+  /// Between the two cells of a link that is not cut.
+  [[nodiscard]] SALTATION_HD float conductivity(const Stencil& at, int link) const {
+    const float here = faces(FaceFlows::conductivity, at.own());
+    const float there = faces(FaceFlows::conductivity, at.beside(link));
+    return 2 * (here * there) * reciprocal(here + there);
+  }
+
+  /// Adds the flow over a face that is not cut. Both cells get the same bits for its temperature,
+  /// and neither looks through a wall.
+  SALTATION_HD void carry(const Stencil& at, int link, LinkSet own_cuts, float own,
+                          Budget& budget) const {
+    const std::size_t next = at.beside(link);
+    const float leaving =
+        faces(FaceFlows::out + link, at.own()) - faces(FaceFlows::out + opposite(link), next);
+    const float behind = shown(at, at.beside(opposite(link)));
+    const float here = shown(at, at.own());
     const float there = shown(at, next);
-    const float beyond = shown(at, at.far.beside(direction(link)));
+    const float beyond = shown(at, std::size_t{at.far.beside(direction(link))} + at.lane);
+    const float extended = there + faces(FaceFlows::out + link, next);
     // A test of the sign, since GCC makes no SIMD code of a test of bit 0.
-    const bool blind_there = static_cast<int>(cuts[std::size_t{next} + at.lane] << (31 - link)) < 0;
-    const float upstream_here = has(own_cuts, opposite(link)) ? here : behind;
-    const float upstream_there = blind_there ? there : beyond;
+    const bool blind_there = static_cast<int>(cuts[next] << (31 - link)) < 0;
+    const float upstream_here = has(own_cuts, opposite(link))
+                                    ? here + faces(FaceFlows::out + opposite(link), at.own())
+                                    : behind;
+    const float upstream_there = blind_there ? extended : beyond;
     const float from = leaving > 0 ? here : there;
-    return from + limited_half_slope(from - (leaving > 0 ? upstream_here : upstream_there),
-                                     (leaving > 0 ? there : here) - from);
+    const float carried =
+        from + limited_half_slope(from - (leaving > 0 ? upstream_here : upstream_there),
+                                  (leaving > 0 ? there : here) - from);
+    budget.heat = std::fma(leaving, own - carried, budget.heat);
+    budget.mass -= leaving;
   }
 
-  template <class Stored>
-  [[nodiscard]] SALTATION_HD float population(const Stencil& at, int link, Step step) const {
-    return populations.get<Stored>(populations.slot(at.near, link, step, at.lane));
+  /// The capacity after the step: the lattice's, unless the cell keeps count of its own.
+  [[nodiscard]] SALTATION_HD float capacity_after(const Stencil& at, const Budget& budget) const {
+    const float nominal = faces(FaceFlows::capacity, at.own());
+    if (warmth.held == nullptr) return nominal;
+    float& held = warmth.held[at.own()];
+    return held = held > 0 ? greater(held + budget.mass, 0.05F * nominal) : nominal;
   }
 
   /// `gain` is in kelvins of a cell of the medium.
   SALTATION_HD void finish(const Stencil& at, float gain, float capacity) const {
-    const std::size_t index = std::size_t{at.near.index} + at.lane;
-    capacity -= displaced == nullptr ? 0.0F : displaced[index];
+    const std::size_t index = at.own();
     const float change = (gain + (gains == nullptr ? 0.0F : gains[index])) / capacity;
     const double after = warmth.exact[index] + change;
     warmth.exact[index] = after;
@@ -81,26 +104,23 @@ struct HeatBalance {
   }
 
   SALTATION_HD void set(const Stencil& at, float value) const {
-    warmth.exact[at.near.index] = warmth.shown[(at.step + 1) & 1][at.near.index] = value;
+    warmth.exact[at.own()] = warmth.shown[(at.step + 1) & 1][at.own()] = value;
   }
 
   /// For a cell in a wall that takes no part.
   SALTATION_HD void hold(const Stencil& at, const Substance& wall) const {
-    set(at, wall.heat == Substance::Heat::fixed ? wall.warmth : shown(at, at.near.index));
+    set(at, wall.heat == Substance::Heat::fixed ? wall.warmth : shown(at, at.own()));
+    if (warmth.held != nullptr) warmth.held[at.own()] = 0;
   }
 };
 
-/// Stands for the storage of a fluid that is not there.
-struct NoFluid {};
-
-/// A step of the cells that have no cut link.
-template <class Stored>
+/// A step of the cells that are not near a wall or a face.
+template <bool Flows>
 struct CarryHeat {
   static constexpr auto name = "heat.carry";
-  static constexpr int min_blocks = 4;
+  static constexpr int min_blocks = 8;
 
   HeatBalance balance;
-  float fourier;
 
   SALTATION_HD void operator()(Index item, Step step) const {
     update(balance.block.owned.cell(item), step);
@@ -108,51 +128,42 @@ struct CarryHeat {
 
   SALTATION_HD void update(Cell cell, Step step) const {
     const HeatBalance::Stencil at = balance.stencil(cell, step);
-    if (balance.cuts[at.near.index] != 0) return;
-    const int solid = balance.solids.at(at.near.index);
-    if (solid == 0) return in_medium(at);
-    const Substance& wall = balance.substances[solid];
-    if (wall.heat != Substance::Heat::conducts) return balance.hold(at, wall);
-    balance.finish(at, wall.conductance * rises(at), wall.capacity);
+    if (balance.cuts[at.own()] != 0) return;
+    const Substance& substance = balance.substances[balance.solids.at(at.near.index)];
+    substance.heat == Substance::Heat::conducts ? conduct(at, substance)
+                                                : balance.hold(at, substance);
   }
 
-  SALTATION_HD void in_medium(const HeatBalance::Stencil& at) const {
-    float gain = fourier * rises(at);
-    float density = 0;
-    if constexpr (!std::is_same_v<Stored, NoFluid>) {
-      const auto own =
-          static_cast<float>(balance.warmth.exact[std::size_t{at.near.index} + at.lane]);
-      density = balance.population<Stored>(at, Populations::rest, at.step);
-      SALTATION_UNROLL_FULLY
-      for (int link = 0; link < link_count; ++link) {
-        const float in = balance.population<Stored>(at, link, at.step + 1);
-        const float leaving = balance.population<Stored>(at, link, at.step) - in;
-        gain = std::fma(leaving, own - balance.carried(at, link, 0, leaving), gain);
-        density += in;
-      }
-    }
-    balance.finish(at, gain, 1 + density);
-  }
-
- private:
-  [[nodiscard]] SALTATION_HD float rises(const HeatBalance::Stencil& at) const {
-    float sum = 0;
+  SALTATION_HD void conduct(const HeatBalance::Stencil& at, const Substance& substance) const {
+    HeatBalance::Budget budget;
+    const auto own = static_cast<float>(balance.warmth.exact[at.own()]);
     SALTATION_UNROLL_FULLY
-    for (int link = 0; link < axis_links; ++link) sum += balance.rise(at, link);
-    return sum;
+    for (int link = 0; link < axis_links; ++link) {
+      budget.heat = std::fma(Flows ? balance.conductivity(at, link) : substance.conductance,
+                             balance.rise(at, link), budget.heat);
+      if constexpr (Flows) balance.carry(at, link, 0, own, budget);
+    }
+    balance.finish(at, budget.heat,
+                   Flows ? balance.capacity_after(at, budget) : substance.capacity);
   }
 };
 
-template <class Stored>
-__attribute__((flatten)) void run_items(const CarryHeat<Stored>& kernel, Index first, Index end,
+template <bool Flows>
+__attribute__((flatten)) void run_items(const CarryHeat<Flows>& kernel, Index first, Index end,
                                         Step step) {
   const HeatBalance& balance = kernel.balance;
+  const Substance medium = balance.substances[0];
   each_run(
       balance.block, first, end, 2,
-      [&](Index stored) { return balance.cuts[stored] == 0 && balance.solids.at(stored) == 0; },
+      [&](Index stored) {
+        return balance.warmth.held == nullptr && balance.cuts[stored] == 0 &&
+               balance.solids.at(stored) == 0;
+      },
       [&](Cell start, int count) {
         const HeatBalance::Stencil at = balance.stencil(start, step);
-        side_by_side(count, [&](int lane) { kernel.in_medium({at.near, at.far, lane, step}); });
+        CarryHeat<Flows> bare = kernel;
+        bare.balance.warmth.held = nullptr;
+        side_by_side(count, [&](int lane) { bare.conduct({at.near, at.far, lane, step}, medium); });
       },
       [&](Cell cell) { kernel.update(cell, step); });
 }

@@ -11,6 +11,35 @@ struct Warmth {
   /// FP32 drops the small gains of a slow approach to a steady state, so each cell keeps its own in
   /// FP64. Null for pure conduction, where `shown` is all there is.
   double* exact;
+  /// Where walls move or the fluid slips on them, the lattice's cells gain and lose fluid at the
+  /// walls. Each then keeps count of what it holds: as a heat capacity, and 0 before its first
+  /// step.
+  float* held;
+  std::uint32_t*
+      histories;       ///< Beside that: each cell's solid and cut axis links in its last step.
+  const float* extra;  ///< The capacity of layers that the cells miss; null if no solid conducts.
+
+  /// Never 0, which stands for a cell that has taken no step.
+  SALTATION_HD static std::uint32_t history(int solid, LinkSet cut) {
+    return 1U << 16 | static_cast<std::uint32_t>(solid) << 8 | (cut & axis_set);
+  }
+  SALTATION_HD static int solid_in(std::uint32_t history) {
+    return static_cast<int>(history >> 8 & 255);
+  }
+  /// The substance whose heat a cell has, which changes a step after a wall has passed it.
+  [[nodiscard]] SALTATION_HD int holder(std::size_t index, int solid) const {
+    return histories != nullptr && histories[index] != 0 ? solid_in(histories[index]) : solid;
+  }
+
+  [[nodiscard]] SALTATION_HD float held_at(std::size_t index, float nominal) const {
+    return held != nullptr && held[index] > 0 ? held[index] : nominal;
+  }
+  [[nodiscard]] SALTATION_HD float extra_at(std::size_t index) const {
+    return extra == nullptr ? 0 : extra[index];
+  }
+  [[nodiscard]] SALTATION_HD float capacity(std::size_t index, float nominal) const {
+    return held_at(index, nominal) + extra_at(index);
+  }
 
   [[nodiscard]] SALTATION_HD double at(Index index, Step step) const {
     return exact != nullptr ? exact[index] : shown[step & 1][index];

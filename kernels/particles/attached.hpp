@@ -33,6 +33,16 @@ struct alignas(16) CouplingMemory {
   float spare = 0;
 };
 
+/// The same for the unresolved coupling, from one meeting to the next.
+struct alignas(16) FlowMemory {
+  Vec3f load;  ///< Without lubrication.
+  std::uint32_t met;
+  Vec3f slip;      ///< That which the added mass has taken on.
+  Vec3f velocity;  ///< As it would be by now, had no contact acted.
+  Vec3f eddy;      ///< In standard deviations.
+  Vec3f spare{};
+};
+
 struct Birth {
   static constexpr Step unknown = -1;
 
@@ -56,6 +66,7 @@ struct Attached {
   Index hashed = 0;  ///< The words, from the first, that the next step depends on.
   Column<OutsideLoad> load;
   Column<CouplingMemory> memory;
+  Column<FlowMemory> flow;
   Column<GrainWarmth> warmth;
   Column<Birth> birth;
   Column<float> travelled;  ///< Where Motion holds the position's fraction in its place.

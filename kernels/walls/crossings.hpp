@@ -80,17 +80,61 @@ struct Segment {
   }
 };
 
-/// Whether a point, in the wall's own frame, is behind a plane or inside a closed wall.
+/// Whether the ray from `point` along x passes through a triangle. Two triangles find the same of
+/// the edge that they share, so a ray through an edge or a corner counts once.
+SALTATION_HD bool lies_ahead(const Facet& triangle, Vec3d point) {
+  const auto passes = [&](Vec3d from, Vec3d to) {
+    if ((from.z > point.z) == (to.z > point.z)) return false;
+    const Vec3d low = from.z < to.z ? from : to;
+    const Vec3d high = from.z < to.z ? to : from;
+    return (point.y - low.y) * (high.z - low.z) < (high.y - low.y) * (point.z - low.z);
+  };
+  const Vec3d a = triangle.a;
+  const Vec3d b = triangle.b;
+  const Vec3d c = triangle.c;
+  if ((passes(a, b) != passes(b, c)) == passes(c, a)) return false;
+  if (point.x < lesser(a.x, lesser(b.x, c.x))) return true;
+  const Vec3d normal = cross(b - a, c - a);
+  return dot(a - point, normal) * normal.x > 0;
+}
+
+/// Whether a point is inside the closed surface whose tree begins at `root`.
+SALTATION_HD bool shell_holds(const Walls& walls, Index root, Vec3d point) {
+  bool inside = false;
+  const Segment way_out{point, {1, 0, 0}, walls.nodes[root].max.x - point.x + 1, 0};
+  for (Index at = root; at < walls.nodes[root].after;) {
+    const TreeNode& node = walls.nodes[at];
+    const bool meets = point.x <= node.max.x && point.y >= node.min.y && point.y <= node.max.y &&
+                       point.z >= node.min.z && point.z <= node.max.z;
+    at = meets ? at + 1 : node.after;
+    if (!meets || node.facet == no_index) continue;
+    const Facet& facet = walls.facets[node.facet];
+    if (facet.kind == Facet::Kind::triangle) {
+      inside = inside != lies_ahead(facet, point);
+    } else {
+      way_out.cross_facet(facet, [&](double /*t*/) { inside = !inside; });
+    }
+  }
+  return inside;
+}
+
+/// Whether a point, in the wall's own frame, is behind a plane or inside a closed wall. A wall may
+/// have facets inside it, so a crossing need not change the answer.
 SALTATION_HD bool encloses(const Walls& walls, Index root, Vec3d point) {
   const TreeNode& whole = walls.nodes[root];
-  if (!(lowest(highest(point, whole.min), whole.max) == point)) return false;
   if (whole.facet != no_index && walls.facets[whole.facet].kind == Facet::Kind::plane) {
     return dot(point - walls.facets[whole.facet].a, walls.facets[whole.facet].b) < 0;
   }
-  bool inside = false;
-  const Segment way_out{point, {1, 0, 0}, whole.max.x - point.x + 1, 0};
-  way_out.cross_wall(walls, root, [&](double /*t*/) { inside = !inside; });
-  return inside;
+  for (Index at = root; at < whole.after;) {
+    const TreeNode& node = walls.nodes[at];
+    const Enclosure enclosure = lowest(highest(point, node.min), node.max) == point
+                                    ? walls.enclosures[at]
+                                    : Enclosure::nothing;
+    const bool closed = enclosure == Enclosure::body || enclosure == Enclosure::cavity;
+    if (closed && shell_holds(walls, at, point)) return enclosure == Enclosure::body;
+    at = enclosure == Enclosure::several ? at + 1 : node.after;
+  }
+  return false;
 }
 
 }  // namespace saltation

@@ -61,12 +61,17 @@ struct TreeNode {
   }
 };
 
+/// What the facets below a node enclose. Of a wall's bodies and cavities, the first that holds a
+/// point says whether the wall does.
+enum class Enclosure : std::uint8_t { several, body, cavity, nothing };
+
 struct Walls {
   const Facet* facets;
   const TreeNode* nodes;  ///< One tree for each wall, one after another.
   const Pose* poses;      ///< A ring with a row for each step.
   Index count;
-  bool travelling;  ///< Whether any wall's window is not the domain.
+  bool travelling;              ///< Whether any wall's window is not the domain.
+  const Enclosure* enclosures;  ///< For each node. Those below a body or a cavity mean nothing.
 
   [[nodiscard]] SALTATION_HD const Pose& pose(Index wall, Step step) const {
     return poses[ring_row(step) * count + wall];

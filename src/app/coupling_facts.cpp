@@ -1,6 +1,7 @@
 #include "app/coupling_facts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
@@ -14,6 +15,18 @@ namespace {
 /// The collision relaxes the trace of the stress in one step.
 double bulk_viscosity(const Grid& grid) {
   return grid.fluid->density * grid.cell * grid.cell / (9 * grid.coupling->fluid_step);
+}
+
+std::vector<std::string> forces_of(const Coupling& coupling) {
+  std::vector<std::string> names{"drag"};
+  for (const auto& [acts, name] : {std::pair{coupling.added_mass, "added mass"},
+                                   {coupling.lift, "lift"},
+                                   {coupling.torque, "torque"},
+                                   {coupling.lubrication, "lubrication"},
+                                   {coupling.dispersion, "dispersion"}}) {
+    if (acts) names.emplace_back(name);
+  }
+  return names;
 }
 
 void say(const std::string& text) { inform("           " + text); }
@@ -31,9 +44,9 @@ void add_coupling_facts(const Case& setup, nlohmann::ordered_json& facts) {
                                    {"fluid_step", coupling.fluid_step},
                                    {"substeps", coupling.substeps},
                                    {"interval", coupling.interval}};
+  if (!coupling.resolved) own["forces"] = forces_of(coupling);
   if (grid.porous()) {
     own["smoothing"] = std::max(coupling.smoothing, grid.cell / 2);
-    own["viscosity_floor"] = viscosity_floor(grid);
     own["bulk_viscosity"] = bulk_viscosity(grid);
   }
   if (const auto speeds = minimum_fluidization(setup)) {
@@ -60,15 +73,12 @@ void print_coupling_facts(const Case& setup) {
     say(fmt::format("grains and fluid meet every {} fluid steps", coupling.interval));
   }
   if (grid.porous()) {
-    const double floor = viscosity_floor(grid);
     say(fmt::format("grains are spread over {:.3g} m, as a standard deviation",
                     std::max(coupling.smoothing, grid.cell / 2)));
-    say(fmt::format("viscosity floors: eddy {:.3g} Pa s, {}; bulk {:.3g} Pa s", floor,
-                    floor > grid.fluid->viscosity
-                        ? fmt::format("{:.3g} times the fluid's", floor / grid.fluid->viscosity)
-                        : "below the fluid's",
-                    bulk_viscosity(grid)));
+    say(fmt::format("a bulk viscosity of {:.3g} Pa s damps sound", bulk_viscosity(grid)));
+    if (grid.fluid->smagorinsky > 0) say("the turbulence model is on");
   }
+  if (!coupling.resolved) say(fmt::format("grains feel {}", fmt::join(forces_of(coupling), ", ")));
   if (const auto speeds = minimum_fluidization(setup); speeds && setup.particles() > 1) {
     say(
         fmt::format("minimum fluidization at {:.3g} m/s by the drag law and {:.3g} m/s by Ergun, "

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <variant>
+
 #include "app/fit.hpp"
 #include "app/pace.hpp"
 #include "app/recorder.hpp"
+#include "app/speed_watch.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "case/streams.hpp"
@@ -49,16 +52,21 @@ void announce_resume(const RunPlan& plan, Step step) {
                    plan.folder().string()));
 }
 
+using Ending = std::variant<RunStatus, Outrun>;
+
 /// Takes at least one batch, so that a run gets somewhere however soon it is asked to stop.
-RunStatus step_to_end(const RunPlan& plan, Simulation& simulation, Recorder& recorder, Pace& pace,
-                      const Sitting& sitting) {
+Ending step_to_end(const RunPlan& plan, Simulation& simulation, Recorder& recorder, Pace& pace,
+                   const Sitting& sitting) {
   const Case& setup = plan.setup();
   const Checkpoints& checkpoints = setup.output.checkpoints;
+  const SpeedWatch watch(setup);
   Progress progress(simulation.step(), setup.steps, setup.time_step);
   while (simulation.step() < setup.steps) {
     const Step first = simulation.step();
     const Stopwatch batch;
-    simulation.advance(std::min(recorder.next_due(), first + pace.longest_batch()));
+    simulation.advance(
+        std::min({recorder.next_due(), watch.next_look(first), first + pace.longest_batch()}));
+    if (auto outrun = watch.look(simulation)) return std::move(*outrun);
     const Step step = simulation.step();
     pace.agree(step - first, batch.seconds());
     sitting.reached(step);
@@ -107,6 +115,55 @@ void conclude(const Summary& summary, const RunPlan& plan, const Pace& pace) {
                      summary.wall_seconds, speed_of(summary), folder));
 }
 
+/// Says that the run starts again, or ends it if the case cannot have the higher speed.
+RunPlan::Beginning speed_up(const RunPlan& plan, const Outrun& outrun, Recorder& recorder) {
+  try {
+    RunPlan::Beginning beginning = plan.at_speed(outrun.speed);
+    inform(fmt::format("Starting again with a fluid.speed of {:g} m/s: {}", outrun.speed,
+                       outrun.cause));
+    for (const std::string& warning : beginning.setup.warnings) {
+      if (std::ranges::count(plan.setup().warnings, warning) == 0) warn(warning);
+    }
+    return beginning;
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::bad_input) throw;
+    recorder.finish(RunStatus::unstable);
+    throw Error(ExitCode::unstable,
+                fmt::format("{}, and the run cannot start again with {:g} m/s: {}", outrun.cause,
+                            outrun.speed, error.what()));
+  }
+}
+
+/// Returns what to start again with, if the flow outran its step.
+std::optional<RunPlan::Beginning> attempt(RunPlan& plan, const Sitting& sitting) {
+  const Ranks& ranks = plan.ranks();
+  const RunOptions& options = plan.options();
+  const Case& setup = plan.setup();
+  Machine machine(ranks, sitting.device, setup.execution);
+  announce(setup, machine);
+  // A fill can still turn out to be bad input, so nothing is written before this.
+  Simulation simulation(setup, machine, plan.start());
+  if (options.resume && !plan.starts_again())
+    on_first_rank(ranks, [&] { announce_resume(plan, simulation.step()); });
+
+  Recorder recorder(plan, machine, simulation, sitting.since_start, sitting.ceilings);
+  Pace pace(ranks, sitting.since_start, options.max_wall, setup.output.checkpoints.wall_seconds);
+  Ending ending;
+  try {
+    if (!plan.resumes()) recorder.write_what_is_due();
+    ending = step_to_end(plan, simulation, recorder, pace, sitting);
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::unstable) throw;
+    if (const auto outrun = SpeedWatch(setup).explain(simulation))
+      return speed_up(plan, *outrun, recorder);
+    recorder.finish(RunStatus::unstable);
+    throw;
+  }
+  if (const auto* outrun = std::get_if<Outrun>(&ending)) return speed_up(plan, *outrun, recorder);
+  conclude(recorder.finish(std::get<RunStatus>(ending)), plan, pace);
+  return std::nullopt;
+}
+
 }  // namespace
 
 void run(const Ranks& ranks, const RunOptions& options) {
@@ -132,26 +189,7 @@ void run(const Ranks& ranks, const RunOptions& options) {
 }
 
 void carry_out(RunPlan& plan, const Sitting& sitting) {
-  const Ranks& ranks = plan.ranks();
-  const RunOptions& options = plan.options();
-  const Case& setup = plan.setup();
-  Machine machine(ranks, sitting.device, setup.execution);
-  announce(setup, machine);
-  // A fill can still turn out to be bad input, so nothing is written before this.
-  Simulation simulation(setup, machine, plan.start());
-  if (options.resume) on_first_rank(ranks, [&] { announce_resume(plan, simulation.step()); });
-
-  Recorder recorder(plan, machine, simulation, sitting.since_start, sitting.ceilings);
-  Pace pace(ranks, sitting.since_start, options.max_wall, setup.output.checkpoints.wall_seconds);
-  RunStatus status{};
-  try {
-    if (!plan.resumes()) recorder.write_what_is_due();
-    status = step_to_end(plan, simulation, recorder, pace, sitting);
-  } catch (const Error& error) {
-    if (error.code() == ExitCode::unstable) recorder.finish(RunStatus::unstable);
-    throw;
-  }
-  conclude(recorder.finish(status), plan, pace);
+  while (auto beginning = attempt(plan, sitting)) plan.start_again(std::move(*beginning));
 }
 
 }  // namespace saltation

@@ -34,7 +34,7 @@ struct Sitting {
   std::function<void(Step)> reached = [](Step) {};
 };
 
-/// The part of `run` that sets up, steps and writes.
+/// The part of `run` that sets up, steps and writes. It may give the plan a higher `fluid.speed`.
 void carry_out(RunPlan& plan, const Sitting& sitting);
 
 }  // namespace saltation

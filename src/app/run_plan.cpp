@@ -38,6 +38,7 @@ RunPlan::RunPlan(const Ranks& ranks, const RunOptions& options, CaseFile& file)
   }
   if (resumes_) together(ranks, [&] { ledger_ = read_ledger(*checkpoint_); });
   read_case(file);
+  if (setup_.physics.settings.contains(first_guess_of_speed)) text_ = file.text();
   if (setup_.execution.schedule == ScheduleChoice::automatic)
     setup_.execution.schedule = options.schedule;
   if (!options.resume) lock_if_there();
@@ -64,6 +65,28 @@ void RunPlan::end_at(Step step) {
   ledger_.condition_met = setup_.stop_when ? setup_.stop_when->text : "";
 }
 
+RunPlan::Beginning RunPlan::at_speed(double speed) const {
+  CaseText text = text_;
+  Node& setting = text.settings.emplace_back(Node{.key = "fluid.speed"});
+  setting.set_number(speed);
+  std::optional<CaseFile> file;
+  together(ranks_, [&] { file.emplace(std::move(text)); });
+  Beginning beginning = begin(*file, {});
+  beginning.setup.physics.settings[first_guess_of_speed] =
+      setup_.physics.settings.at(first_guess_of_speed);
+  beginning.setup.execution.schedule = setup_.execution.schedule;
+  return beginning;
+}
+
+void RunPlan::start_again(Beginning beginning) {
+  setup_ = std::move(beginning.setup);
+  checkpoint_ = std::move(beginning.checkpoint);
+  resumes_ = false;
+  starts_again_ = true;
+  ledger_ = {.last_step = setup_.steps};
+  on_first_rank(ranks_, [&] { ledger_.fingerprint = fingerprint_of(setup_); });
+}
+
 Start RunPlan::start() const {
   if (resumes_) return {.resumed = checkpoint_.get(), .step = checkpoint_->step()};
   return {.inherited = checkpoint_.get()};
@@ -76,7 +99,8 @@ OutputFolder RunPlan::open_folder() {
     make_folder(folder_);
     if (!lock_) lock_.emplace(folder_);
   });
-  const bool overwrite = options_.overwrite || (options_.resume && folder_was_there_);
+  const bool overwrite =
+      options_.overwrite || starts_again_ || (options_.resume && folder_was_there_);
   OutputFolder folder =
       resumes_ ? OutputFolder::reopen(ranks_, folder_) : OutputFolder(ranks_, folder_, overwrite);
   on_first_rank(ranks_, [&] { checkpoints::rewind(folder_, step); });
@@ -93,13 +117,28 @@ void RunPlan::lock_if_there() {
 }
 
 void RunPlan::read_case(CaseFile& file) {
+  Settings kept;
+  together(ranks_, [&] { kept = resumed_settings(); });
+  if (!resumes_) {
+    Beginning beginning = begin(file, kept);
+    setup_ = std::move(beginning.setup);
+    checkpoint_ = std::move(beginning.checkpoint);
+    return;
+  }
   std::optional<Legacy> legacy;
-  if (!file.start_from().empty() && resumes_) {
+  if (!file.start_from().empty()) {
     together(ranks_, [&] { legacy = read_legacy(*checkpoint_, Handover::received); });
     if (!legacy) file.refuse_start("the run that is resumed had none; remove it");
-  } else if (!file.start_from().empty()) {
+  }
+  together(ranks_, [&] { setup_ = file.read(std::move(legacy), kept); });
+}
+
+RunPlan::Beginning RunPlan::begin(CaseFile& file, const Settings& kept) const {
+  Beginning beginning{};
+  std::optional<Legacy> legacy;
+  if (!file.start_from().empty()) {
     Predecessor start = open_start(file, &ranks_);
-    checkpoint_ = std::move(start.checkpoint);
+    beginning.checkpoint = std::move(start.checkpoint);
     legacy = std::move(start.legacy);
     together(ranks_, [&] {
       if (fs::exists(folder_) && fs::equivalent(folder_, file.start_from())) {
@@ -107,7 +146,8 @@ void RunPlan::read_case(CaseFile& file) {
       }
     });
   }
-  together(ranks_, [&] { setup_ = file.read(std::move(legacy), resumed_settings()); });
+  together(ranks_, [&] { beginning.setup = file.read(std::move(legacy), kept); });
+  return beginning;
 }
 
 /// A finished run that kept no checkpoint counts too, so that it is known for the same run.

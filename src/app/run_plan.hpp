@@ -23,18 +23,30 @@ class RunPlan {
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] bool already_finished() const { return already_finished_; }
   [[nodiscard]] bool resumes() const { return resumes_; }
+  [[nodiscard]] bool starts_again() const { return starts_again_; }
   /// As of the start; but for the fingerprint and the last step, which are this case's.
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   [[nodiscard]] Start start() const;
 
   /// Makes `step`, at which `stop_when` was met, the last of the case and of the ledger.
   void end_at(Step step);
+  /// A case that has been read, with the checkpoint that it takes its grains or its state from.
+  struct Beginning {
+    Case setup;
+    std::unique_ptr<CheckpointFile> checkpoint;
+  };
+  /// The case as if `fluid.speed` had been typed, or the Error that refuses that. Only for a run
+  /// that may raise its speed.
+  [[nodiscard]] Beginning at_speed(double speed) const;
+  /// From step 0, in place of what this run has written. Nothing may refer to the old case.
+  void start_again(Beginning beginning);
   /// Once the simulation has its state: closes the checkpoint, and readies the folder for writing.
   [[nodiscard]] OutputFolder open_folder();
 
  private:
   void lock_if_there();
   void read_case(CaseFile& file);
+  [[nodiscard]] Beginning begin(CaseFile& file, const Settings& kept) const;
   [[nodiscard]] Settings resumed_settings() const;
   void refuse_changes(const std::string& fingerprint) const;
 
@@ -43,6 +55,8 @@ class RunPlan {
   std::filesystem::path folder_;
   std::optional<FolderLock> lock_;  ///< The first rank's.
   bool folder_was_there_ = false, resumes_ = false, already_finished_ = false;
+  bool starts_again_ = false;
+  CaseText text_;  ///< If the run may start again, as the file may have changed by then.
   std::unique_ptr<CheckpointFile> checkpoint_;  ///< Its own, or that of `start_from`.
   Case setup_;
   Ledger ledger_;

@@ -103,9 +103,12 @@ StepLimit response_limit(const Case& setup) {
     const double inertia = share * material.density * diameter * diameter;
     const double reynolds = reynolds_of(fluid, (1 - solid) * fluid.speed, diameter);
     if (!group.fixed) {
-      limit.apply(inertia / (18 * fluid.viscosity * (1 - solid) *
-                             drag_of(grid.coupling->drag, solid, reynolds)),
-                  "the grains' response to drag");
+      const double added =
+          grid.coupling->added_mass ? std::max(0.5 * fluid.density / material.density, 1.0) : 1;
+      limit.apply(
+          added * inertia /
+              (18 * fluid.viscosity * (1 - solid) * drag_of(grid.coupling->drag, solid, reynolds)),
+          "the grains' response to drag");
     }
     if (!grid.heat || !group.temperature) continue;
     const double prandtl = fluid.viscosity * grid.heat->heat_capacity / grid.heat->conductivity;
@@ -115,6 +118,15 @@ StepLimit response_limit(const Case& setup) {
                 "the grains' response to heat");
   }
   return limit;
+}
+
+/// Over the fluid's.
+double greatest_bed_conductivity(const Case& setup) {
+  double ratio = 1;
+  for (const Group& group : setup.groups)
+    ratio = std::max(ratio,
+                     setup.materials[group.material].conductivity / setup.grid->heat->conductivity);
+  return bed_conductivity(static_cast<float>(packed), static_cast<float>(ratio));
 }
 
 double speed_that_gives(double gradient, DragLaw law, const Fluid& fluid, double diameter) {
@@ -147,8 +159,6 @@ Case on_grid(const Case& setup) {
       if (*step != never) *step = coupling.fluid_steps_by(*step);
     }
   }
-  Fluid& fluid = *seen.grid->fluid;
-  fluid.viscosity = std::max(fluid.viscosity, viscosity_floor(*setup.grid));
   std::erase_if(seen.output.fields, [&](const std::string& field) {
     return field != "velocity" && field != "pressure" && field != "solid_fraction" &&
            (field != "temperature" || !seen.grid->heat);
@@ -156,9 +166,13 @@ Case on_grid(const Case& setup) {
   return seen;
 }
 
-double viscosity_floor(const Grid& grid) {
-  constexpr double cell_reynolds = 250;
-  return grid.porous() ? grid.fluid->density * grid.fluid->speed * grid.cell / cell_reynolds : 0;
+bool rings(const Case& setup) {
+  const Grid& grid = *setup.grid;
+  if (!grid.porous() || std::ranges::count(grid.borders, FlowRule::outlet, &Border::flow) > 0)
+    return false;
+  const Vec3d periods = periods_of(setup.domain);
+  return (setup.gravity.x != 0 && periods.x == 0) || (setup.gravity.y != 0 && periods.y == 0) ||
+         (setup.gravity.z != 0 && periods.z == 0);
 }
 
 Smoothing smoothing_of(const Grid& grid) {
@@ -173,14 +187,15 @@ StepLimit fluid_step_limit(const Case& setup) {
   const Grid& grid = *setup.grid;
   StepLimit limit = grid_step_limit(on_grid(setup));
   if (!grid.coupling->one_way) {
-    limit.apply(grid.cell * std::sqrt(0.01 * grid.fluid->density / pressure_drop(setup)),
+    limit.apply(grid.cell * std::sqrt(0.01 * grid.fluid->density /
+                                      (pressure_drop(setup) * (rings(setup) ? 3 : 1))),
                 "a density change of 3% across the grains");
   }
   if (grid.coupling->resolved) return limit;
   if (grid.porous() && grid.heat) {
     const Heat& heat = *grid.heat;
     limit.apply((1 - packed) * grid.cell * grid.cell * heat.density * heat.heat_capacity /
-                    (16 * heat.conductivity),
+                    (16 * heat.conductivity * greatest_bed_conductivity(setup)),
                 "a Fourier number of 1/16 between packed grains");
   }
   const auto [step, reason] = response_limit(setup);

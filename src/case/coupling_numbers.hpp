@@ -14,8 +14,9 @@ namespace saltation {
 /// not coupled stays as it is.
 Case on_grid(const Case& setup);
 
-/// The dynamic viscosity below which cells that hold grains would not be stable; else 0.
-double viscosity_floor(const Grid& grid);
+/// Whether the grains' weight would set a closed vessel ringing, which its cells then damp by
+/// giving way three times as much.
+bool rings(const Case& setup);
 
 /// Mapping a grain to the cells spreads it with a variance of a quarter of a cell squared. Each
 /// pass of diffusion adds twice its `share`.

@@ -10,6 +10,9 @@ namespace saltation {
 
 /// No key of a case: it says that coarse grains are scaled to stand for the real ones.
 inline constexpr auto scaled_coarse_grains = "coarse_grain";
+/// Nor is this. It is there if the run may raise `fluid.speed`, and holds the value that it tried
+/// first.
+inline constexpr auto first_guess_of_speed = "first_guess_of_speed";
 
 /// From a tree that has been read without errors.
 Physics physics_of(const Node& root);

@@ -21,6 +21,7 @@ enum class Storage { fp32, fp16 };
 struct Fluid {
   double density, viscosity;  ///< The viscosity is dynamic.
   double speed;               ///< The greatest that is expected.
+  bool guessed;               ///< Whether that was left out, so that a faster flow starts again.
   Collision collision;
   double smagorinsky;  ///< The constant; 0 for no turbulence model.
   Storage storage;
@@ -85,12 +86,16 @@ struct Coupling {
   bool resolved;  ///< Whether a grain covers many cells, rather than a cell holding many grains.
   bool one_way;   ///< Whether the fluid feels nothing of the grains.
   bool lubrication;
-  DragLaw drag = DragLaw::beetstra;
+  bool added_mass = false, lift = false, torque = false, dispersion = false;
+  DragLaw drag = DragLaw::standard;
   double smoothing = 0;  ///< The least standard deviation with which a grain is spread over cells.
   Step substeps = 1;     ///< Of the grains, in a step of the fluid.
   Step interval = 1;     ///< Steps of the fluid from one exchange with the grains to the next.
   double fluid_step = 0;
 
+  [[nodiscard]] bool remembers_flow() const {
+    return !resolved && (added_mass || dispersion || lubrication);
+  }
   /// A step of the fluid is taken with the first of its substeps.
   [[nodiscard]] Step fluid_steps_by(Step step) const { return (step + substeps - 1) / substeps; }
 };

@@ -64,6 +64,21 @@ std::set<std::string> keep_automatic_steps(Draft& draft) {
   return automatic;
 }
 
+/// A resumed run keeps the drag law that was the default when it began.
+void keep_drag_law(Draft& draft) {
+  const auto kept = draft.resumed.find("coupling.drag");
+  const Node& coupling = draft.root["coupling"];
+  if (kept != draft.resumed.end() && coupling.kind == Node::Kind::map && !coupling["drag"].given())
+    draft.root.at("coupling").at("drag").set_word(kept->second);
+}
+
+std::vector<Node> copies_of(const std::vector<const Node*>& nodes) {
+  std::vector<Node> copies;
+  copies.reserve(nodes.size());
+  for (const Node* node : nodes) copies.push_back(*node);
+  return copies;
+}
+
 void note_physics(Draft& draft) {
   Physics& physics = draft.result.physics;
   Physics written = physics_of(draft.root);
@@ -79,10 +94,11 @@ Case read_case(Node& root, Problems& problems, std::optional<Legacy> legacy, Set
   Draft draft{.root = root, .problems = problems, .resumed = std::move(resumed)};
   draft.result.legacy = std::move(legacy);
   for (const auto read :
-       {read_name,   read_domain,    read_grid,   inherit_materials,  read_materials,
-        read_walls,  inherit_poses,  read_solids, read_heat,          read_borders,
-        read_fluid,  inherit_groups, read_groups, read_sinks,         read_contacts,
-        read_traits, read_coupling,  read_probes, check_column_names, check_output}) {
+       {read_name,   read_domain,    read_grid,     inherit_materials, read_materials,
+        read_walls,  inherit_poses,  read_solids,   read_heat,         read_borders,
+        read_fluid,  inherit_groups, read_groups,   read_sinks,        read_contacts,
+        read_traits, keep_drag_law,  read_coupling, read_probes,       check_column_names,
+        check_output}) {
     read(draft);
   }
   problems.throw_if_any();
@@ -132,8 +148,12 @@ CaseFile::CaseFile(const fs::path& file, const std::vector<std::string>& overrid
 CaseFile::CaseFile(std::string_view yaml, const fs::path& pretend_file,
                    const std::vector<std::string>& overrides,
                    const std::vector<const Node*>& settings)
-    : sources_{pretend_file.string()},
-      root_(parse_yaml(yaml, {sources_.front(), 1, 1}, problems_)) {
+    : CaseFile(CaseText{std::string(yaml), pretend_file, overrides, copies_of(settings)}) {}
+
+CaseFile::CaseFile(CaseText text)
+    : text_(std::move(text)),
+      sources_{text_.file.string()},
+      root_(parse_yaml(text_.yaml, {sources_.front(), 1, 1}, problems_)) {
   if (root_.kind != Node::Kind::map) {
     refuse_at({sources_.front(), 1, 1}, 1, 1,
               "this is not a case; write keys such as \"domain:\" and \"time:\", one to a line");
@@ -142,15 +162,15 @@ CaseFile::CaseFile(std::string_view yaml, const fs::path& pretend_file,
     refuse_at({sources_.front(), 1, 1}, 1, 1,
               "this is a sweep, not a case; give it to saltation sweep");
   }
-  for (const std::string& setting : overrides) {
+  for (const std::string& setting : text_.overrides) {
     apply_override(root_, setting, {sources_.emplace_back("--set " + excerpt(setting, 200))},
                    problems_);
   }
-  for (const Node* setting : settings) apply_setting(root_, *setting, problems_);
+  for (const Node& setting : text_.settings) apply_setting(root_, setting, problems_);
   check_format(root_);
   named_ = root_["name"].given();
-  if (!named_) root_.at("name").set_text(pretend_file.stem().string());
-  conform(root_, pretend_file.parent_path(), problems_);
+  if (!named_) root_.at("name").set_text(text_.file.stem().string());
+  conform(root_, text_.file.parent_path(), problems_);
 }
 
 fs::path CaseFile::start_from() const {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <list>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,14 @@ std::string text_of(const std::filesystem::path& file);
 /// Comes first: the keys of a newer format would all be reported as unknown.
 void check_format(const Node& root);
 
+/// All that a case is parsed from.
+struct CaseText {
+  std::string yaml;
+  std::filesystem::path file;
+  std::vector<std::string> overrides;
+  std::vector<Node> settings;
+};
+
 /// A case that has been parsed, and may need facts from other runs before it can be checked.
 class CaseFile {
  public:
@@ -26,10 +35,12 @@ class CaseFile {
   CaseFile(std::string_view yaml, const std::filesystem::path& pretend_file,
            const std::vector<std::string>& overrides,
            const std::vector<const Node*>& settings = {});
+  explicit CaseFile(CaseText text);
   CaseFile(const CaseFile&) = delete;
   CaseFile& operator=(const CaseFile&) = delete;
 
   [[nodiscard]] const std::string& name() const { return root_["name"].text; }
+  [[nodiscard]] const CaseText& text() const { return text_; }
   /// Empty if it has none.
   [[nodiscard]] std::filesystem::path start_from() const;
   /// The latest time of a checkpoint that will do; nothing if the run must have finished.
@@ -41,6 +52,7 @@ class CaseFile {
   [[nodiscard]] Case read(std::optional<Legacy> legacy = {}, Settings resumed = {});
 
  private:
+  CaseText text_;
   std::list<std::string> sources_;  ///< What the places in the tree refer to.
   Problems problems_;
   Node root_;

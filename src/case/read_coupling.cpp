@@ -4,6 +4,7 @@
 #include "case/coupling_numbers.hpp"
 #include "case/lattice_numbers.hpp"
 #include "case/sections.hpp"
+#include "kernels/core/elementary.hpp"
 
 namespace saltation {
 namespace {
@@ -14,12 +15,16 @@ constexpr double good_cells_across = 10;
 /// Diameters of the largest grain that a cell of the unresolved model must span.
 constexpr double least_diameters_across = 1.5;
 constexpr double automatic_smoothing = 1.25;
-/// In both models the load is explicit, and grains of 0.3 times the fluid's density swing ever
+/// Below this many times the fluid's density, its inertia and its films matter to a grain.
+constexpr double liquid_density_ratio = 100;
+/// Without added mass the load is explicit, and grains of 0.3 times the fluid's density swing ever
 /// more.
 constexpr double least_density_ratio = 0.5;
 /// The fluid in a sphere's partly covered cells lags behind it, yet is given back in full. That is
 /// about 3 / (cells across) of its volume, and a sphere that holds less than this runs away.
 constexpr double least_ratio_times_cells = 4;
+
+constexpr double least_cells_in_layer = 0.55;
 
 bool can_resolve(double cell, DiameterRange sizes) {
   return !exceeds(least_cells_across * cell, sizes.min);
@@ -57,8 +62,9 @@ void check_resolved(const Node& node, DiameterRange sizes, Draft& draft) {
                          "{:.4g} m or more",
                          least_diameters_across * sizes.max);
   }
-  for (const char* key : {"drag", "one_way", "smoothing", "interval"}) {
-    if (node[key].valid)
+  for (const char* key :
+       {"drag", "one_way", "smoothing", "interval", "added_mass", "lift", "torque", "dispersion"}) {
+    if (node[key].valid && node[key].text != "auto")
       draft.problems.error(node[key], "belongs to the unresolved model; remove it");
   }
 }
@@ -74,7 +80,7 @@ void check_densities(const Node& node, Draft& draft) {
         group.name, ratio, least_density_ratio,
         result.grid->coupling->resolved
             ? "the resolved model is not stable"
-            : "the unresolved model is not stable; if they are few, add \"one_way: true\"");
+            : "the unresolved model is not stable; remove \"added_mass: false\"");
   }
 }
 
@@ -101,15 +107,55 @@ void check_rims(const Node& node, Draft& draft) {
   }
 }
 
+/// The layer through which a grain gives off heat is its diameter over the Nusselt number thick.
+void check_thermal_layer(const Node& node, DiameterRange sizes, Draft& draft) {
+  const Grid& grid = *draft.result.grid;
+  if (!grid.heat || !draft.resumed.empty() || draft.problems.any()) return;
+  const Fluid& fluid = *grid.fluid;
+  const double reynolds = fluid.density * fluid.speed * sizes.min / fluid.viscosity;
+  const double prandtl = fluid.viscosity * grid.heat->heat_capacity / grid.heat->conductivity;
+  const double layer = sizes.min / (2 + 0.6 * std::sqrt(reynolds) * power(prandtl, 1.0 / 3));
+  if (!exceeds(least_cells_in_layer * grid.cell, layer)) return;
+  draft.problems.error(node,
+                       "at {:.3g} m/s a grain gives off its heat through a layer of {:.2g} cells, "
+                       "which would pass too much; "
+                       "write a grid.cell of {:.3g} m or less, or a lower fluid.speed if the flow "
+                       "past the grains is slower",
+                       fluid.speed, layer / grid.cell, layer / least_cells_in_layer);
+}
+
+void read_forces(const Node& node, Draft& draft) {
+  const Case& result = draft.result;
+  Grid& grid = *draft.result.grid;
+  const bool liquid = std::ranges::any_of(result.groups, [&](const Group& group) {
+    return !group.fixed && group.material != unknown_index &&
+           result.materials[group.material].density < liquid_density_ratio * grid.fluid->density;
+  });
+  const auto acts = [&](const char* key, bool by_default) {
+    return node[key].text == "true" || (by_default && node[key].text != "false");
+  };
+  Coupling& coupling = *grid.coupling;
+  coupling.added_mass = acts("added_mass", liquid);
+  coupling.lubrication = acts("lubrication", liquid);
+  coupling.lift = acts("lift", true);
+  coupling.torque = acts("torque", true);
+  coupling.dispersion = acts("dispersion", grid.fluid->smagorinsky > 0);
+  if (coupling.dispersion && grid.fluid->smagorinsky == 0) {
+    draft.problems.error(
+        node["dispersion"],
+        "needs the eddies of a model; under \"fluid\" write \"turbulence: smagorinsky\"");
+  }
+}
+
 void read_unresolved(Node& node, DiameterRange sizes, Draft& draft) {
   Grid& grid = *draft.result.grid;
   Coupling& coupling = *grid.coupling;
-  if (node["lubrication"].valid)
-    draft.problems.error(node["lubrication"], "belongs to the resolved model; remove it");
-  if (!node["drag"].given()) node.at("drag").set_word("beetstra");
+  read_forces(node, draft);
+  if (!node["drag"].given()) node.at("drag").set_word("standard");
   if (!node["one_way"].given()) node.at("one_way").set_word("false");
   if (!node["smoothing"].given() || node["smoothing"].text == "auto")
     node.at("smoothing").set_number(automatic_smoothing * sizes.max);
+  if (node["drag"].text == "beetstra") coupling.drag = DragLaw::beetstra;
   if (node["drag"].text == "gidaspow") coupling.drag = DragLaw::gidaspow;
   if (node["drag"].text == "di-felice") coupling.drag = DragLaw::di_felice;
   coupling.smoothing = node["smoothing"].number;
@@ -159,8 +205,11 @@ void read_coupling(Draft& draft) {
   Node& node = draft.root.at("coupling");
   grid->coupling->resolved ? check_resolved(node, sizes, draft)
                            : read_unresolved(node, sizes, draft);
-  if (!grid->coupling->one_way) check_densities(node["model"], draft);
-  if (grid->coupling->resolved && can_resolve(grid->cell, sizes)) check_rims(node["model"], draft);
+  if (!grid->coupling->one_way && !grid->coupling->added_mass)
+    check_densities(node["model"], draft);
+  if (!grid->coupling->resolved || !can_resolve(grid->cell, sizes)) return;
+  check_rims(node["model"], draft);
+  check_thermal_layer(node["model"], sizes, draft);
 }
 
 }  // namespace saltation

@@ -2,6 +2,7 @@
 
 #include "case/borders.hpp"
 #include "case/expected_contacts.hpp"
+#include "case/fingerprint.hpp"
 #include "case/keys.hpp"
 #include "case/lattice_numbers.hpp"
 #include "case/sections.hpp"
@@ -45,12 +46,22 @@ double outflow_speed(const Case& result) {
 }
 
 double read_speed(Node& fluid, Draft& draft) {
+  Physics& physics = draft.result.physics;
+  physics.automatic.insert(first_guess_of_speed);
   if (fluid["speed"].given() || !fluid.valid || !draft.root["walls"].valid || !draft.domain)
     return fluid["speed"].number;
+  physics.automatic.insert("fluid.speed");
+  if (const auto kept = number_in(draft.resumed, "fluid.speed")) {
+    if (draft.resumed.contains(first_guess_of_speed))
+      physics.settings[first_guess_of_speed] = draft.resumed[first_guess_of_speed];
+    fluid.at("speed").set_number(*kept);
+    return *kept;
+  }
   const double speed =
       speed_margin * std::max(fastest_prescribed(draft.result).speed, outflow_speed(draft.result));
   if (speed >= smallest_value) {
     fluid.at("speed").set_number(speed);
+    physics.settings[first_guess_of_speed] = fluid["speed"].text;
   } else {
     draft.problems.error(
         fluid,
@@ -125,7 +136,12 @@ void read_fluid(Draft& draft) {
   fluid.taylor_green = node["initial"]["taylor_green"]["speed"].number_or(0);
   fluid.pressure = mean_outlet_pressure(draft.result.grid->borders);
   fluid.speed = read_speed(node, draft);
-  if (!draft.result.grid->porous()) check_resolution(node, draft);
+  fluid.guessed = draft.result.physics.settings.contains(first_guess_of_speed);
+  const Grid& grid = *draft.result.grid;
+  if (!grid.porous()) return check_resolution(node, draft);
+  // The cells of unresolved grains cannot be made smaller, so they get the model that they need.
+  if (exceeds(cell_reynolds(grid), highest_cell_reynolds(fluid)))
+    fluid.smagorinsky = default_smagorinsky;
 }
 
 void check_prescribed_speed(Draft& draft) {

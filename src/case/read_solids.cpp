@@ -2,14 +2,15 @@
 
 #include "base/text.hpp"
 #include "case/sections.hpp"
-#include "case/shapes.hpp"
 #include "case/shells.hpp"
+#include "case/vessels.hpp"
 
 namespace saltation {
 namespace {
 
 /// Why a shape has no inside, and the cure; empty if it has one.
-std::string opening_of(const Shape& shape) {
+std::string opening_of(const Wall& wall) {
+  const Shape& shape = wall.shape;
   if (std::holds_alternative<Disc>(shape))
     return "a disc has no inside; write a cylinder with \"caps: both\"";
   if (const auto* cone = std::get_if<Cone>(&shape)) {
@@ -18,28 +19,55 @@ std::string opening_of(const Shape& shape) {
         return fmt::format("its \"{}\" end is open; add \"caps: both\"", end == 0 ? "from" : "to");
     }
   }
-  const auto* mesh = std::get_if<Mesh>(&shape);
-  // A mesh that could not be read or placed has been reported.
-  if (mesh == nullptr || !mesh->triangles || std::isnan(length(bounds(*mesh).max))) return "";
-  const std::int64_t open = open_edges(*mesh);
-  return open == 0 ? ""
-                   : fmt::format("the mesh has {}; close its holes", counted(open, "open edge"));
+  // A mesh is not looked at until the case is sound.
+  if (!wall.shells || !wall.shells->roots.empty()) return "";
+  return fmt::format("the mesh has {}; close its holes",
+                     counted(wall.shells->open_edges, "open edge"));
 }
 
-bool is_container(const Shape& shape, const Draft& draft) {
-  const auto& periodic = draft.result.domain.periodic;
-  if (!draft.result.grid->fluid || !draft.domain || std::ranges::count(periodic, true) == 3)
-    return false;
-  const Vec3d spanned = shared_sides(bounds_of_shape(shape), *draft.domain);
-  const Vec3d sides = draft.domain->max - draft.domain->min;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!periodic[axis] && 3 * spanned[axis] <= 2 * sides[axis]) return false;
+bool is_flat(const Shape& shape) {
+  return std::holds_alternative<Plane>(shape) || std::holds_alternative<Disc>(shape);
+}
+
+/// Gives their shells to the walls that need them.
+void find_shells(Draft& draft) {
+  const auto is_poured = [](const Node& group) {
+    return group["fill"].given() || group["stream"].given();
+  };
+  const bool poured = std::ranges::any_of(draft.root["particles"].children, is_poured);
+  auto node = draft.root["walls"].children.begin();
+  for (Wall& wall : draft.result.walls) {
+    const bool asked = (*node++)["solid"].text == "true";
+    if (!is_flat(wall.shape) && (poured || asked || (draft.result.grid && wall.acts_on_grid)))
+      wall.shells = std::make_shared<const Shells>(wall.shape);
   }
-  return true;
+}
+
+Solidity solidity_of(const Node& node) {
+  if (node.text == "true") return Solidity::inside;
+  if (node.text == "outside") return Solidity::outside;
+  return node.text == "false" ? Solidity::none : Solidity::automatic;
+}
+
+/// Of a closed wall under `auto`.
+bool is_solid(const Node& node, int index, Draft& draft) {
+  const Wall& wall = draft.result.walls[index];
+  if (!wall.acts_on_grid || !wall.shells) return false;
+  const auto kept = draft.resumed.find(fmt::format("walls.{}.solid", wall.name));
+  if (kept != draft.resumed.end()) return kept->second == "true";
+  const Finding finding = look_inside(index, draft);
+  if (!finding.doubt.empty()) {
+    draft.problems.error(*node.parent,
+                         "{} may be a solid body or a vessel, since {}; write \"solid: true\" to "
+                         "fill it, or \"solid: false\" to keep it hollow",
+                         in_quotes(wall.name), finding.doubt);
+  }
+  return finding.solid;
 }
 
 /// To the grid.
-bool read_solid(const Node& node, const Wall& wall, Draft& draft) {
+bool read_solid(const Node& node, int index, Draft& draft) {
+  const Wall& wall = draft.result.walls[index];
   if (std::holds_alternative<Plane>(wall.shape)) {
     if (node.text == "false" || node.text == "outside")
       draft.problems.error(
@@ -55,8 +83,8 @@ bool read_solid(const Node& node, const Wall& wall, Draft& draft) {
                            wall.name);
     return false;
   }
-  const std::string opening = opening_of(wall.shape);
-  if (node.text == "auto") return opening.empty() && !is_container(wall.shape, draft);
+  const std::string opening = opening_of(wall);
+  if (node.text == "auto") return opening.empty() && is_solid(node, index, draft);
   if (!opening.empty() && node.parent->valid && wall.acts_on_grid)
     draft.problems.error(node, "only a closed shape can be solid, and {}, or write \"false\"",
                          opening);
@@ -66,52 +94,27 @@ bool read_solid(const Node& node, const Wall& wall, Draft& draft) {
 /// To the grains, which on a grid go by what the fluid finds.
 void read_solidity(const Node& node, Wall& wall, Draft& draft) {
   if (std::holds_alternative<Plane>(wall.shape) || !node.valid || !node.parent->valid) return;
-  if (node.text == "true") wall.solidity = Solidity::inside;
-  if (node.text == "outside") wall.solidity = Solidity::outside;
-  if (node.text == "false") wall.solidity = Solidity::none;
-  const auto is_poured = [](const Node& group) {
-    return group["fill"].given() || group["stream"].given();
-  };
-  const bool poured = std::ranges::any_of(draft.root["particles"].children, is_poured);
+  wall.solidity = solidity_of(node);
   const bool asked = wall.solidity == Solidity::inside && !(draft.result.grid && wall.acts_on_grid);
-  const bool flat = std::holds_alternative<Disc>(wall.shape);
+  const bool flat = is_flat(wall.shape);
   if (draft.problems.any()) return;
-  if (!flat && (poured || asked)) wall.shells = std::make_shared<const Shells>(wall.shape);
-  if (asked && (flat || wall.shells->roots.empty())) {
+  if (const std::string opening = opening_of(wall); asked && !opening.empty()) {
     draft.problems.error(node, "only a closed shape can be solid, and {}, or write \"false\"",
-                         opening_of(wall.shape));
+                         opening);
   } else if (wall.solidity == Solidity::outside && flat) {
     draft.problems.error(node, "a disc has no outside; write a cylinder, or remove it");
   }
 }
 
-bool read_conducts(const Node& node, const Wall& wall, Draft& draft) {
+bool read_conducts(const Wall& wall, Draft& draft) {
   if (wall.temperature || wall.material == unknown_index) return false;
   const Material& material = draft.result.materials[wall.material];
   if (material.conductivity == 0) return false;
-  if (wall.moves()) {
-    draft.problems.warn(node["motion"],
-                        "a moving wall conducts no heat, so this one insulates; to heat or cool "
-                        "with it, give it a \"temperature\"");
-    return false;
-  }
   if (wall.solid && material.heat_capacity == 0) {
     draft.problems.error(
         draft.root["materials"][material.name],
         "\"heat_capacity\" is missing, and a solid wall of this material conducts; "
         "add it, such as \"500 J/(kg K)\"");
-  }
-  const double cell = draft.result.grid->cell;
-  if (wall.solid && node.valid) {
-    const Box box = bounds_of_shape(wall.shape);
-    const Vec3d sides = box.max - box.min;
-    if (const double least = std::min({sides.x, sides.y, sides.z}); least < 0.999 * cell) {
-      draft.problems.warn(
-          node,
-          fmt::format("is {:.3g} m thick, and heat meets it only in the cells whose centres it "
-                      "holds, which may be none; make grid.cell less than that",
-                      least));
-    }
   }
   return true;
 }
@@ -130,7 +133,7 @@ void read_on_grid(Node& node, Wall& wall, Draft& draft) {
         node["motion"],
         "on a grid a wall can move only through a fluid; add \"fluid\", or remove the motion");
   } else if (grid.heat) {
-    wall.conducts = read_conducts(node, wall, draft);
+    wall.conducts = read_conducts(wall, draft);
   }
 }
 
@@ -144,10 +147,17 @@ void read_solids(Draft& draft) {
                          "{} walls are past the limit of {} on a grid; join some into one mesh",
                          list.children.size(), most_grid_walls);
   }
+  if (!draft.problems.any()) find_shells(draft);
+  std::vector<Wall>& walls = draft.result.walls;
+  int index = 0;
+  for (const Node& node : list.children) {
+    Wall& wall = walls[index];
+    wall.temperature = read_temperature(node["temperature"], draft);
+    wall.solid = read_solid(node["solid"], index++, draft);
+  }
+  // Only now, so that no wall's choice depends on those of the walls before it.
   auto node = list.children.begin();
-  for (Wall& wall : draft.result.walls) {
-    wall.solid = read_solid((*node)["solid"], wall, draft);
-    wall.temperature = read_temperature((*node)["temperature"], draft);
+  for (Wall& wall : walls) {
     if (grid) read_on_grid(*node, wall, draft);
     read_solidity((*node)["solid"], wall, draft);
     ++node;

@@ -212,6 +212,7 @@ void read_walls(Draft& draft) {
         .active_until = never};
     wall.acts_on_grains = node["acts_on"].text != "fluid";
     wall.acts_on_grid = node["acts_on"].text != "grains";
+    wall.roughness = node["roughness"].number_or(0);
     if (node["torque_about"].given()) wall.torque_about = node["torque_about"].vector();
     check_servo(node, wall, draft);
     read_maps(node, wall, draft);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <numbers>
-#include <numeric>
-#include <tuple>
 
 namespace saltation {
 namespace {
@@ -64,21 +62,6 @@ Mesh swell(const Mesh& mesh, double by) {
     }
   }
   return {std::make_shared<const std::vector<Triangle>>(std::move(triangles))};
-}
-
-/// For each corner of each triangle, a number that equal vertices share.
-std::vector<std::uint32_t> welded(const std::vector<Triangle>& triangles) {
-  const auto vertex = [&](std::uint32_t corner) {
-    const Vec3d& point = triangles[corner / 3][corner % 3];
-    return std::tie(point.x, point.y, point.z);
-  };
-  std::vector<std::uint32_t> order(3 * triangles.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, vertex);
-  std::vector<std::uint32_t> numbers(order.size());
-  for (std::size_t i = 1; i < order.size(); ++i)
-    numbers[order[i]] = numbers[order[i - 1]] + (vertex(order[i]) == vertex(order[i - 1]) ? 0 : 1);
-  return numbers;
 }
 
 double volume_of(const Box& box) {
@@ -182,28 +165,6 @@ Shape swollen(const Shape& shape, double by) {
 
 Vec3d shared_sides(const Box& a, const Box& b) {
   return lowest(a.max, b.max) - highest(a.min, b.min);
-}
-
-std::int64_t open_edges(const Mesh& mesh) {
-  const auto vertices = welded(*mesh.triangles);
-  std::vector<std::uint64_t> edges;
-  edges.reserve(vertices.size());
-  for (std::size_t first = 0; first < vertices.size(); first += 3) {
-    std::array<std::uint64_t, 3> ends{vertices[first], vertices[first + 1], vertices[first + 2]};
-    std::ranges::sort(ends);
-    const auto [a, b, c] = ends;
-    if (a != b && b != c) edges.insert(edges.end(), {a << 32 | b, b << 32 | c, a << 32 | c});
-  }
-  std::ranges::sort(edges);
-  std::int64_t open = 0;
-  for (std::size_t i = 0; i < edges.size(); ++i) {
-    if (i + 1 < edges.size() && edges[i] == edges[i + 1]) {
-      ++i;
-    } else {
-      ++open;
-    }
-  }
-  return open;
 }
 
 double volume(const Region& region) {

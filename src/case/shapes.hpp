@@ -22,8 +22,6 @@ bool contains(const Region& region, Vec3d point);
 Shape swollen(const Shape& shape, double by);
 /// The sides of the part that two boxes share; negative along an axis on which they are apart.
 Vec3d shared_sides(const Box& a, const Box& b);
-/// The edges that an odd number of triangles use, once equal vertices are welded.
-std::int64_t open_edges(const Mesh& mesh);
 double volume(const Region& region);
 /// The diameter of the largest sphere that fits inside.
 double width(const Region& region);

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <numbers>
-#include <numeric>
 
+#include "case/mended_mesh.hpp"
 #include "case/shapes.hpp"
-#include "kernels/core/random.hpp"
 #include "kernels/core/region.hpp"
 
 namespace saltation {
@@ -58,175 +57,43 @@ Triangles cut(const Box& box) {
   return triangles;
 }
 
-/// A triangle, and the numbers of its corners once those that differ by rounding are one.
-struct Welded {
-  std::array<Index, 3> corners;  ///< Rising.
-  const Triangle* triangle;
-  bool repeated = false;
-};
-using Piece = std::vector<Welded>;
-
-/// Has each triangle once.
-Piece weld(const Triangles& triangles, const Box& box) {
-  const double cell = 1.0471975512e-5 * longest_side(box);
-  std::vector<std::pair<std::int64_t, Index>> places;
-  for (Index corner = 0; corner < 3 * triangles.size(); ++corner) {
-    const Vec3l at = nearest((triangles[corner / 3][corner % 3] - box.min) / cell);
-    places.emplace_back(at.x << 40 | at.y << 20 | at.z, corner);
-  }
-  std::ranges::sort(places);
-  Piece all(triangles.size());
-  Index number = 0;
-  for (std::size_t k = 0; k < places.size(); ++k) {
-    if (k > 0 && places[k].first != places[k - 1].first) ++number;
-    all[places[k].second / 3].corners[places[k].second % 3] = number;
-  }
-  for (std::size_t k = 0; k < all.size(); ++k) {
-    std::ranges::sort(all[k].corners);
-    all[k].triangle = &triangles[k];
-  }
-  std::ranges::sort(all, {}, [](const Welded& one) {
-    return std::pair{one.corners, one.triangle};
-  });
-  Piece piece;
-  for (const Welded& each : all) {
-    if (std::ranges::adjacent_find(each.corners) != each.corners.end()) continue;
-    const bool known = !piece.empty() && piece.back().corners == each.corners;
-    if (!known) piece.push_back(each);
-    piece.back().repeated = known;
-  }
-  return piece;
-}
-
-/// An edge or a corner, and the triangle that has it.
-using Use = std::pair<std::uint64_t, Index>;
-
-std::vector<Use> uses_of(const Piece& piece, bool edges) {
-  std::vector<Use> uses;
-  for (Index k = 0; k < piece.size(); ++k) {
-    const auto [a, b, c] = piece[k].corners;
-    for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(a, c)}) {
-      if (edges) uses.emplace_back(std::uint64_t{from} << 32 | to, k);
-    }
-    if (!edges) uses.insert(uses.end(), {{a, k}, {b, k}, {c, k}});
-  }
-  std::ranges::sort(uses);
-  return uses;
-}
-
-/// Calls `visit(uses)` for each edge or corner.
-template <class Visit>
-void each_shared(const Piece& piece, bool edges, Visit visit) {
-  const std::vector<Use> uses = uses_of(piece, edges);
-  for (std::size_t first = 0, end = 0; first < uses.size(); first = end) {
-    while (end < uses.size() && uses[end].first == uses[first].first) ++end;
-    visit(std::span(uses).subspan(first, end - first));
-  }
-}
-
-/// The parts that hang together: by edges that just two triangles have, or else by corners.
-std::vector<Piece> split(const Piece& piece, bool by_edges) {
-  std::vector<Index> leaders(piece.size());
-  std::iota(leaders.begin(), leaders.end(), 0);
-  const auto leader = [&](Index k) {
-    while (leaders[k] != k) k = leaders[k] = leaders[leaders[k]];
-    return k;
-  };
-  each_shared(piece, by_edges, [&](std::span<const Use> uses) {
-    if (by_edges && uses.size() != 2) return;
-    for (const Use& use : uses) {
-      const Index first = leader(uses.front().second);
-      leaders[leader(use.second)] = first;
-    }
-  });
-  std::vector<Piece> parts(piece.size());
-  for (Index k = 0; k < piece.size(); ++k) parts[leader(k)].push_back(piece[k]);
-  std::erase_if(parts, [](const Piece& part) { return part.empty(); });
-  return parts;
-}
-
-Triangles triangles_in(const Piece& piece) {
-  Triangles triangles;
-  triangles.reserve(piece.size());
-  for (const Welded& each : piece) triangles.push_back(*each.triangle);
-  return triangles;
-}
-
-bool is_watertight(const Piece& piece) {
-  bool even = !piece.empty();
-  each_shared(piece, true, [&](std::span<const Use> uses) { even = even && uses.size() % 2 == 0; });
-  return even;
-}
-
-/// Whether all but a few of the lines that pass into it come out again.
-bool is_nearly_closed(const Piece& piece) {
-  constexpr int lines = 1024;
-  constexpr int most_odd = lines / 50;
-  if (piece.size() < 4) return false;
-  Surfaces surface;
-  const auto [min, max] = surface.bounds(surface.add(triangles_in(piece)));
-  Random random(0, Purpose::sample, 0);
-  const auto within_bounds = [&, low = min, sides = max - min] {
-    return low + Vec3d{random.uniform() * sides.x, random.uniform() * sides.y,
-                       random.uniform() * sides.z};
-  };
-  int met = 0;
-  int odd = 0;
-  for (int line = 0; line < lines && odd <= most_odd; ++line) {
-    const Vec3d from = within_bounds();
-    const Vec3d along = random.in_cube();
-    const Vec3d outside = scale_add(-2 * length(max - min), normalized(along), from);
-    const int count = surface.view().crossings(0, outside, along);
-    met += count > 0 ? 1 : 0;
-    odd += count % 2;
-  }
-  return met > 0 && odd * lines <= most_odd * met;
-}
-
-/// Takes the closed parts out of the mesh, by ever looser ties between the triangles that are left.
-std::vector<Triangles> closed_parts(const Mesh& mesh) {
-  std::vector<Triangles> closed;
-  if (!mesh.triangles || !(longest_side(bounds(mesh)) > 0)) return closed;
-  Piece left = weld(*mesh.triangles, bounds(mesh));
-  const auto take = [&](const std::vector<Piece>& parts, bool exactly) {
-    left.clear();
-    for (const Piece& part : parts) {
-      if (is_watertight(part) || (!exactly && is_nearly_closed(part))) {
-        closed.push_back(triangles_in(part));
-      } else {
-        left.insert(left.end(), part.begin(), part.end());
-      }
-    }
-  };
-  take(split(left, true), true);
-  take(split(left, false), false);
-  take({left}, false);
-  // Two bodies that touch may both have the face between them.
-  if (std::erase_if(left, [](const Welded& each) { return each.repeated; }) > 0)
-    take(split(left, false), false);
-  return closed;
-}
-
-std::vector<Triangles> closed_parts(const Shape& shape) {
-  if (const auto* mesh = std::get_if<Mesh>(&shape)) return closed_parts(*mesh);
+MendedMesh parts_of(const Shape& shape) {
+  if (const auto* mesh = std::get_if<Mesh>(&shape)) return mend(*mesh);
   const auto* cone = std::get_if<Cone>(&shape);
   const auto shut = [&](int end) { return cone->caps.at(end) || cone->radii.at(end) == 0; };
   if (std::holds_alternative<Box>(shape) || (cone != nullptr && shut(0) && shut(1)))
-    return {triangles_of(shape)};
+    return {{triangles_of(shape)}};
   return {};
 }
 
+/// One that is flush with the other anywhere does not.
 bool lies_inside(const Surfaces& surfaces, Index inner, Index outer) {
-  constexpr Index samples = 64;
+  constexpr Index samples = 1024;
   const Box small = surfaces.bounds(inner);
   const Box large = surfaces.bounds(outer);
   if (lowest(small.min, large.min) != large.min || highest(small.max, large.max) != large.max)
     return false;
+  const ShellTrees trees = surfaces.view();
+  const double clearance = 2e-6 * longest_side(large);
   const Index end = surfaces.nodes[inner].after;
   for (Index at = inner; at < end; at += (end - inner) / samples + 1) {
     while (surfaces.nodes[at].triangle == no_index) ++at;
-    const auto& [a, b, c] = surfaces.triangles[surfaces.nodes[at].triangle];
-    if (!surfaces.view().encloses(outer, (a + b + c) / 3.0)) return false;
+    const Triangle& triangle = surfaces.triangles[surfaces.nodes[at].triangle];
+    const auto& [a, b, c] = triangle;
+    const Vec3d middle = (a + b + c) / 3.0;
+    const Vec3d normal = cross(b - a, c - a);
+    const Vec3d aside = length(normal) > 0 ? clearance / length(normal) * normal : Vec3d{};
+    if (!trees.encloses(outer, middle + aside) || !trees.encloses(outer, middle - aside))
+      return false;
+    // A long triangle may leave a shell that is not convex between its middle and its corners.
+    for (const Vec3d corner : triangle) {
+      const Vec3d along = corner - middle;
+      // Askew, since one shell's lines often run through the edges of another.
+      const Vec3d from =
+          scale_add(clearance, Vec3d{0.1732050808, 0.2236067977, 0.1414213562}, middle);
+      if (trees.crossings(outer, from, along) != trees.crossings(outer, from + along, along))
+        return false;
+    }
   }
   return true;
 }
@@ -283,16 +150,46 @@ std::vector<Triangle> triangles_of(const Shape& shape) {
 }
 
 Shells::Shells(const Shape& shape) {
-  for (Triangles& part : closed_parts(shape)) roots.push_back(surfaces.add(std::move(part)));
+  MendedMesh parts = parts_of(shape);
+  sheets = std::move(parts.sheets);
+  open_edges = parts.open_edges;
+  gap = parts.gap;
+  for (Triangles& part : parts.closed) roots.push_back(surfaces.add(std::move(part)));
   std::ranges::sort(roots, {}, [&](Index root) {
     return std::pair{volume(surfaces.bounds(root)), root};
   });
   parents.resize(roots.size(), no_index);
+  std::vector<bool> hollow(roots.size());
   for (Index inner = 0; inner < roots.size(); ++inner) {
-    for (Index outer = inner + 1; outer < roots.size() && parents[inner] == no_index; ++outer) {
-      if (lies_inside(surfaces, roots[inner], roots[outer])) parents[inner] = outer;
+    for (Index outer = inner + 1; outer < roots.size(); ++outer) {
+      if (parents[inner] != no_index && hollow[outer]) continue;
+      if (!lies_inside(surfaces, roots[inner], roots[outer])) continue;
+      parents[inner] = std::min(parents[inner], outer);
+      hollow[outer] = true;
     }
   }
+  for (Index shell = 0; shell < roots.size(); ++shell)
+    (hollow[shell] || is_cavity(shell) ? others : massive).push_back(shell);
+}
+
+bool Shells::fills(Vec3d point) const {
+  const auto holds = [&](Index shell) { return surfaces.view().encloses(roots[shell], point); };
+  if (std::ranges::any_of(massive, holds)) return true;
+  const auto first = std::ranges::find_if(others, holds);
+  return first != others.end() && !is_cavity(*first);
+}
+
+bool Shells::is_cavity(Index shell) const {
+  return parents[shell] != no_index && !is_cavity(parents[shell]);
+}
+
+std::vector<Triangle> Shells::triangles(Index shell) const {
+  Triangles found;
+  for (Index at = roots[shell]; at < surfaces.nodes[roots[shell]].after; ++at) {
+    if (const Index leaf = surfaces.nodes[at].triangle; leaf != no_index)
+      found.push_back(surfaces.triangles[leaf]);
+  }
+  return found;
 }
 
 }  // namespace saltation

@@ -29,13 +29,25 @@ struct Surfaces {
 std::vector<Triangle> triangles_of(const Shape& shape);
 
 /// The closed surfaces of a shape. Those of a mesh may have cracks, T-junctions, and flipped or
-/// repeated triangles.
+/// repeated triangles, and are mended.
 struct Shells {
   explicit Shells(const Shape& shape);
+
+  /// Whether a point is in a body, and in no cavity of that.
+  [[nodiscard]] bool fills(Vec3d point) const;
+  /// Whether an odd number of shells lie round one.
+  [[nodiscard]] bool is_cavity(Index shell) const;
+  [[nodiscard]] std::vector<Triangle> triangles(Index shell) const;
 
   Surfaces surfaces;
   std::vector<Index> roots;    ///< The smallest first.
   std::vector<Index> parents;  ///< For each, the next that has it wholly inside, or no_index.
+  /// Bodies with no shell inside them. Where one passes through a cavity, that is filled.
+  std::vector<Index> massive;
+  std::vector<Index> others;     ///< Of these, the first that holds a point decides.
+  std::vector<Triangle> sheets;  ///< What is left of a mesh, with its seams sewn.
+  std::int64_t open_edges = 0;   ///< Of those.
+  double gap = 0;                ///< No crack or hole that was closed was wider.
 };
 
 }  // namespace saltation

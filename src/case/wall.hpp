@@ -69,8 +69,10 @@ struct Wall {
   bool mapped = false;  ///< Whether snapshots show the pressure and shear on its triangles.
   WearModel wear = WearModel::none;
   double wear_coefficient = 0;  ///< Cubic metres for each joule.
+  double roughness = 0;         ///< The equivalent sand roughness that a turbulent flow feels.
   Solidity solidity = Solidity::automatic;
-  std::shared_ptr<const Shells> shells;  ///< Null for a flat shape, and if no grains are poured.
+  /// Null for a flat shape, and unless grains are poured or a grid sees it.
+  std::shared_ptr<const Shells> shells;
 
   [[nodiscard]] bool moves() const { return std::ranges::any_of(motions, &WallMotion::moves); }
   /// The first, whose origin travels with the wall; null if it has none.

@@ -5,6 +5,7 @@
 
 #include "case/coupling_numbers.hpp"
 #include "case/streams.hpp"
+#include "kernels/heat/face_flows.hpp"
 #include "kernels/particles/cells.hpp"
 #include "kernels/particles/neighbours.hpp"
 #include "kernels/walls/tiles.hpp"
@@ -51,9 +52,15 @@ double state_of_a_cell(const Case& setup, const Grid& grid) {
   const bool walls = std::ranges::any_of(setup.walls, &Wall::acts_on_grid);
   double bytes = walls ? 1 : 0;
   if (grid.fluid) bytes += grid.fluid->storage == Storage::fp16 ? 38 : 76;
+  const bool turbulent = grid.fluid && grid.fluid->smagorinsky > 0;
+  if (turbulent) bytes += sizeof(WallDistance) + sizeof(float);
   if (grid.heat) {
     const bool sources = !grid.heat->sources.empty();
     bytes += (grid.fluid || walls || sources ? 20 : 8) + (sources ? 4 : 0);
+    if (grid.fluid) bytes += sizeof(float) * int{FaceFlows::planes};
+    if (std::ranges::any_of(setup.walls, &Wall::conducts)) bytes += 4;
+    if (grid.fluid && walls && (turbulent || std::ranges::any_of(setup.walls, &Wall::moves)))
+      bytes += 8;
   }
   return bytes;
 }
@@ -66,7 +73,9 @@ double snapshot_of_a_cell(const Output& output) {
 }
 
 MemoryEstimate for_grid(const Case& setup, const Grid& grid, int ranks) {
-  constexpr double on_a_face = 230;
+  const bool normals = grid.porous() || (grid.fluid && grid.fluid->smagorinsky > 0);
+  const double on_a_face =
+      230.0 + (grid.heat ? 72 : 0) + (normals ? 216 : 0) + (grid.porous() ? 108 : 0);
   const auto cells = static_cast<double>(grid.count());
   const double state = state_of_a_cell(setup, grid);
   double bytes = cells * (state + snapshot_of_a_cell(setup.output));

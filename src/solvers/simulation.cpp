@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/stopwatch.hpp"
 #include "kernels/core/random.hpp"
 #include "solvers/coupling/coupled_solver.hpp"
@@ -57,8 +59,9 @@ void Simulation::advance(Step limit) {
   step_ = outcome.reached;
 }
 
-void Simulation::check(Fault fault, Step batch_start) const {
+void Simulation::check(Fault fault, Step batch_start) {
   if (fault.packed == Fault::none) return;
+  fault_ = fault;
   throw solver_->explain(fault, batch_start - ring_row(batch_start) + fault.row());
 }
 
@@ -86,6 +89,30 @@ GridFrame Simulation::grid_frame() {
 
 std::vector<Sample> Simulation::sample(const std::vector<Vec3d>& points) {
   return coupled_ != nullptr ? coupled_->sample(points, step_) : grid_->sample(points, step_);
+}
+
+Step Simulation::grid_step() const {
+  return coupled_ != nullptr ? setup_.grid->coupling->fluid_steps_by(step_) : step_;
+}
+
+double Simulation::top_fluid_speed() {
+  const Units& units = grid_->system().units;
+  return grid_->top_speed(grid_step()) * units.metres / units.seconds;
+}
+
+double Simulation::fluid_compression() {
+  std::vector<FluidMeter::Spot> spots = grid_->spots(grid_step());
+  const auto change = [](const FluidMeter::Spot& spot) { return std::abs(spot.density); };
+  std::erase_if(spots, [&](const auto& spot) { return !std::isfinite(change(spot)); });
+  if (spots.empty()) return 0;
+  const auto nth = spots.begin() + std::ssize(spots) / 50;
+  std::ranges::nth_element(spots, nth, std::ranges::greater{}, change);
+  return change(*nth);
+}
+
+bool Simulation::grid_diverged() const {
+  const Fault fault = coupled_ != nullptr ? stepper_.slow_fault() : fault_;
+  return grid_ != nullptr && fault.packed != Fault::none && fault.kind() == FaultKind::diverged;
 }
 
 State Simulation::save() {

@@ -32,12 +32,18 @@ class Simulation {
   [[nodiscard]] GridFrame grid_frame();
   [[nodiscard]] std::vector<Sample> sample(const std::vector<Vec3d>& points);
   [[nodiscard]] std::string state_hash();
+  [[nodiscard]] double top_fluid_speed();
+  /// The share by which the density has changed in a fiftieth of the fluid, at the least.
+  [[nodiscard]] double fluid_compression();
+  /// After an Error: whether it was that a cell diverged.
+  [[nodiscard]] bool grid_diverged() const;
   /// A copy of all that the next step depends on.
   [[nodiscard]] State save();
 
  private:
+  [[nodiscard]] Step grid_step() const;
   void prepare(Step end);
-  void check(Fault fault, Step batch_start) const;
+  void check(Fault fault, Step batch_start);
 
   const Case& setup_;
   Stepper stepper_;
@@ -46,6 +52,7 @@ class Simulation {
   ParticleSolver* particles_;
   GridSolver* grid_;
   Step step_;
+  Fault fault_;  ///< The one that `check` has thrown an Error for.
   double batch_seconds_ = 0, rebuilding_seconds_ = 0, particle_steps_ = 0;
 };
 

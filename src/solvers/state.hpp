@@ -99,7 +99,7 @@ struct Table {
 using State = std::vector<Table>;
 
 /// The format of the tables that this version saves.
-inline constexpr std::int64_t state_format = 2;
+inline constexpr std::int64_t state_format = 3;
 
 /// The tables of a checkpoint. No call is collective.
 class SavedState {

@@ -8,6 +8,7 @@
 #include "case/lattice_numbers.hpp"
 #include "case/load.hpp"
 #include "case/shapes.hpp"
+#include "case/shells.hpp"
 #include "tests/case/support.hpp"
 
 namespace saltation {
@@ -240,8 +241,6 @@ TEST(Grid, WarnsOfWhatIsLikelyASlip) {
       {{"heat.expansion=2e-4", "gravity=null"}, "without gravity"},
       {{"heat.faces.x_min.temperature=80"}, "\"80 degC\""},
       {{"heat.sources.0.region.sphere={center: [9, 0, 0], radius: 1}"}, "misses the domain"},
-      {{"walls.rod.motion.translate.velocity=[0.01, 0, 0]"}, "insulates"},
-      {{"walls.rod.cylinder.radius=0.4 mm"}, "whose centres it holds"},
       {{"time.step=1.5 ms"}, "The limit is a Mach number of 0.1"},
   };
   for (const auto& [settings, words] : slips) EXPECT_TRUE(says_only(warnings(settings), words));
@@ -336,19 +335,19 @@ TEST(Grid, NamesACellWellWithinTheLimitOfTheRegularizedCollision) {
   EXPECT_LE(cell_reynolds(*load(thin + Settings{"grid.cell=" + cell}).grid), 100.001);
 }
 
-TEST(Solids, AreClosedShapesThatAreNoContainers) {
-  const std::string tank = "walls.rod.box={min: [0.01, 0.01, 0], max: [0.39, 0.09, 0.01]}";
+TEST(Solids, AreClosedShapesThatHoldNothing) {
+  const std::string tank = "walls.rod.box={min: [0, 0.001, -1], max: [0.4, 0.099, 1]}";
   const std::vector<std::pair<Settings, bool>> shapes{
       {{}, true},
       {{"walls.rod.solid=false"}, false},
       {{"walls.rod.cylinder.caps=to"}, false},
       {{"walls.rod.cone={from: [0, 0, 0], to: [0.1, 0, 0], radii: [0, 0.01], caps: to}"}, true},
       {{"walls.rod.plane={point: [0, 0, 0], normal: [0, 1, 0]}"}, true},
-      {{"walls.rod.box={min: [-1, -1, -1], max: [1, 0.01, 1]}"}, true},
+      {{"walls.rod.box={min: [-1, -1, -1], max: [1, 0.01, 1]}", "fluid.patches=null"}, true},
       {{tank}, false},
       {{tank, "walls.rod.solid=true"}, true},
       {slab + Settings{tank}, true},
-      {closed + Settings{tank, "heat=null", "domain.periodic=[x, y, z]"}, true}};
+      {closed + Settings{tank, "heat=null", "probes=[]", "domain.periodic=[x, y, z]"}, true}};
   for (const auto& [settings, solid] : shapes) {
     const Case c = load(settings);
     EXPECT_EQ(c.walls[0].solid, solid) << testing::PrintToString(settings);
@@ -356,27 +355,30 @@ TEST(Solids, AreClosedShapesThatAreNoContainers) {
   }
 }
 
-TEST(Solids, ConductIfTheyStandStillAndHaveAConductivityButNoTemperature) {
+TEST(Solids, ConductIfTheyHaveAConductivityButNoTemperature) {
   EXPECT_TRUE(load().walls[0].conducts);
+  EXPECT_TRUE(load({"walls.rod.motion.translate.velocity=[0.01, 0, 0]"}).walls[0].conducts);
   EXPECT_TRUE(
       load({"walls.rod.solid=false", "materials.glass.heat_capacity=null"}).walls[0].conducts);
   for (const auto* setting : {"heat=null", "walls.rod.temperature=300", "walls.rod.material=null",
-                              "materials.glass.conductivity=null", "walls.rod.acts_on=grains",
-                              "walls.rod.motion.translate.velocity=[0.01, 0, 0]"})
+                              "materials.glass.conductivity=null", "walls.rod.acts_on=grains"})
     EXPECT_FALSE(load({setting}).walls[0].conducts) << setting;
 }
 
-TEST(Solids, AMeshIsClosedInAnyOrderUntilAFacetIsMissing) {
+TEST(Solids, AMeshIsClosedInAnyOrderAndAMissingFacetIsAHole) {
   std::mt19937 random(2);
   for (int rings = 3; rings < 30; ++rings) {
     const auto triangles = std::make_shared<std::vector<Triangle>>(globe(rings));
     const Triangle facet = triangles->front();
     std::ranges::shuffle(*triangles, random);
     for (Triangle& triangle : *triangles) std::ranges::shuffle(triangle, random);
-    EXPECT_EQ(open_edges({triangles}), 0);
+    const Shells whole(Mesh{triangles});
+    EXPECT_EQ(whole.roots.size(), 1);
+    EXPECT_EQ(whole.gap, 0);
     std::erase_if(*triangles,
                   [&](const Triangle& other) { return std::ranges::is_permutation(other, facet); });
-    EXPECT_EQ(open_edges({triangles}), 3);
+    const Shells holed(Mesh{triangles});
+    EXPECT_TRUE(holed.roots.empty() ? holed.open_edges == 3 : holed.gap > 0);
   }
 }
 
@@ -448,7 +450,8 @@ TEST(Grid, ReadsTheSameFromItsResolvedFile) {
   for (int trial = 0; trial < 100; ++trial) {
     Settings settings = viscous + Settings{"name=duct"};
     std::ranges::sample(changes, std::back_inserter(settings), trial % 8, random);
-    const Case first = load(settings);
+    Case first = load(settings);
+    first.physics.settings.erase(first_guess_of_speed);  // The resolved file types the speed.
     const Case second = parse_case(first.resolved_yaml, "resolved.yaml");
     EXPECT_EQ(second.resolved_yaml, first.resolved_yaml);
     EXPECT_EQ(fingerprint_of(second), fingerprint_of(first));

@@ -10,7 +10,8 @@ namespace saltation {
 namespace {
 
 /// One step of the whole grid, a cell at a time.
-std::vector<float> reference_step(const Conduction& heat, const std::vector<float>& before) {
+std::vector<float> reference_step(const Conduction& heat, const std::vector<float>& before,
+                                  Step step) {
   const Block& block = heat.block;
   const Raster grid({{}, block.cells});
   std::vector<float> after(before.size());
@@ -22,11 +23,12 @@ std::vector<float> reference_step(const Conduction& heat, const std::vector<floa
       beside[face / 2] += face % 2 == 0 ? -1 : 1;
       beside = block.wrapped(beside);
       const auto [slope, offset] = heat.faces[face];
-      const float value = grid.box().contains(beside) ? before[grid.index(beside)]
-                                                      : std::fma(slope, centre, offset);
-      gain[face / 2] += value - centre;
+      gain[face / 2] += grid.box().contains(beside) ? before[grid.index(beside)] - centre
+                                                    : std::fma(slope - 1, centre, offset);
     }
-    after[index] = std::fma(heat.fourier, gain[0] + gain[1] + gain[2], centre);
+    const float binade = std::isnormal(centre) ? std::ldexp(1.0F, std::ilogb(centre)) : 0;
+    const float dithered = std::fma(binade, heat.dither(step), gain[0] + gain[1] + gain[2]);
+    after[index] = std::fma(heat.fourier, dithered, centre);
   }
   return after;
 }
@@ -95,10 +97,11 @@ class Conducting : public testing::TestWithParam<bool> {
     const Block& block = heat.block;
     const std::vector<float> start = random_field(cells);
     std::vector<float> expected = start;
+    const Step first = draw(0, 9);
     for (int steps = 1; steps <= 3; ++steps) {
-      expected = reference_step(heat, expected);
+      expected = reference_step(heat, expected, first + steps - 1);
       if (steps == 2) continue;
-      const std::vector<float> result = run(heat, start, steps, draw(0, 9));
+      const std::vector<float> result = run(heat, start, steps, first);
       for (Index index = 0; index < block.owned.count(); ++index) {
         const Cell cell = block.owned.cell(index);
         ASSERT_EQ(bits_as<Index>(result[block.stored.index(cell)]),
@@ -157,8 +160,18 @@ TEST_P(Conducting, HeatIsConservedToRounding) {
   const auto mean = [](const std::vector<float>& field) {
     return std::accumulate(field.begin(), field.end(), 0.0) / static_cast<double>(field.size());
   };
-  // Unbiased errors of an ulp / sqrt(12) in 8192 cells for 60 steps move the mean by 8e-7.
-  EXPECT_NEAR(mean(run(closed_box(cells), start, 3, 0, 20)), mean(start), 4e-6);
+  // The cells share each step's dither of an ulp / sqrt(12), so 60 steps move the mean by 7e-5.
+  EXPECT_NEAR(mean(run(closed_box(cells), start, 3, 0, 20)), mean(start), 2e-4);
+}
+
+TEST_P(Conducting, ChangesOfFarLessThanAnUlpAddUp) {
+  constexpr int steps = 30000;
+  constexpr float ulp = 0x1p-15F;
+  Conduction heat = closed_box({1, 1, 1});
+  heat.faces[0].offset = 0.05F * ulp / heat.fourier;
+  // The count of steps that round up is binomial, with a deviation of 38.
+  for (const int stride : {1, 3})
+    EXPECT_NEAR((run(heat, {300}, stride, 0, steps / stride)[0] - 300) / ulp, 0.05 * steps, 120);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Conducting, testing::Bool(),

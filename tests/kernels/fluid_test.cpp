@@ -70,8 +70,8 @@ TEST(Collision, WithTwoRatesIsThatOfTheTextbooks) {
     }
     const float lag = 0.2F;
     const Populations after =
-        Relaxation{lag, 0, 0, magic}
-            .collided<Model::two_rates>(Moments(f), u.as<float>(), {force.as<float>(), 0})
+        Relaxation{lag, 0, magic}
+            .collided<Model::two_rates>(Moments(f), u.as<float>(), {.force = force.as<float>()})
             .populations();
     const double even = 1 / (0.5 + lag);
     const double odd = 1 / (0.5 + (magic > 0 ? magic / lag : lag));

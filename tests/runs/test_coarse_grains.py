@@ -43,7 +43,7 @@ def test_a_coarse_grain_cools_at_the_real_rate(run):
     setup = in_water([parcel([1e-3] * 3, SAND, temperature=350)], end=0.01)
     setup["heat"] = {"conductivity": CONDUCTIVITY, "heat_capacity": 4200, "initial": 300}
     series = run(setup).series
-    lag = DENSITY * CAPACITY * SAND**2 / (12 * CONDUCTIVITY)
+    lag = DENSITY * CAPACITY * SAND**2 / 6 * (1 / (2 * CONDUCTIVITY) + 1 / 10)
     assert series["ball.temperature"] - 300 == approx(50 * np.exp(-series["time"] / lag), rel=0.02)
 
 
@@ -53,7 +53,7 @@ def packed(factor, diameter=2e-4):
     grains = group(diameter=diameter, coarse_grain=factor, fill=fill, fixed=True)
     setup = in_water([grains], end=0.1)
     setup["coupling"] = {"model": "unresolved"}
-    setup["fluid"]["acceleration"] = [0.1, 0, 0]
+    setup["fluid"]["acceleration"] = [0.001, 0, 0]
     return setup
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cases import DENSITY, DOWN, G, box, case, group, plain, wall
+from cases import DENSITY, DOWN, G, box, group, plain, wall
+from immersed import AIR, MM, WATER, immersed, lattice
 from runner import AS_SEPARATE_HOSTS, BACKEND, launches, program
 from saltation.program import REPOSITORY, set_options
 from saltation.validation.coupled import beetstra, ergun
@@ -15,9 +16,6 @@ from sittings import Job, assert_one_run
 
 COUPLED = Path(__file__).with_name("coupled.yaml")
 FIXED_BED = REPOSITORY / "configs/validation/fixed-bed/case.yaml"
-AIR = {"density": 1.2, "viscosity": 1.8e-5}
-WATER = {"density": 1000, "viscosity": 1e-3}
-MM = 1e-3
 
 # Between them, these run every kernel of the model.
 VARIANTS = {
@@ -30,20 +28,6 @@ VARIANTS = {
 @pytest.fixture(scope="module")
 def alone(run):
     return functools.cache(lambda name: run(COUPLED, VARIANTS[name], backend="cpu"))
-
-
-def immersed(groups, size, fluid, walls=(), **keys):
-    """Soft grains in cells of 2 mm, with every step left to the program."""
-    made = case(groups, walls, domain=([0, 0, 0], size), step="auto", **keys)
-    made["materials"]["bead"]["young"] = 1e4
-    return plain(
-        {**made, "grid": {"cell": 2 * MM}, "fluid": fluid, "coupling": {"model": "unresolved"}}
-    )
-
-
-def lattice(name, diameter, origin, spacing, counts, **keys):
-    sites = {"origin": [origin] * 3, "spacing": spacing, "counts": counts}
-    return group(name, diameter, lattice=sites, **keys)
 
 
 def solid_volume(results, index=-1):
@@ -174,10 +158,11 @@ def test_cells_beside_walls_and_faces_hold_all_of_the_grains_and_none_leaks(run)
     ball["cylinder"]["caps"] = "both"
     screen = {"center": [7.6 * MM, 6 * MM, 6 * MM], "normal": [1, 0.09, 0], "radius": 0.1}
     walls = [wall("post", **ball), wall("screen", disc=screen)]
-    results = run(immersed([grains], size, {**WATER, "speed": 0.1}, walls, end=1e-3))
-    solid, cell = solid_volume(results)
-    fluid = solid < 1
-    assert solid[fluid].sum() * cell == pytest.approx(300 * np.pi / 6 * MM**3, rel=1e-5)
+    made = immersed([grains], size, {**WATER, "speed": 0.1}, walls, end=1e-3)
+    results, one = run(made), run(made, {"particles.bed.fill.count": 1})
+    displaced = (one.series["fluid.mass"][0] - results.series["fluid.mass"][0]) / WATER["density"]
+    assert displaced == pytest.approx(299 * np.pi / 6 * MM**3, rel=1e-4)
+    solid, _ = solid_volume(results)
     assert (solid[:, :, 4:] == 0).all()
 
 
@@ -197,7 +182,7 @@ def test_mixed_sizes_resist_as_their_sauter_diameter(run):
     large = lattice("large", MM, 0.5 * MM, MM, [6, 6, 36], fixed=True)
     small = lattice("small", 0.5 * MM, 0, MM, [6, 6, 36], fixed=True)
     settings = {"particles": plain([large, small]), "fluid.faces.z_min.inlet.velocity": [0, 0, 0.2]}
-    series = run(FIXED_BED, settings | {"fluid.speed": 1}).series
+    series = run(FIXED_BED, settings | {"fluid.speed": 1, "coupling.drag": "beetstra"}).series
     gradient = (series["low.pressure"][-1] - series["high.pressure"][-1]) / (18 * MM)
     sauter = (1 + 0.5**3) / (1 + 0.5**2) * MM
     assert gradient == pytest.approx(beetstra(AIR, sauter, np.pi / 6 * 1.125, 0.2), rel=0.01)
@@ -207,7 +192,7 @@ def test_mixed_sizes_resist_as_their_sauter_diameter(run):
 def test_walls_beside_a_bed_add_nothing_to_its_pressure_drop(run, periodic):
     narrow = {"domain.periodic": periodic, "fluid.faces.z_min.inlet.velocity": [0, 0, 0.5]}
     series = run(FIXED_BED, narrow).series
-    gradient = beetstra(AIR, MM, np.pi / 6, 0.5)
+    gradient = ergun(AIR, MM, np.pi / 6, 0.5)
     between_probes = series["low.pressure"][-1] - series["high.pressure"][-1]
     assert between_probes == pytest.approx(gradient * 18 * MM, rel=0.02)
     free = run(FIXED_BED, narrow | {"domain.periodic": ["x", "y"]}).series
@@ -215,7 +200,7 @@ def test_walls_beside_a_bed_add_nothing_to_its_pressure_drop(run, periodic):
 
 
 def test_a_suspension_settles_at_the_speed_of_its_drag_law_and_the_liquid_bears_it(run):
-    """The closed box makes the liquid rise as the grains sink. It rings, so means are taken."""
+    """The closed box makes the liquid rise as the grains sink."""
     solid, count = np.pi / 6 / 1.2**3, 5 * 5 * 30
     sites = {"origin": [0.6 * MM, 0.6 * MM, 12.6 * MM], "spacing": 1.2 * MM, "counts": [5, 5, 30]}
     oil = {"density": 2000, "viscosity": 0.02, "speed": 0.02}
@@ -233,7 +218,7 @@ def test_a_suspension_settles_at_the_speed_of_its_drag_law_and_the_liquid_bears_
         {"name": "low", "point": [3 * MM, 3 * MM, 3 * MM]},
         {"name": "high", "point": [3 * MM, 3 * MM, 57 * MM]},
     ]
-    series = run(made).series
+    series = run(made, {"coupling.drag": "beetstra"}).series
 
     def mean(values):
         return np.average(values, weights=np.hanning(len(values)))
@@ -271,7 +256,7 @@ def test_hot_air_gives_a_bed_the_heat_that_it_loses(run):
     assert gained == pytest.approx(1.2 * 1005 * 100 * (6 * MM) ** 2, rel=0.05)
 
 
-def test_check_tells_the_steps_the_floors_and_minimum_fluidization(runner):
+def test_check_tells_the_steps_the_forces_and_minimum_fluidization(runner):
     path = REPOSITORY / "configs/validation/fluidized-bed/case.yaml"
     facts = runner.check(path)
     coupling = facts["coupling"]
@@ -280,13 +265,13 @@ def test_check_tells_the_steps_the_floors_and_minimum_fluidization(runner):
         0.03, rel=0.2
     )
     weight = 0.6 * (1000 - 1.2) * G
-    for key, law in (("minimum_fluidization", beetstra), ("minimum_fluidization_ergun", ergun)):
-        assert law(AIR, 1.2 * MM, 0.6, coupling[key]) == pytest.approx(weight, rel=1e-4)
+    for key in ("minimum_fluidization", "minimum_fluidization_ergun"):
+        assert ergun(AIR, 1.2 * MM, 0.6, coupling[key]) == pytest.approx(weight, rel=1e-4)
     text = program().call("check", path)
     for part in (
         "suits a cell of 1.67 diameters",
         "1 grain step",
-        "viscosity floors",
+        "grains feel drag, lift, torque",
         "fluidization",
     ):
         assert part in text
@@ -300,10 +285,10 @@ def test_check_tells_the_steps_the_floors_and_minimum_fluidization(runner):
         ({"grid.cell": "1 mm"}, "write a grid.cell of 0.0015 m or more"),
         ({"grid.cell": "0.1 mm"}, 'write "coupling: {model: resolved}"'),
         ({"coupling.smoothing": "5 mm"}, "past the limit of 1.32 cells"),
-        ({"coupling.lubrication": True}, "belongs to the resolved model"),
+        ({"coupling.dispersion": True}, "needs the eddies of a model"),
         ({"coupling.substeps": 1000, "time.step": 1e-6}, "cannot be stable"),
         ({"fluid.collision": "bgk"}, 'write "regularized"'),
-        ({"fluid.density": 6000, "particles.bed.fixed": False}, "0.417 times the fluid's density"),
+        ({"fluid.density": 6000, "particles.bed.fixed": False, "coupling.added_mass": False}, "0.417 times the fluid's density"),
         ({"particles": []}, 'add "particles", or remove it'),
     ],
 )

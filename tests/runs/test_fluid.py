@@ -310,17 +310,16 @@ def test_half_precision_follows_single_precision(run):
 
 
 def test_smagorinsky_adds_the_eddy_viscosity_of_its_constant(run):
-    walls = {
-        "floor": plane((0, 0, 0), (0, 1, 0)),
-        "lid": {**plane((0, 6, 0), (0, -1, 0)), "motion": towed(SPEED, 0, 0)},
-    }
-    medium = fluid(0.005, turbulence={"smagorinsky": 0.4})
-    series = run(grid((2, 6), 8000, periodic="x", walls=walls, fluid=medium)).series
-    rate = SPEED / (6 * CELL)
-    eddy = DENSITY * (0.4 * CELL) ** 2 * rate
-    assert series["floor.fx"][-1] == approx(
-        (viscosity(0.005) + eddy) * rate * 2 * CELL**2, rel=2e-3
-    )
+    """A flat vortex strains at 2 U k |cos kx cos ky|, and the cube of that has a known mean."""
+
+    def loss(turbulence):
+        medium = fluid(0.005, turbulence=turbulence, initial={"taylor_green": {"speed": SPEED}})
+        series = run(grid((48, 48), 200, periodic="xy", fluid=medium)).series
+        return -np.polyfit(series["time"], series["fluid.kinetic_energy"] / series["fluid.mass"], 1)[0]
+
+    rate = 2 * SPEED * 2 * np.pi / (48 * CELL)
+    expected = (0.3 * CELL) ** 2 * rate**3 * (4 / (3 * np.pi)) ** 2
+    assert loss({"smagorinsky": 0.3}) - loss("none") == approx(expected, rel=0.1)
 
 
 def test_smagorinsky_drains_a_vortex_sooner(run):

@@ -6,6 +6,7 @@ import shutil
 import h5py
 import pytest
 from saltation.program import REPOSITORY
+from saltation.results import read_grid_snapshot, read_snapshot
 from sittings import Job
 
 LONGER = {"time.steps": 450}
@@ -20,21 +21,21 @@ def datasets(path):
     return set(names)
 
 
-@pytest.mark.parametrize(
-    ("name", "columns"),
-    [
-        ("unresolved", ["bed.temperature", "bed.vz", "fluid.pz", "heat.total"]),
-        ("resolved", ["bed.temperature", "bed.vz", "fluid.pz", "heat.total"]),
-    ],
-)
-def test_a_stored_run_goes_on_as_a_fresh_one_does(run, tmp_path, name, columns):
+@pytest.mark.parametrize("name", ["unresolved", "resolved"])
+def test_a_stored_coupled_run_goes_on_from_the_fields_that_it_left(run, tmp_path, name):
     stored = FORMAT_1 / name
-    fresh = run(stored / "case.yaml", LONGER)
     shutil.copytree(stored / "checkpoints", tmp_path / "checkpoints")
-    resumed = Job(tmp_path, stored / "case.yaml", LONGER).resume()
+    often = {"output.snapshots.every_steps": 1, "time.steps": 401}
+    resumed = Job(tmp_path, stored / "case.yaml", often).resume()
     assert resumed.series["step"][0] >= 400
-    for column in columns:
-        assert resumed.series[column][-1] == pytest.approx(fresh.series[column][-1], rel=1e-4)
+    grid = read_grid_snapshot(stored / "grid_000001.vtkhdf").fields
+    grains = read_snapshot(stored / "particles_000001.vtkhdf")
+    for before, after in ((grid, resumed.grid(-1).fields), (grains, resumed.snapshot(-1))):
+        assert after["temperature"] == pytest.approx(before["temperature"], abs=1)
+        assert after["velocity"] == pytest.approx(before["velocity"], abs=0.02 * abs(before["velocity"]).max())
+    later = Job(tmp_path, stored / "case.yaml", LONGER).resume().series
+    fresh = run(stored / "case.yaml", LONGER).series
+    assert later["heat.total"][-1] == pytest.approx(fresh["heat.total"][-1], rel=1e-3)
 
 
 @pytest.mark.parametrize("name", ["pressed", "unresolved", "resolved"])

@@ -15,7 +15,7 @@ particles:
   - {name: grain, material: sand, diameter: 0.5 mm, list: [{position: [7 mm, 9 mm, 24 mm]}]}
 
 fluid: {density: 1000, viscosity: 1 mPa s, speed: 0.1}
-coupling: {model: unresolved, drag: gidaspow}
+coupling: {model: unresolved}
 
 probes:
   - {name: grain, particles: {group: grain}}

@@ -1,7 +1,7 @@
 title: Terminal speed of a grain, unresolved
 source: |
   A grain of 0.5 mm and 2,650 kg/m³ in water, in cells of eight diameters. Its weight in the water
-  equals the drag of Schiller and Naumann (1933), which Gidaspow's law is for one grain.
+  equals the drag of the curve that Brown and Lawler (2003) fitted to measured spheres.
 tolerance: 1%
 diameter: 0.0005
 grain_density: 2650

@@ -74,7 +74,9 @@ struct Covers {
     relaxation.kept = std::fma(loose, relaxation.kept - 1, 1.0F);
     cells[index] = {.answer = {before, grip}};
     if (heat != nullptr)
-      warm(index, covered, solid ? 0 : heat_grip_of(covered), moments.density, step);
+      warm(index, covered,
+           solid ? 0 : heat_grip_of(covered, length(change) / greater(grip * covered, 1e-20F)),
+           moments.density, step);
   }
 
  private:
@@ -92,9 +94,12 @@ struct Covers {
   }
 
   /// A cell's temperature is that of its centre, so cells must hold fast well before they are
-  /// covered. The factor is fitted to the steady loss of spheres 6 to 20 cells across.
-  [[nodiscard]] SALTATION_HD float heat_grip_of(float covered) const {
-    const float hold = 30 * diffusivity;
+  /// covered. The factor is fitted to the steady loss of spheres 6 to 20 cells across. But fluid
+  /// that streams through a cell faster than heat is conducted over it lies outside the surface's
+  /// layer, and is let go.
+  [[nodiscard]] SALTATION_HD float heat_grip_of(float covered, float slip) const {
+    const float peclet = slip / diffusivity;
+    const float hold = 30 * diffusivity / (1 + peclet * peclet);
     return hold * reciprocal(std::fma(hold, covered, greater(1 - covered, 0.0F)));
   }
 
@@ -104,8 +109,8 @@ struct Covers {
     const float carried = (1 / CoveredHeat::unit) * static_cast<float>(heat[index].sum);
     heat[index] = {.answer = {before, grip}};
     if (grip == 0) return;
-    const double after =
-        warmth.exact[index] + grip * std::fma(-covered, before, carried) * reciprocal(1 + density);
+    const double after = warmth.exact[index] + grip * std::fma(-covered, before, carried) *
+                                                   reciprocal(warmth.capacity(index, 1 + density));
     warmth.exact[index] = after;
     warmth.shown[step & 1][index] = static_cast<float>(after);
   }

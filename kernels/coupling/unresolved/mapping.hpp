@@ -4,17 +4,11 @@
 // a quadratic B-spline.
 
 #include "kernels/core/region.hpp"
-#include "kernels/coupling/closures.hpp"
-#include "kernels/coupling/unresolved/offer.hpp"
+#include "kernels/coupling/unresolved/forces.hpp"
+#include "kernels/grid/room.hpp"
 #include "kernels/particles/grains.hpp"
 
 namespace saltation {
-
-/// For the cells behind, at and ahead of a point that is `offset` from the middle one's centre.
-SALTATION_HD Vec3f spline_weights(float offset) {
-  return {0.5F * (0.5F - offset) * (0.5F - offset), std::fma(-offset, offset, 0.75F),
-          0.5F * (0.5F + offset) * (0.5F + offset)};
-}
 
 /// The cells around one. What would fall beyond a wall or a face falls on this side of it.
 class Footprint {
@@ -29,8 +23,7 @@ class Footprint {
   SALTATION_HD void each_cell(Visit visit) const {
     SALTATION_UNROLL_FULLY
     for (int k = 0; k < 27; ++k) {
-      const Cell offset{k % 3 - 1, k / 3 % 3 - 1, k / 9 - 1};
-      visit(k, cuts_ == 0 ? reached(offset) : folded(offset));
+      visit(k, cuts_ == 0 ? reached(around(k)) : folded(around(k)));
     }
   }
 
@@ -67,12 +60,6 @@ struct alignas(16) Parcelled {
   Deposit deposit;
 };
 
-/// Of a material, against the fluid.
-struct Buoyancy {
-  float density, heat_capacity;  ///< The second is for each volume, and 0 if no heat passes.
-  float real_size;               ///< The diameter of the grains that one stands for, over its own.
-};
-
 /// Works out each grain's load from the offers around it, and lists it in its cell.
 struct Immerse {
   static constexpr auto name = "coupling.immerse";
@@ -94,9 +81,8 @@ struct Immerse {
   double cells_per_unit, base_kelvin;
   float to_lattice, to_load;  ///< For a velocity, and for an acceleration.
   float lead;                 ///< The steps to the next meeting.
-  Vec3f gravity;
-  DragLaw law;
-  float viscosity, diffusivity, cube_root_of_prandtl;
+  FluidForces forces;
+  std::uint64_t seed;
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Step now = step * substeps;
@@ -104,56 +90,54 @@ struct Immerse {
     if (!body.spin.tag.live()) return;
     const Buoyancy material = materials[body.spin.tag.material()];
     const float per_density = to_load * reciprocal(material.density);
-    OutsideLoad& load = grains.attached(grains.attached.load, i);
     const Vec3f velocity = to_lattice * body.motion.velocity;
     const Vec3d point =
         cells_per_unit * space.wrapped(position_of(body.place, grains.label[i])).as<double>();
     Berth berth{};
     if (!find_berth(point, velocity, step, berth)) {
-      load = {-per_density * gravity};
-      return;
+      return give(i, {-per_density * forces.gravity});
     }
 
-    const Footprint around(scene.block.site(berth.cell), cuts);
-    const Vec3f along_x = spline_weights(berth.offset.x);
-    const Vec3f along_y = spline_weights(berth.offset.y);
-    const Vec3f along_z = spline_weights(berth.offset.z);
-    Quad motion{};
-    Quad drive{};
-    float surface = 0;
-    around.each_cell([&](int k, Index index) {
-      const float weight = along_x[k % 3] * (along_y[k / 3 % 3] * along_z[k / 9]);
-      motion = scale_add(weight, offers(Offered::motion, index), motion);
-      drive = scale_add(weight, offers(Offered::drive, index), drive);
-      if (parcels != nullptr)
-        surface = std::fma(weight, offers(Offered::surface, index).scalar, surface);
-    });
-
-    // Drag and heat are those of the real grains, for each unit of their volume.
-    const float width = static_cast<float>(2 * cells_per_unit) * radius_of(body.place);
-    const float diameter = material.real_size * width;
-    const float solid = greater(drive.scalar, 0.0F);
-    const Vec3f slip = motion.vector - velocity;
-    const float reynolds = (1 - solid) * length(slip) * diameter / viscosity;
-    const float per_area = reciprocal(diameter * diameter);
-    const float drag =
-        18 * viscosity * (1 - solid) * per_area * mixed_drag(solid, surface * diameter, reynolds);
-    OutsideLoad gained{per_density * (scale_add(drag, slip, drive.vector) - gravity)};
-    float conductance = 0;
-    float warmth = 0;
-    if (material.heat_capacity > 0) {
-      conductance = 6 * diffusivity * per_area * nusselt(solid, reynolds, cube_root_of_prandtl);
-      warmth = static_cast<float>(grains.attached(grains.attached.warmth, i).at(now) - base_kelvin);
-      gained.warming = conductance * (motion.scalar - warmth) /
-                       (material.heat_capacity * static_cast<float>(substeps));
+    const Attached& attached = grains.attached;
+    const bool warm = material.heat_capacity > 0;
+    const GrainInFlow grain{
+        material, static_cast<float>(2 * cells_per_unit) * radius_of(body.place), velocity,
+        to_lattice * body.spin.surface,
+        warm ? static_cast<float>(attached(attached.warmth, i).at(now) - base_kelvin) : 0};
+    const Footprint footprint(scene.block.site(berth.cell), cuts);
+    const Ambient ambient = interpolate(footprint, berth.offset);
+    const FluidForces::Neighbours near = forces.neighbours(grain, ambient);
+    const Vec3f slip = ambient.motion.vector - velocity;
+    Vec3f gust{};
+    if (forces.has_dispersion && !material.fixed) {
+      gust = forces.gust(ambient, length(slip),
+                         Random(seed, Purpose::eddy, combine(grains.label[i].id, step)),
+                         attached(attached.flow, i).eddy);
     }
-    load = gained;
+    const float speed = length(slip + gust);
+    const Transfer drag = forces.drag(grain, ambient, near, speed);
+    const Transfer heat = warm ? forces.conduction(grain, ambient, near, speed) : Transfer{};
+    const Vec3f steady = scale_add(drag.rate, slip, ambient.drive.vector);
+    Vec3f more = scale_add(drag.rate, gust, forces.sideways(grain, ambient, near.solid, slip));
+    // The first meeting is held twice.
+    if (forces.has_added_mass && step == 0) attached(attached.flow, i).met = 0;
+    if (forces.has_added_mass)
+      more += forces.inertia(grain, near.solid, slip, steady + more, attached(attached.flow, i));
+    give(i, {per_density * ((steady + more) - forces.gravity),
+             warm ? heat.rate * (ambient.motion.scalar - grain.warmth) /
+                        (material.heat_capacity * static_cast<float>(substeps))
+                  : 0,
+             to_load * forces.turn(grain, ambient)});
     if (parcels == nullptr) return;
-    const float volume = (std::numbers::pi_v<float> / 6) * width * (width * width);
+
+    const float volume = grain.volume();
+    const Quad pull{drag.rate * scale_add(-drag.followed, ambient.motion.vector, velocity) - more,
+                    heat.rate * std::fma(-heat.followed, ambient.motion.scalar, grain.warmth)};
     parcels[i] = {berth.offset,
-                  exchange(heads + around.middle(), i),
-                  {volume * Quad{drag * velocity, conductance * warmth}, volume * drag, volume,
-                   volume / diameter, volume * conductance}};
+                  exchange(heads + footprint.middle(), i),
+                  {volume * pull, volume * drag.rate, volume, volume / grain.diameter(),
+                   volume * heat.rate, volume * drag.rate * drag.followed,
+                   volume * heat.rate * heat.followed, 0, volume * material.log_conductivity}};
   }
 
  private:
@@ -170,12 +154,34 @@ struct Immerse {
 #endif
   }
 
-  /// Packed grains share the drag of their Sauter diameter (van der Hoef et al. 2005), and dilute
-  /// ones have each their own.
-  [[nodiscard]] SALTATION_HD float mixed_drag(float solid, float surface_by_diameter,
-                                              float reynolds) const {
-    const float size = 1 + (surface_by_diameter - solid) / greater(solid, 0.3F);
-    return size * std::fma(solid, size, 1 - solid) * drag_factor(law, solid, reynolds / size);
+  SALTATION_HD void give(Index i, const OutsideLoad& load) const {
+    const Attached& attached = grains.attached;
+    attached(attached.load, i) = load;
+    if (attached.flow.present()) attached(attached.flow, i).load = load.linear;
+  }
+
+  [[nodiscard]] SALTATION_HD Ambient interpolate(const Footprint& footprint, Vec3f offset) const {
+    const auto slopes = [](float at) { return Vec3f{at - 0.5F, -2 * at, at + 0.5F}; };
+    const Vec3f x = spline_weights(offset.x);
+    const Vec3f y = spline_weights(offset.y);
+    const Vec3f z = spline_weights(offset.z);
+    Ambient ambient;
+    footprint.each_cell([&](int k, Index index) {
+      const auto [a, b, c] = around(k) + Cell{1, 1, 1};
+      const float weight = x[a] * (y[b] * z[c]);
+      const Vec3f slope{slopes(offset.x)[a] * (y[b] * z[c]), x[a] * (slopes(offset.y)[b] * z[c]),
+                        x[a] * (y[b] * slopes(offset.z)[c])};
+      const Quad motion = offers(Offered::motion, index);
+      const Quad extras = offers(Offered::extras, index);
+      ambient.motion = scale_add(weight, motion, ambient.motion);
+      ambient.drive = scale_add(weight, offers(Offered::drive, index), ambient.drive);
+      ambient.extras = scale_add(weight, extras, ambient.extras);
+      ambient.gust_slope = scale_add(extras.vector.x, slope, ambient.gust_slope);
+      SALTATION_UNROLL_FULLY
+      for (int axis = 0; axis < 3; ++axis)
+        ambient.slopes[axis] = scale_add(slope[axis], motion, ambient.slopes[axis]);
+    });
+    return ambient;
   }
 
   /// The stored cell that stands for one of the domain, which is not far from the owned ones.
@@ -255,9 +261,38 @@ struct Spread {
       for (int k = 0; k < 27; ++k)
         shares[k] += nearest(along_x[k % 3] * (along_y[k / 3 % 3] * along_z[k / 9]));
     }
-    const Footprint around(block.site(block.stored.cell(index)), cuts);
-    around.each_cell([&](int k, Index to) {
+    Footprint(block.site(block.stored.cell(index)), cuts).each_cell([&](int k, Index to) {
       if (shares[k] != 0) atomic_add(sums + std::size_t{to} * Deposit::words + word, shares[k]);
+    });
+  }
+};
+
+/// Adds how the room of each cell near a wall differs from that of a whole cell.
+struct SpreadRoom {
+  static constexpr auto name = "coupling.spread_room";
+
+  Block block;
+  const LinkSet* cuts;
+  Edges edges;
+  std::int64_t* sums;
+
+  SALTATION_HD void operator()(Index row) const {
+    const Edge edge = edges.rows[row];
+    if (!edge.owned || !edge.near) return;
+    const Cell cell = block.stored.cell(edge.cell);
+    const Site site = block.site(cell);
+    const auto add = [&](Index to, float room) {
+      atomic_add(sums + std::size_t{to} * Deposit::words + Deposit::room_word,
+                 nearest(Deposit::fineness * room));
+    };
+    Footprint(site, cuts).each_cell([&](int k, Index to) {
+      if (edge.solid == 0) add(to, edges.rooms[edges.at(row, k)]);
+      Cell offset = around(k);
+      const Cell there = block.wrapped(cell + offset);
+      for (int axis = 0; axis < 3; ++axis) {
+        if (there[axis] < 0 || there[axis] >= block.cells[axis]) offset[axis] = 0;
+      }
+      add(site.beside(offset), -Room::of_whole_cell(k));
     });
   }
 };

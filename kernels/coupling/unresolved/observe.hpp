@@ -15,13 +15,16 @@ struct ShowPores {
   Pores pores;
   float* solid;
   Vec3f* velocity;
+  BedHeat* heat;  ///< Null without heat.
 
   SALTATION_HD void operator()(Index item, Step step) const {
     const Site site = flow.block.site(flow.block.owned.cell(item));
-    solid[site.index] = flow.solids.at(site.index) != 0
-                            ? 0
-                            : pores.filling[site.index].solid_before(pores.steps_left(step));
-    velocity[site.index] = seepage_at(flow, pores, site, step).velocity;
+    const Packing packing = pores.packing(site.index, step);
+    solid[site.index] = flow.solids.at(site.index) != 0 ? 0 : packing.solid;
+    velocity[site.index] =
+        seepage_at(flow, pores, site, Moments(flow.populations.arriving(site, step)).momentum, step)
+            .velocity;
+    if (heat != nullptr) heat[site.index] = pores.heat_of(site.index, packing);
   }
 };
 
@@ -33,7 +36,6 @@ struct MeasurePores {
 
   Flow flow;
   Pores pores;
-  Warmth warmth;
   const Vec3f* velocity;
   float half_substep, ahead;  ///< In steps of the fluid; the second is of the grains.
   Tally tally;
@@ -55,11 +57,11 @@ struct MeasurePores {
     }
     if (flow.solids.at(index) != 0) return;
     const Moments moments(flow.populations.arriving(site, step));
-    const float filled = pores.filling[index].solid_before(left);
-    tally.add(solid, item, filled);
-    tally.add(energy, item, 0.5F * (1 - filled) * dot(velocity[index], velocity[index]));
+    const Packing packing = pores.packing(index, step);
+    const BedHeat bed = pores.heat_of(index, packing);
+    tally.add(solid, item, bed.displaced - bed.breathed);
+    tally.add(energy, item, 0.5F * (1 - packing.taken) * dot(velocity[index], velocity[index]));
     tally.add(momentum, item, scale_add(0.5F, flow.forcing.at(index, step), moments.momentum));
-    if (warmth.exact != nullptr) tally.add(heat, item, -filled * warmth.exact[index]);
     atomic_max(densest, bits_as<std::uint32_t>(std::fabs(moments.density)));
   }
 };
@@ -77,7 +79,7 @@ struct MeasureOpenings {
   SALTATION_HD void operator()(Index row, Step step) const {
     const Edge edge = edges.rows[row];
     if (!edge.owned || edge.solid != 0) return;
-    each_link(edge.cuts & ((1U << axis_links) - 1), [&](int link) {
+    each_link(edge.cuts & axis_set, [&](int link) {
       const Cut cut = edges.cuts[edges.at(row, link)];
       if (cut.rule != Cut::Rule::inlet) return;
       const Vec3f downhill = pores.downhill(block.site(block.stored.cell(edge.cell)), step);
@@ -87,30 +89,39 @@ struct MeasureOpenings {
   }
 };
 
-/// All that the model keeps of a cell, word by word.
-SALTATION_HD float& word_of(const Pores& pores, Index index, Step step, int word) {
-  if (word < 4) return reinterpret_cast<float*>(pores.filling + index)[word];
-  if (word < 8) return reinterpret_cast<float*>(pores.pull + index)[word - 4];
-  if (word < 12) return reinterpret_cast<float*>(pores.taken + index)[word - 8];
-  if (word < 21) return reinterpret_cast<float*>(pores.books + index)[word - 12];
-  return pores.density[step & 1][index];
-}
+/// All that the model keeps of a cell, word by word. Checkpoints hold it in two tables.
+struct PoreWords {
+  static constexpr int of_pores = 22;
+  static constexpr int of_beds = 5;
+
+  /// Null for a word that the case does without.
+  SALTATION_HD static float* at(const Pores& pores, Index index, Step step, int word) {
+    if (word < 4) return reinterpret_cast<float*>(pores.filling + index) + word;
+    if (word < 8) return reinterpret_cast<float*>(pores.pull + index) + (word - 4);
+    if (word < 12) return reinterpret_cast<float*>(pores.taken + index) + (word - 8);
+    if (word < 21) return reinterpret_cast<float*>(pores.books + index) + (word - 12);
+    if (word < 22) return pores.density[step & 1] + index;
+    if (word < 26) return reinterpret_cast<float*>(pores.beds + index) + (word - 22);
+    return pores.breathed == nullptr ? nullptr : pores.breathed + index;
+  }
+};
 
 struct ShelvePores {
   static constexpr auto name = "output.shelve_pores";
-  static constexpr int words = 22;
 
   Raster stored;
   Pores pores;
   Raster cells;
   float* rows;
+  int first, words;
   bool saving;
 
   SALTATION_HD void operator()(Index item, Step step) const {
     for (int word = 0; word < words; ++word) {
-      float& own = word_of(pores, stored.index(cells.cell(item)), step, word);
+      float* own = PoreWords::at(pores, stored.index(cells.cell(item)), step, first + word);
       float& shelved = rows[std::size_t{item} * words + word];
-      saving ? shelved = own : own = shelved;
+      if (saving) shelved = own == nullptr ? 0 : *own;
+      if (!saving && own != nullptr) *own = shelved;
     }
   }
 };
@@ -125,9 +136,9 @@ struct DigestPores {
   SALTATION_HD void operator()(Index item, Step step) const {
     const Cell cell = block.owned.cell(item);
     std::uint64_t digest = ~block.id(cell);
-    for (int word = 0; word < ShelvePores::words; ++word) {
-      digest = combine(
-          digest, bits_as<std::uint32_t>(word_of(pores, block.stored.index(cell), step, word)));
+    for (int word = 0; word < PoreWords::of_pores + PoreWords::of_beds; ++word) {
+      if (const float* own = PoreWords::at(pores, block.stored.index(cell), step, word))
+        digest = combine(digest, bits_as<std::uint32_t>(*own));
     }
     claim(total, digest);
   }

@@ -18,21 +18,25 @@ struct Planes {
   }
 };
 
-/// The planes of an offer: {velocity, warmth}, {drive, solid fraction} and {surface}.
+/// The planes of an offer: {velocity, warmth}, {drive, solid fraction} and {the strength
+/// and the viscosity of the eddies, surface}.
 struct Offered {
-  enum Plane { motion, drive, surface, planes };
+  enum Plane { motion, drive, extras, planes };
 };
 
-/// What the grains spread over a cell, as the planes {drag times velocity, conductance times
-/// warmth} and {drag, volume, surface, conductance}.
+/// What the grains spread over a cell, as three planes.
 struct Deposit {
-  static constexpr int words = 8;
-  static constexpr int planes = 2;
+  static constexpr int words = 12;
+  static constexpr int planes = 3;
+  static constexpr int room_word = 10;
   /// Sums are whole numbers of its inverse, so that their order does not matter.
   static constexpr float fineness = 0x1p42F;
 
   Quad pull;
   float drag, volume, surface, conductance;
+  float followed_drag, followed_conductance;
+  float extra_room;        ///< It comes from the walls.
+  float log_conductivity;  ///< Times the volume.
 };
 
 /// What the grains of a cell are owed in each step of the next interval.
@@ -46,7 +50,8 @@ struct Debt {
              pores.books[index].expected;
     // Cells that grains have all but left give it back to the fluid.
     const auto per = [](float rate) { return rate > 1e-10F ? reciprocal(rate) : 0; };
-    const float solid = greater(filling.solid, filling.solid_before(pores.interval));
+    const float solid =
+        pores.beds[index].room() * greater(filling.solid, filling.solid_before(pores.interval));
     offset = {per(solid) * refund.vector, per(filling.conductance) * refund.scalar};
   }
 };
@@ -65,12 +70,12 @@ struct NoteDensity {
 };
 
 /// The fluid of a cell between two steps. Without a filling it has the cell to itself.
-SALTATION_HD Seepage seepage_at(const Flow& flow, const Pores& pores, const Site& site, Step step) {
+SALTATION_HD Seepage seepage_at(const Flow& flow, const Pores& pores, const Site& site,
+                                Vec3f momentum, Step step) {
   const bool filled = pores.filling != nullptr;
-  const Filling filling = filled ? pores.filling[site.index] : Filling{};
-  return {Moments(flow.populations.arriving(site, step)).momentum,
-          filling.solid_before(pores.steps_left(step)),
-          filling.drag,
+  return {momentum,
+          pores.packing(site.index, step),
+          filled ? pores.filling[site.index].drag : 0,
           filled ? pores.pull[site.index].vector : Vec3f{},
           flow.forcing.at(site.index, step),
           pores.downhill(site, step)};
@@ -83,18 +88,33 @@ struct Offer {
   Pores pores;
   Warmth warmth;
   Planes offers;
+  Turbulence turbulence;  ///< With no constant if the grains feel no eddies.
 
   SALTATION_HD void operator()(Index item, Step step) const {
     const Site site = flow.block.site(flow.block.owned.cell(item));
     const Index index = site.index;
-    const Seepage seepage = seepage_at(flow, pores, site, step);
+    const Moments moments(flow.populations.arriving(site, step));
+    const Seepage seepage = seepage_at(flow, pores, site, moments.momentum, step);
     const float own = warmth.exact != nullptr ? static_cast<float>(warmth.exact[index]) : 0;
     const bool filled = pores.filling != nullptr;
     const Quad offset = filled ? Debt(pores, index).offset : Quad{};
     offers(Offered::motion, index) = {seepage.velocity, own + offset.scalar};
     offers(Offered::drive, index) = {seepage.drive + offset.vector,
                                      filled ? pores.filling[index].solid : 0};
-    if (filled) offers(Offered::surface, index) = {{}, pores.books[index].surface};
+    offers(Offered::extras, index) = {eddies(index, moments, seepage.velocity, step),
+                                      filled ? pores.books[index].surface : 0};
+  }
+
+ private:
+  /// A velocity's standard deviation is 1.3 times the root of the stress, as beside a wall.
+  [[nodiscard]] SALTATION_HD Vec3f eddies(Index index, const Moments& moments, Vec3f velocity,
+                                          Step step) const {
+    if (turbulence.smagorinsky == 0) return {};
+    const Packing packing = pores.packing(index, step);
+    const Tensor stress = stress_of(moments, std::sqrt(1 - packing.taken) * velocity);
+    const auto [viscosity, length] =
+        turbulence.at(index, stress, velocity, 3 * turbulence.viscosity, packing.open());
+    return packing.open() * Vec3f{1.3F * viscosity / length, viscosity, 0};
   }
 };
 
@@ -142,45 +162,8 @@ struct Collect {
     };
     deposits(0, index) = {{take(0), take(1), take(2)}, take(3)};
     deposits(1, index) = {{take(4), take(5), take(6)}, take(7)};
+    deposits(2, index) = {{take(8), take(9), take(10)}, take(11)};
     heads[index] = no_index;
-  }
-};
-
-/// Sets what the fluid feels until the next meeting, and opens its books anew.
-struct Settle {
-  static constexpr auto name = "coupling.settle";
-
-  Block block;
-  Pores pores;
-  Planes offers, deposits;
-  float half_substep;  ///< In steps of the fluid.
-  bool first;          ///< Whether only the solid fraction is wanted, to begin with.
-
-  SALTATION_HD void operator()(Index item, Step step) const {
-    const Index index = block.stored.index(block.owned.cell(item));
-    const Quad pull = deposits(0, index);
-    const auto [drag, volume, surface] = deposits(1, index).vector;
-    const float conductance = deposits(1, index).scalar;
-    const float solid = lesser(volume, most_solid);
-    Books books{.surface = volume > solid ? surface * (solid / volume) : surface};
-    if (first) {
-      pores.filling[index] = {solid, 0, 0, 0};
-      pores.books[index] = books;
-      return;
-    }
-    const Debt debt(pores, index);
-    const Quad motion = offers(Offered::motion, index);
-    const Vec3f drive = offers(Offered::drive, index).vector;
-    const Quad repaid{volume * debt.offset.vector, conductance * debt.offset.scalar};
-    books.expected =
-        Quad{scale_add(drag, motion.vector, volume * drive), conductance * motion.scalar} - repaid;
-    books.refund = debt.refund;
-    const float growth = (solid - pores.filling[index].solid) / static_cast<float>(pores.interval);
-    pores.filling[index] = {solid, growth, drag, conductance};
-    pores.pull[index] = pull + (debt.refund - repaid);
-    pores.books[index] = books;
-    // The grains' first kick is half as long as the others.
-    pores.taken[index] = {step == 0 ? half_substep * (books.expected - pull).vector : Vec3f{}, 0};
   }
 };
 

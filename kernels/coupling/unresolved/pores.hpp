@@ -3,9 +3,11 @@
 // The volume-averaged equations in lattice units. The populations carry the superficial velocity q,
 // and their density is three times the pressure. With a solid fraction s, u = q / (1 - s) and
 // G = -grad p, the fluid gains G - s G - drag (u - v): all that it loses, the grains gain.
+// Beside a wall a cell has more or less room than 1, and q and s are then for the whole of that.
 
+#include "kernels/coupling/closures.hpp"
 #include "kernels/fluid/collide.hpp"
-#include "kernels/grid/edges.hpp"
+#include "kernels/heat/mixing.hpp"
 #include "kernels/heat/warmth.hpp"
 
 namespace saltation {
@@ -37,6 +39,40 @@ struct alignas(16) Filling {
   }
 };
 
+/// What else a meeting has found of a cell. All is 0 in clear fluid.
+struct alignas(16) Bed {
+  static constexpr float in_a_wall = -1;
+
+  float extra_room;
+  float dispersion;    ///< The diffusivity of the fluid's winding between the grains.
+  float conductivity;  ///< Of the still bed, on top of the fluid's.
+  float wall_resistance;
+
+  [[nodiscard]] SALTATION_HD float room() const {
+    return extra_room == in_a_wall ? 1 : 1 + extra_room;
+  }
+};
+
+/// How a cell's grains and room look to its fluid.
+struct Packing {
+  float solid;
+  float volume;  ///< Of the grains.
+  /// From 0 to 1 as the grains make the layer at a wall thinner than a third of a cell. In clear
+  /// fluid it is the links that find a wall's place, and in a bed it is the room.
+  float packed;
+  float taken;  ///< The part of a whole cell that is not open to the flow.
+
+  SALTATION_HD Packing(float solid, float drag, float room, float viscosity)
+      : solid(solid),
+        volume(solid * room),
+        packed(clamped(greater(10 * solid - 0.5F, 1 - 8 * viscosity / greater(drag, 1e-20F)), 0.0F,
+                       lesser(50 * solid, 1.0F))),
+        taken(std::fma(-packed * (room - 1), 1 - solid, solid)) {}
+
+  /// The share of the mixing length that the grains leave.
+  [[nodiscard]] SALTATION_HD float open() const { return greater(1 - solid * (1 / 0.6F), 0.0F); }
+};
+
 /// The grains' loads hold from one meeting to the next, while the fluid's losses follow its own
 /// changes. The difference is made up over the next interval, so that nothing is lost.
 struct Books {
@@ -51,9 +87,25 @@ struct Pores {
   Quad* pull;   ///< What the fluid gains in a step, were it at rest and at no warmth.
   Quad* taken;  ///< What it has lost since the meeting for not being so.
   Books* books;
+  Bed* beds;
+  float* breathed;    ///< What a cell has put by to damp sound; null where an outlet does that.
   float* density[2];  ///< As the collision before an even and before an odd step left it.
   const LinkSet* cuts;
   int interval;
+  float viscosity;
+  float wall_viscosity;  ///< With that of the eddies a cell from a wall.
+
+  [[nodiscard]] SALTATION_HD Packing packing(Index index, Step step) const {
+    if (filling == nullptr) return {0, 0, 1, 0};
+    return {filling[index].solid_before(steps_left(step)), filling[index].drag, beds[index].room(),
+            wall_viscosity};
+  }
+
+  [[nodiscard]] SALTATION_HD BedHeat heat_of(Index index, const Packing& packing) const {
+    const Bed bed = beds[index];
+    return {1 - bed.room() + packing.volume, breathed == nullptr ? 0 : breathed[index],
+            packing.open(), bed.conductivity + bed.dispersion, bed.wall_resistance};
+  }
 
   /// Until the next meeting, if `step` is still to be taken; and 0 before a meeting.
   [[nodiscard]] SALTATION_HD int steps_left(Step step) const {
@@ -83,18 +135,19 @@ struct Seepage {
   Vec3f drive;     ///< On a unit of volume, of grains and fluid alike.
   Vec3f lost, force;
 
-  SALTATION_HD Seepage(Vec3f momentum, float solid, float drag, Vec3f pull, Vec3f body,
+  SALTATION_HD Seepage(Vec3f momentum, const Packing& packing, float drag, Vec3f pull, Vec3f body,
                        Vec3f downhill)
       : drive(body + downhill) {
-    const Vec3f steady = scale_add(-solid, drive, body + pull);
-    velocity = reciprocal(std::fma(0.5F, drag, 1 - solid)) * scale_add(0.5F, steady, momentum);
-    lost = scale_add(drag, velocity, solid * drive);
-    force = body + (pull - lost);
+    const Vec3f steady = scale_add(-packing.taken, drive, body + pull);
+    velocity =
+        reciprocal(std::fma(0.5F, drag, 1 - packing.taken)) * scale_add(0.5F, steady, momentum);
+    lost = scale_add(drag, velocity, packing.volume * drive);
+    force = scale_add(-drag, velocity, steady);
   }
 };
 
 /// In a bed the boundary layer is far thinner than a cell. Bounce-back would spread it over many,
-/// as a zigzag that adds to the pressure drop. So beside a still wall, the flow that would take the
+/// as a zigzag that adds to the pressure drop. So beside a wall, the flow that would take the
 /// cut links takes the straight ones, and the fluid slides.
 struct Sliding {
   /// For each plane (a, b): the flow along a beside walls across b, and along b beside those across
@@ -102,17 +155,15 @@ struct Sliding {
   Vec3f along_first{}, along_second{};
   Vec3f stress{};  ///< What that takes from the links that leave, and lacks in those that come.
 
-  SALTATION_HD Sliding(LinkSet cuts, Vec3f superficial, float drag, float viscosity) {
-    // A layer of over a third of a cell needs no help.
-    const float least = 8 * viscosity;
-    if (cuts < resting(axis_links) || drag <= least) return;
-    const Vec3f flow = ((1.0F / 6) * (1 - least / drag)) * superficial;
+  SALTATION_HD Sliding(LinkSet cuts, Vec3f sliding) {
+    if ((cuts & ~near_wall) < holding(axis_links)) return;
+    const Vec3f flow = (1.0F / 6) * sliding;
     SALTATION_UNROLL_FULLY
     for (int plane = 0; plane < 3; ++plane) {
       // A plane's links go (+, +), (-, -), (+, -) and (-, +).
       const auto wall = [&](int one, int other) {
         const int first = axis_links + 4 * plane;
-        const LinkSet both = resting(first + one) | resting(first + other);
+        const LinkSet both = holding(first + one) | holding(first + other);
         return (cuts & both) == both ? 1.0F : 0.0F;
       };
       const float across_a = wall(0, 2) + wall(1, 3);
@@ -130,85 +181,6 @@ struct Sliding {
     moments.flux.shear += -stress;
     moments.abb += -along_first;
     moments.baa += -along_second;
-  }
-};
-
-/// The regularized collision of cells that hold grains, and their exchange of heat with them.
-template <class Stored>
-struct CollideInPores {
-  static constexpr auto name = "fluid.collide_in_pores";
-  static constexpr int min_blocks = 5;
-
-  Flow flow;
-  Relaxation relaxation;
-  Sponge sponge;
-  Brake brake;
-  Pores pores;
-  Warmth warmth;
-  float* displaced;  ///< The solid fraction after the step, for the heat.
-
-  SALTATION_HD void operator()(Index item, Step step) const {
-    const Cell cell = flow.block.owned.cell(item);
-    const Site site = flow.block.site(cell);
-    const Moments before(flow.populations.arriving<Stored>(site, step));
-    Moments after;
-    if (const int wall = flow.solids.at(site.index); wall != 0) {
-      const Vec3f velocity = flow.solids.velocity(wall, cell, step);
-      after = Moments::regular(before.density, velocity, velocity, {});
-      // What is owed waits until the cell is uncovered.
-      pores.taken[site.index] = pores.taken[site.index] + pores.pull[site.index];
-      displaced[site.index] = 0;
-    } else {
-      after = collided(before, cell, site, step);
-    }
-    pores.density[(step + 1) & 1][site.index] = after.density;
-    flow.populations.depart<Stored>(site, step, 0, after.populations());
-  }
-
- private:
-  [[nodiscard]] SALTATION_HD Moments collided(Moments before, Cell cell, const Site& site,
-                                              Step step) const {
-    const Filling filling = pores.filling[site.index];
-    const Quad pull = pores.pull[site.index];
-    const float solid = filling.solid_before(pores.steps_left(step + 1));
-    const Seepage seepage(before.momentum, solid, filling.drag, pull.vector,
-                          flow.forcing.at(site.index, step), pores.downhill(site, step));
-    if (diverged(before.density, seepage.velocity))
-      brake.fail(step, FaultKind::diverged, flow.block.id(cell));
-
-    // This velocity gives the flux (1 - s) u u, and this force does the work that goes with it.
-    const float per_root = inverse_root(1 - solid);
-    Surroundings around = sponge.around(cell, seepage.force);
-    around.thinning = per_root;
-    // Grains that come in push fluid out, which is no compression to be damped.
-    around.source = filling.growth;
-    const Sliding sliding(pores.cuts[site.index], (1 - solid) * seepage.velocity, filling.drag,
-                          relaxation.lag / 3);
-    sliding.arrive(before);
-    Moments after = relaxation.collided<Model::porous>(
-        before, ((1 - solid) * per_root) * seepage.velocity, around);
-    sliding.depart(after);
-
-    Quad lost{seepage.lost, 0};
-    if (warmth.exact != nullptr) {
-      displaced[site.index] = solid;
-      lost.scalar = exchange_heat(site.index, step, filling.conductance, pull.scalar,
-                                  (1 - solid) + after.density);
-    }
-    if (solid != 0 || filling.drag != 0) pores.taken[site.index] = pores.taken[site.index] + lost;
-    return after;
-  }
-
-  /// Implicit too. Returns what the fluid loses for being warm.
-  [[nodiscard]] SALTATION_HD float exchange_heat(Index index, Step step, float conductance,
-                                                 float pull, float capacity) const {
-    if (conductance == 0 && pull == 0) return 0;
-    const double own = warmth.exact[index];
-    const float change =
-        std::fma(-conductance, static_cast<float>(own), pull) / (capacity + conductance);
-    warmth.exact[index] = own + change;
-    warmth.shown[step & 1][index] += change;
-    return conductance * static_cast<float>(own + change);
   }
 };
 

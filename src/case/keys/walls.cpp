@@ -36,6 +36,8 @@ Sections of_walls() {
                "Whether no grain is made inside it, and it fills the cells there. `auto` makes a "
                "closed shape solid, unless it is a vessel. With `outside` grains are made only "
                "within it."),
+      optional("roughness", quantity(dimension::length, not_negative), "0",
+               "Its equivalent sand roughness, which the wall model of a turbulent flow uses."),
       optional("stress", yes_or_no,
                "With `true`, snapshots show the grains' pressure and shear on it."),
       optional("wear", word("none archard finnie"),

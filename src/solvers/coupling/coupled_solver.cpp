@@ -35,6 +35,7 @@ CoupledSolver::CoupledSolver(const Case& setup, Machine& machine, const Stepper&
       seen_by_grid_(on_grid(setup)),
       fluid_step_(coupling_.fluid_steps_by(start.step)),
       grains_(setup, machine, stepper, start),
+      lubrication_(grains_.system()),
       split_(grains_.system(), start.step),
       parts_{setup, coupling_, grains_.system(), make_grid(start.resumed), stepper.slow_brake()} {
   make_coupling(start.resumed, start.step);
@@ -74,7 +75,7 @@ bool CoupledSolver::prepare(Step step, Step end) {
 
 void CoupledSolver::add_tasks(StepGraph& step) {
   grains_.add_tasks(step);
-  if (const auto launch = model_->before_substep()) step.prepend(*launch);
+  if (coupling_.lubrication) step.prepend(lubrication_.launch());
   // The model is to find the walls where they are now, whether or not an output has looked.
   StepGraph meeting;
   meeting.run(grid_->boundaries().survey());

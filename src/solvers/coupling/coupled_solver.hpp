@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/coupling/lubrication.hpp"
 #include "solvers/coupling/model.hpp"
 #include "solvers/coupling/shared_split.hpp"
 #include "solvers/particles/particle_solver.hpp"
@@ -44,6 +45,7 @@ class CoupledSolver final : public Solver {
   Case seen_by_grid_;
   Step fluid_step_;
   ParticleSolver grains_;
+  Lubrication lubrication_;
   SharedSplit split_;
   std::optional<GridSolver> grid_;
   CoupledParts parts_;

@@ -31,9 +31,6 @@ class CouplingModel {
   /// touch their bodies or loads. No rebuild comes between a meeting and the collision after it.
   virtual void add_collision(StepGraph& step) = 0;
 
-  /// A launch that comes before each step of the grains, and is told that step.
-  [[nodiscard]] virtual std::optional<Launch> before_substep() const { return std::nullopt; }
-
   /// Brings its Overlay up to date before a look at the cells.
   virtual void show(Step /*step*/) {}
   /// The same before a frame, for what follows from where the grains are at their own step.

@@ -18,6 +18,8 @@ class FluidSolver {
   [[nodiscard]] Flow flow() const;
   [[nodiscard]] const Mail& mail() const { return mail_; }
   [[nodiscard]] const Outflows& outflows() const { return outflows_; }
+  /// See Turbulence; null without a wall model.
+  [[nodiscard]] float* wall_rises() const { return wall_rises_.data(); }
 
   /// The rim is the part of a sweep that the halo waits for.
   enum class Part { whole, rim, interior };
@@ -36,6 +38,7 @@ class FluidSolver {
   [[nodiscard]] std::size_t word_bytes() const { return half_ ? sizeof(Half) : sizeof(float); }
   template <class Use>
   void with_shelf(bool saving, Use use) const;
+  [[nodiscard]] Launch shelve_rises(const Raster& cells, void* rows, bool saving) const;
   void sow() const;
   void split_tiles();
 
@@ -46,6 +49,7 @@ class FluidSolver {
   Forcing forcing_;
   std::size_t stride_;
   Buffer<std::byte> populations_;
+  Buffer<float> wall_rises_;
   Mail mail_;
   Outflows outflows_;
   Buffer<Index> tiles_;  ///< Those of the rim, then the others.

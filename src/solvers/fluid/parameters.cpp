@@ -33,14 +33,34 @@ Model model_of(const GridSystem& system) {
   return bare ? Model::bare : Model::regularized;
 }
 
-Relaxation relaxation_of(const GridSystem& system) {
+Turbulence turbulence_of(const GridSystem& system) {
   const Fluid& fluid = *system.grid.fluid;
   const Units& units = system.units;
-  const auto lag = static_cast<float>(3 * fluid.viscosity / fluid.density * units.seconds /
-                                      (units.metres * units.metres));
+  const bool sliding =
+      std::ranges::any_of(system.setup.walls,
+                          [](const Wall& wall) { return wall.acts_on_grid && wall.moves(); }) ||
+      std::ranges::any_of(system.grid.borders, [](const Border& border) {
+        return border.flow == FlowRule::wall && border.velocity != Vec3d{};
+      });
+  return {static_cast<float>(fluid.smagorinsky),
+          static_cast<float>(fluid.viscosity / fluid.density * units.seconds /
+                             (units.metres * units.metres)),
+          static_cast<float>(units.velocity({fluid.speed, 0, 0}).x),
+          sliding,
+          system.wall_distances,
+          system.wall_rises};
+}
+
+Mixing mixing_of(const GridSystem& system) {
+  return {system.conductance(system.grid.heat->conductivity),
+          system.grid.fluid ? turbulence_of(system) : Turbulence{}, system.overlay.heat};
+}
+
+Relaxation relaxation_of(const GridSystem& system) {
+  const Turbulence turbulence = turbulence_of(system);
+  const float lag = 3 * turbulence.viscosity;
   return {lag, Relaxation::kept_at(lag),
-          static_cast<float>(18 * fluid.smagorinsky * fluid.smagorinsky),
-          fluid.collision == Collision::trt ? 3.0F / 16 : 0};
+          system.grid.fluid->collision == Collision::trt ? 3.0F / 16 : 0, turbulence};
 }
 
 Forcing forcing_of(const GridSystem& system, const Warmth& warmth) {

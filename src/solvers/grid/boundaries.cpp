@@ -4,6 +4,7 @@
 
 #include "kernels/grid/find_edges.hpp"
 #include "kernels/grid/survey.hpp"
+#include "kernels/grid/wall_distance.hpp"
 #include "solvers/grid/rims.hpp"
 
 namespace saltation {
@@ -11,6 +12,21 @@ namespace {
 
 /// People put walls exactly through centres and links. Such ties go to the wall on all its sides.
 constexpr double swelling = 1e-4;
+
+bool is_turbulent(const Grid& grid) { return grid.fluid && grid.fluid->smagorinsky > 0; }
+
+bool has_a_wall(const GridSystem& system) {
+  return std::ranges::any_of(system.setup.walls, &Wall::acts_on_grid) ||
+         std::ranges::any_of(system.grid.borders, [&](const Border& border) {
+           return border.flow == FlowRule::wall && !system.block.periodic[border.face / 2];
+         });
+}
+
+bool a_solid_conducts(const Case& setup) {
+  return std::ranges::any_of(setup.walls, [&](const Wall& wall) {
+    return wall.acts_on_grid && setup.grid->heat && (wall.conducts || !setup.grid->fluid);
+  });
+}
 
 }  // namespace
 
@@ -32,7 +48,21 @@ Boundaries::Boundaries(const GridSystem& system)
       cuts_(system.machine.device),
       departures_(system.machine.device),
       bridges_(system.machine.device),
+      normals_(system.machine.device),
+      rooms_(system.machine.device),
+      extra_capacity_(system.machine.device,
+                      a_solid_conducts(system.setup) ? system.block.stored.count() : 0),
+      wall_distances_(system.machine.device),
       counter_(system.machine.device) {}
+
+const WallDistance* Boundaries::measure_wall_distances() {
+  if (!is_turbulent(system_.grid) || !has_a_wall(system_)) return nullptr;
+  wall_distances_ = Buffer<WallDistance>(system_.machine.device, system_.block.stored.count());
+  walls_.pose(0, 1);
+  system_.machine.launcher.run(MeasureWallDistance{scene(), wall_distances_.data()},
+                               system_.block.owned.count(), 0, sizeof(WallDistance));
+  return wall_distances_.data();
+}
 
 Scene Boundaries::scene() const {
   return {system_.block, walls_.view(), device_substances_.data(), device_rims_.data(),
@@ -44,7 +74,12 @@ Scene Boundaries::faces_on_host() const {
 }
 
 Edges Boundaries::edges() const {
-  return {rows_.data(), cuts_.data(), departures_.data(), bridges_.data(),
+  return {rows_.data(),
+          cuts_.data(),
+          departures_.data(),
+          bridges_.data(),
+          normals_.data(),
+          rooms_.data(),
           static_cast<Index>(rows_.capacity())};
 }
 
@@ -52,14 +87,18 @@ bool Boundaries::prepare(Step step) {
   walls_.pose(step, step + 1);
   if (step <= hold_until_) return false;
   find_edges(step);
+  extra_capacity_.zeroed(extra_capacity_.capacity());
   system_.machine.launcher.run(survey(false, count_), step);
   hold_until_ = last_step_like(step);
   return true;
 }
 
 Launch Boundaries::survey(bool only_restless, Index rows) const {
+  const bool turbulent = is_turbulent(system_.grid);
+  const float own = substances_.front().conductance;
+  const float most = turbulent || system_.grid.porous() ? std::max(own, most_mixing) : own;
   return Launch::of(Survey{scene(), fills_.data(), cell_cuts_.data(), edges(), only_restless,
-                           system_.grid.porous()},
+                           extra_capacity_.data(), most, turbulent},
                     rows, 2 * sizeof(Edge) + 5 * sizeof(Cut));
 }
 
@@ -93,6 +132,9 @@ void Boundaries::make_room() {
     cuts_ = Buffer<Cut>(device, rows * link_count);
     departures_ = Buffer<float>(device, rows * link_count);
   }
+  if (is_turbulent(system_.grid) || system_.grid.porous())
+    normals_ = Buffer<Vec3f>(device, rows * link_count);
+  if (system_.grid.porous()) rooms_ = Buffer<float>(device, rows * Room::cells);
   if (system_.grid.heat) bridges_ = Buffer<Bridge>(device, rows * axis_links);
 }
 

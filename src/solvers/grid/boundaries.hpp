@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/grid/edges.hpp"
+#include "kernels/fluid/turbulence.hpp"
 #include "kernels/grid/scene.hpp"
 #include "solvers/grid/grid_system.hpp"
 #include "solvers/walls/posed_walls.hpp"
@@ -20,11 +20,15 @@ class Boundaries {
   [[nodiscard]] Solids solids() const { return {fills_.data(), walls_.view()}; }
   /// For each stored cell; null unless heat or a GridShare needs them.
   [[nodiscard]] const LinkSet* cuts() const { return cell_cuts_.data(); }
+  /// For each stored cell; null unless a solid conducts.
+  [[nodiscard]] const float* extra_capacity() const { return extra_capacity_.data(); }
   [[nodiscard]] Edges edges() const;
   [[nodiscard]] Index count() const { return count_; }
   [[nodiscard]] std::vector<Edge> read_edges() const { return rows_.read(count_); }
   [[nodiscard]] bool move() const { return move_; }
 
+  /// For each stored cell; null without a turbulence model or a wall.
+  [[nodiscard]] const WallDistance* measure_wall_distances();
   /// Lists the edge cells anew unless the list holds at `step`. Returns whether it has.
   bool prepare(Step step);
   [[nodiscard]] Step hold_until() const { return hold_until_; }
@@ -51,6 +55,9 @@ class Boundaries {
   Buffer<Cut> cuts_;
   Buffer<float> departures_;
   Buffer<Bridge> bridges_;
+  Buffer<Vec3f> normals_;
+  Buffer<float> rooms_, extra_capacity_;
+  Buffer<WallDistance> wall_distances_;
   Buffer<Index> counter_;
   Index count_ = 0;
   Step hold_until_ = -1;

@@ -6,6 +6,7 @@
 
 #include "base/log.hpp"
 #include "kernels/heat/boundary.hpp"
+#include "solvers/fluid/parameters.hpp"
 #include "solvers/grid/sampling.hpp"
 
 namespace saltation {
@@ -81,9 +82,10 @@ Readings GridObserver::readings(const Fields& fields, BoundarySums& sums, Step s
   }
   if (system_.grid.heat) {
     conduction_.reset();
-    launcher.run(MeasureConduction{boundaries_.scene(), fields.warmth, boundaries_.edges(),
-                                   conduction_.tally()},
-                 boundaries_.count(), step, sizeof(Edge) + sizeof(Bridge) + sizeof(double));
+    launcher.run(
+        MeasureConduction{boundaries_.scene(), fields.warmth, boundaries_.edges(),
+                          fields.flow.populations, mixing_of(system_), conduction_.tally()},
+        boundaries_.count(), step, sizeof(Edge) + sizeof(Bridge) + sizeof(double));
     read_heat(row, cells, rims);
   }
   read_points(row, fields, step);
@@ -96,14 +98,14 @@ void GridObserver::read_fluid(Readings& row, const std::vector<double>& sums,
   const Gauges gauges = gauges_of(system_);
   const double fastest =
       std::sqrt(system_.machine.ranks.max(double{bits_as<float>(fastest_.at(0))}));
-  row.add("fluid.mass",
-          units.kilograms * (sums[MeasureCells::cells] + sums[MeasureCells::density]));
+  row.add("fluid.mass", units.kilograms * (sums[MeasureCells::cells] + sums[MeasureCells::density] +
+                                           sums[MeasureCells::surplus]));
   row.add("fluid.kinetic_energy", units.joules() * sums[MeasureCells::energy]);
   row.add("fluid.max_speed", gauges.speed * fastest);
   row.add("fluid.p",
           units.kilograms * gauges.speed * vector_at(sums.data(), MeasureCells::momentum));
   if (const double mach = std::numbers::sqrt3 * fastest;
-      mach > 0.25 && !std::exchange(warned_, true)) {
+      mach > 0.25 && !system_.grid.fluid->guessed && !std::exchange(warned_, true)) {
     warn(fmt::format(
         "the fluid has reached {:.3g} m/s, where fluid.speed is {:.3g} m/s; at Mach {:.2g} "
         "it is no longer incompressible, so raise fluid.speed",
@@ -114,7 +116,7 @@ void GridObserver::read_fluid(Readings& row, const std::vector<double>& sums,
     if (border.flow == FlowRule::inlet || border.flow == FlowRule::outlet) {
       const double inflow = units.metres * units.metres * gauges.speed * own[RimSums::inflow];
       row.add(border.name + ".pressure",
-              gauges.pressure(own[RimSums::density] / std::max(own[RimSums::cells], 1.0)));
+              gauges.pressure(own[RimSums::density] / std::max(own[RimSums::cells], 1e-9)));
       row.add(border.name + ".flow_rate", border.flow == FlowRule::inlet ? inflow : 0 - inflow);
     }
     own += RimSums::sums;

@@ -23,6 +23,7 @@ GridSolver::GridSolver(const Case& setup, Machine& machine, Brake brake, const S
       boundaries_(system_),
       sums_(system_),
       observer_(system_, boundaries_) {
+  system_.wall_distances = boundaries_.measure_wall_distances();
   if (system_.grid.heat) heat_.emplace(system_, boundaries_, start);
   boundaries_.prepare(start.step);
   if (start.resumed != nullptr) {
@@ -30,7 +31,8 @@ GridSolver::GridSolver(const Case& setup, Machine& machine, Brake brake, const S
   } else {
     require_open(system_, boundaries_);
   }
-  if (system_.grid.fluid) fluid_.emplace(system_, boundaries_, warmth(), start);
+  if (system_.grid.fluid)
+    system_.wall_rises = fluid_.emplace(system_, boundaries_, warmth(), start).wall_rises();
 }
 
 bool GridSolver::prepare(Step step, Step end) {
@@ -93,10 +95,7 @@ StepGraph::TaskId GridSolver::add_exchange(StepGraph& step,
 }
 
 void GridSolver::add_heat(StepGraph& step, std::optional<StepGraph::TaskId> after) {
-  const PopulationField populations = fluid_ ? fluid_->flow().populations : PopulationField{};
-  const auto edges = step.run(heat_->carry_at_edges(populations, latest()), after);
-  step.run(heat_->carry(populations),
-           after && system_.setup.execution.side_by_side ? *after : edges);
+  heat_->add_tasks(step, after, fluid_ ? fluid_->flow() : Flow{}, latest());
 }
 
 LatestSums GridSolver::latest() const {
@@ -105,7 +104,8 @@ LatestSums GridSolver::latest() const {
 
 Step GridSolver::begin_batch(Step first, Step end) {
   end = std::min(end, boundaries_.hold_until() + 1);
-  if (density_drifts()) end = std::min(end, (first / levelling_steps + 1) * levelling_steps);
+  if (density_drifts() || (fluid_ && boundaries_.move()))
+    end = std::min(end, (first / levelling_steps + 1) * levelling_steps);
   end -= (end - first) % stride_;
   boundaries_.walls().pose(first, end);
   if (!fluid_) return end;
@@ -115,14 +115,21 @@ Step GridSolver::begin_batch(Step first, Step end) {
   return end;
 }
 
-/// A moving solid covers cells at one pressure and uncovers them at another, and grains come and
-/// go. With no outlet to make that up, the mean pressure would wander off.
+/// A moving solid covers cells at one pressure and uncovers them at another, grains come and go,
+/// and a turbulent fluid slips along curved walls. With no outlet to make that up, the mean
+/// pressure would wander off.
 bool GridSolver::density_drifts() const {
-  return (boundaries_.move() || system_.overlay.comes_and_goes) &&
+  if (!fluid_) return false;
+  const bool slips = system_.grid.fluid->smagorinsky > 0 &&
+                     std::ranges::any_of(system_.setup.walls, &Wall::acts_on_grid);
+  return (boundaries_.move() || system_.overlay.comes_and_goes || slips) &&
          std::ranges::count(system_.grid.borders, FlowRule::outlet, &Border::flow) == 0;
 }
 
 void GridSolver::end_batch(const BatchOutcome& outcome) {
+  const bool due = outcome.reached % levelling_steps == 0 || outcome.reached == system_.setup.steps;
+  if (fluid_ && boundaries_.move() && (due || outcome.braked))
+    squeeze_guard_.check(fields(outcome.reached), outcome.reached);
   if (!density_drifts() || outcome.reached % levelling_steps != 0 || outcome.braked) return;
   // More than this is no drift: the walls are squeezing the fluid, and the run is to say so.
   constexpr double most = 0.02;

@@ -2,6 +2,7 @@
 
 #include "solvers/fluid/fluid_solver.hpp"
 #include "solvers/grid/grid_observer.hpp"
+#include "solvers/grid/squeeze_guard.hpp"
 #include "solvers/heat/heat_solver.hpp"
 #include "solvers/solver.hpp"
 
@@ -22,6 +23,11 @@ class GridSolver final : public Solver {
   [[nodiscard]] GridFrame frame(Step step);
   /// The fields between the cells' centres, at points inside the domain.
   [[nodiscard]] std::vector<Sample> sample(const std::vector<Vec3d>& points, Step step);
+  /// Of the fluid, in cells a step.
+  [[nodiscard]] double top_speed(Step step) { return meter_.whole(fields(step), step).top_speed; }
+  [[nodiscard]] std::vector<FluidMeter::Spot> spots(Step step) {
+    return meter_.spots(fields(step), boundaries_.scene(), step);
+  }
   [[nodiscard]] std::uint64_t digest(Step step) override;
   void save(State& state, Step step) override;
   [[nodiscard]] Error explain(Fault fault, Step step) const override;
@@ -56,6 +62,8 @@ class GridSolver final : public Solver {
   Boundaries boundaries_;
   BoundarySums sums_;
   GridObserver observer_;
+  FluidMeter meter_{system_};
+  SqueezeGuard squeeze_guard_{system_, boundaries_, meter_};
   std::optional<HeatSolver> heat_;
   std::optional<FluidSolver> fluid_;
   int stride_ = 1;

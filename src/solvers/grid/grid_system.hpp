@@ -8,6 +8,8 @@
 
 namespace saltation {
 
+struct WallDistance;
+
 /// What is asked of a grid that shares the domain with something else.
 struct GridShare {
   std::vector<CellBox> boxes;  ///< One for each rank; none for equal ones.
@@ -42,6 +44,8 @@ struct GridSystem {
   Partition partition;
   Block block;
   Overlay overlay{};
+  const WallDistance* wall_distances = nullptr;  ///< The Boundaries', for a turbulence model.
+  float* wall_rises = nullptr;                   ///< The FluidSolver's, for the same.
 };
 
 }  // namespace saltation

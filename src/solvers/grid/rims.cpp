@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "base/error.hpp"
+#include "case/shapes.hpp"
 
 namespace saltation {
 
@@ -117,6 +118,35 @@ double covered(const Scene& scene, int rim, Cell cell) {
   return holds(near_a_side ? samples : 1);
 }
 
+/// What an inlet of unit speed gives a cell.
+double blown(const Scene& scene, int rim, Cell cell) {
+  const Vec3f outwards = direction(facing(scene.rims[rim].face)).as<float>();
+  double flow = 0;
+  for (int link = 0; link < link_count; ++link) {
+    if (carried_along(link, outwards) > 0)
+      flow += double{scene.inlet_share(rim, cell, link)} / (link < axis_links ? 3 : 6);
+  }
+  return flow;
+}
+
+/// Whether a motion at most slides a wall's surface along itself.
+bool stays_in_place(const Wall& wall, const WallMotion& motion) {
+  if (const auto* plane = std::get_if<Plane>(&wall.shape)) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (plane->normal[axis] != 0 && motion.velocity.has_part_along(axis)) return false;
+    }
+    return !motion.servo && dot(motion.amplitude, plane->normal) == 0 &&
+           (!motion.rotate || is_parallel(motion.rotate->axis, plane->normal));
+  }
+  if (!motion.rotate || motion.shifting_speed() > 0) return !motion.moves();
+  const std::optional<Vec3d> axis = axis_of(wall.shape);
+  const Box box = bounds_of_shape(wall.shape);
+  const auto* cone = std::get_if<Cone>(&wall.shape);
+  const Vec3d on_axis = cone != nullptr ? cone->from : 0.5 * (box.min + box.max);
+  return axis && is_parallel(motion.rotate->axis, *axis) &&
+         length(cross(on_axis - motion.rotate->origin, *axis)) < 1e-6 * longest_side(box);
+}
+
 }  // namespace
 
 CellBox cells_on(int face, Cell cells) {
@@ -132,6 +162,11 @@ std::vector<Substance> make_substances(const GridSystem& system) {
   for (const Wall& wall : system.setup.walls) {
     Substance& own =
         substances.emplace_back(Substance{wall.solid, wall.moves() && wall.acts_on_grid});
+    own.roughness = static_cast<float>(wall.roughness / system.units.metres);
+    own.steady = wall.active_from == 0 && wall.active_until == never &&
+                 std::ranges::all_of(wall.motions, [&](const WallMotion& motion) {
+                   return stays_in_place(wall, motion);
+                 });
     if (wall.temperature) {
       own.heat = Substance::Heat::fixed;
       own.warmth = static_cast<float>(*wall.temperature - heat->temperature);
@@ -162,7 +197,7 @@ std::vector<Rim> make_rims(const GridSystem& system) {
     for (Index item = 0; item < face.count(); ++item) {
       const Cell cell = face.cell(item);
       if (rim.flow == FlowRule::inlet) area += covered(scene, index, cell);
-      if (scene.rim_at(rim.face, test_point(cell)) == index) flow += rim.profile(centre_of(cell));
+      if (scene.rim_at(rim.face, test_point(cell)) == index) flow += blown(scene, index, cell);
     }
     if (flow == 0) {
       throw Error(

@@ -21,6 +21,7 @@ namespace {
 
 constexpr double bytes_per_cell = 2 * sizeof(float);
 /// Three rises, as a cell shares each with a neighbour, their differences, their sum and an FMA.
+/// The dither is left out, as it is no part of the method.
 constexpr double flops_per_step = 10;
 
 int parts_of(int whole, int part) { return (whole + part - 1) / part; }

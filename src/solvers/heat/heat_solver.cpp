@@ -1,20 +1,36 @@
 #include "solvers/heat/heat_solver.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <numbers>
 
 #include "base/error.hpp"
 #include "kernels/grid/phases.hpp"
 #include "kernels/grid/saved.hpp"
+#include "solvers/fluid/parameters.hpp"
 #include "solvers/grid/saved_cells.hpp"
 #include "solvers/heat/conduction.hpp"
 
 namespace saltation {
 
+namespace {
+
+/// Of the planes that every cell has: six flows, a conductivity and a capacity.
+constexpr double face_bytes = 8 * sizeof(float);
+
+bool counts_what_cells_hold(const GridSystem& system, const Boundaries& boundaries) {
+  if (!system.grid.fluid) return false;
+  const bool slips = system.grid.fluid->smagorinsky > 0 &&
+                     std::ranges::any_of(system.setup.walls, &Wall::acts_on_grid);
+  return boundaries.move() || slips;
+}
+
+}  // namespace
+
 template <class Use>
-void HeatSolver::each_shelf(Step step, bool saving, Use use) const {
-  const auto shelf = [&]<class Word>(const char* name, Word* field) {
-    const Layout<Single<Word>> layout{name, {{"kelvins", &Single<Word>::value}}};
+void HeatSolver::each_shelf(Step step, bool saving, bool holdings, Use use) const {
+  const auto shelf = [&]<class Word>(const char* name, Word* field, const char* unit = "kelvins") {
+    const Layout<Single<Word>> layout{name, {{unit, &Single<Word>::value}}};
     use(layout, [&](const Raster& cells, Single<Word>* rows) {
       return Launch::of(ShelveField<Word>{system_.block.stored, field, cells,
                                           reinterpret_cast<Word*>(rows), saving},
@@ -23,6 +39,9 @@ void HeatSolver::each_shelf(Step step, bool saving, Use use) const {
   };
   shelf("warmth", warmth().shown[step & 1]);
   if (!system_.pure_conduction) shelf("exact_warmth", exact_.data());
+  if (held_.capacity() == 0 || !holdings) return;
+  shelf("held_capacity", held_.data(), "cells");
+  shelf("cell_histories", histories_.data(), "word");
 }
 
 HeatSolver::HeatSolver(const GridSystem& system, Boundaries& boundaries, const Start& start)
@@ -33,9 +52,20 @@ HeatSolver::HeatSolver(const GridSystem& system, Boundaries& boundaries, const S
       odd_(system.machine.device, even_.capacity()),
       gains_(system.machine.device, heat_.sources.empty() ? 0 : even_.capacity()),
       exact_(system.machine.device, system.pure_conduction ? 0 : even_.capacity()),
+      faces_(system.machine.device, system.grid.fluid ? even_.capacity() * FaceFlows::planes : 0),
+      held_(system.machine.device,
+            counts_what_cells_hold(system, boundaries) ? even_.capacity() : 0),
+      histories_(system.machine.device, held_.capacity()),
       mail_(system.machine, ghost_routes(system.partition, system.machine.ranks.rank()),
-            sizeof(float)) {
-  for (Buffer<float>* field : {&even_, &odd_, &gains_}) field->zeroed(field->capacity());
+            sizeof(float)),
+      flow_mail_(system.machine,
+                 system.grid.fluid ? ghost_routes(system.partition.with_ghosts({1, 1, 1}),
+                                                  system.machine.ranks.rank())
+                                   : std::vector<CellRoute>{},
+                 PostFlows::words * sizeof(float)) {
+  histories_.zeroed(histories_.capacity());
+  for (Buffer<float>* field : {&even_, &odd_, &gains_, &faces_, &held_})
+    field->zeroed(field->capacity());
   Device& device = system.machine.device;
   if (system.setup.execution.l2_tiles && system.steps_per_pass > 1 && device.info().gpu)
     slabs_.emplace(system.block, device);
@@ -45,7 +75,7 @@ HeatSolver::HeatSolver(const GridSystem& system, Boundaries& boundaries, const S
     sow();
     return;
   }
-  each_shelf(start.step, false, [&](const auto& layout, auto shelve) {
+  each_shelf(start.step, false, start.resumed->format() > 2, [&](const auto& layout, auto shelve) {
     restore_cells(*start.resumed, layout, system, start.step, shelve);
   });
 }
@@ -132,40 +162,66 @@ Launch HeatSolver::conduct(int steps) const {
   return conduction_launch(conduction, steps, system_.machine.device);
 }
 
-HeatBalance HeatSolver::balance(const PopulationField& fluid) const {
-  return {system_.block,
-          fluid,
-          warmth(),
-          boundaries_.solids(),
-          boundaries_.scene().substances,
-          boundaries_.cuts(),
-          gains_.data(),
-          system_.grid.fluid ? 0.5F : 0,
-          system_.grid.porous() ? system_.overlay.solid : nullptr};
+void HeatSolver::add_tasks(StepGraph& step, std::optional<StepGraph::TaskId> after,
+                           const Flow& flow, const LatestSums& latest) const {
+  const bool flows = system_.grid.fluid.has_value();
+  if (flows) after = add_face_flows(step, after, flow);
+  const HeatBalance balance{system_.block,
+                            faces(),
+                            warmth(),
+                            boundaries_.solids(),
+                            boundaries_.scene().substances,
+                            boundaries_.cuts(),
+                            gains_.data(),
+                            flows ? 0.5F : 0};
+  constexpr double bytes = 2 * (sizeof(float) + sizeof(double)) + sizeof(LinkSet);
+  const auto edges =
+      step.run(Launch::of(CarryHeatAtEdges{balance, boundaries_.scene(), boundaries_.edges(),
+                                           flow.populations, latest},
+                          boundaries_.count(), bytes + sizeof(Edge) + axis_links * sizeof(Bridge)),
+               after);
+  const Index cells = system_.block.owned.count();
+  step.run(flows ? Launch::of(CarryHeat<true>{balance}, cells, bytes + face_bytes)
+                 : Launch::of(CarryHeat<false>{balance}, cells, bytes),
+           after && system_.setup.execution.side_by_side ? *after : edges);
 }
 
-Launch HeatSolver::carry(const PopulationField& fluid) const {
-  const auto launch = [&]<class Stored>(double word_bytes) {
-    return Launch::of(
-        CarryHeat<Stored>{balance(fluid), system_.conductance(heat_.conductivity)},
-        system_.block.owned.count(),
-        Populations::count * word_bytes + 2 * (sizeof(float) + sizeof(double)) + sizeof(LinkSet));
+StepGraph::TaskId HeatSolver::add_face_flows(StepGraph& step,
+                                             std::optional<StepGraph::TaskId> after,
+                                             const Flow& flow) const {
+  const FlowMeter meter{flow,
+                        warmth(),
+                        faces(),
+                        mixing_of(system_),
+                        boundaries_.scene().substances,
+                        boundaries_.cuts()};
+  const double bytes =
+      Populations::count * flow.populations.word_bytes + sizeof(LinkSet) + face_bytes;
+  const auto edges =
+      step.run(Launch::of(MeterFlowsAtEdges{meter, boundaries_.scene(), boundaries_.edges()},
+                          boundaries_.count(), bytes + sizeof(Edge)),
+               after);
+  const Index cells = system_.block.owned.count();
+  const auto metered =
+      step.run(flow.populations.half() ? Launch::of(MeterFlows<Half>{meter}, cells, bytes)
+                                       : Launch::of(MeterFlows<float>{meter}, cells, bytes),
+               edges);
+  if (!system_.machine.transport) return metered;
+  const auto post = [&](Mail::Side side, bool outgoing) {
+    return Launch::of(PostFlows{system_.block.stored, faces(), side.parcels,
+                                static_cast<float*>(flow_mail_.box()), outgoing},
+                      side.items, 2.0 * PostFlows::words * sizeof(float));
   };
-  if (!system_.grid.fluid) return launch.operator()<NoFluid>(0);
-  return fluid.half() ? launch.operator()<Half>(sizeof(Half))
-                      : launch.operator()<float>(sizeof(float));
+  Exchange messages;
+  flow_mail_.add_messages(messages);
+  const auto packed = step.run(post(flow_mail_.outgoing(), true), metered);
+  return step.run(post(flow_mail_.incoming(), false), step.exchange(std::move(messages), packed));
 }
 
-Launch HeatSolver::carry_at_edges(const PopulationField& fluid, const LatestSums& latest) const {
-  return Launch::of(
-      CarryHeatAtEdges{balance(fluid), boundaries_.scene(), boundaries_.edges(), latest},
-      boundaries_.count(), sizeof(Edge) + sizeof(Bridge) + 2 * (sizeof(float) + sizeof(double)));
-}
-
-const void* HeatSolver::loop() { return loop_of<SALTATION_HEAT_PHASES(NoFluid)>(); }
+const void* HeatSolver::loop() { return loop_of<SALTATION_CONDUCTION_PHASES>(); }
 
 void HeatSolver::save(State& state, Step step) const {
-  each_shelf(step, true, [&](const auto& layout, auto shelve) {
+  each_shelf(step, true, true, [&](const auto& layout, auto shelve) {
     save_cells(state, layout, system_, step, shelve);
   });
 }

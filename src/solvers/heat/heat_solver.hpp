@@ -1,6 +1,7 @@
 #pragma once
 
-#include "kernels/heat/transport.hpp"
+#include "kernels/heat/boundary.hpp"
+#include "schedule/step_graph.hpp"
 #include "solvers/grid/boundaries.hpp"
 #include "solvers/grid/mail.hpp"
 #include "solvers/heat/slabs.hpp"
@@ -14,17 +15,23 @@ class HeatSolver {
   /// Refuses a source that has no cell as bad input. Collective.
   HeatSolver(const GridSystem& system, Boundaries& boundaries, const Start& start);
 
-  [[nodiscard]] Warmth warmth() const { return {{even_.data(), odd_.data()}, exact_.data()}; }
+  [[nodiscard]] Warmth warmth() const {
+    return {{even_.data(), odd_.data()},
+            exact_.data(),
+            held_.data(),
+            histories_.data(),
+            boundaries_.extra_capacity()};
+  }
   [[nodiscard]] const Mail& mail() const { return mail_; }
 
   [[nodiscard]] Launch pack() const;
   [[nodiscard]] Launch unpack() const;
   /// Of pure conduction: 1 step, or the system's steps for each pass.
   [[nodiscard]] Launch conduct(int steps) const;
-  /// Otherwise these two, once the fluid, if there is one, has taken its step.
-  [[nodiscard]] Launch carry(const PopulationField& fluid) const;
-  [[nodiscard]] Launch carry_at_edges(const PopulationField& fluid, const LatestSums& latest) const;
-  /// The cooperative kernel of those two.
+  /// Otherwise these tasks, once the fluid, if there is one, has taken its step.
+  void add_tasks(StepGraph& step, std::optional<StepGraph::TaskId> after, const Flow& flow,
+                 const LatestSums& latest) const;
+  /// Their cooperative kernel without a fluid.
   [[nodiscard]] static const void* loop();
 
   /// Brings the ghosts up to date between two steps. Collective.
@@ -32,9 +39,11 @@ class HeatSolver {
   void save(State& state, Step step) const;
 
  private:
-  [[nodiscard]] HeatBalance balance(const PopulationField& fluid) const;
+  [[nodiscard]] FaceFlows faces() const { return {faces_.data(), system_.block.stored.count()}; }
+  StepGraph::TaskId add_face_flows(StepGraph& step, std::optional<StepGraph::TaskId> after,
+                                   const Flow& flow) const;
   template <class Use>
-  void each_shelf(Step step, bool saving, Use use) const;
+  void each_shelf(Step step, bool saving, bool holdings, Use use) const;
   void sow() const;
   void spread_sources();
 
@@ -43,7 +52,9 @@ class HeatSolver {
   const Heat& heat_;
   Buffer<float> even_, odd_, gains_;
   Buffer<double> exact_;
-  Mail mail_;
+  Buffer<float> faces_, held_;
+  Buffer<std::uint32_t> histories_;
+  Mail mail_, flow_mail_;
   std::optional<Slabs> slabs_;
 };
 

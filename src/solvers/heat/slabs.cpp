@@ -73,11 +73,13 @@ std::vector<Launch> Slabs::chain(const Conduction& heat, int bottom, int top,
   step.block.stored = between(stored, first, end);
   step.block.owned = between(stored, widened(1).first, widened(1).second);
   step.field[0] = step.field[1] = scratch;
+  ++step.lead;
   links.push_back(conduction_step(step, {second, second}));
 
   const std::ptrdiff_t shift = (first - stored.min.z) * plane_;
   step.block.owned = between(block.owned.box(), bottom, top);
   step.field[0] = step.field[1] = second;
+  ++step.lead;
   links.push_back(conduction_step(step, {heat.field[1] + shift, heat.field[0] + shift}));
   return links;
 }

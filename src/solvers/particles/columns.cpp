@@ -30,6 +30,7 @@ Attached columns_of(const Case& setup) {
   };
   add(columns.load, setup.grid.has_value());
   add(columns.memory, setup.grid && setup.grid->coupling && setup.grid->coupling->resolved);
+  add(columns.flow, setup.grid && setup.grid->coupling && setup.grid->coupling->remembers_flow());
   add(columns.warmth, setup.grains_carry_heat());
   columns.hashed = columns.width;
   add(columns.birth, std::ranges::any_of(setup.groups, &Group::stream));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "case/adhesion.hpp"
+#include "case/shapes.hpp"
 #include "kernels/particles/seed.hpp"
 #include "solvers/particles/columns.hpp"
 #include "solvers/particles/pairings.hpp"
@@ -29,12 +30,15 @@ std::vector<Volume> volumes_of_sinks(const Case& setup, const Scale& scale) {
   return volumes;
 }
 
-/// Two thirds of a cell (Nguyen and Ladd 2002).
+/// Two thirds of a cell (Nguyen and Ladd 2002); or, where no cell holds any gap, a tenth of the
+/// least radius.
 std::uint32_t film_of(const Case& setup, const Scale& scale) {
   if (!setup.grid || !setup.grid->coupling) return 0;
   const Coupling& coupling = *setup.grid->coupling;
-  if (!coupling.resolved || !coupling.lubrication) return 0;
-  return static_cast<std::uint32_t>(2 * setup.grid->cell / (3 * scale.metres));
+  if (!coupling.lubrication) return 0;
+  const double film = coupling.resolved ? 2 * setup.grid->cell / 3
+                                        : std::min(diameters_of(setup).min, setup.grid->cell) / 20;
+  return static_cast<std::uint32_t>(film / scale.metres);
 }
 
 }  // namespace

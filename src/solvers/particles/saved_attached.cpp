@@ -15,12 +15,19 @@ const Layout<CouplingMemory> memory_layout{"grain_coupling",
                                             {"velocity", &CouplingMemory::velocity},
                                             {"met", &CouplingMemory::met},
                                             {"surface_spin", &CouplingMemory::surface_spin}}};
+const Layout<FlowMemory> flow_layout{"grain_flow",
+                                     {{"load", &FlowMemory::load},
+                                      {"met", &FlowMemory::met},
+                                      {"slip", &FlowMemory::slip},
+                                      {"velocity", &FlowMemory::velocity},
+                                      {"eddy", &FlowMemory::eddy}}};
 const Layout<Birth> birth_layout{"grain_births", {{"step", &Birth::step}}};
 
 template <class Visit>
 void each_column(const Attached& rows, Visit visit) {
   if (rows.load.present()) visit(rows.load, load_layout);
   if (rows.memory.present()) visit(rows.memory, memory_layout);
+  if (rows.flow.present()) visit(rows.flow, flow_layout);
   if (rows.warmth.present()) visit(rows.warmth, warmth_layout);
   if (rows.birth.present()) visit(rows.birth, birth_layout);
 }

@@ -42,13 +42,18 @@ PosedWalls::PosedWalls(const Case& setup, const Units& units, bool Wall::*acts, 
       courses_(setup.walls.size()),
       facets_(device, geometry.facets),
       nodes_(device, geometry.nodes),
+      enclosures_(device, geometry.enclosures),
       poses_(device, ring_steps * setup.walls.size()) {
   for (const Wall& wall : setup.walls) windows_.push_back(PeriodicWindow::of(wall, setup.domain));
 }
 
 Walls PosedWalls::view() const {
-  return {facets_.data(), nodes_.data(), poses_.data(), static_cast<Index>(setup_.walls.size()),
-          std::ranges::any_of(windows_, [](const auto& window) { return !!window; })};
+  return {facets_.data(),
+          nodes_.data(),
+          poses_.data(),
+          static_cast<Index>(setup_.walls.size()),
+          std::ranges::any_of(windows_, [](const auto& window) { return !!window; }),
+          enclosures_.data()};
 }
 
 Stroke PosedWalls::stroke(std::size_t wall, Step step) const {

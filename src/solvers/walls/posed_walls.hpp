@@ -48,6 +48,7 @@ class PosedWalls {
   std::vector<Course> courses_;
   Buffer<Facet> facets_;
   Buffer<TreeNode> nodes_;
+  Buffer<Enclosure> enclosures_;
   Buffer<Pose> poses_;
   Step posed_from_ = 0, posed_until_ = 0;
 };

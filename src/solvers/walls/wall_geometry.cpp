@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "case/shapes.hpp"
+#include "case/shells.hpp"
 
 namespace saltation {
 namespace {
@@ -84,6 +86,43 @@ Vec3d middle_of(const Facet& facet) {
   return box.min + box.max;
 }
 
+/// A part of a wall, as Part will have it.
+struct Surface {
+  Shape shape;
+  Enclosure enclosure = Enclosure::body;
+  bool ordered = true;
+};
+
+Mesh mesh_of(std::vector<Triangle> triangles) {
+  return {std::make_shared<const std::vector<Triangle>>(std::move(triangles))};
+}
+
+/// Each body of a solid mesh swells by itself, so that those which touch overlap.
+std::vector<Surface> surfaces_on_grid(const Wall& wall, double swelling, double cell) {
+  if (!std::holds_alternative<Mesh>(wall.shape) || !wall.shells ||
+      (!wall.solid && wall.shells->gap > cell))
+    return {{swollen(wall.shape, swelling)}};
+  const Shells& shells = *wall.shells;
+  if (!wall.solid) {
+    std::vector<Triangle> all = shells.surfaces.triangles;
+    all.insert(all.end(), shells.sheets.begin(), shells.sheets.end());
+    return {{swollen(mesh_of(std::move(all)), swelling)}};
+  }
+  std::vector<Surface> surfaces;
+  surfaces.reserve(shells.roots.size() + 1);
+  for (const Index shell : shells.massive)
+    surfaces.push_back(
+        {swollen(mesh_of(shells.triangles(shell)), swelling), Enclosure::body, false});
+  for (const Index shell : shells.others) {
+    const bool cavity = shells.is_cavity(shell);
+    surfaces.push_back({swollen(mesh_of(shells.triangles(shell)), cavity ? -swelling : swelling),
+                        cavity ? Enclosure::cavity : Enclosure::body});
+  }
+  if (!shells.sheets.empty())
+    surfaces.push_back({swollen(mesh_of(shells.sheets), swelling), Enclosure::nothing});
+  return surfaces;
+}
+
 }  // namespace
 
 std::vector<Facet> facets_of(const Shape& shape) {
@@ -104,8 +143,15 @@ WallGeometry::WallGeometry(const std::vector<Wall>& walls, const Units& units, d
     const Rotation* const rotation = wall.own_rotation();
     const Vec3d pivot = rotation != nullptr ? rotation->origin : Vec3d{};
     const auto local = [&](Vec3d point) { return (point - pivot) / units.metres; };
-    std::vector<Facet> unsorted =
-        facets_of(swelling > 0 ? swollen(wall.shape, swelling * units.metres) : wall.shape);
+    const std::vector<Surface> surfaces =
+        swelling > 0 ? surfaces_on_grid(wall, swelling * units.metres, units.metres)
+                     : std::vector<Surface>{{wall.shape}};
+    std::vector<Facet> unsorted;
+    std::vector<std::size_t> starts;
+    for (const Surface& surface : surfaces) {
+      starts.push_back(unsorted.size());
+      std::visit([&](const auto& concrete) { add(unsorted, concrete); }, surface.shape);
+    }
     const std::size_t near_sides = unsorted.size();
     std::vector<Index> origins(near_sides);
     std::iota(origins.begin(), origins.end(), 0);
@@ -126,7 +172,14 @@ WallGeometry::WallGeometry(const std::vector<Wall>& walls, const Units& units, d
       leaves.push_back({middle_of(facet), static_cast<Index>(leaves.size())});
     }
     const std::size_t root = nodes.size();
-    add_tree(leaves, unsorted);
+    starts.push_back(leaves.size());
+    std::vector<Part> parts;
+    parts.reserve(surfaces.size());
+    for (std::size_t k = 0; k < surfaces.size(); ++k) {
+      parts.push_back({std::span(leaves).subspan(starts[k], starts[k + 1] - starts[k]),
+                       surfaces[k].enclosure, surfaces[k].ordered});
+    }
+    add_parts(parts, unsorted);
     for (Index& source : std::span(sources).last(leaves.size())) source = origins[source];
     double furthest = 0;
     for (const Vec3d corner : corners({nodes[root].min, nodes[root].max})) {
@@ -135,6 +188,39 @@ WallGeometry::WallGeometry(const std::vector<Wall>& walls, const Units& units, d
     }
     sweep.push_back(furthest);
   }
+}
+
+/// Halves the parts: by their places, where their order means nothing.
+void WallGeometry::add_parts(std::span<Part> parts, const std::vector<Facet>& unsorted) {
+  const std::size_t node = nodes.size();
+  if (parts.size() == 1) {
+    add_tree(parts.front().leaves, unsorted);
+    enclosures.resize(nodes.size(), parts.front().enclosure);
+    return;
+  }
+  nodes.emplace_back();
+  enclosures.push_back(Enclosure::several);
+  const auto unordered = static_cast<std::size_t>(std::ranges::count(parts, false, &Part::ordered));
+  if (unordered == parts.size()) {
+    const auto place = [](const Part& part) {
+      return part.leaves.empty() ? Vec3d{} : part.leaves.front().middle;
+    };
+    Box places{place(parts.front()), place(parts.front())};
+    for (const Part& part : parts)
+      places = {lowest(places.min, place(part)), highest(places.max, place(part))};
+    const Vec3d spread = places.max - places.min;
+    const int axis = std::ranges::max({0, 1, 2}, {}, [&](int k) { return spread[k]; });
+    std::ranges::sort(parts, {}, [&](const Part& part) {
+      return std::tuple{place(part)[axis], part.leaves.data(), part.leaves.size()};
+    });
+  }
+  const std::size_t lower = unordered % parts.size() == 0 ? parts.size() / 2 : unordered;
+  add_parts(parts.first(lower), unsorted);
+  const std::size_t second = nodes.size();
+  add_parts(parts.subspan(lower), unsorted);
+  nodes[node] = {lowest(nodes[node + 1].min, nodes[second].min),
+                 highest(nodes[node + 1].max, nodes[second].max), static_cast<Index>(nodes.size()),
+                 no_index};
 }
 
 /// Halves the facets at the median of their longest spread. Only equal facets tie, so their order,

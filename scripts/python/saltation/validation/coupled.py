@@ -37,8 +37,8 @@ def di_felice(fluid: Fluid, diameter: float, solid: float, speed: float) -> floa
     return float(alone * solid * (1 - solid) ** (-exponent - 1))
 
 
-#: Gidaspow's law is Ergun's in a packed bed.
-LAWS = {"beetstra": beetstra, "gidaspow": ergun, "di-felice": di_felice}
+#: In a packed bed the standard law and Gidaspow's are Ergun's.
+LAWS = {"standard": ergun, "beetstra": beetstra, "gidaspow": ergun, "di-felice": di_felice}
 
 
 def root(rising: Callable[[float], float], value: float) -> float:
@@ -57,7 +57,7 @@ def fixed_bed(study: Study) -> None:
             **{f"fluid.{key}": value for key, value in fluid.items()},
             "fluid.speed": 3 * speed,
             "fluid.faces.z_min.inlet.velocity": [0, 0, speed],
-            "coupling.drag": run["law"],
+            "coupling.drag": None if run["law"] == "standard" else run["law"],
             "grid.cell": run["cell"],
         }
         steps = reference["fluid_steps"] * study.check(settings)["coupling"]["substeps"]
@@ -67,10 +67,8 @@ def fixed_bed(study: Study) -> None:
         name = f"{run['fluid']} at {speed} m/s, cells of {run['cell'] / diameter:g} d"
         bed = (fluid, diameter, solid, speed)
         study.compare(f"{run['law']}, {name}, Pa/m", gradient, LAWS[run["law"]](*bed))
-        if run["law"] == "beetstra":
-            study.compare("the same against Ergun", gradient, ergun(*bed), "against_ergun")
-            if run["fluid"] == "air":
-                in_air.append((speed, gradient))
+        if run["law"] == "standard" and run["fluid"] == "air":
+            in_air.append((speed, gradient))
     speeds = np.geomspace(0.02, 4, 40)
     laws = (
         curve(name, speeds, [law(reference["fluids"]["air"], diameter, solid, u) for u in speeds])
@@ -161,7 +159,8 @@ def terminal_speed(study: Study) -> None:
 
     def drag(speed: float) -> float:
         reynolds = fluid["density"] * speed * diameter / fluid["viscosity"]
-        return float(18 * fluid["viscosity"] * speed / diameter**2 * (1 + 0.15 * reynolds**0.687))
+        factor = 1 + 0.15 * reynolds**0.681 + 0.407 / 24 * reynolds / (1 + 8710 / reynolds)
+        return float(18 * fluid["viscosity"] * speed / diameter**2 * factor)
 
     expected = root(drag, (reference["grain_density"] - fluid["density"]) * GRAVITY)
     curves = []
@@ -169,7 +168,7 @@ def terminal_speed(study: Study) -> None:
         series = study.run({"coupling.one_way": one_way}).series
         study.compare(f"{name}, m/s", -series["grain.vz"][-1], expected)
         curves.append(curve(name, series["time"], -series["grain.vz"], points=one_way))
-    level = curve("Schiller and Naumann", series["time"][[0, -1]], [expected, expected])
+    level = curve("Brown and Lawler", series["time"][[0, -1]], [expected, expected])
     study.plot("time, s", "speed, m/s", *curves, level)
 
 
@@ -179,7 +178,8 @@ def grain_heating(study: Study) -> None:
     reynolds = fluid["density"] * reference["speed"] * diameter / fluid["viscosity"]
     prandtl = fluid["viscosity"] * fluid["heat_capacity"] / fluid["conductivity"]
     nusselt = 2 + (1.4 * reynolds**0.2 + 0.13 * reynolds**0.7) * prandtl ** (1 / 3)
-    rate = 6 * nusselt * fluid["conductivity"] / (reference["capacity"] * diameter**2)
+    resistance = 1 / (nusselt * fluid["conductivity"]) + 1 / (10 * reference["conductivity"])
+    rate = 6 / (resistance * reference["capacity"] * diameter**2)
     cold, hot = reference["temperatures"]
     for name, one_way in (("one way", True), ("both ways", False)):
         series = study.run({"coupling.one_way": one_way}).series

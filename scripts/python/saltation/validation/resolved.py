@@ -41,3 +41,23 @@ def resolved_array(study: Study) -> None:
         stokes = 6 * np.pi * reference["viscosity"] * radius * superficial
         drag = mass * reference["acceleration"] / stokes
         study.compare(f"drag at a solid fraction of {run['fraction']}", drag, run["drag"])
+
+
+def resolved_heat(study: Study) -> None:
+    reference = study.reference
+    diameter, fluid = reference["diameter"], reference["fluid"]
+    for run in reference["runs"]:
+        reynolds, prandtl = run["reynolds"], run["prandtl"]
+        viscosity = fluid["density"] * reference["speed"] * diameter / reynolds
+        conductivity = viscosity * fluid["heat_capacity"] / prandtl
+        settings = {
+            "grid.cell": diameter / run["cells"],
+            "fluid.viscosity": viscosity,
+            "heat.conductivity": conductivity,
+        }
+        series = study.run(settings).series
+        excess, time = series["sphere.temperature"] - reference["stream"], series["time"]
+        rate = np.log(excess[-3] / excess[-1]) / (time[-1] - time[-3])
+        nusselt = rate * reference["capacity"] * diameter**2 / (6 * conductivity)
+        name = f"Re {reynolds}, Pr {prandtl}, {run['cells']} cells across"
+        study.compare(name, nusselt, 2 + 0.6 * reynolds**0.5 * prandtl ** (1 / 3))

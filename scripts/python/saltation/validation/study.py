@@ -13,11 +13,12 @@ from saltation.program import Program, Settings, set_options
 from saltation.results import Results
 from saltation.validation.outcome import Curve, Figure, Outcome, Plot
 
-#: What a user who names only the physics of grains leaves out.
+#: What a user who names only the physics leaves out.
 CHOICES = {
     "time": ("step",),
     "contacts": ("model", "rolling", "twisting"),
     "coupling": ("substeps", "interval"),
+    "fluid": ("collision",),
 }
 
 
@@ -30,13 +31,13 @@ def read_reference(folder: Path) -> dict[str, Any]:
 
 
 def typed_choices(folder: Path) -> list[str]:
-    """The key paths of those CHOICES that a case of grains makes."""
+    """The key paths of those CHOICES that a case makes. Without grains only the collision counts."""
     case = yaml.safe_load((folder / "case.yaml").read_text(encoding="utf-8"))
     return [
         f"{section}.{key}"
         for section, keys in CHOICES.items()
         for key in keys
-        if "particles" in case and key in case.get(section, {})
+        if ("particles" in case or section == "fluid") and key in case.get(section, {})
     ]
 
 

@@ -4,7 +4,6 @@
 
 #include "case/shapes.hpp"
 #include "case/streams.hpp"
-#include "kernels/coupling/resolved/lubricate.hpp"
 #include "solvers/fluid/collision_launch.hpp"
 
 namespace saltation {
@@ -20,14 +19,6 @@ std::vector<Heft> hefts(const Case& setup) {
     table.push_back({static_cast<float>(density), static_cast<float>(capacity)});
   }
   return table;
-}
-
-std::vector<float> densities_of(const GrainSystem& grains) {
-  std::vector<float> densities;
-  densities.reserve(grains.setup.materials.size());
-  for (const Material& material : grains.setup.materials)
-    densities.push_back(static_cast<float>(grains.scale.density(material)));
-  return densities;
 }
 
 double cells_of_a_grain(const Case& setup) {
@@ -55,7 +46,6 @@ Resolved::Resolved(const CoupledParts& parts, const Start& start)
       cells_(system_.machine.device, marks_.capacity()),
       heat_(system_.machine.device, system_.grid.heat ? marks_.capacity() : 0),
       solid_(system_.machine.device, shows_solids(parts.setup.output) ? marks_.capacity() : 0),
-      densities_(system_.machine.device, densities_of(parts.grains)),
       materials_(system_.machine.device, hefts(parts.setup)),
       takings_(system_.machine.device),
       mail_(system_.machine.device) {
@@ -160,18 +150,6 @@ void Resolved::add_return(StepGraph& step) {
 }
 
 void Resolved::add_collision(StepGraph& step) { step.run(uncover()); }
-
-std::optional<Launch> Resolved::before_substep() const {
-  const GrainSystem& grains = parts_.grains;
-  if (grains.film == 0) return std::nullopt;
-  const Scale& scale = grains.scale;
-  const double viscosity =
-      system_.grid.fluid->viscosity * scale.metres * scale.seconds / scale.kilograms;
-  return Launch::of(Lubricate{grains.grains(), grains.search.view(), grains.rolling,
-                              grains.walls.view(), scale.space, densities_.data(),
-                              static_cast<float>(6 * std::numbers::pi * viscosity), grains.film},
-                    grains.store.count(), sizeof(Body) + 2 * sizeof(OutsideLoad));
-}
 
 void Resolved::portray(Step grain_step) {
   if (solid_.capacity() == 0) return;

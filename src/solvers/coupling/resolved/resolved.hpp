@@ -15,7 +15,6 @@ class Resolved final : public CouplingModel {
 
   void add_meeting(StepGraph& step) override;
   void add_collision(StepGraph& step) override;
-  [[nodiscard]] std::optional<Launch> before_substep() const override;
 
   void portray(Step grain_step) override;
   void amend(Readings& row, Step step, double ahead) override;
@@ -36,7 +35,7 @@ class Resolved final : public CouplingModel {
   Buffer<std::uint8_t> marks_;
   Buffer<CoveredCell> cells_;
   Buffer<CoveredHeat> heat_;
-  Buffer<float> solid_, densities_;
+  Buffer<float> solid_;
   Buffer<Heft> materials_;
   Buffer<Takings> takings_, mail_;
 };

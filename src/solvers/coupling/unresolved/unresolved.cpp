@@ -7,7 +7,9 @@
 #include "base/log.hpp"
 #include "case/coupling_numbers.hpp"
 #include "case/streams.hpp"
+#include "kernels/coupling/unresolved/collide.hpp"
 #include "kernels/coupling/unresolved/observe.hpp"
+#include "kernels/coupling/unresolved/settle.hpp"
 #include "schedule/run_now.hpp"
 #include "solvers/fluid/parameters.hpp"
 #include "solvers/grid/saved_cells.hpp"
@@ -15,8 +17,7 @@
 namespace saltation {
 namespace {
 
-using PoreRow = Single<std::array<float, ShelvePores::words>>;
-const Layout<PoreRow> pores_layout{"pores", {{"words", &PoreRow::value}}};
+constexpr double pore_bytes = (PoreWords::of_pores + PoreWords::of_beds) * sizeof(float);
 
 std::vector<Buoyancy> buoyancies(const Case& setup) {
   const Grid& grid = *setup.grid;
@@ -25,9 +26,13 @@ std::vector<Buoyancy> buoyancies(const Case& setup) {
     const double density = material.density / grid.fluid->density;
     const double capacity =
         grid.heat ? density * material.heat_capacity / grid.heat->heat_capacity : 0;
+    const double ratio = grid.heat ? material.conductivity / grid.heat->conductivity : 0;
     table.push_back({static_cast<float>(density), static_cast<float>(capacity),
-                     static_cast<float>(1 / material.coarse_grain)});
+                     static_cast<float>(1 / material.coarse_grain),
+                     static_cast<float>(ratio > 0 ? 1 / ratio : 0),
+                     ratio > 0 ? log_two(static_cast<float>(ratio)) : 0});
   }
+  for (const Group& group : setup.groups) table[group.material].fixed = group.fixed;
   return table;
 }
 
@@ -35,7 +40,27 @@ int sets_of_planes(const Grid& grid) {
   return !grid.porous() ? 1 : smoothing_of(grid).passes == 0 ? 2 : 3;
 }
 
+/// The rate at which a closed vessel's longest wave dies soonest.
+float breathing_in(const Grid& grid) {
+  const int longest = std::max({grid.cells.x, grid.cells.y, grid.cells.z, 8});
+  return 0.8F / static_cast<float>(longest);
+}
+
 }  // namespace
+
+template <class Use>
+void Unresolved::each_shelf(bool saving, bool beds, Use use) const {
+  const auto shelf = [&]<int Words>(const char* name, int first) {
+    using Row = Single<std::array<float, Words>>;
+    use(Layout<Row>{name, {{"words", &Row::value}}}, [&](const Raster& cells, Row* rows) {
+      return Launch::of(ShelvePores{system_.block.stored, pores(), cells,
+                                    reinterpret_cast<float*>(rows), first, Words, saving},
+                        cells.count(), 2 * sizeof(Row));
+    });
+  };
+  shelf.template operator()<PoreWords::of_pores>("pores", 0);
+  if (beds) shelf.template operator()<PoreWords::of_beds>("beds", PoreWords::of_pores);
+}
 
 Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
     : parts_(parts),
@@ -44,13 +69,17 @@ Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
       stored_(system_.block.stored.count()),
       owned_(system_.block.owned.count()),
       filled_(porous_ ? stored_ : 0),
-      halos_(system_, offered_planes()),
+      halos_(system_, Offered::planes),
       filling_(system_.machine.device, filled_),
       pull_(system_.machine.device, filled_),
       taken_(system_.machine.device, filled_),
       planes_(system_.machine.device,
-              std::size_t{stored_} * offered_planes() * sets_of_planes(system_.grid)),
+              std::size_t{stored_} * Offered::planes * sets_of_planes(system_.grid)),
       books_(system_.machine.device, filled_),
+      beds_(system_.machine.device, filled_),
+      at_walls_(system_.machine.device, std::vector<WallPacking>(filled_)),
+      for_heat_(system_.machine.device, system_.grid.heat ? filled_ : 0),
+      breathed_(system_.machine.device, rings(parts.setup) ? filled_ : 0),
       density_(system_.machine.device, std::size_t{2} * stored_),
       solid_(system_.machine.device, filled_),
       velocity_(system_.machine.device, filled_),
@@ -64,7 +93,8 @@ Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
         "grid.cell: with unresolved grains a rank holds fewer than 2^28 cells; use more ranks");
   }
   const auto clear = [](auto&... buffers) { (buffers.zeroed(buffers.capacity()), ...); };
-  clear(filling_, pull_, taken_, planes_, books_, density_, solid_, velocity_, sums_);
+  clear(filling_, pull_, taken_, planes_, books_, beds_, for_heat_, breathed_, density_, solid_,
+        velocity_, sums_);
   if (porous_) begin(start);
 }
 
@@ -72,11 +102,13 @@ void Unresolved::begin(const Start& start) {
   const Case& setup = parts_.setup;
   parts_.grid.set_overlay(
       {solid_.data(), velocity_.data(),
-       !setup.sinks.empty() || std::ranges::any_of(setup.groups, &Group::stream)});
+       !setup.sinks.empty() || std::ranges::any_of(setup.groups, &Group::stream), at_walls_.data(),
+       for_heat_.data()});
   StepGraph tasks;
   if (start.resumed != nullptr) {
-    restore_cells(*start.resumed, pores_layout, system_, start.step,
-                  [&](const Raster& cells, PoreRow* rows) { return shelve(cells, rows, false); });
+    each_shelf(false, start.resumed->format() > 2, [&](const auto& layout, auto shelve) {
+      restore_cells(*start.resumed, layout, system_, start.step, shelve);
+    });
   } else {
     tasks.run(Launch::of(NoteDensity{parts_.grid.fluid().flow(), pores()}, owned_, 80));
   }
@@ -89,30 +121,56 @@ double Unresolved::bytes(const Case& setup) {
   const Grid& grid = *setup.grid;
   const auto cells = static_cast<double>(grid.count());
   constexpr double either_way = 2 * sizeof(float) + sizeof(LinkSet);
-  if (!grid.porous()) return cells * (either_way + Offered::surface * sizeof(Quad));
+  if (!grid.porous()) return cells * (either_way + int{Offered::planes} * sizeof(Quad));
   constexpr double state = sizeof(Filling) + 3 * sizeof(Quad) + sizeof(Books) + sizeof(Index) +
+                           sizeof(Bed) + sizeof(WallPacking) + sizeof(float) +
                            Deposit::words * sizeof(std::int64_t);
-  return cells * (either_way + state +
+  return cells * (either_way + state + (grid.heat ? sizeof(BedHeat) : 0) +
                   1.0 * sets_of_planes(grid) * int{Offered::planes} * sizeof(Quad)) +
          static_cast<double>(most_particles(setup)) * sizeof(Parcelled);
 }
 
 Pores Unresolved::pores() const {
+  const Turbulence turbulence = turbulence_of(system_);
   return {filling_.data(),
           pull_.data(),
           taken_.data(),
           books_.data(),
+          beds_.data(),
+          breathed_.data(),
           {density_.data(), density_.data() + stored_},
           parts_.grid.boundaries().cuts(),
-          static_cast<int>(parts_.coupling.interval)};
+          static_cast<int>(parts_.coupling.interval),
+          turbulence.viscosity,
+          turbulence.viscosity + (turbulence.smagorinsky > 0 ? 0.02F * turbulence.speed : 0)};
 }
 
 Planes Unresolved::planes(int set) const {
-  return {planes_.data() + std::size_t{stored_} * offered_planes() * set, stored_};
+  return {planes_.data() + std::size_t{stored_} * Offered::planes * set, stored_};
 }
 
 float Unresolved::half_substep() const {
   return 0.5F / static_cast<float>(parts_.coupling.substeps);
+}
+
+FluidForces Unresolved::forces() const {
+  const Coupling& coupling = parts_.coupling;
+  const Units& units = system_.units;
+  const float viscosity = turbulence_of(system_).viscosity;
+  const auto& heat = system_.grid.heat;
+  const float diffusivity = heat ? system_.conductance(heat->conductivity) : 0;
+  return {
+      .law = coupling.drag,
+      .has_added_mass = coupling.added_mass,
+      .has_lift = coupling.lift,
+      .has_torque = coupling.torque,
+      .has_dispersion = coupling.dispersion,
+      .viscosity = viscosity,
+      .diffusivity = diffusivity,
+      .cube_root_of_prandtl = heat ? cube_root(viscosity / diffusivity) : 0,
+      .spread = porous_ ? static_cast<float>(std::max(coupling.smoothing / units.metres, 0.5)) : 0,
+      .interval = static_cast<float>(coupling.interval),
+      .gravity = units.velocity(units.seconds * parts_.setup.gravity).as<float>()};
 }
 
 Launch Unresolved::immerse(Planes offers) {
@@ -123,31 +181,23 @@ Launch Unresolved::immerse(Planes offers) {
   const Grid& grid = *parts_.setup.grid;
   const double cells_per_unit = grains.scale.metres / units.metres;
   const auto substeps = static_cast<double>(coupling.substeps);
-  const double viscosity =
-      grid.fluid->viscosity / grid.fluid->density * units.seconds / (units.metres * units.metres);
-  const float diffusivity = grid.heat ? system_.conductance(grid.heat->conductivity) : 0;
-  const Immerse kernel{
-      .grains = grains.grains(),
-      .space = grains.scale.space,
-      .scene = boundaries.scene(),
-      .solids = boundaries.solids(),
-      .cuts = boundaries.cuts(),
-      .offers = offers,
-      .materials = materials_.data(),
-      .parcels = porous_ ? parcels_.reserve(grains.store.count()) : nullptr,
-      .heads = heads_.data(),
-      .substeps = coupling.substeps,
-      .cells_per_unit = cells_per_unit,
-      .base_kelvin = grid.heat ? grid.heat->temperature : 0,
-      .to_lattice = static_cast<float>(cells_per_unit * substeps),
-      .to_load = static_cast<float>(1 / (cells_per_unit * substeps * substeps)),
-      .lead = static_cast<float>(coupling.interval) * (porous_ ? 1 : 0.5F),
-      .gravity = units.velocity(units.seconds * parts_.setup.gravity).as<float>(),
-      .law = coupling.drag,
-      .viscosity = static_cast<float>(viscosity),
-      .diffusivity = diffusivity,
-      .cube_root_of_prandtl =
-          grid.heat ? static_cast<float>(power(viscosity / diffusivity, 1.0 / 3)) : 0};
+  const Immerse kernel{.grains = grains.grains(),
+                       .space = grains.scale.space,
+                       .scene = boundaries.scene(),
+                       .solids = boundaries.solids(),
+                       .cuts = boundaries.cuts(),
+                       .offers = offers,
+                       .materials = materials_.data(),
+                       .parcels = porous_ ? parcels_.reserve(grains.store.count()) : nullptr,
+                       .heads = heads_.data(),
+                       .substeps = coupling.substeps,
+                       .cells_per_unit = cells_per_unit,
+                       .base_kelvin = grid.heat ? grid.heat->temperature : 0,
+                       .to_lattice = static_cast<float>(cells_per_unit * substeps),
+                       .to_load = static_cast<float>(1 / (cells_per_unit * substeps * substeps)),
+                       .lead = static_cast<float>(coupling.interval) * (porous_ ? 1 : 0.5F),
+                       .forces = forces(),
+                       .seed = parts_.setup.seed};
   return Launch::of(
       kernel, grains.store.count(),
       sizeof(Body) + sizeof(Label) + sizeof(OutsideLoad) + (porous_ ? sizeof(Parcelled) : 0));
@@ -155,7 +205,7 @@ Launch Unresolved::immerse(Planes offers) {
 
 int Unresolved::add_smoothing(StepGraph& step, int set, bool offers) const {
   const auto [passes, share] = smoothing_of(system_.grid);
-  const int count = offers ? offered_planes() : Deposit::planes;
+  const int count = offers ? int{Offered::planes} : Deposit::planes;
   for (int pass = 0; pass < passes; ++pass) {
     const Planes from = planes(std::exchange(set, set == 1 ? 2 : 1));
     offers ? halos_.add_offers(step, from, false) : halos_.add_deposits(step, from);
@@ -173,27 +223,35 @@ void Unresolved::add_meeting(StepGraph& step, bool first) {
     step.run(Launch::of(NoteDensity{flow, pores()}, owned_, populations + sizeof(float)));
     halos_.add_density(step, pores(), 0);
   }
-  step.run(Launch::of(Offer{flow, pores(), parts_.grid.warmth(), planes(0)}, owned_,
-                      populations + (porous_ ? 10 : 3) * sizeof(Quad)));
+  step.run(Launch::of(Offer{flow, pores(), parts_.grid.warmth(), planes(0),
+                            parts_.coupling.dispersion ? turbulence_of(system_) : Turbulence{}},
+                      owned_, populations + (porous_ ? 10 : 3) * sizeof(Quad)));
   const Planes offers = planes(add_smoothing(step, 0, true));
   halos_.add_offers(step, offers, true);
   step.run(immerse(offers));
   if (!porous_) return;
 
-  constexpr int all_words = 0xff;
-  constexpr int words_without_heat = 0x77;
+  constexpr int all_words = 0xbff;
+  constexpr int words_without_heat = 0x177;
   Launch spread =
       Launch::of(Spread{system_.block, pores().cuts, heads_.data(), parcels_.data(), sums_.data(),
                         system_.grid.heat ? all_words : words_without_heat},
                  stored_ * Deposit::words, 2 * sizeof(std::int64_t));
   spread.bytes += std::int64_t{parts_.grains.owned()} * std::int64_t{sizeof(Parcelled)};
   step.run(std::move(spread));
+  const Boundaries& boundaries = parts_.grid.boundaries();
+  if (std::ranges::any_of(parts_.setup.walls, &Wall::acts_on_grid)) {
+    step.run(Launch::of(SpreadRoom{system_.block, pores().cuts, boundaries.edges(), sums_.data()},
+                        boundaries.count(), sizeof(Edge) + Room::cells * sizeof(float)));
+  }
   halos_.add_sums(step, sums_.data());
   step.run(
       Launch::of(Collect{sums_.data(), heads_.data(), planes(1)}, stored_, 5 * sizeof(Deposit)));
   const Planes deposits = planes(add_smoothing(step, 1, false));
-  step.run(Launch::of(Settle{system_.block, pores(), planes(0), deposits, half_substep(), first},
-                      owned_, 14 * sizeof(Quad)));
+  step.run(
+      Launch::of(Settle{system_.block, boundaries.solids(), pores(), planes(0), deposits,
+                        forces().diffusivity, forces().cube_root_of_prandtl, half_substep(), first},
+                 owned_, 17 * sizeof(Quad)));
 }
 
 void Unresolved::add_collision(StepGraph& step) {
@@ -205,8 +263,9 @@ void Unresolved::add_collision(StepGraph& step) {
   const auto collide = [&]<class Stored>() {
     return Launch::of(
         CollideInPores<Stored>{flow, relaxation_of(system_), sponge_of(system_), parts_.brake,
-                               pores(), parts_.grid.warmth(), solid_.data()},
-        owned_, 2 * Populations::count * sizeof(Stored) + 5 * sizeof(Quad));
+                               pores(), parts_.grid.warmth(), breathing_in(system_.grid),
+                               at_walls_.data(), for_heat_.data()},
+        owned_, 2 * Populations::count * sizeof(Stored) + 6 * sizeof(Quad));
   };
   step.run(flow.populations.half() ? collide.operator()<Half>() : collide.operator()<float>());
   halos_.add_density(step, pores(), 1);
@@ -214,9 +273,9 @@ void Unresolved::add_collision(StepGraph& step) {
 
 void Unresolved::show(Step step) {
   if (!porous_) return;
-  system_.machine.launcher.run(
-      ShowPores{parts_.grid.fluid().flow(), pores(), solid_.data(), velocity_.data()}, owned_, step,
-      132);
+  system_.machine.launcher.run(ShowPores{parts_.grid.fluid().flow(), pores(), solid_.data(),
+                                         velocity_.data(), for_heat_.data()},
+                               owned_, step, 132);
 }
 
 void Unresolved::amend(Readings& row, Step step, double ahead) {
@@ -226,8 +285,8 @@ void Unresolved::amend(Readings& row, Step step, double ahead) {
   Totals totals(machine.device, MeasurePores::sums);
   Buffer<std::uint32_t> densest(machine.device);
   machine.launcher.run(
-      MeasurePores{parts_.grid.fluid().flow(), pores(), parts_.grid.warmth(), velocity_.data(),
-                   half_substep(), static_cast<float>(ahead), totals.tally(), densest.zeroed(1)},
+      MeasurePores{parts_.grid.fluid().flow(), pores(), velocity_.data(), half_substep(),
+                   static_cast<float>(ahead), totals.tally(), densest.zeroed(1)},
       owned_, step, 192);
   const std::vector<double> sums = totals.values(machine.ranks);
   row.entry("fluid.mass") -= units.kilograms * sums[MeasurePores::solid];
@@ -236,11 +295,8 @@ void Unresolved::amend(Readings& row, Step step, double ahead) {
     row.entry(std::string("fluid.p") + "xyz"[axis]) =
         units.newtons() * units.seconds * sums[MeasurePores::momentum + axis];
   }
-  if (const auto& heat = system_.grid.heat) {
-    row.entry("heat.total") +=
-        system_.joules_per_kelvin() *
-        (sums[MeasurePores::heat] - heat->temperature * sums[MeasurePores::solid]);
-  }
+  if (system_.grid.heat)
+    row.entry("heat.total") += system_.joules_per_kelvin() * sums[MeasurePores::heat];
   amend_inlets(row, step);
 
   const double change = machine.ranks.max(double{bits_as<float>(densest.at(0))});
@@ -271,20 +327,15 @@ std::uint64_t Unresolved::digest(Step step) {
   if (!porous_) return 0;
   Buffer<std::uint64_t> total(system_.machine.device);
   system_.machine.launcher.run(DigestPores{system_.block, pores(), total.zeroed(1)}, owned_, step,
-                               sizeof(PoreRow));
+                               pore_bytes);
   return total.at(0);
-}
-
-Launch Unresolved::shelve(const Raster& cells, void* rows, bool saving) const {
-  return Launch::of(
-      ShelvePores{system_.block.stored, pores(), cells, static_cast<float*>(rows), saving},
-      cells.count(), 2 * sizeof(PoreRow));
 }
 
 void Unresolved::save(State& state, Step step) {
   if (!porous_) return;
-  save_cells(state, pores_layout, system_, step,
-             [&](const Raster& cells, PoreRow* rows) { return shelve(cells, rows, true); });
+  each_shelf(true, true, [&](const auto& layout, auto shelve) {
+    save_cells(state, layout, system_, step, shelve);
+  });
 }
 
 }  // namespace saltation

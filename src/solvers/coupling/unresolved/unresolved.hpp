@@ -25,10 +25,11 @@ class Unresolved final : public CouplingModel {
   [[nodiscard]] Pores pores() const;
   /// Set 0 keeps the offers as they were made, and the other two take turns at being smoothed.
   [[nodiscard]] Planes planes(int set) const;
-  [[nodiscard]] int offered_planes() const { return porous_ ? Offered::planes : Offered::surface; }
+  [[nodiscard]] FluidForces forces() const;
   [[nodiscard]] float half_substep() const;
   [[nodiscard]] Launch immerse(Planes offers);
-  [[nodiscard]] Launch shelve(const Raster& cells, void* rows, bool saving) const;
+  template <class Use>
+  void each_shelf(bool saving, bool beds, Use use) const;
   void add_meeting(StepGraph& step, bool first);
   /// Returns the set that then holds the result.
   int add_smoothing(StepGraph& step, int set, bool offers) const;
@@ -43,7 +44,10 @@ class Unresolved final : public CouplingModel {
   Buffer<Filling> filling_;
   Buffer<Quad> pull_, taken_, planes_;
   Buffer<Books> books_;
-  Buffer<float> density_, solid_;
+  Buffer<Bed> beds_;
+  Buffer<WallPacking> at_walls_;
+  Buffer<BedHeat> for_heat_;
+  Buffer<float> breathed_, density_, solid_;
   Buffer<Vec3f> velocity_;
   Buffer<std::int64_t> sums_;
   Buffer<Index> heads_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/core/powers.hpp"
 #include "kernels/particles/forces.hpp"
 #include "kernels/particles/neighbours.hpp"
 #include "kernels/walls/near_walls.hpp"
@@ -12,8 +13,6 @@ namespace saltation {
 /// it is worked out anew before each step of the grains, in their units.
 struct Lubricate {
   static constexpr auto name = "coupling.lubricate";
-  /// Roughness, over the reduced radius, ends the growth.
-  static constexpr float roughness = 0.01F;
 
   Grains grains;
   Neighbours neighbours;
@@ -21,7 +20,8 @@ struct Lubricate {
   Walls walls;
   Space space;
   const float* densities;
-  float viscosity;  ///< Times 6 pi.
+  const float* viscosities;  ///< For each material: times 6 pi, and times its coarse grain.
+  float roughness;           ///< Over the reduced radius. It ends the growth.
   std::uint32_t film;
 
   SALTATION_HD void operator()(Index i, Step step) const {
@@ -31,6 +31,8 @@ struct Lubricate {
     const float radius = radius_of(own.place);
     const float mass = mass_of(radius, densities[own.spin.tag.material()]);
     const float scale = ContactSum::fineness * reciprocal(mass);
+
+    const float viscosity = viscosities[own.spin.tag.material()];
 
     Vec3l sum{};
     neighbours.each_slot(i, own.spin.tag, rolling, [&](Slot slot) {
@@ -44,24 +46,36 @@ struct Lubricate {
       sum += nearest(scale *
                      force(per_distance * apart, std::fma(dot(apart, apart), per_distance, -reach),
                            radius * other_radius * reciprocal(reach), lesser(mass, other_mass),
+                           lesser(viscosity, viscosities[other.spin.tag.material()]),
                            own.motion.velocity - other.motion.velocity));
     });
     if (own.spin.tag.any(Tag::near_wall)) sum += nearest(scale * from_walls(i, own, mass, step));
 
     const Attached& attached = grains.attached;
     attached(attached.load, i).linear =
-        scale_add(1 / ContactSum::fineness, sum.as<float>(), attached(attached.memory, i).load);
+        scale_add(1 / ContactSum::fineness, sum.as<float>(),
+                  attached.memory.present() ? attached(attached.memory, i).load
+                                            : attached(attached.flow, i).load);
   }
 
  private:
   /// It is odd in the partners. The limit keeps twelve films from overshooting in one step.
   [[nodiscard]] SALTATION_HD Vec3f force(Vec3f normal, float gap, float radius, float mass,
-                                         Vec3f velocity) const {
-    if (gap <= 0) return {};
-    const float thinness =
-        reciprocal(greater(gap, roughness * radius)) - reciprocal(static_cast<float>(film));
+                                         float viscosity, Vec3f velocity) const {
+    const float speed = dot(velocity, normal);
+    const float thinness = mean_inverse(gap, std::fabs(speed), roughness * radius) -
+                           reciprocal(static_cast<float>(film));
     const float drag = clamped(viscosity * radius * (radius * thinness), 0.0F, 0.125F * mass);
-    return (-drag * dot(velocity, normal)) * normal;
+    return (-drag * speed) * normal;
+  }
+
+  /// Of the gap over a step, which may be far longer than the roughness. A contact has no film.
+  [[nodiscard]] SALTATION_HD static float mean_inverse(float gap, float stride, float least) {
+    if (stride < 0.1F * greater(gap, least)) return gap > 0 ? reciprocal(greater(gap, least)) : 0;
+    const auto integral = [least](float to) {
+      return to < least ? greater(to, 0.0F) / least : 1 + natural_log(to / least);
+    };
+    return (integral(gap + 0.5F * stride) - integral(gap - 0.5F * stride)) / stride;
   }
 
   /// One film for each flat or convex surface, as for contacts.
@@ -89,6 +103,7 @@ struct Lubricate {
       const Vec3d point =
           scale_add(double{near[k].overlap - radius}, near[k].normal.as<double>(), centre);
       sum += force(near[k].normal, -near[k].overlap, radius, mass,
+                   viscosities[own.spin.tag.material()],
                    own.motion.velocity - pose.velocity_at(point));
     }
     return sum;

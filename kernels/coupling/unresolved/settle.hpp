@@ -1,0 +1,76 @@
+#pragma once
+
+#include "kernels/coupling/unresolved/offer.hpp"
+
+namespace saltation {
+
+/// Sets what the fluid feels until the next meeting, and opens its books anew.
+struct Settle {
+  static constexpr auto name = "coupling.settle";
+
+  Block block;
+  Solids solids;
+  Pores pores;
+  Planes offers, deposits;
+  float diffusivity, cube_root_of_prandtl;  ///< 0 without heat.
+  float half_substep;                       ///< In steps of the fluid.
+  bool first;  ///< Whether only the solid fraction is wanted, to begin with.
+
+  SALTATION_HD void operator()(Index item, Step step) const {
+    const Index index = block.stored.index(block.owned.cell(item));
+    const Quad amounts = deposits(1, index);
+    const Quad more = deposits(2, index);
+    const auto [drag, volume, surface] = amounts.vector;
+    const float conductance = amounts.scalar;
+    const float room = greater(1 + more.vector.z, 0.1F);
+    const float solid = lesser(volume / room, most_solid);
+    Books books{.surface = volume > 0 ? surface * (solid / volume) : 0};
+    const Quad motion = offers(Offered::motion, index);
+    const Quad pull =
+        deposits(0, index) + Quad{more.vector.x * motion.vector, more.vector.y * motion.scalar};
+
+    Bed bed{solids.at(index) != 0 ? Bed::in_a_wall : room - 1};
+    if (volume > 1e-9F && surface > 0 && drag > 0) {
+      const float flow = (1 - solid) * length(motion.vector - pull.vector / drag);
+      fill(bed, solid, volume / surface, flow, two_to(more.scalar / volume));
+    }
+    if (first) {
+      pores.filling[index] = {solid, 0, 0, 0};
+      pores.books[index] = books;
+      pores.beds[index] = bed;
+      return;
+    }
+    const Debt debt(pores, index);
+    const Vec3f drive = offers(Offered::drive, index).vector;
+    const Quad repaid{volume * debt.offset.vector, conductance * debt.offset.scalar};
+    books.expected =
+        Quad{scale_add(drag, motion.vector, volume * drive), conductance * motion.scalar} - repaid;
+    books.refund = debt.refund;
+    // The grains of a cell that a wall has uncovered were there before, in its neighbours.
+    const float before =
+        pores.beds[index].extra_room == Bed::in_a_wall ? solid : pores.filling[index].solid;
+    pores.filling[index] = {solid, (solid - before) / static_cast<float>(pores.interval), drag,
+                            conductance};
+    pores.pull[index] = pull + (debt.refund - repaid);
+    pores.books[index] = books;
+    pores.beds[index] = bed;
+    // The grains' first kick is half as long as the others.
+    pores.taken[index] = {step == 0 ? half_substep * (books.expected - pull).vector : Vec3f{}, 0};
+  }
+
+ private:
+  /// `flow` is the superficial slip, and `ratio` the grains' conductivity over the fluid's. The
+  /// dispersion is that of Yagi and Kunii (1957) across a bed, and fades out in a dilute one.
+  SALTATION_HD void fill(Bed& bed, float solid, float diameter, float flow, float ratio) const {
+    const float share = lesser(solid / 0.4F, 1.0F);
+    bed.dispersion = lesser(0.1F * share * flow * diameter, 0.1F);
+    if (diffusivity == 0) return;
+    const float still = bed_conductivity(solid, ratio);
+    bed.conductivity = diffusivity * (still - 1);
+    const float reynolds = flow * diameter / pores.viscosity;
+    bed.wall_resistance =
+        share * diameter / (diffusivity * wall_nusselt(still, reynolds, cube_root_of_prandtl));
+  }
+};
+
+}  // namespace saltation

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "kernels/fluid/turbulence.hpp"
+
+namespace saltation {
+
+/// The turbulent layer between a wall and the matching height, which is one cell: Reichardt's
+/// (1951) profile, lowered for roughness as Colebrook's law has it. Below that height the cells
+/// follow its tangent, which a lattice can hold, and so they slip on the wall (Tamaki et al. 2017).
+class WallLaw {
+ public:
+  /// For a positive speed at the matching height. The tangent is that at which the cells' eddies,
+  /// with the square of this mixing length, carry the `share` of the wall's stress that reaches
+  /// them.
+  SALTATION_HD WallLaw(float speed, float viscosity, float roughness, float mixing, float share)
+      : speed_(speed),
+        viscosity_(viscosity),
+        share_(share),
+        friction_(greater(speed * (1.0F / 16), std::sqrt(speed * viscosity))) {
+    const float per_viscosity = reciprocal(viscosity);
+    for (int round = 0; round < 3; ++round) {
+      follow_profile(friction_ * per_viscosity, roughness, mixing);
+      // Newton's step, for a profile that is locally a power of the height.
+      const float power = lesser(slope_ / velocity_, 1.0F);
+      friction_ = (speed / velocity_ + power * friction_) / (1 + power);
+    }
+  }
+
+  [[nodiscard]] SALTATION_HD float slip() const {
+    return greater(speed_ - friction_ * slope_, 0.0F);
+  }
+
+  /// That which would conduct the layer's heat to a cell at `distance` (Jayatilleke 1969).
+  [[nodiscard]] SALTATION_HD float conductivity(float diffusivity, float distance) const {
+    const float prandtl = viscosity_ / diffusivity;
+    const float ratio = prandtl / turbulent_prandtl;
+    const float sublayer = 9.24F * (raised(ratio, 0.75F) - 1) * (1 + 0.28F * decay(0.007F * ratio));
+    const float laminar = prandtl * height_;
+    const float turbulent =
+        greater(turbulent_prandtl * (velocity_ + sublayer), lesser(laminar, 5.0F));
+    const float square = (laminar / turbulent) * (laminar / turbulent);
+    const float warmth = laminar / std::sqrt(std::sqrt(std::fma(square, square, 1.0F)));
+    const float slope =
+        share_ * height_ / (1 / prandtl + (share_ * height_ / slope_ - 1) / turbulent_prandtl);
+    const float at_cell = greater(warmth - (1 - distance) * slope, lesser(distance, 1.0F) * warmth);
+    return greater(distance * friction_ / at_cell, diffusivity);
+  }
+
+ private:
+  static constexpr float karman = 0.41F;
+
+  SALTATION_HD void follow_profile(float height, float roughness, float mixing) {
+    height_ = height;
+    const bool buffer = height < 200;
+    const float near =
+        buffer ? decay(height * (1.0F / 11)) + height * (1.0F / 11) * decay(height * (1.0F / 3))
+               : 0;
+    const float logarithmic =
+        natural_log((1 + karman * height) / (1 + 0.3F * roughness * height)) * (1 / karman);
+    velocity_ =
+        height < 1 ? height : greater(logarithmic + 7.8F * (1 - near), lesser(height, 3.0F));
+    slope_ = 2 * share_ * height / (1 + std::sqrt(1 + 4 * share_ * mixing * height * height));
+  }
+
+  float speed_, viscosity_, share_;
+  float friction_;  ///< The friction velocity.
+  /// At the matching height, in wall units. The slope is the velocity's rise over that height.
+  float height_ = 0, velocity_ = 0, slope_ = 0;
+};
+
+}  // namespace saltation

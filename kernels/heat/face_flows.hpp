@@ -1,0 +1,299 @@
+#pragma once
+
+// The mass that the fluid has just moved along its 18 links, as flows over the six faces of each
+// cell. A slanting link's goes round by the two cells beside it, so in a flow along a layer of
+// cells nothing passes between the layers, and a uniform temperature still stays uniform beside any
+// wall.
+
+#include "kernels/grid/halo.hpp"
+#include "kernels/grid/runs.hpp"
+#include "kernels/heat/mixing.hpp"
+#include "kernels/heat/warmth.hpp"
+
+namespace saltation {
+
+/// Fields over the stored cells that hold for one step. Ghosts have all but the capacity.
+struct FaceFlows {
+  enum Plane {
+    /// A cell's part of what leaves by each face: the flow is that less its neighbour's. Where a
+    /// face is cut, the rise of the temperature towards it.
+    out,
+    conductivity = out + axis_links,
+    to_walls,  ///< The conductivity towards them.
+    handed,    ///< The warmth that a cell had when a wall passed it.
+    capacity,  ///< By the lattice, after the step.
+    planes
+  };
+  /// In place of the conductivity of a cell whose centre a wall has just passed.
+  static constexpr float passed = -1;
+
+  float* data;  ///< Null without a fluid.
+  Index cells;
+
+  [[nodiscard]] SALTATION_HD float& operator()(int plane, std::size_t index) const {
+    return data[std::size_t{cells} * plane + index];
+  }
+};
+
+/// What the two kernels that work out the face flows share.
+struct FlowMeter {
+  /// The share of a cell's surplus of mass that it passes to each neighbour in a step.
+  static constexpr float levelling = 1.0F / 16;
+
+  Flow flow;
+  Warmth warmth;
+  FaceFlows faces;
+  Mixing mixing;
+  const Substance* substances;
+  const LinkSet* cuts;
+
+  struct Links {
+    float leaving[link_count];
+    Populations arriving;
+  };
+
+  template <class Stored>
+  [[nodiscard]] SALTATION_HD Links links(const Site& site, int lane, Step step) const {
+    const PopulationField& field = flow.populations;
+    Links found{{}, field.arriving<Stored>(site, step + 1, lane)};
+    SALTATION_UNROLL_FULLY
+    for (int link = 0; link < link_count; ++link) {
+      found.leaving[link] = field.get<Stored>(field.slot(site, link, step, lane)) -
+                            found.arriving.along[opposite(link)];
+    }
+    return found;
+  }
+
+  [[nodiscard]] SALTATION_HD float capacity_of(std::size_t index, float density) const {
+    const BedHeat bed = mixing.bed_at(index);
+    return (1 - bed.displaced) + (density + bed.breathed);
+  }
+
+  /// What a solid's motion carries out by a face.
+  [[nodiscard]] SALTATION_HD Vec3f carried_by(int solid, Cell cell, Step step) const {
+    if (!substances[solid].moves) return {};
+    return (0.5F * substances[solid].capacity) * flow.solids.velocity(solid, cell, step);
+  }
+
+  SALTATION_HD void publish(std::size_t index, const float (&out)[axis_links], LinkSet cut,
+                            float conductivity, float capacity) const {
+    const float held = warmth.held == nullptr ? 0 : warmth.held[index];
+    const float surplus = held > 0 ? levelling * (held - capacity) : 0;
+    SALTATION_UNROLL_FULLY
+    for (int face = 0; face < axis_links; ++face)
+      faces(FaceFlows::out + face, index) = has(cut, face) ? 0 : out[face] + surplus;
+    faces(FaceFlows::conductivity, index) =
+        held > 0 ? lesser(conductivity, held / 8) : conductivity;
+    faces(FaceFlows::capacity, index) = capacity;
+  }
+};
+
+/// For the cells that are not near a wall or a face.
+template <class Stored>
+struct MeterFlows {
+  static constexpr auto name = "heat.meter_flows";
+  static constexpr int min_blocks = 6;
+
+  FlowMeter meter;
+
+  SALTATION_HD void operator()(Index item, Step step) const {
+    update(meter.flow.block.owned.cell(item), step);
+  }
+
+  SALTATION_HD void update(Cell cell, Step step) const {
+    const Site site = meter.flow.block.site(cell);
+    if (meter.cuts[site.index] != 0) return;
+    const int solid = meter.flow.solids.at(site.index);
+    if (meter.warmth.histories != nullptr) {
+      // A wall has come or gone.
+      if (Warmth::solid_in(meter.warmth.histories[site.index]) != solid)
+        meter.warmth.held[site.index] = 0;
+      meter.warmth.histories[site.index] = Warmth::history(solid, 0);
+    }
+    if (solid == 0) return in_fluid<true>(site, 0, step);
+    const Vec3f half = meter.carried_by(solid, cell, step);
+    const Substance& wall = meter.substances[solid];
+    meter.publish(site.index, {half.x, -half.x, half.y, -half.y, half.z, -half.z}, 0,
+                  wall.conductance, wall.capacity);
+  }
+
+  template <bool Mixes>
+  SALTATION_HD void in_fluid(const Site& site, int lane, Step step) const {
+    const std::size_t index = std::size_t{site.index} + lane;
+    const FlowMeter::Links links = meter.links<Stored>(site, lane, step);
+    float out[axis_links];
+    SALTATION_UNROLL_FULLY
+    for (int link = 0; link < link_count; ++link) {
+      const float half = 0.5F * links.leaving[link];
+      if (link < axis_links) {
+        out[link] = half;
+      } else {
+        out[first_part(link)] += half;
+        out[second_part(link)] += half;
+      }
+    }
+    const Moments moments(links.arriving);
+    const bool mixes = Mixes && meter.mixing.varies();
+    meter.publish(index, out, 0,
+                  mixes ? meter.mixing.inside(index, moments) : meter.mixing.molecular,
+                  meter.capacity_of(index, moments.density));
+  }
+};
+
+template <class Stored>
+__attribute__((flatten)) void run_items(const MeterFlows<Stored>& kernel, Index first, Index end,
+                                        Step step) {
+  const FlowMeter& meter = kernel.meter;
+  const bool plain = meter.warmth.histories == nullptr && !meter.mixing.varies();
+  each_run(
+      meter.flow.block, first, end, 1,
+      [&](Index stored) {
+        return plain && meter.cuts[stored] == 0 && meter.flow.solids.at(stored) == 0;
+      },
+      [&](Cell start, int count) {
+        const Site site = meter.flow.block.site(start);
+        MeterFlows<Stored> bare = kernel;
+        bare.meter.warmth.held = nullptr;
+        bare.meter.mixing.beds = nullptr;
+        side_by_side(count, [&](int lane) { bare.template in_fluid<false>(site, lane, step); });
+      },
+      [&](Cell cell) { kernel.update(cell, step); });
+}
+
+/// The two ways round a slanting link that no wall cuts: by its first part, and by its second.
+struct Detours {
+  bool first, second;
+
+  SALTATION_HD Detours(const LinkSet* cuts, const Site& site, int link) {
+    const LinkSet here = cuts[site.index];
+    const LinkSet there = cuts[site.beside(direction(link))];
+    first = !has(here, first_part(link)) && !has(there, opposite(second_part(link)));
+    second = !has(here, second_part(link)) && !has(there, opposite(first_part(link)));
+  }
+};
+
+/// For the cells that are.
+struct MeterFlowsAtEdges {
+  static constexpr auto name = "heat.meter_edges";
+
+  FlowMeter meter;
+  Scene scene;
+  Edges edges;
+
+  SALTATION_HD void operator()(Index row, Step step) const {
+    const Edge edge = edges.rows[row];
+    if (!edge.owned || meter.cuts[edge.cell] == 0) return;
+    const Cell cell = scene.block.stored.cell(edge.cell);
+    edge.solid == 0 ? in_fluid(row, edge, scene.block.site(cell), step)
+                    : in_solid(edge, cell, step);
+    note_rises(row, edge, step);
+    if (meter.warmth.histories == nullptr) return;
+    const std::uint32_t before = meter.warmth.histories[edge.cell];
+    meter.warmth.histories[edge.cell] = Warmth::history(edge.solid, edge.cuts);
+    if (before != 0) follow_walls(edge, before);
+  }
+
+ private:
+  SALTATION_HD void in_fluid(Index row, const Edge& edge, const Site& site, Step step) const {
+    const FlowMeter::Links links = meter.links<AnyStorage>(site, 0, step);
+    float out[axis_links]{};
+    SALTATION_UNROLL_FULLY
+    for (int link = 0; link < link_count; ++link) {
+      const float leaving = links.leaving[link];
+      if (has(edge.cuts, link)) {
+        const Cut cut = edges.cuts[edges.at(row, link)];
+        if (cut.rule != Cut::Rule::mirrored || cut.aside >= axis_links) continue;
+        out[cut.aside] +=
+            0.5F * (edges.departures[edges.at(row, link)] - links.arriving.along[opposite(link)]);
+      } else if (link < axis_links) {
+        out[link] += 0.5F * leaving;
+      } else {
+        const auto [first, second] = Detours(meter.cuts, site, link);
+        const float share = first && second ? 0.5F * leaving : leaving;
+        out[first_part(link)] += first ? share : 0;
+        out[second_part(link)] += second ? share : 0;
+      }
+    }
+    const Moments moments(links.arriving);
+    const Mixing& mixing = meter.mixing;
+    meter.publish(edge.cell, out, edge.cuts, mixing.inside(edge.cell, moments),
+                  meter.capacity_of(edge.cell, moments.density));
+    meter.faces(FaceFlows::to_walls, edge.cell) =
+        mixing.varies() ? mixing.towards_walls(scene, edges, row, moments, step) : mixing.molecular;
+  }
+
+  SALTATION_HD void in_solid(const Edge& edge, Cell cell, Step step) const {
+    const Vec3f half = meter.carried_by(edge.solid, cell, step);
+    const Substance& wall = meter.substances[edge.solid];
+    meter.publish(edge.cell, {half.x, -half.x, half.y, -half.y, half.z, -half.z}, edge.cuts,
+                  wall.conductance, wall.capacity);
+    meter.faces(FaceFlows::to_walls, edge.cell) = 1;
+  }
+
+  /// From the heat that is conducted there. A steeper one would carry off more than the cell has.
+  SALTATION_HD void note_rises(Index row, const Edge& edge, Step step) const {
+    if (edge.solid != 0) return;
+    const Site site = scene.block.site(scene.block.stored.cell(edge.cell));
+    const float* shown = meter.warmth.shown[step & 1];
+    const float to_walls = meter.faces(FaceFlows::to_walls, edge.cell);
+    const float inside = meter.faces(FaceFlows::conductivity, edge.cell);
+    each_link(edge.cuts & axis_set, [&](int link) {
+      const Bridge bridge = edges.bridges[edges.at(row, link)];
+      if (bridge.to == Bridge::To::nothing) return;
+      const float beyond = bridge.to == Bridge::To::wall ? scene.substances[bridge.owner + 1].warmth
+                           : bridge.to == Bridge::To::rim ? scene.rims[bridge.owner].warmth
+                                                          : shown[site.beside(direction(link))];
+      meter.faces(FaceFlows::out + link, edge.cell) =
+          lesser(bridge.conductance(to_walls, to_walls) / inside, 8.0F) *
+          (beyond - shown[edge.cell]);
+    });
+  }
+
+  /// A cell that a wall has passed hands all that it held to the neighbours that it has lost, and
+  /// takes a first half from those that it has gained.
+  SALTATION_HD void follow_walls(const Edge& edge, std::uint32_t before) const {
+    const LinkSet lost = edge.cuts & ~before & axis_set;
+    const LinkSet gained = before & ~edge.cuts & axis_set;
+    bool passed = Warmth::solid_in(before) != edge.solid;
+    float losses = 0;
+    float gains = 0;
+    for (int face = 0; face < axis_links; ++face) {
+      passed = passed || (edge.solid == 0 && has(lost, face) && has(gained, opposite(face)));
+      losses += has(lost, face) ? 1 : 0;
+      gains += has(gained, face) ? 1 : 0;
+    }
+    if (!passed) return;
+    const float taken = meter.faces(FaceFlows::capacity, edge.cell) * 0.5F / greater(gains, 2.0F);
+    const float given = meter.warmth.held[edge.cell] / greater(losses, 1.0F);
+    for (int face = 0; face < axis_links; ++face) {
+      meter.faces(FaceFlows::out + face, edge.cell) = has(lost, face)     ? given
+                                                      : has(gained, face) ? -taken
+                                                                          : 0;
+    }
+    meter.faces(FaceFlows::conductivity, edge.cell) = FaceFlows::passed;
+    meter.faces(FaceFlows::handed, edge.cell) = static_cast<float>(meter.warmth.exact[edge.cell]);
+  }
+};
+
+/// Copies the face flows of cells that are ghosts elsewhere to the mailbox, or the ghosts' from it.
+struct PostFlows {
+  static constexpr auto name = "heat.post_flows";
+  static constexpr int words = FaceFlows::capacity;
+
+  Raster stored;
+  FaceFlows faces;
+  Parcels parcels;
+  float* mailbox;
+  bool outgoing;
+
+  SALTATION_HD void operator()(Index item) const {
+    const Parcels::Entry entry = parcels[item];
+    for (int plane = 0; plane < words; ++plane) {
+      float& own = faces(plane, stored.index(entry.cell));
+      float& posted = mailbox[std::size_t{entry.place} * words + plane];
+      outgoing ? posted = own : own = posted;
+    }
+  }
+};
+
+}  // namespace saltation

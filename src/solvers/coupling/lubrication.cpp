@@ -1,0 +1,46 @@
+#include "solvers/coupling/lubrication.hpp"
+
+#include "kernels/coupling/lubricate.hpp"
+
+namespace saltation {
+namespace {
+
+template <class Property>
+std::vector<float> of_materials(const Case& setup, Property property) {
+  std::vector<float> values;
+  values.reserve(setup.materials.size());
+  for (const Material& material : setup.materials)
+    values.push_back(static_cast<float>(property(material)));
+  return values;
+}
+
+/// A coarse grain then has the Stokes number of the real ones.
+double viscosity_for(const Material& material, const GrainSystem& grains) {
+  const Scale& scale = grains.scale;
+  return 6 * std::numbers::pi * material.coarse_grain * grains.setup.grid->fluid->viscosity *
+         scale.metres * scale.seconds / scale.kilograms;
+}
+
+}  // namespace
+
+Lubrication::Lubrication(const GrainSystem& grains)
+    : grains_(grains),
+      densities_(grains.machine.device, of_materials(grains.setup,
+                                                     [&](const Material& material) {
+                                                       return grains.scale.density(material);
+                                                     })),
+      viscosities_(grains.machine.device, of_materials(grains.setup, [&](const Material& material) {
+                     return viscosity_for(material, grains);
+                   })) {}
+
+Launch Lubrication::launch() const {
+  // Unresolved grains have the roughness of glass beads, which stop below a Stokes number of about
+  // 12 (Gondret et al. 2002). Round resolved ones the cells bear a part of the film.
+  const float roughness = grains_.setup.grid->coupling->resolved ? 0.01F : 1e-4F;
+  return Launch::of(Lubricate{grains_.grains(), grains_.search.view(), grains_.rolling,
+                              grains_.walls.view(), grains_.scale.space, densities_.data(),
+                              viscosities_.data(), roughness, grains_.film},
+                    grains_.store.count(), sizeof(Body) + 2 * sizeof(OutsideLoad));
+}
+
+}  // namespace saltation

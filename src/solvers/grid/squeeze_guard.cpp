@@ -1,0 +1,208 @@
+#include "solvers/grid/squeeze_guard.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "solvers/grid/flood.hpp"
+
+namespace saltation {
+namespace {
+
+using Spot = FluidMeter::Spot;
+
+/// The change of volume that the lattice's compressibility may stand for.
+constexpr double most_strain = 0.04;
+
+bool has_outlet(const Grid& grid) {
+  return std::ranges::count(grid.borders, FlowRule::outlet, &Border::flow) > 0;
+}
+
+/// Calls `visit(edge, cut)` for each axis link that is cut, of this rank's cells of fluid.
+template <class Visit>
+void each_cut(const GridSystem& system, const Boundaries& boundaries, Visit visit) {
+  const std::vector<Edge> edges = boundaries.read_edges();
+  const Edges table = boundaries.edges();
+  std::vector<Cut> cuts(edges.size());
+  for (int link = 0; link < axis_links && !edges.empty(); ++link) {
+    system.machine.device.fetch(cuts.data(), table.cuts + table.at(0, link),
+                                cuts.size() * sizeof(Cut), Lane::main);
+    for (std::size_t row = 0; row < edges.size(); ++row) {
+      const Edge& edge = edges[row];
+      if (edge.owned && edge.solid == 0 && has(edge.cuts, link)) visit(edge, cuts[row]);
+    }
+  }
+}
+
+/// From the cells that `counts` picks, and to the walls that it picks.
+template <class Counts>
+double links_to_moving_walls(const GridSystem& system, const Boundaries& boundaries,
+                             Counts counts) {
+  std::int64_t links = 0;
+  each_cut(system, boundaries, [&](const Edge& edge, Cut cut) {
+    if (cut.rule != Cut::Rule::wall) return;
+    const Substance& wall = boundaries.substances()[cut.owner + 1];
+    if (wall.moves && counts(system.block.stored.cell(edge.cell), wall)) ++links;
+  });
+  return static_cast<double>(system.machine.ranks.sum(links));
+}
+
+double links_to_moving_solids(const GridSystem& system, const Boundaries& boundaries) {
+  return links_to_moving_walls(system, boundaries,
+                               [](Cell /*cell*/, const Substance& wall) { return wall.solid; });
+}
+
+/// The first step after `step` at which a wall comes or goes.
+Step next_change(const Case& setup, Step step) {
+  Step next = never;
+  for (const Wall& wall : setup.walls) {
+    for (const Step change : {wall.active_from, wall.active_until}) {
+      if (wall.acts_on_grid && change > step) next = std::min(next, change);
+    }
+  }
+  return next;
+}
+
+double mean_density(const std::vector<Spot>& spots) {
+  double sum = 0;
+  for (const Spot& spot : spots) sum += spot.density;
+  return sum / static_cast<double>(spots.size());
+}
+
+/// Takes out of `spots` those that the fluid can reach from `seeds`, and returns them.
+std::vector<Spot> take_reached(std::vector<Spot>& spots, std::vector<Cell> seeds, Flood& flood,
+                               const GridSystem& system) {
+  flood.spread(std::move(seeds), system.machine.ranks);
+  std::vector<std::int64_t> wet(spots.size());
+  std::ranges::transform(spots, wet.begin(), [&](const Spot& spot) {
+    return system.block.owned.box().contains(spot.cell) && flood.reaches(spot.cell);
+  });
+  system.machine.ranks.sum(wet);
+  std::vector<Spot> reached;
+  std::vector<Spot> others;
+  for (std::size_t k = 0; k < spots.size(); ++k)
+    (wet[k] != 0 ? reached : others).push_back(spots[k]);
+  spots = std::move(others);
+  return reached;
+}
+
+[[noreturn]] void stop(const GridSystem& system, Step step, double gain, const std::string& what) {
+  const auto& coupling = system.grid.coupling;
+  throw Error(
+      ExitCode::unstable,
+      fmt::format("the run stopped at step {} ({:.6g} s): the walls have {} {} by {:.0f}% of its "
+                  "volume, and a liquid keeps its volume; give it an outlet, under fluid.faces or "
+                  "fluid.patches, or a way past the wall that is wider than grid.cell",
+                  step * (coupling ? coupling->substeps : 1),
+                  static_cast<double>(step) * system.units.seconds,
+                  gain < 0 ? "squeezed" : "stretched", what, 100 * std::abs(gain)));
+}
+
+}  // namespace
+
+void SqueezeGuard::check(const Fields& fields, Step step) {
+  if (!has_outlet(system_.grid) && std::ranges::any_of(boundaries_.substances(), &Substance::solid))
+    check_whole(fields, step);
+  check_chambers(fields, step);
+}
+
+/// With no outlet the mean density is levelled, so only the count of cells shows a squeeze.
+void SqueezeGuard::check_whole(const Fields& fields, Step step) {
+  catch_up(step);
+  const double before = *cells_then_ - gained_before_.cells;
+  const double gain = meter_.whole(fields, step).cells - before;
+  const double excess = std::abs(gain) - most_strain * before - gained_before_.doubt;
+  if (excess > 0 && before > 0 && excess > links_to_moving_solids(system_, boundaries_))
+    stop(system_, step, gain / before, "the closed fluid");
+}
+
+/// A wall that comes or goes takes cells or gives them, and presses on none.
+void SqueezeGuard::catch_up(Step step) {
+  if (!cells_then_) cells_then_ = volume_at(since_).cells;
+  while (next_change(system_.setup, since_) <= step) {
+    since_ = next_change(system_.setup, since_);
+    const Volume last = volume_at(since_ - 1);
+    gained_before_.cells += last.cells - *cells_then_;
+    gained_before_.doubt = std::max(gained_before_.doubt, last.doubt);
+    cells_then_ = volume_at(since_).cells;
+  }
+}
+
+SqueezeGuard::Volume SqueezeGuard::volume_at(Step step) const {
+  Boundaries then(system_);
+  then.prepare(step);
+  const Block& block = system_.block;
+  std::vector<std::uint8_t> fills(block.stored.count());
+  system_.machine.device.fetch(fills.data(), then.solids().fills, fills.size(), Lane::main);
+  const CellBox& owned = block.owned.box();
+  std::int64_t cells = 0;
+  for (Cell start = owned.min; start.z < owned.max.z; ++start.z) {
+    for (start.y = owned.min.y; start.y < owned.max.y; ++start.y) {
+      const auto row = fills.begin() + block.stored.index(start);
+      cells += std::count(row, row + owned.size().x, 0);
+    }
+  }
+  return {static_cast<double>(system_.machine.ranks.sum(cells)),
+          links_to_moving_solids(system_, then)};
+}
+
+const std::vector<double>& SqueezeGuard::first_chambers(Step step) {
+  Step since = 0;
+  while (next_change(system_.setup, since) <= step) since = next_change(system_.setup, since);
+  if (std::exchange(chambers_of_, since) == since) return chambers_;
+  Boundaries then(system_);
+  then.prepare(since);
+  Flood flood(system_.block, then.read_edges());
+  chambers_.clear();
+  for (const Cell seed : meter_.sampled_cells()) {
+    const std::int64_t before = flood.count();
+    flood.spread({seed}, system_.machine.ranks);
+    if (const std::int64_t cells = system_.machine.ranks.sum(flood.count() - before); cells > 0)
+      chambers_.push_back(static_cast<double>(cells));
+  }
+  return chambers_;
+}
+
+/// A piston with fluid on both sides, or one that walls part from every outlet, shows in the mean
+/// density of the chamber before it. So may a stirrer's drift, but that leaves the chamber its
+/// cells.
+void SqueezeGuard::check_chambers(const Fields& fields, Step step) {
+  std::vector<Spot> spots = meter_.spots(fields, boundaries_.scene(), step);
+  // Smaller pockets come and go wherever a gap is narrower than a cell.
+  const std::ptrdiff_t least = std::max<std::ptrdiff_t>(16, std::ssize(spots) / 100);
+  if (std::ssize(spots) < least) return;
+  const double level = has_outlet(system_.grid) ? 0 : mean_density(spots);
+  const auto strained = [&](const Spot& spot) {
+    return std::abs(spot.density - level) > most_strain;
+  };
+  if (std::ranges::count_if(spots, strained) < least) return;
+
+  std::vector<Cell> outlets;
+  each_cut(system_, boundaries_, [&](const Edge& edge, Cut cut) {
+    if (cut.rule == Cut::Rule::outlet) outlets.push_back(system_.block.stored.cell(edge.cell));
+  });
+  const Flood dry(system_.block, boundaries_.read_edges());
+  Flood open = dry;
+  take_reached(spots, std::move(outlets), open, system_);
+  while (std::ranges::count_if(spots, strained) >= least) {
+    const Cell seed = std::ranges::find_if(spots, strained)->cell;
+    Flood own = dry;
+    const std::vector<Spot> chamber = take_reached(spots, {seed}, own, system_);
+    const double rise = mean_density(chamber) - level;
+    if (std::ssize(chamber) < least || !(std::abs(rise) > most_strain)) continue;
+    const auto cells = static_cast<double>(system_.machine.ranks.sum(own.count()));
+    const double doubt = links_to_moving_walls(
+        system_, boundaries_,
+        [&](Cell cell, const Substance& /*wall*/) { return own.reaches(cell); });
+    const auto as_large = [&](double first) {
+      return std::abs(cells - first) <= most_strain * first + doubt;
+    };
+    if (std::ranges::any_of(first_chambers(step), as_large)) continue;
+    const Vec3d place = system_.units.origin + system_.grid.cell * centre_of(seed);
+    stop(system_, step, std::expm1(-rise),
+         fmt::format("the fluid that is shut in at ({:.4g}, {:.4g}, {:.4g}) m", place.x, place.y,
+                     place.z));
+  }
+}
+
+}  // namespace saltation
