@@ -24,7 +24,9 @@ def gradient_over_erguns(run, bed, size, walls, openings, middle, **keys):
     made["probes"] = [{"name": f"at{z}", "point": [*middle, z * MM]} for z in (5, 11)]
     series = run(made).series
     area = series["particles"][0] * MM**3 / size[2]
-    (flow,) = (values[-1] for name, values in series.items() if name.startswith(("z_min.f", "in.f")))
+    (flow,) = (
+        values[-1] for name, values in series.items() if name.startswith(("z_min.f", "in.f"))
+    )
     gradient = (series["at5.pressure"][-1] - series["at11.pressure"][-1]) / (6 * MM)
     return gradient / ergun(AIR, MM, SOLID, flow / area), flow / area
 
@@ -77,7 +79,10 @@ def zehner_schlunder(solid, ratio):
 
 
 @pytest.mark.parametrize("cell", [1.5, 3])
-@pytest.mark.parametrize(("fluid", "own", "grain"), [(WATER, 0.6, 0.15), (AIR, 0.026, 1), (AIR, 0.026, 0.037), (AIR, 0.026, 45)])
+@pytest.mark.parametrize(
+    ("fluid", "own", "grain"),
+    [(WATER, 0.6, 0.15), (AIR, 0.026, 1), (AIR, 0.026, 0.037), (AIR, 0.026, 45)],
+)
 def test_a_still_bed_conducts_as_zehner_and_schlunder_give(run, fluid, own, grain, cell):
     size = [3 * MM, 3 * MM, 18 * MM]
     expected = own * zehner_schlunder(SOLID, grain / own)
@@ -89,7 +94,12 @@ def test_a_still_bed_conducts_as_zehner_and_schlunder_give(run, fluid, own, grai
         {**fluid, "speed": 0.01},
         cell=cell * MM,
         bead={"conductivity": grain, "heat_capacity": capacity / DENSITY},
-        heat={"conductivity": own, "heat_capacity": capacity / fluid["density"], "initial": 300, "faces": faces},
+        heat={
+            "conductivity": own,
+            "heat_capacity": capacity / fluid["density"],
+            "initial": 300,
+            "faces": faces,
+        },
         end=0.05,
         periodic="xy",
     )
@@ -109,7 +119,12 @@ def test_air_in_a_bed_takes_heat_from_its_walls(run):
         [2 * half, 2 * MM, length],
         {**AIR, "speed": 3 * speed, "faces": {"z_min": inlet, "z_max": "outlet"}},
         bead={"conductivity": 1, "heat_capacity": 0.5},
-        heat={"conductivity": 0.026, "heat_capacity": 1005, "initial": 300, "faces": {"x_min": hot, "x_max": hot}},
+        heat={
+            "conductivity": 0.026,
+            "heat_capacity": 1005,
+            "initial": 300,
+            "faces": {"x_min": hot, "x_max": hot},
+        },
         end=0.04,
         periodic="y",
     )
@@ -132,23 +147,37 @@ def test_a_hot_front_through_a_bed_never_overshoots(run):
         [2 * MM, 2 * MM, 24 * MM],
         {**AIR, "speed": 1, "faces": {"z_min": inlet, "z_max": "outlet"}},
         bead={"conductivity": 1, "heat_capacity": 5},
-        heat={"conductivity": 0.026, "heat_capacity": 1005, "initial": 300, "faces": {"z_min": {"temperature": 400}}},
+        heat={
+            "conductivity": 0.026,
+            "heat_capacity": 1005,
+            "initial": 300,
+            "faces": {"z_min": {"temperature": 400}},
+        },
         end=0.1,
         periodic="xy",
     )
     results = run(made, {"output.snapshots.every": 0.005})
     for index in range(20):
-        for found in (results.grid(index).fields["temperature"], results.snapshot(index)["temperature"]):
+        for found in (
+            results.grid(index).fields["temperature"],
+            results.snapshot(index)["temperature"],
+        ):
             assert 299.5 < found.min() <= found.max() < 400.5
 
 
 def test_a_pellet_that_conducts_badly_cools_at_the_pace_of_its_inside(run):
     """At a Biot number of 38 the series solution has it lose nine tenths of its heat in 4.08 s."""
-    pellet = group("pellet", 3 * MM, fixed=True, temperature=400, list=[{"position": [18 * MM] * 3}])
+    pellet = group(
+        "pellet", 3 * MM, fixed=True, temperature=400, list=[{"position": [18 * MM] * 3}]
+    )
     made = immersed(
         [pellet],
         [36 * MM] * 3,
-        {**WATER, "initial": {"velocity": [0.1, 0, 0]}, "faces": {"x_min": {"inlet": {"velocity": [0.1, 0, 0]}}, "x_max": "outlet"}},
+        {
+            **WATER,
+            "initial": {"velocity": [0.1, 0, 0]},
+            "faces": {"x_min": {"inlet": {"velocity": [0.1, 0, 0]}}, "x_max": "outlet"},
+        },
         cell=12 * MM,
         bead={"density": 950, "conductivity": 0.2, "heat_capacity": 1900},
         heat={"conductivity": 0.6, "heat_capacity": 4180, "initial": 300},
@@ -165,8 +194,19 @@ def test_a_closed_vessel_bears_its_settling_grains_without_ringing(run, height):
     size, count = [4 * MM, 4 * MM, height * MM], 2 * height
     region = box([0, 0, 0.65 * size[2]], [4 * MM, 4 * MM, 0.95 * size[2]])
     grains = group("bed", MM, fill={"region": region, "count": count})
-    made = immersed([grains], size, {**WATER, "speed": 0.2}, bead={"young": 1e5}, end=0.2, rows=200, periodic="xy", gravity=DOWN)
-    made["probes"] = [{"name": name, "point": [MM, MM, z]} for name, z in (("low", MM), ("high", size[2] - MM))]
+    made = immersed(
+        [grains],
+        size,
+        {**WATER, "speed": 0.2},
+        bead={"young": 1e5},
+        end=0.2,
+        rows=200,
+        periodic="xy",
+        gravity=DOWN,
+    )
+    made["probes"] = [
+        {"name": name, "point": [MM, MM, z]} for name, z in (("low", MM), ("high", size[2] - MM))
+    ]
     series = run(made).series
     weight = count * SOLID * MM**3 * (DENSITY - 1000) * G / (4 * MM) ** 2
     assert (series["low.pressure"] - series["high.pressure"])[100:] == approx(weight, rel=0.1)

@@ -288,7 +288,10 @@ def test_check_tells_the_steps_the_forces_and_minimum_fluidization(runner):
         ({"coupling.dispersion": True}, "needs the eddies of a model"),
         ({"coupling.substeps": 1000, "time.step": 1e-6}, "cannot be stable"),
         ({"fluid.collision": "bgk"}, 'write "regularized"'),
-        ({"fluid.density": 6000, "particles.bed.fixed": False, "coupling.added_mass": False}, "0.417 times the fluid's density"),
+        (
+            {"fluid.density": 6000, "particles.bed.fixed": False, "coupling.added_mass": False},
+            "0.417 times the fluid's density",
+        ),
         ({"particles": []}, 'add "particles", or remove it'),
     ],
 )

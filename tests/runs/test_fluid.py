@@ -315,7 +315,9 @@ def test_smagorinsky_adds_the_eddy_viscosity_of_its_constant(run):
     def loss(turbulence):
         medium = fluid(0.005, turbulence=turbulence, initial={"taylor_green": {"speed": SPEED}})
         series = run(grid((48, 48), 200, periodic="xy", fluid=medium)).series
-        return -np.polyfit(series["time"], series["fluid.kinetic_energy"] / series["fluid.mass"], 1)[0]
+        return -np.polyfit(
+            series["time"], series["fluid.kinetic_energy"] / series["fluid.mass"], 1
+        )[0]
 
     rate = 2 * SPEED * 2 * np.pi / (48 * CELL)
     expected = (0.3 * CELL) ** 2 * rate**3 * (4 / (3 * np.pi)) ** 2

@@ -2,7 +2,27 @@
 
 import numpy as np
 import pytest
-from grids import CELL, DENSITY, SPEED, STEP, at, box, conductivity, disc, fields, fluid, grid, heat, inlet, plane, rod, solid, towed, turning, viscosity
+from grids import (
+    CELL,
+    DENSITY,
+    SPEED,
+    STEP,
+    at,
+    box,
+    conductivity,
+    disc,
+    fields,
+    fluid,
+    grid,
+    heat,
+    inlet,
+    plane,
+    rod,
+    solid,
+    towed,
+    turning,
+    viscosity,
+)
 from pytest import approx
 from same_bits import assert_same_bits
 from sittings import Job
@@ -15,10 +35,17 @@ def slanting_plates(width, run_over_rise, shift, count):
     slope = 1 / run_over_rise if run_over_rise else 0
     numbers = range(-count - 1, count + 1) if slope else range(count)
     walls = {
-        f"plate{k + 9}": {**disc((0, k * width + shift, 0), (-slope, 1, 0), 500), **(HOT if k % 2 else COLD)}
+        f"plate{k + 9}": {
+            **disc((0, k * width + shift, 0), (-slope, 1, 0), 500),
+            **(HOT if k % 2 else COLD),
+        }
         for k in numbers
     }
-    return walls, (max(1, run_over_rise * count * width), count * width), np.array([1, slope, 0]) / np.hypot(1, slope)
+    return (
+        walls,
+        (max(1, run_over_rise * count * width), count * width),
+        np.array([1, slope, 0]) / np.hypot(1, slope),
+    )
 
 
 @pytest.mark.parametrize(("run_over_rise", "tolerance"), [(0, 0.005), (1, 0.12), (2, 0.12)])
@@ -26,10 +53,19 @@ def test_a_laminar_flow_carries_no_heat_between_its_walls(run, run_over_rise, to
     walls, cells, along = slanting_plates(8, run_over_rise, 1.04, 2)
     gap, fourier = 8 * along[0], 0.002
     push = 8 * 0.01 * 0.05 / gap**2 * CELL / STEP**2
-    made = grid(cells, 15000, periodic="xy", walls=walls, fluid=fluid(0.01, acceleration=push * along), heat=heat(fourier, initial=300))
+    made = grid(
+        cells,
+        15000,
+        periodic="xy",
+        walls=walls,
+        fluid=fluid(0.01, acceleration=push * along),
+        heat=heat(fourier, initial=300),
+    )
     series = run(made).series
     flow = sum(abs(values[-1]) for name, values in series.items() if name.endswith("heat_flow")) / 4
-    assert flow == approx(conductivity(fourier) * 100 / gap * cells[0] / along[0] * CELL, rel=tolerance)
+    assert flow == approx(
+        conductivity(fourier) * 100 / gap * cells[0] / along[0] * CELL, rel=tolerance
+    )
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -40,7 +76,15 @@ def test_a_layer_resists_by_its_true_thickness(run, seed, medium):
     own, layer, capacity = [(0.05, 0.002, 0.2), (0.002, 0.05, 1), (0.05, 5, 100)][seed % 3]
     walls = {"layer": {**box((start, -1, -1), (start + thickness, 2, 2)), "material": "layer"}}
     faces = {"x_min": HOT, "x_max": COLD}
-    made = grid((8, 1), 40000, periodic="y", walls=walls, materials={"layer": solid(layer, capacity)}, heat=heat(own, initial=300, faces=faces), **medium)
+    made = grid(
+        (8, 1),
+        40000,
+        periodic="y",
+        walls=walls,
+        materials={"layer": solid(layer, capacity)},
+        heat=heat(own, initial=300, faces=faces),
+        **medium,
+    )
     resistance = (8 - thickness) / conductivity(own) + thickness / conductivity(layer)
     series = run(made).series
     through = (series["x_min.heat_flow"][-1] - series["x_max.heat_flow"][-1]) / 2
@@ -53,7 +97,9 @@ def test_a_fin_conducts_and_stores_heat_by_its_true_thickness(run, seed):
     start, thickness = random.uniform(2, 3), [0.2, 0.7, 1.4, 2.6][seed]
     walls = {"fin": {**box((-1, start, -1), (9, start + thickness, 2)), "material": "fin"}}
     medium = heat(0.05, initial=300, faces={"x_min": HOT, "x_max": COLD})
-    series = run(grid((8, 8), 4000, walls=walls, materials={"fin": solid(2.5, 40)}, heat=medium)).series
+    series = run(
+        grid((8, 8), 4000, walls=walls, materials={"fin": solid(2.5, 40)}, heat=medium)
+    ).series
     section = (8 - thickness) * conductivity(0.05) + thickness * conductivity(2.5)
     assert series["x_min.heat_flow"][-1] == approx(100 * CELL * section / 8, rel=5e-3)
     capacity = conductivity(8 - thickness + 40 * thickness) * 8 * CELL * STEP
@@ -93,7 +139,14 @@ def test_a_stirrer_keeps_the_heat_and_makes_no_new_extremes(run, name):
 def test_a_thin_piston_keeps_hot_fluid_from_cold(run):
     piston = {**disc((6.2, 0, 0), (1, 0, 0), 50), "motion": towed(SPEED / 5, 0, 0)}
     spot = {"region": box((0, -1, -1), (6.2, 9, 2)), "temperature": 360}
-    made = grid((24, 1), 1000, periodic="y", walls={"piston": piston}, fluid=fluid(faces={"x_min": "outlet", "x_max": "outlet"}), heat=heat(0.05, initial={"temperature": 300, "regions": [spot]}))
+    made = grid(
+        (24, 1),
+        1000,
+        periodic="y",
+        walls={"piston": piston},
+        fluid=fluid(faces={"x_min": "outlet", "x_max": "outlet"}),
+        heat=heat(0.05, initial={"temperature": 300, "regions": [spot]}),
+    )
     temperature = fields(run(made))["temperature"].ravel()
     assert temperature == approx(np.where(np.arange(24) < 16, 360, 300), abs=0.01)
 
@@ -102,10 +155,14 @@ def test_a_thin_piston_keeps_hot_fluid_from_cold(run):
 def test_a_rod_conducts_as_rayleigh_gives_whether_it_stands_or_turns(run, motion):
     walls = {"rod": {**rod(8, 8, 5), "material": "steel", **motion}}
     medium = heat(0.04, initial=300, faces={"x_min": HOT, "x_max": COLD})
-    made = grid((16, 16), 2500, walls=walls, materials={"steel": solid(0.8, 13)}, fluid=fluid(), heat=medium)
+    made = grid(
+        (16, 16), 2500, walls=walls, materials={"steel": solid(0.8, 13)}, fluid=fluid(), heat=medium
+    )
     share, contrast = np.pi * 25 / 256, 19 / 21
     ratio = 1 + 2 * share / (1 / contrast - share - 0.3058 * contrast * share**4)
-    assert run(made).series["x_min.heat_flow"][-1] == approx(100 * CELL * conductivity(0.04) * ratio, rel=0.03)
+    assert run(made).series["x_min.heat_flow"][-1] == approx(
+        100 * CELL * conductivity(0.04) * ratio, rel=0.03
+    )
 
 
 @pytest.mark.parametrize("cell_reynolds", [2, 25])
@@ -127,13 +184,23 @@ def turbulent_channel(width, run_over_rise, shift, reynolds=1e5, **keys):
     gap, bulk = width * along[0], SPEED / 1.3
     lattice = bulk * STEP / CELL * gap / reynolds
     push = dean(reynolds) * bulk**2 / (gap * CELL)
-    medium = fluid(lattice, turbulence="smagorinsky", acceleration=push * along, initial={"velocity": bulk * along})
+    medium = fluid(
+        lattice,
+        turbulence="smagorinsky",
+        acceleration=push * along,
+        initial={"velocity": bulk * along},
+    )
     walls = {name: {"disc": wall["disc"]} for name, wall in walls.items()}
     return grid(cells, int(5000 * gap), periodic="xy", walls=walls, fluid=medium, **keys), bulk
 
 
-@pytest.mark.parametrize(("width", "run_over_rise", "shift"), [(12, 0, 0), (12, 0, 0.45), (12, 0, 0.55), (24, 0, 0.2), (16, 1, 1.82), (14, 2, 1.82)])
-def test_a_turbulent_channel_carries_deans_flow_wherever_its_walls_lie(run, width, run_over_rise, shift):
+@pytest.mark.parametrize(
+    ("width", "run_over_rise", "shift"),
+    [(12, 0, 0), (12, 0, 0.45), (12, 0, 0.55), (24, 0, 0.2), (16, 1, 1.82), (14, 2, 1.82)],
+)
+def test_a_turbulent_channel_carries_deans_flow_wherever_its_walls_lie(
+    run, width, run_over_rise, shift
+):
     made, bulk = turbulent_channel(width, run_over_rise, shift)
     results = run(made)
     found = np.linalg.norm(results.vectors("fluid.p")[-1]) / results.series["fluid.mass"][-1]
@@ -141,7 +208,10 @@ def test_a_turbulent_channel_carries_deans_flow_wherever_its_walls_lie(run, widt
 
 
 def test_the_wall_model_leaves_a_laminar_flow_alone(run):
-    walls = {"floor": plane((0, 0, 0), (0, 1, 0)), "lid": {**plane((0, 6, 0), (0, -1, 0)), "motion": towed(SPEED, 0, 0)}}
+    walls = {
+        "floor": plane((0, 0, 0), (0, 1, 0)),
+        "lid": {**plane((0, 6, 0), (0, -1, 0)), "motion": towed(SPEED, 0, 0)},
+    }
     medium = fluid(0.005, turbulence="smagorinsky")
     series = run(grid((2, 6), 8000, periodic="x", walls=walls, fluid=medium)).series
     assert series["floor.fx"][-1] == approx(viscosity(0.005) * SPEED * CELL / 3, rel=2e-3)
@@ -149,14 +219,35 @@ def test_the_wall_model_leaves_a_laminar_flow_alone(run):
 
 def everything():
     """A rough rod and a conducting paddle in a hot turbulent stream."""
-    made = stirred("conductor", 300, turbulence="smagorinsky", faces={"x_min": inlet(SPEED / 2, 0, 0), "x_max": "outlet"})
+    made = stirred(
+        "conductor",
+        300,
+        turbulence="smagorinsky",
+        faces={"x_min": inlet(SPEED / 2, 0, 0), "x_max": "outlet"},
+    )
     made["fluid"]["viscosity"] = DENSITY * SPEED * CELL / 2000
-    made["walls"].append({"name": "rod", **{"cylinder": {"from": at(2, 2.3, -3).tolist(), "to": at(2, 2.3, 4).tolist(), "radius": 1.4 * CELL, "caps": "both"}}, "roughness": 0.1 * CELL, **HOT})
+    made["walls"].append(
+        {
+            "name": "rod",
+            **{
+                "cylinder": {
+                    "from": at(2, 2.3, -3).tolist(),
+                    "to": at(2, 2.3, 4).tolist(),
+                    "radius": 1.4 * CELL,
+                    "caps": "both",
+                }
+            },
+            "roughness": 0.1 * CELL,
+            **HOT,
+        }
+    )
     made["output"]["checkpoints"] = {"every_steps": 1000}
     return made
 
 
-def test_the_wall_model_and_moving_heat_keep_their_bits_on_other_ranks_after_a_restart(runner, tmp_path):
+def test_the_wall_model_and_moving_heat_keep_their_bits_on_other_ranks_after_a_restart(
+    runner, tmp_path
+):
     job = Job(tmp_path / "output", runner.prepare(everything())[0], {})
     job.sit(settings={"time.steps": 131}, ranks=3)
     whole = runner.run(everything())
@@ -167,7 +258,11 @@ def test_the_wall_model_and_moving_heat_keep_their_bits_on_other_ranks_after_a_r
 @pytest.mark.usefixtures("gpu")
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_the_gpu_gives_the_cpus_bits(run, ranks):
-    assert_same_bits(run(everything(), backend="cuda", ranks=ranks), run(everything(), backend="cpu"))
+    assert_same_bits(
+        run(everything(), backend="cuda", ranks=ranks), run(everything(), backend="cpu")
+    )
     channel, _ = turbulent_channel(14, 2, 1.82, heat=heat(1e-5, sources=[{"power": 1}]))
     short = {"time.steps": 200}
-    assert_same_bits(run(channel, short, backend="cuda", ranks=ranks), run(channel, short, backend="cpu"))
+    assert_same_bits(
+        run(channel, short, backend="cuda", ranks=ranks), run(channel, short, backend="cpu")
+    )

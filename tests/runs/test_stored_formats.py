@@ -32,7 +32,9 @@ def test_a_stored_coupled_run_goes_on_from_the_fields_that_it_left(run, tmp_path
     grains = read_snapshot(stored / "particles_000001.vtkhdf")
     for before, after in ((grid, resumed.grid(-1).fields), (grains, resumed.snapshot(-1))):
         assert after["temperature"] == pytest.approx(before["temperature"], abs=1)
-        assert after["velocity"] == pytest.approx(before["velocity"], abs=0.02 * abs(before["velocity"]).max())
+        assert after["velocity"] == pytest.approx(
+            before["velocity"], abs=0.02 * abs(before["velocity"]).max()
+        )
     later = Job(tmp_path, stored / "case.yaml", LONGER).resume().series
     fresh = run(stored / "case.yaml", LONGER).series
     assert later["heat.total"][-1] == pytest.approx(fresh["heat.total"][-1], rel=1e-3)

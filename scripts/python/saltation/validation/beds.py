@@ -14,15 +14,22 @@ def heated_bed(study: Study) -> None:
     poured = study.run({**dry, **reference["pouring"], "output.snapshots": {"every": 10}})
     places = poured.snapshot(-1)["position"]
     bed = study.scratch / "bed.csv"
-    np.savetxt(bed, places[places[:, 2] < reference["height"]], "%.12g", ",", header="x,y,z", comments="")
+    np.savetxt(
+        bed, places[places[:, 2] < reference["height"]], "%.12g", ",", header="x,y,z", comments=""
+    )
     held = {"name": "bed", "material": "steel", "diameter": "6.4 mm", "fixed": True}
     series = study.run({"particles": [{**held, "file": str(bed)}]}).series
     time, curves = reference["time_scale"] * series["time"], []
     for depth, readings in reference["readings"].items():
         times, measured = np.transpose(readings)
         found = series[f"depth{depth}.temperature"] - ZERO_CELSIUS
-        study.compare(f"at {depth} mm, K", np.abs(np.interp(times, time, found) - measured).max(), 0)
-        curves += [curve(f"{depth} mm", time, found), curve("measured", times, measured, points=True)]
+        study.compare(
+            f"at {depth} mm, K", np.abs(np.interp(times, time, found) - measured).max(), 0
+        )
+        curves += [
+            curve(f"{depth} mm", time, found),
+            curve("measured", times, measured, points=True),
+        ]
     study.plot("time, s", "temperature, °C", *curves)
 
 
@@ -53,6 +60,10 @@ def bed_load(study: Study) -> None:
         }
         series = study.run(settings).series
         late = series["time"] > series["time"][-1] - 2
-        flux = (series["sand.vx"] * series["sand.mass"])[late].mean() / (density * reference["area"])
+        flux = (series["sand.vx"] * series["sand.mass"])[late].mean() / (
+            density * reference["area"]
+        )
         ratio = flux / (weight**0.5 * diameter) / (3.97 * (shields - 0.0495) ** 1.5)
-        study.compare(f"θ {shields}: {ratio:.2f} times theirs", np.log(max(ratio, 1e-9)) / np.log(3), 0)
+        study.compare(
+            f"θ {shields}: {ratio:.2f} times theirs", np.log(max(ratio, 1e-9)) / np.log(3), 0
+        )

@@ -44,7 +44,10 @@ def turbulent_pipe(study: Study) -> None:
         fields = study.run(settings).grid(-1).fields
         centres = (np.arange(run["cells"]) + 0.5) * cell - diameter / 2
         inside = np.hypot(*np.meshgrid(centres, centres)) < diameter / 2
-        along, warmth = fields["velocity"][0, ..., 2][inside], fields["temperature"][0][inside] - 300
+        along, warmth = (
+            fields["velocity"][0, ..., 2][inside],
+            fields["temperature"][0][inside] - 300,
+        )
         # The gradient and the source act on whole cells.
         section = inside.sum() * cell**2 / (np.pi * diameter)
         bulk = float(along.mean())
