@@ -15,18 +15,23 @@ SALTATION_HD float ergun_factor(float solid, float reynolds) {
   return (150 * solid + 1.75F * reynolds) * per_voids * per_voids * (1.0F / 18);
 }
 
-/// The curve of Brown and Lawler (2003) for one sphere, and Ergun's law for a bed. Between them it
-/// is a power of the voidage, as Richardson and Zaki (1954) found.
+/// What neighbours multiply a sphere's drag by, as Di Felice (1994) found from fluidized beds.
+SALTATION_HD float hindrance(float solid, float reynolds) {
+  constexpr float log_of_ten = 3.321928095F;
+  const float off = 1.5F - log_two(reynolds) * (1 / log_of_ten);
+  const float exponent = 3.7F - 0.65F * two_to(-0.5F * std::numbers::log2e_v<float> * off * off);
+  return two_to(-exponent * log_two(1 - solid));
+}
+
+/// The curve of Brown and Lawler (2003) for one sphere, hindered in a suspension, and Ergun's law
+/// for a bed.
 SALTATION_HD float standard_drag_factor(float solid, float reynolds) {
-  constexpr float packed = 0.6F;
-  constexpr float log_of_its_voids = -1.321928095F;
   const float bed = ergun_factor(solid, reynolds);
   const float share = clamped((solid - 0.35F) * (1 / 0.15F), 0.0F, 1.0F);
   if (share == 1) return bed;
   const float alone = 1 + 0.15F * raised(reynolds, 0.681F) +
                       (0.407F / 24) * reynolds * reynolds * reciprocal(reynolds + 8710);
-  const float suspended = alone * raised(ergun_factor(packed, reynolds) * reciprocal(alone),
-                                         log_two(1 - solid) * (1 / log_of_its_voids));
+  const float suspended = alone * hindrance(solid, reynolds);
   return std::fma(share * share * (3 - 2 * share), bed - suspended, suspended);
 }
 
@@ -52,9 +57,7 @@ SALTATION_HD float drag_factor(DragLaw law, float solid, float reynolds) {
     return alone * two_to(-3.65F * log_two(voids));
   }
   const float root = 0.63F * std::sqrt(reynolds) + 4.8F;  // Di Felice (1994)
-  const float off = 1.5F - log_reynolds * (1 / log_of_ten);
-  const float exponent = 3.7F - 0.65F * two_to(-0.5F * std::numbers::log2e_v<float> * off * off);
-  return (1.0F / 24) * root * root * two_to(-exponent * log_two(voids));
+  return (1.0F / 24) * root * root * hindrance(solid, reynolds);
 }
 
 /// Gunn (1978).

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/fluid/wall_film.hpp"
 #include "kernels/fluid/wall_layer.hpp"
 #include "kernels/measure/tally.hpp"
 
@@ -68,6 +69,7 @@ struct Arrive {
   LatestSums latest;
   Forcing forcing;
   Turbulence turbulence;
+  WallFilm film;
   const WallPacking* packing;  ///< For each stored cell; null without pores.
 
   SALTATION_HD void operator()(Index row, Step step) const {
@@ -80,6 +82,8 @@ struct Arrive {
       follow_wall_law(visit);
     Load load{};
     float lost = 0;
+    float filmed = 0;
+    bool has_film = false;
     LinkSet outlet = 0;
     each_link(edge.cuts, [&](int link) {
       const Cut cut = edges.cuts[edges.at(row, link)];
@@ -94,10 +98,15 @@ struct Arrive {
         const Reflection back = reflect(visit, link, cut);
         bring(visit, link, back.in);
         lost += back.lost;
+        if (is_filmed(visit, cut)) {
+          filmed += back.slipped;
+          has_film = true;
+        }
         if (cut.rule == Cut::Rule::wall) bear(visit, link, cut, back, load);
       }
     });
     add(visit, load);
+    if (has_film) film.take(filmed, visit.site, edge.cuts, step);
     if (lost != 0) bring(visit, Populations::rest, arrived(visit, Populations::rest) + lost);
     if (outlet != 0) let_out(visit, outlet);
     if (edge.solid == 0 && latest.wanted(step)) measure_openings(visit, edge.cuts);
@@ -117,7 +126,8 @@ struct Arrive {
 
   struct Reflection {
     float in;
-    float lost;  ///< Mass, which the cell gets back.
+    float lost;     ///< Mass, which the cell gets back.
+    float slipped;  ///< Mass that has left it for the wall law.
     Vec3f velocity;
   };
 
@@ -162,14 +172,17 @@ struct Arrive {
     const Vec3f velocity = scene.velocity_of(cut, visit.cell, link, visit.step);
     const float packed = visit.grains.packed;
     float carried = wall ? carried_along(link, velocity) : cut.value;
+    float slipping = 0;
     if (edges.normals != nullptr) {
       const Vec3f normal = edges.normals[edges.at(visit.row, link)];
       const float free =
           packed == 0 ? 0 : packed * (1 - sheared_share(velocity, turbulence, visit.site.index));
       const float sliding = wall ? carried_along(link, across_normal(velocity, normal)) : carried;
-      carried = std::fma(
-          visit.grains.voids, std::fma(-free, sliding, carried),
-          visit.turbulent == 0 ? 0 : carried_fast(link, across_normal(visit.slip, normal)));
+      if (visit.turbulent > 0) slipping = carried_fast(link, across_normal(visit.slip, normal));
+      if (is_filmed(visit, cut))
+        slipping -=
+            film.seepage(visit.site.index, visit.step) * std::fabs(carried_along(link, normal));
+      carried = std::fma(visit.grains.voids, std::fma(-free, sliding, carried), slipping);
     }
     const float out = departed(visit, link);
     const float plain = out - carried;
@@ -184,7 +197,13 @@ struct Arrive {
     }
     // Under a flow that slips, mass that came back at rest would be a drag.
     // A sliding face's links cancel in pairs, except where it ends at a wall or an inlet.
-    return {in, wall ? (1 - visit.turbulent) * (plain - in) : out - in, velocity};
+    return {in, wall ? (1 - visit.turbulent) * (plain - in) : out - in,
+            std::fma(visit.turbulent, plain - in, slipping), velocity};
+  }
+
+  [[nodiscard]] SALTATION_HD bool is_filmed(const Visit& visit, Cut cut) const {
+    return visit.turbulent > 0 && cut.rule == Cut::Rule::wall &&
+           scene.substances[cut.owner + 1].steady;
   }
 
   SALTATION_HD void follow_wall_law(Visit& visit) const {

@@ -30,7 +30,8 @@ class WallLaw {
     return greater(speed_ - friction_ * slope_, 0.0F);
   }
 
-  /// That which would conduct the layer's heat to a cell at `distance` (Jayatilleke 1969).
+  /// That which would conduct the layer's heat to a cell at `distance` (Jayatilleke 1969). The
+  /// temperature slips too, so very near the wall that is less than the fluid's own.
   [[nodiscard]] SALTATION_HD float conductivity(float diffusivity, float distance) const {
     const float prandtl = viscosity_ / diffusivity;
     const float ratio = prandtl / turbulent_prandtl;
@@ -43,7 +44,7 @@ class WallLaw {
     const float slope =
         share_ * height_ / (1 / prandtl + (share_ * height_ / slope_ - 1) / turbulent_prandtl);
     const float at_cell = greater(warmth - (1 - distance) * slope, lesser(distance, 1.0F) * warmth);
-    return greater(distance * friction_ / at_cell, diffusivity);
+    return distance * friction_ / at_cell;
   }
 
  private:

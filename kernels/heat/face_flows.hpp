@@ -5,6 +5,7 @@
 // cells nothing passes between the layers, and a uniform temperature still stays uniform beside any
 // wall.
 
+#include "kernels/fluid/wall_film.hpp"
 #include "kernels/grid/halo.hpp"
 #include "kernels/grid/runs.hpp"
 #include "kernels/heat/mixing.hpp"
@@ -179,6 +180,7 @@ struct MeterFlowsAtEdges {
   FlowMeter meter;
   Scene scene;
   Edges edges;
+  WallFilm film;
 
   SALTATION_HD void operator()(Index row, Step step) const {
     const Edge edge = edges.rows[row];
@@ -206,7 +208,8 @@ struct MeterFlowsAtEdges {
         out[cut.aside] +=
             0.5F * (edges.departures[edges.at(row, link)] - links.arriving.along[opposite(link)]);
       } else if (link < axis_links) {
-        out[link] += 0.5F * leaving;
+        out[link] +=
+            0.5F * (film.masses[0] == nullptr ? leaving : leaving + film.passed(site, link, step));
       } else {
         const auto [first, second] = Detours(meter.cuts, site, link);
         const float share = first && second ? 0.5F * leaving : leaving;

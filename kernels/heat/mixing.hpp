@@ -49,9 +49,9 @@ struct Mixing {
     if (!layer.is_at_a_wall()) return conductivity;
     conductivity /= 1 + conductivity * bed.wall_resistance / layer.distance;
     if (turbulence.smagorinsky > 0 && layer.flows()) {
-      conductivity +=
-          bed.open * turbulence.onset(turbulence.wall_at(index)) *
-          (layer.law(turbulence, index).conductivity(molecular, layer.distance) - molecular);
+      conductivity += bed.open * turbulence.onset(turbulence.wall_at(index)) *
+                      (layer.law(turbulence, index).conductivity(molecular, layer.distance) -
+                       lesser(molecular, conductivity));
     }
     return lesser(conductivity, greater(molecular, most_mixing));
   }

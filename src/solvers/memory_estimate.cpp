@@ -53,7 +53,7 @@ double state_of_a_cell(const Case& setup, const Grid& grid) {
   double bytes = walls ? 1 : 0;
   if (grid.fluid) bytes += grid.fluid->storage == Storage::fp16 ? 38 : 76;
   const bool turbulent = grid.fluid && grid.fluid->smagorinsky > 0;
-  if (turbulent) bytes += sizeof(WallDistance) + sizeof(float);
+  if (turbulent) bytes += sizeof(WallDistance) + (walls ? 3 : 1) * sizeof(float);
   if (grid.heat) {
     const bool sources = !grid.heat->sources.empty();
     bytes += (grid.fluid || walls || sources ? 20 : 8) + (sources ? 4 : 0);

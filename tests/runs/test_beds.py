@@ -110,7 +110,7 @@ def test_a_still_bed_conducts_as_zehner_and_schlunder_give(run, fluid, own, grai
 
 
 def test_air_in_a_bed_takes_heat_from_its_walls(run):
-    """A plug flow with the dispersion of Yagi and Kunii and the wall coefficient of Yagi and Wakao."""
+    """A plug flow with Yagi and Kunii's dispersion and Yagi and Wakao's wall coefficient."""
     speed, half, length = 2, 4 * MM, 24 * MM
     inlet = {"inlet": {"velocity": [0, 0, speed], "ramp": 0.002}}
     hot = {"temperature": 400}

@@ -262,7 +262,7 @@ def test_the_gpu_gives_the_cpus_bits(run, ranks):
         run(everything(), backend="cuda", ranks=ranks), run(everything(), backend="cpu")
     )
     channel, _ = turbulent_channel(14, 2, 1.82, heat=heat(1e-5, sources=[{"power": 1}]))
-    short = {"time.steps": 200}
+    short = {"time.steps": 200, "output.series": {"every_steps": 20}}
     assert_same_bits(
         run(channel, short, backend="cuda", ranks=ranks), run(channel, short, backend="cpu")
     )

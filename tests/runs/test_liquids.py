@@ -173,7 +173,7 @@ def test_one_grain_leaves_a_laminar_flow_between_walls_off_the_grid_as_it_was(ru
 
 
 def turbulent_duct(count, end):
-    """Tracers that begin in the middle half of a channel of water, at a Reynolds number of 40,000."""
+    """Tracers that begin in the middle half of a channel of water, at Re 40,000."""
     size = [4 * MM, 4 * MM, 24 * MM]
     region = box([0, 0, 6 * MM], [4 * MM, 4 * MM, 18 * MM])
     tracers = group("dust", 0.1 * MM, velocity=[1.7, 0, 0], fill={"region": region, "count": count})

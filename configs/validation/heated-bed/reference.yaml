@@ -5,7 +5,7 @@ source: |
   greatest error of these readings.
 tolerance: 1.5
 height: 0.192
-time_scale: 100
+time_scale: 1000
 pouring:
   domain.max: [0.032, 0.032, 0.48]
   gravity: [0, 0, -9.81]

@@ -15,8 +15,6 @@ namespace {
 template <class Word>
 using Shelf = Single<std::array<Word, Populations::count>>;
 
-const Layout<Single<float>> rises_layout{"wall_rises", {{"rate", &Single<float>::value}}};
-
 /// Keeps each array aligned, and the 19 of them out of one another's way in a cache.
 std::size_t stride_for(std::size_t slots) { return (slots + 1023) / 1024 * 1024 + 192; }
 
@@ -44,8 +42,7 @@ FluidSolver::FluidSolver(const GridSystem& system, const Boundaries& boundaries,
       forcing_(forcing_of(system, warmth)),
       stride_(stride_for(PopulationField::slots_for(system.block.stored))),
       populations_(system.machine.device, stride_ * Populations::count * word_bytes()),
-      wall_rises_(system.machine.device,
-                  system.wall_distances != nullptr ? system.block.stored.count() : 0),
+      at_walls_(system, start),
       mail_(system.machine,
             link_routes(system.partition, system.machine.ranks.rank(),
                         faces_with(FlowRule::slip, system.grid)),
@@ -53,7 +50,6 @@ FluidSolver::FluidSolver(const GridSystem& system, const Boundaries& boundaries,
       outflows_(system, boundaries.faces_on_host(), start.resumed),
       tiles_(system.machine.device) {
   if (system.machine.transport) split_tiles();
-  wall_rises_.zeroed(wall_rises_.capacity());
   if (start.resumed == nullptr) {
     sow();
     return;
@@ -61,15 +57,6 @@ FluidSolver::FluidSolver(const GridSystem& system, const Boundaries& boundaries,
   with_shelf(false, [&](const auto& layout, auto shelve) {
     restore_cells(*start.resumed, layout, system, start.step, shelve);
   });
-  if (wall_rises() == nullptr || start.resumed->format() < 3) return;
-  restore_cells(*start.resumed, rises_layout, system, start.step,
-                [&](const Raster& cells, void* rows) { return shelve_rises(cells, rows, false); });
-}
-
-Launch FluidSolver::shelve_rises(const Raster& cells, void* rows, bool saving) const {
-  return Launch::of(ShelveField<float>{system_.block.stored, wall_rises(), cells,
-                                       static_cast<float*>(rows), saving},
-                    cells.count(), 2 * sizeof(float));
 }
 
 void FluidSolver::sow() const {
@@ -149,10 +136,18 @@ Launch FluidSolver::depart() const {
 }
 
 Launch FluidSolver::arrive(Tally wall_totals, const LatestSums& latest) const {
-  return Launch::of(
-      Arrive{boundaries_.scene(), flow().populations, boundaries_.edges(), outflows_.view(),
-             wall_totals, latest, forcing_, turbulence_of(system_), system_.overlay.packing},
-      boundaries_.count(), sizeof(Edge) + 5 * (word_bytes() + sizeof(float) + sizeof(Cut)));
+  return Launch::of(Arrive{boundaries_.scene(),
+                           flow().populations,
+                           boundaries_.edges(),
+                           outflows_.view(),
+                           wall_totals,
+                           latest,
+                           forcing_,
+                           turbulence_of(system_),
+                           {{system_.wall_film[0], system_.wall_film[1]}},
+                           system_.overlay.packing},
+                    boundaries_.count(),
+                    sizeof(Edge) + 5 * (word_bytes() + sizeof(float) + sizeof(Cut)));
 }
 
 const void* FluidSolver::loop() const {
@@ -175,9 +170,7 @@ void FluidSolver::save(State& state, Step step) const {
     save_cells(state, layout, system_, step, shelve);
   });
   outflows_.save(state);
-  if (wall_rises() == nullptr) return;
-  save_cells(state, rises_layout, system_, step,
-             [&](const Raster& cells, void* rows) { return shelve_rises(cells, rows, true); });
+  at_walls_.save(state, step);
 }
 
 }  // namespace saltation

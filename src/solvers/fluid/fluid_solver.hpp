@@ -2,6 +2,7 @@
 
 #include "kernels/heat/warmth.hpp"
 #include "solvers/fluid/outflows.hpp"
+#include "solvers/fluid/wall_fields.hpp"
 #include "solvers/grid/boundaries.hpp"
 #include "solvers/grid/mail.hpp"
 #include "solvers/start.hpp"
@@ -18,8 +19,7 @@ class FluidSolver {
   [[nodiscard]] Flow flow() const;
   [[nodiscard]] const Mail& mail() const { return mail_; }
   [[nodiscard]] const Outflows& outflows() const { return outflows_; }
-  /// See Turbulence; null without a wall model.
-  [[nodiscard]] float* wall_rises() const { return wall_rises_.data(); }
+  [[nodiscard]] const WallFields& at_walls() const { return at_walls_; }
 
   /// The rim is the part of a sweep that the halo waits for.
   enum class Part { whole, rim, interior };
@@ -38,7 +38,6 @@ class FluidSolver {
   [[nodiscard]] std::size_t word_bytes() const { return half_ ? sizeof(Half) : sizeof(float); }
   template <class Use>
   void with_shelf(bool saving, Use use) const;
-  [[nodiscard]] Launch shelve_rises(const Raster& cells, void* rows, bool saving) const;
   void sow() const;
   void split_tiles();
 
@@ -49,7 +48,7 @@ class FluidSolver {
   Forcing forcing_;
   std::size_t stride_;
   Buffer<std::byte> populations_;
-  Buffer<float> wall_rises_;
+  WallFields at_walls_;
   Mail mail_;
   Outflows outflows_;
   Buffer<Index> tiles_;  ///< Those of the rim, then the others.

@@ -3,18 +3,14 @@
 #include <array>
 
 #include "kernels/fluid/collide.hpp"
-#include "kernels/heat/mixing.hpp"
 #include "kernels/heat/warmth.hpp"
-#include "solvers/grid/grid_system.hpp"
+#include "solvers/grid/mixing.hpp"
 
 namespace saltation {
 
 // The fluid of a case, in lattice units.
 
 Model model_of(const GridSystem& system);
-Turbulence turbulence_of(const GridSystem& system);
-/// For a case with heat, with a fluid or without.
-Mixing mixing_of(const GridSystem& system);
 Relaxation relaxation_of(const GridSystem& system);
 Forcing forcing_of(const GridSystem& system, const Warmth& warmth);
 Sponge sponge_of(const GridSystem& system);

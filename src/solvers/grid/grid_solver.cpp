@@ -31,8 +31,10 @@ GridSolver::GridSolver(const Case& setup, Machine& machine, Brake brake, const S
   } else {
     require_open(system_, boundaries_);
   }
-  if (system_.grid.fluid)
-    system_.wall_rises = fluid_.emplace(system_, boundaries_, warmth(), start).wall_rises();
+  if (!system_.grid.fluid) return;
+  const WallFields& at_walls = fluid_.emplace(system_, boundaries_, warmth(), start).at_walls();
+  system_.wall_rises = at_walls.rises();
+  system_.wall_film = at_walls.film();
 }
 
 bool GridSolver::prepare(Step step, Step end) {
@@ -86,11 +88,16 @@ StepGraph::TaskId GridSolver::add_exchange(StepGraph& step,
                                            std::optional<StepGraph::TaskId> after) const {
   Exchange messages;
   if (fluid_) fluid_->mail().add_messages(messages);
+  if (system_.slips()) {
+    fluid_->at_walls().mail().add_messages(messages);
+    after = step.run(fluid_->at_walls().pack(), after);
+  }
   if (heat_) {
     heat_->mail().add_messages(messages);
     after = step.run(heat_->pack(), after);
   }
-  const auto exchanged = step.exchange(std::move(messages), *after);
+  auto exchanged = step.exchange(std::move(messages), *after);
+  if (system_.slips()) exchanged = step.run(fluid_->at_walls().unpack(), exchanged);
   return step.run(heat_ ? heat_->unpack() : Launch::of(Mark{}, 0, 0), exchanged);
 }
 
@@ -120,9 +127,7 @@ Step GridSolver::begin_batch(Step first, Step end) {
 /// pressure would wander off.
 bool GridSolver::density_drifts() const {
   if (!fluid_) return false;
-  const bool slips = system_.grid.fluid->smagorinsky > 0 &&
-                     std::ranges::any_of(system_.setup.walls, &Wall::acts_on_grid);
-  return (boundaries_.move() || system_.overlay.comes_and_goes || slips) &&
+  return (boundaries_.move() || system_.overlay.comes_and_goes || system_.slips()) &&
          std::ranges::count(system_.grid.borders, FlowRule::outlet, &Border::flow) == 0;
 }
 

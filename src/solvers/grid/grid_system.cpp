@@ -21,10 +21,11 @@ int steps_per_pass_of(const Case& setup, const Machine& machine) {
   return machine.device.info().gpu && gains ? 3 : 1;
 }
 
-/// The fluid alone needs none: what comes from another rank goes straight into its slot.
+/// The fluid alone needs none but for its WallFilm: what comes from another rank goes straight into
+/// its slot.
 Cell ghosts_of(const GridSystem& system) {
   if (system.pure_conduction) return {4, system.steps_per_pass, system.steps_per_pass};
-  const int depth = std::max(system.shared_ghosts, !system.grid.heat   ? 0
+  const int depth = std::max(system.shared_ghosts, !system.grid.heat   ? (system.slips() ? 1 : 0)
                                                    : system.grid.fluid ? 2
                                                                        : 1);
   // Cells are collided in pairs along x.
@@ -32,6 +33,11 @@ Cell ghosts_of(const GridSystem& system) {
 }
 
 }  // namespace
+
+bool GridSystem::slips() const {
+  return grid.fluid && grid.fluid->smagorinsky > 0 &&
+         std::ranges::any_of(setup.walls, &Wall::acts_on_grid);
+}
 
 GridSystem::GridSystem(const Case& setup, Machine& machine, const GridShare& share)
     : setup(setup),

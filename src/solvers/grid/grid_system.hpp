@@ -21,6 +21,8 @@ struct GridShare {
 struct GridSystem {
   GridSystem(const Case& setup, Machine& machine, const GridShare& share = {});
 
+  /// Whether a turbulent fluid slips along walls, and not only along faces.
+  [[nodiscard]] bool slips() const;
   /// The heat that warms a cell of the medium by a kelvin.
   [[nodiscard]] double joules_per_kelvin() const {
     return units.kilograms * grid.heat->heat_capacity;
@@ -46,6 +48,7 @@ struct GridSystem {
   Overlay overlay{};
   const WallDistance* wall_distances = nullptr;  ///< The Boundaries', for a turbulence model.
   float* wall_rises = nullptr;                   ///< The FluidSolver's, for the same.
+  std::array<float*, 2> wall_film{};             ///< Likewise; see WallFilm.
 };
 
 }  // namespace saltation

@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "kernels/grid/phases.hpp"
 #include "kernels/grid/saved.hpp"
-#include "solvers/fluid/parameters.hpp"
+#include "solvers/grid/mixing.hpp"
 #include "solvers/grid/saved_cells.hpp"
 #include "solvers/heat/conduction.hpp"
 
@@ -17,13 +17,6 @@ namespace {
 
 /// Of the planes that every cell has: six flows, a conductivity and a capacity.
 constexpr double face_bytes = 8 * sizeof(float);
-
-bool counts_what_cells_hold(const GridSystem& system, const Boundaries& boundaries) {
-  if (!system.grid.fluid) return false;
-  const bool slips = system.grid.fluid->smagorinsky > 0 &&
-                     std::ranges::any_of(system.setup.walls, &Wall::acts_on_grid);
-  return boundaries.move() || slips;
-}
 
 }  // namespace
 
@@ -54,7 +47,7 @@ HeatSolver::HeatSolver(const GridSystem& system, Boundaries& boundaries, const S
       exact_(system.machine.device, system.pure_conduction ? 0 : even_.capacity()),
       faces_(system.machine.device, system.grid.fluid ? even_.capacity() * FaceFlows::planes : 0),
       held_(system.machine.device,
-            counts_what_cells_hold(system, boundaries) ? even_.capacity() : 0),
+            system.slips() || (system.grid.fluid && boundaries.move()) ? even_.capacity() : 0),
       histories_(system.machine.device, held_.capacity()),
       mail_(system.machine, ghost_routes(system.partition, system.machine.ranks.rank()),
             sizeof(float)),
@@ -198,7 +191,10 @@ StepGraph::TaskId HeatSolver::add_face_flows(StepGraph& step,
   const double bytes =
       Populations::count * flow.populations.word_bytes + sizeof(LinkSet) + face_bytes;
   const auto edges =
-      step.run(Launch::of(MeterFlowsAtEdges{meter, boundaries_.scene(), boundaries_.edges()},
+      step.run(Launch::of(MeterFlowsAtEdges{meter,
+                                            boundaries_.scene(),
+                                            boundaries_.edges(),
+                                            {{system_.wall_film[0], system_.wall_film[1]}}},
                           boundaries_.count(), bytes + sizeof(Edge)),
                after);
   const Index cells = system_.block.owned.count();

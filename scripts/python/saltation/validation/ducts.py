@@ -31,23 +31,28 @@ def turbulent_pipe(study: Study) -> None:
         conductivity = fluid["viscosity"] * fluid["heat_capacity"] / prandtl
         # The source that would keep the fluid 10 K above the wall, where it starts.
         power = 40 * gnielinski(run["reynolds"], prandtl, friction) * conductivity / diameter**2
+        end = reference["diameters_run"] * diameter / speed
         settings = {
             "domain.max": [diameter / 2, diameter / 2, cell],
             "grid.cell": cell,
-            "time.end": reference["diameters_run"] * diameter / speed * prandtl**0.5 * 2,
+            "time.end": end,
+            "output.snapshots.every": end / 5,
             "fluid.acceleration": [0, 0, float(gradient)],
             "fluid.initial.velocity": [0, 0, speed],
             "heat.conductivity": conductivity,
             "heat.sources": [{"power_density": power}],
             "walls.pipe.roughness": roughness * diameter,
         }
-        fields = study.run(settings).grid(-1).fields
+        results = study.run(settings)
         centres = (np.arange(run["cells"]) + 0.5) * cell - diameter / 2
         inside = np.hypot(*np.meshgrid(centres, centres)) < diameter / 2
-        along, warmth = (
-            fields["velocity"][0, ..., 2][inside],
-            fields["temperature"][0][inside] - 300,
-        )
+        grids = [results.grid.at(share * end) for share in (0.8, 1.0)]
+        along = np.array([grid.fields["velocity"][0, ..., 2][inside] for grid in grids], float)
+        warmth = np.array([grid.fields["temperature"][0][inside] for grid in grids], float) - 300
+        # The wall takes what the fluid does not gain.
+        span = grids[1].time - grids[0].time
+        gradient -= np.diff(along, axis=0).mean() / span
+        power -= fluid["density"] * fluid["heat_capacity"] * np.diff(warmth, axis=0).mean() / span
         # The gradient and the source act on whole cells.
         section = inside.sum() * cell**2 / (np.pi * diameter)
         bulk = float(along.mean())

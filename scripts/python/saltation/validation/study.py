@@ -31,7 +31,7 @@ def read_reference(folder: Path) -> dict[str, Any]:
 
 
 def typed_choices(folder: Path) -> list[str]:
-    """The key paths of those CHOICES that a case makes. Without grains only the collision counts."""
+    """The key paths of the CHOICES that a case makes. Without grains only the collision counts."""
     case = yaml.safe_load((folder / "case.yaml").read_text(encoding="utf-8"))
     return [
         f"{section}.{key}"

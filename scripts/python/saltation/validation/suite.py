@@ -69,6 +69,7 @@ ALL: dict[str, Callable[[Study], None]] = {
     "resolved-box": coupled.coupled_box,
 }
 SLOW = {
+    "hot-slit",
     "turbulent-pipe",
     "heated-bed",
     "liquid-bed",

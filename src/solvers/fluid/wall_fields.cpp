@@ -1,0 +1,49 @@
+#include "solvers/fluid/wall_fields.hpp"
+
+#include "kernels/grid/saved.hpp"
+#include "solvers/grid/saved_cells.hpp"
+
+namespace saltation {
+
+template <class Use>
+void WallFields::each_shelf(Step step, bool saving, Use use) const {
+  const auto shelf = [&](const char* name, const char* unit, float* field) {
+    if (field == nullptr) return;
+    const Layout<Single<float>> layout{name, {{unit, &Single<float>::value}}};
+    use(layout, [&](const Raster& cells, void* rows) {
+      return Launch::of(
+          ShelveField<float>{system_.block.stored, field, cells, static_cast<float*>(rows), saving},
+          cells.count(), 2 * sizeof(float));
+    });
+  };
+  shelf("wall_rises", "rate", rises());
+  shelf("wall_film", "mass", film()[step & 1]);
+  // A cell that a moving wall covers keeps both.
+  shelf("earlier_wall_film", "mass", film()[(step + 1) & 1]);
+}
+
+WallFields::WallFields(const GridSystem& system, const Start& start)
+    : system_(system),
+      rises_(system.machine.device,
+             system.wall_distances != nullptr ? system.block.stored.count() : 0),
+      even_(system.machine.device, system.slips() ? rises_.capacity() : 0),
+      odd_(system.machine.device, even_.capacity()),
+      mail_(system.machine,
+            even_.capacity() > 0
+                ? ghost_routes(system.partition.with_ghosts({1, 1, 1}), system.machine.ranks.rank())
+                : std::vector<CellRoute>{},
+            sizeof(float)) {
+  for (Buffer<float>* field : {&rises_, &even_, &odd_}) field->zeroed(field->capacity());
+  if (start.resumed == nullptr || start.resumed->format() < 3) return;
+  each_shelf(start.step, false, [&](const auto& layout, auto shelve) {
+    restore_cells(*start.resumed, layout, system, start.step, shelve);
+  });
+}
+
+void WallFields::save(State& state, Step step) const {
+  each_shelf(step, true, [&](const auto& layout, auto shelve) {
+    save_cells(state, layout, system_, step, shelve);
+  });
+}
+
+}  // namespace saltation
