@@ -139,12 +139,7 @@ void read_forces(const Node& node, Draft& draft) {
   coupling.lubrication = acts("lubrication", liquid);
   coupling.lift = acts("lift", true);
   coupling.torque = acts("torque", true);
-  coupling.dispersion = acts("dispersion", grid.fluid->smagorinsky > 0);
-  if (coupling.dispersion && grid.fluid->smagorinsky == 0) {
-    draft.problems.error(
-        node["dispersion"],
-        "needs the eddies of a model; under \"fluid\" write \"turbulence: smagorinsky\"");
-  }
+  coupling.dispersion = acts("dispersion", liquid || grid.fluid->smagorinsky > 0);
 }
 
 void read_unresolved(Node& node, DiameterRange sizes, Draft& draft) {

@@ -285,7 +285,6 @@ def test_check_tells_the_steps_the_forces_and_minimum_fluidization(runner):
         ({"grid.cell": "1 mm"}, "write a grid.cell of 0.0015 m or more"),
         ({"grid.cell": "0.1 mm"}, 'write "coupling: {model: resolved}"'),
         ({"coupling.smoothing": "5 mm"}, "past the limit of 1.32 cells"),
-        ({"coupling.dispersion": True}, "needs the eddies of a model"),
         ({"coupling.substeps": 1000, "time.step": 1e-6}, "cannot be stable"),
         ({"fluid.collision": "bgk"}, 'write "regularized"'),
         (

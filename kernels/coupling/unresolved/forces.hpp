@@ -135,13 +135,21 @@ struct FluidForces {
     return share * reciprocal(interval * (1 + share)) * lag;
   }
 
+  struct Gust {
+    Vec3f velocity;
+    Vec3f turbulent;  ///< The part that the drag law does not already allow for.
+  };
+
   /// The velocity of the eddy that holds the grain: a Langevin process of unit variance, with the
   /// drift that keeps tracers evenly spread (Wilson et al. 1981) and the shorter life of an eddy
-  /// that a grain falls through (Csanady 1963).
-  [[nodiscard]] SALTATION_HD Vec3f gust(const Ambient& ambient, float speed, Random random,
-                                        Vec3f& eddy) const {
-    const float strength = ambient.extras.vector.x;
-    const float diffusion = ambient.extras.vector.y;
+  /// that a grain falls through (Csanady 1963). The wakes of its neighbours are eddies of its own
+  /// size (Mehrabadi et al. 2015), which stand still once the grains are packed.
+  [[nodiscard]] SALTATION_HD Gust gust(const GrainInFlow& grain, const Ambient& ambient,
+                                       float solid, float speed, Random random, Vec3f& eddy) const {
+    const float turbulence = ambient.extras.vector.x;
+    const float wakes = speed * std::sqrt((2.0F / 3) * solid) * clamped(5 - 10 * solid, 0.0F, 1.0F);
+    const float strength = std::sqrt(std::fma(turbulence, turbulence, wakes * wakes));
+    const float diffusion = std::fma(wakes, grain.diameter(), ambient.extras.vector.y);
     if (!(strength > 1e-9F && diffusion > 1e-12F)) return {};
     const float rate =
         strength * std::sqrt(std::fma(0.45F * speed, speed, strength * strength)) / diffusion;
@@ -151,7 +159,8 @@ struct FluidForces {
         kept, eddy,
         scale_add(fresh, random.in_cube().as<float>(), ((1 - kept) / rate) * ambient.gust_slope));
     // Eddies that are shorter than the interval average out in it.
-    return strength * inverse_root(greater(0.5F * rate * interval, 1.0F)) * eddy;
+    const Vec3f mean = inverse_root(greater(0.5F * rate * interval, 1.0F)) * eddy;
+    return {strength * mean, turbulence * mean};
   }
 
   /// The force of the added mass, where `others` are all the rest of the fluid's. The grain's own

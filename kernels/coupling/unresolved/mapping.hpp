@@ -108,17 +108,18 @@ struct Immerse {
     const Ambient ambient = interpolate(footprint, berth.offset);
     const FluidForces::Neighbours near = forces.neighbours(grain, ambient);
     const Vec3f slip = ambient.motion.vector - velocity;
-    Vec3f gust{};
+    FluidForces::Gust gust{};
     if (forces.has_dispersion && !material.fixed) {
-      gust = forces.gust(ambient, length(slip),
+      gust = forces.gust(grain, ambient, near.solid, length(slip),
                          Random(seed, Purpose::eddy, combine(grains.label[i].id, step)),
                          attached(attached.flow, i).eddy);
     }
-    const float speed = length(slip + gust);
+    const float speed = length(slip + gust.turbulent);
     const Transfer drag = forces.drag(grain, ambient, near, speed);
     const Transfer heat = warm ? forces.conduction(grain, ambient, near, speed) : Transfer{};
     const Vec3f steady = scale_add(drag.rate, slip, ambient.drive.vector);
-    Vec3f more = scale_add(drag.rate, gust, forces.sideways(grain, ambient, near.solid, slip));
+    Vec3f more =
+        scale_add(drag.rate, gust.velocity, forces.sideways(grain, ambient, near.solid, slip));
     // The first meeting is held twice.
     if (forces.has_added_mass && step == 0) attached(attached.flow, i).met = 0;
     if (forces.has_added_mass)

@@ -119,7 +119,7 @@ Sections of_grid() {
       optional("torque", word("auto true false"), "auto",
                "Unresolved: turns a grain with the fluid. `auto` is on."),
       optional("dispersion", word("auto true false"), "auto",
-               "Unresolved: by the modelled eddies. `auto` is on with a turbulence model."),
+               "Unresolved: by the modelled eddies and the wakes of neighbours. `auto` is on in a liquid or with a turbulence model."),
       optional("one_way", yes_or_no,
                "Unresolved: with `true`, the fluid feels nothing of the grains."),
       optional("smoothing", word_or("auto", quantity(dimension::length, not_negative)),
