@@ -46,7 +46,7 @@ function(saltation_layer name)
   target_precompile_headers(saltation_${name} PRIVATE ${common_headers})
 endfunction()
 
-saltation_layer(base saltation_kernels fmt::fmt)
+saltation_layer(base saltation_kernels fmt::fmt ICU::i18n ICU::uc ICU::data)
 saltation_layer(case saltation_base yaml-cpp)
 foreach(layer base case)
   target_link_libraries(saltation_${layer} PRIVATE HDF5::HDF5 MPI::MPI_C)

@@ -12,6 +12,7 @@ dependencies:
   - openmpi
   - hdf5=*=mpi_*
   - yaml-cpp
+  - icu
   - cli11
   - fmt
   - nlohmann_json
@@ -29,3 +30,4 @@ dependencies:
   - matplotlib-base
   - pyyaml
   - scipy
+  - beautifulsoup4

@@ -3,15 +3,17 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <string>
+
+#include "base/decoder.hpp"
 
 namespace saltation {
 
 /// Throws an Error that says why a file cannot be read.
 std::ifstream open_input(const std::filesystem::path& file);
 
-/// Gives the lines of a text as UTF-8, whether it was saved as UTF-8, UTF-16 or Latin-1, with or
-/// without a byte-order mark, and with any line ends.
+/// Gives the lines of a text as UTF-8, whatever its encoding and its line ends.
 class LineReader {
  public:
   LineReader(std::istream& input, std::string name);
@@ -24,18 +26,16 @@ class LineReader {
   [[noreturn]] void fail(const std::string& message) const { fail(message, number_); }
 
  private:
-  enum class Encoding { bytes, utf16_little, utf16_big };
-  static constexpr int end = -1;
-
-  int next_byte();
-  int next_unit();
-  int take();
+  std::string read_block();
+  /// Whether any text is left. Decodes more if need be.
+  bool fill();
 
   std::streambuf& input_;
   std::string name_;
-  std::string head_;  ///< Bytes read to tell the encoding, and not yet used.
-  Encoding encoding_ = Encoding::bytes;
-  int ahead_ = end;
+  std::optional<Decoder> decode_;
+  std::string text_;
+  std::size_t at_ = 0;
+  bool at_end_ = false;
   std::int64_t number_ = 0;
 };
 

@@ -98,6 +98,50 @@ TEST(LineReader, EveryEncodingGivesTheSameLines) {
   EXPECT_THROW(lines_of("PK\3\4\0\0"s), Error);
 }
 
+TEST(LineReader, WhatIsNotUnicodeIsWindows1252) {
+  EXPECT_EQ(lines_of("wall \x96 l\x92\x9cuvre, 5 \x80"), Lines{"wall – l’œuvre, 5 €"});
+  EXPECT_EQ(lines_of("\xd6\x66\x66nung [\xb5m]\n"), Lines{"Öffnung [µm]"});
+  EXPECT_EQ(lines_of("4 µm\n4 \xb5m\ncaf\xe9"), (Lines{"4 µm", "4 µm", "café"}));
+}
+
+TEST(LineReader, RandomTablesOfAnyLengthComeBackFromEveryEncoding) {
+  struct Letter {
+    std::string utf8, windows;
+    char16_t unit;
+  };
+  const std::vector<Letter> letters{{"1", "1", u'1'},    {"e", "e", u'e'},    {",", ",", u','},
+                                    {"µ", "\xb5", u'µ'}, {"–", "\x96", u'–'}, {"\t", "\t", u'\t'}};
+  std::mt19937 random(3);
+  for (int round = 0; round < 40; ++round) {
+    Lines lines{"x"};
+    std::string utf8 = "x";
+    std::string windows = "x";
+    std::u16string units = u"x";
+    const std::size_t odd_letters_from = random() % 3 == 0 ? 0 : random() % 40'000;
+    for (auto n = 2 + random() % (round % 2 == 0 ? 20 : 50'000); n > 0; --n) {
+      if (random() % 9 == 0) {
+        lines.emplace_back();
+        utf8 += "\r\n";
+        windows += "\r\n";
+        units += u"\r\n";
+      }
+      const Letter& letter = letters[random() % (utf8.size() < odd_letters_from ? 3 : 6)];
+      lines.back() += letter.utf8;
+      utf8 += letter.utf8;
+      windows += letter.windows;
+      units += letter.unit;
+    }
+    std::string little;
+    std::string big;
+    for (const char16_t unit : units) {
+      little += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+      big += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
+    }
+    for (const auto& bytes : {utf8, windows, little, big, "\xff\xfe" + little, "\xfe\xff" + big})
+      ASSERT_TRUE(lines_of(bytes) == lines) << round;
+  }
+}
+
 TEST(Suggestion, NamesTheNearestWordOrAll) {
   const Words known{"young", "poisson", "density"};
   EXPECT_EQ(nearest_word("denisty", known), "density");

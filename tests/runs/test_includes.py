@@ -18,6 +18,7 @@ COUPLING = ("src/solvers/coupling/",)
 #: The headers of each library, and the only files that may see them.
 LIBRARIES = {
     "YAML": (("yaml-cpp/",), ("src/case/yaml_",)),
+    "ICU": (("unicode/",), ("src/base/decoder.cpp",)),
     "HDF5": (("hdf5.h",), ("src/base/hdf5_", "src/case/snapshot_file", "src/output/", "src/app/")),
     "NCCL": (("nccl.h",), ("src/parallel/cuda/",)),
     "CUDA": (("cuda_runtime",), ("kernels/cuda/", "src/device/cuda/", "src/parallel/cuda/")),
