@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "case/yaml.hpp"
+#include "case/yaml_scan.hpp"
 #include "case/yaml_text.hpp"
 
 namespace saltation {
@@ -36,8 +37,10 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     Node& node = open(Kind::scalar, mark, tag, anchor);
-    node.text = value;
+    // A block scalar ends in a line break, which no key has a use for.
+    node.text = value.substr(0, value.find_last_not_of('\n') + 1);
     node.is_text = tag == "!";
+    if (!node.is_text && with_plain_spaces(value) != value) has_odd_blanks = true;
     total_.bytes += value.size();
     close();
   }
@@ -66,6 +69,8 @@ class TreeBuilder : public YAML::EventHandler {
 
   Node documents;
   Aliases aliases;
+  /// Whether an unquoted value holds a tab or a non-breaking space.
+  bool has_odd_blanks = false;
 
  private:
   struct Open {
@@ -125,6 +130,8 @@ class Expander {
               .place = raw.place,
               .key_place = raw.place,
               .is_text = raw.is_text};
+    if (!node.is_text && starts_with_curly_quote(node.text))
+      problems_.warn(node, "a curly quote is part of the text; to quote, write a straight one, \"");
     if (raw.kind == Kind::map) {
       add_entries(node, raw, path);
       return node;
@@ -190,27 +197,45 @@ std::string cure_for(const std::string& cause) {
   return "check the indentation, commas and colons here and on the line above";
 }
 
-}  // namespace
-
-Node parse_yaml(std::string_view bytes, Location origin, Problems& problems) {
-  std::istringstream input(clean_yaml(bytes, origin));
-  TreeBuilder builder(origin);
+/// Gives the parser's complaint, if it has one.
+std::optional<Slip> parse(const std::string& text, TreeBuilder& builder) {
+  // With no mark at the end, yaml-cpp lets an open quote swallow the rest of the file.
+  std::istringstream input(text + "...\n");
   try {
     YAML::Parser parser(input);
     // Not a loop to the end: on a stray comma yaml-cpp gives empty documents for ever.
     for (int i = 0; i < 3; ++i) parser.HandleNextDocument(builder);
   } catch (const YAML::Exception& error) {
-    refuse_at(origin, std::max(error.mark.line, 0) + 1, std::max(error.mark.column, 0) + 1,
-              "not valid YAML (" + excerpt(error.msg) + "); " + cure_for(error.msg));
+    return Slip{std::max(error.mark.line, 0) + 1, std::max(error.mark.column, 0) + 1,
+                "not valid YAML (" + excerpt(error.msg) + "); " + cure_for(error.msg)};
   }
   const auto& documents = builder.documents.children;
+  if (documents.size() < 2 || (documents.size() == 2 && documents.back().kind == Kind::null))
+    return std::nullopt;
+  const Location second = std::next(documents.begin())->place;
+  return Slip{second.line, second.column,
+              "text follows the end of the document; keep one document"};
+}
+
+Node tree_of(const TreeBuilder& builder, Location origin, Problems& problems) {
+  const auto& documents = builder.documents.children;
   if (documents.empty()) return {.kind = Kind::null, .place = origin};
-  if (documents.size() > 2 || (documents.size() == 2 && documents.back().kind != Kind::null)) {
-    const Location second = std::next(documents.begin())->place;
-    refuse_at(origin, second.line, second.column,
-              "text follows the end of the document; keep one document");
-  }
   return Expander(builder.aliases, problems).expand(documents.front(), "");
+}
+
+}  // namespace
+
+Node parse_yaml(std::string_view bytes, Location origin, Problems& problems) {
+  const std::string text = yaml_text(bytes, origin);
+  std::optional<Slip> slip = scan_yaml(text, origin);
+  if (TreeBuilder builder(origin); !parse(text, builder) && !builder.has_odd_blanks)
+    return tree_of(builder, origin, problems);
+
+  // People indent with tabs, and text from a web page has non-breaking spaces for spaces.
+  TreeBuilder builder(origin);
+  if (!slip) slip = parse(with_plain_spaces(text), builder);
+  if (slip) refuse_at(origin, slip->line, slip->column, slip->message);
+  return tree_of(builder, origin, problems);
 }
 
 }  // namespace saltation

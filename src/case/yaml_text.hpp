@@ -17,8 +17,10 @@ inline constexpr auto too_many_nodes =
 /// Throws an Error. An `origin` of line 0 is an option, whose text has no lines to name.
 [[noreturn]] void refuse_at(Location origin, int line, int column, const std::string& message);
 
-/// Decodes the text and makes its blanks plain spaces. Refuses what yaml-cpp would misread, blame
-/// on the wrong line or take long over: open quotes and brackets, tabs that indent, huge lists.
-std::string clean_yaml(std::string_view bytes, Location origin);
+/// The decoded text, with a line feed after each line. Refuses control characters, as YAML does.
+std::string yaml_text(std::string_view bytes, Location origin);
+
+/// With a space for each tab and non-breaking space, and two for a tab that indents.
+std::string with_plain_spaces(std::string_view text);
 
 }  // namespace saltation

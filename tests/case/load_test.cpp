@@ -88,6 +88,40 @@ TEST(Case, ReadsTheSameHoweverItWasSaved) {
   }
 }
 
+TEST(Case, ValidYamlMeansWhatYamlSays) {
+  const std::vector<std::array<std::string, 2>> names{{"|-\n  run #3", "run #3"},
+                                                      {"| # [\n  \"a [b", "\"a [b"},
+                                                      {">\n  it's {\n  'two", "it's { 'two"},
+                                                      {"\"first\n  run\"", "first run"},
+                                                      {"'first # [\n  run''s'", "first # [ run's"},
+                                                      {"\"one\\\n  two\"", "onetwo"},
+                                                      {"first\n  \"run [", "first \"run ["},
+                                                      {"\"a\u00a0b\"", "a\u00a0b"},
+                                                      {"‘t Hooft", "‘t Hooft"}};
+  for (const auto& [yaml, name] : names)
+    EXPECT_EQ(parse_case("name: " + yaml + "\n" + bed, "bed.yaml").name, name);
+  EXPECT_TRUE(says(load({"name=“bed”"}).warnings.at(0), "a curly quote"));
+}
+
+TEST(Case, RandomTextInABlockOrInQuotesIsKeptAndHidesNoSlip) {
+  const Words pieces = split_words("a # #b : - [ ] { } , \" ' & * ! | > ? % “");
+  std::mt19937 random(2);
+  for (int round = 0; round < 100; ++round) {
+    std::array<std::string, 2> lines{"x", "y"};
+    for (std::string& line : lines) {
+      for (int n = 0; n < 6; ++n)
+        line.insert(0, std::string(pieces[random() % pieces.size()]) + (random() % 2 ? " " : ""));
+    }
+    const std::string text = lines[0] + "\n  " + lines[1];
+    for (const auto& value : {">-\n  " + text, "'" + replaced(text, "'", "''") + "'",
+                              '"' + replaced(text, "\"", "\\\"") + '"'}) {
+      const std::string yaml = "name: " + value + "\n" + bed;
+      ASSERT_EQ(parse_case(yaml, "bed.yaml").name, lines[0] + " " + lines[1]) << yaml;
+      ASSERT_TRUE(says(text_refusal(replaced(yaml, "1 s}", "1 s")), ":7: this bracket")) << yaml;
+    }
+  }
+}
+
 TEST(Case, TakesNumbersAndPathsAsPeopleTypeThem) {
   const ScratchFolder folder;
   std::filesystem::create_directory(folder.path / "tables");
@@ -125,6 +159,9 @@ TEST(Errors, OneSlipInTheTextGivesOneLine) {
       {"end: 1 s", "end:1", "a space after the colon"},
       {"end: 1 s}", "end: 1 s", ":2:7: this bracket is never closed"},
       {"name: bed", "name: \"bed", ":11:11: this quote is not closed"},
+      {"2]}}\n", "2]}}\nname: 'bed\n", ":17:7: this quote is not closed"},
+      {"name: bed", "name: “a: b”", ":11:11: a curly quote"},
+      {"walls:", "# \4\nwalls:", ":15:3: a control character"},
       {"10 mm]", "10,5 mm]", "decimals take a point"},
       {"    material: sand", "\tmaterial: sand", ":12:1: a tab"},
       {"    material: sand", "   material: sand", "not valid YAML"},

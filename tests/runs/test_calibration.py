@@ -13,6 +13,7 @@ from runner import BACKEND, program
 from saltation.calibration import posterior
 from saltation.calibration.checks import Unit, check
 from saltation.calibration.document import InputError
+from saltation.calibration.document import read_document
 from saltation.calibration.plan import Parameter, Plan, Target, read_plan
 from saltation.calibration.report import make_report
 from saltation.calibration.search import TooFewMembersError, search, with_known_targets
@@ -211,10 +212,32 @@ def test_a_slip_in_the_file_is_named(file, old, new, message):
     assert message in str(caught.value)
 
 
-def test_a_file_from_a_word_processor_reads_the_same(file):
+@pytest.mark.parametrize(
+    ("old", "new", "encoding"),
+    [
+        (" ", "\N{NO-BREAK SPACE}", "utf-16"),
+        (" ", "\N{NO-BREAK SPACE}", "cp1252"),
+        (": ", ":\t", "utf-8-sig"),
+        ("\n  ", "\n\t", "utf-8"),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(file, old, new, encoding):
     expected = read_plan(file)
-    file.write_text(FILE.replace(" ", "\N{NO-BREAK SPACE}"), encoding="utf-16", newline="\r\n")
+    file.write_text(FILE.replace(old, new), encoding=encoding, newline="\r\n")
     assert read_plan(file) == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_quoted_text_and_blocks_are_kept_as_written(tmp_path, encoding):
+    quoted = "l’œuvre\N{NO-BREAK SPACE}– 4 µm"
+    (tmp_path / "a.yaml").write_text(f'a: "{quoted}"\nb: |-\n  run #3\n', encoding=encoding)
+    assert read_document(tmp_path / "a.yaml").plain() == {"a": quoted, "b": "run #3"}
+
+
+def test_tabs_and_spaces_may_not_both_indent(tmp_path):
+    (tmp_path / "a.yaml").write_text("a:\n  b:\n\tc: 1\n")
+    with pytest.raises(InputError, match="a.yaml:3:1: a tab indents"):
+        read_document(tmp_path / "a.yaml")
 
 
 def test_the_example_is_sound_and_its_units_are_the_programs():

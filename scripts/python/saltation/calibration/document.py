@@ -5,16 +5,19 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
+from bs4 import UnicodeDammit
 
 from saltation.errors import InputError, suggestion
 
 NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*([^\d,.\s].*|1/.*|)")
 NULL, MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 MOST_NODES = 100_000
+ODD_BLANK = re.compile("[\t\N{NO-BREAK SPACE}\N{THIN SPACE}\N{NARROW NO-BREAK SPACE}]")
 
 
 @dataclass(frozen=True)
@@ -140,21 +143,47 @@ def refuse_endless_aliases(root: Value) -> None:
     raise root.error(f"has over {MOST_NODES:,} values once aliases are expanded; use fewer")
 
 
+def has_odd_blanks(text: str) -> bool:
+    """Whether an unquoted value holds a tab or a non-breaking space."""
+    return any(
+        isinstance(token, yaml.ScalarToken) and token.plain and ODD_BLANK.search(token.value)
+        for token in yaml.scan(text, yaml.SafeLoader)
+    )
+
+
+def with_plain_spaces(text: str, file: Path) -> str:
+    """A space for each tab and non-breaking space, and two for a tab that indents."""
+    indents = list(re.finditer(r"^([ \t])[ \t]*[^#\s]", text, re.MULTILINE))
+    if odd := [indent for indent in indents if indent[1] != indents[0][1]]:
+        line = text.count("\n", 0, odd[0].start()) + 1
+        raise InputError(
+            f"{file}:{line}:1: a tab indents some lines and spaces others; indent with spaces"
+        )
+    text = re.sub(r"^\t+", lambda tabs: "  " * len(tabs[0]), text, flags=re.MULTILINE)
+    return ODD_BLANK.sub(" ", text)
+
+
+def respaced_if_need_be(text: str, file: Path) -> str:
+    """As the program reads a case: as it stands if that is YAML, and else with plain spaces."""
+    with suppress(yaml.MarkedYAMLError):
+        if not has_odd_blanks(text):
+            return text
+    return with_plain_spaces(text, file)
+
+
 def read_document(file: Path) -> Value:
     try:
-        data = file.read_bytes()
-        text = yaml.reader.Reader(data).prefix(len(data)).rstrip("\0")
-        node = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), yaml.SafeLoader)
+        text = UnicodeDammit(file.read_bytes(), user_encodings=["utf-8", "windows-1252"])
+        node = yaml.compose(respaced_if_need_be(text.unicode_markup or "", file), yaml.SafeLoader)
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         cause = " ".join(filter(None, [error.context, error.problem]))
-        cure = "; write spaces in place of tabs" if "'\\t'" in cause else ""
-        raise InputError(f"{file}:{mark.line + 1}:{mark.column + 1}: {cause}{cure}") from error
+        raise InputError(f"{file}:{mark.line + 1}:{mark.column + 1}: {cause}") from error
     except yaml.reader.ReaderError as error:
         raise InputError(
-            f"{file}: {error.reason} at byte {error.position}; save it as UTF-8"
+            f"{file}: {error.reason} at character {error.position}; save it as UTF-8 text"
         ) from error
     except RecursionError as error:
         raise InputError(f"{file}: is nested too deeply") from error
