@@ -89,7 +89,7 @@ bool may_group_thousands(std::string_view cell) {
          cell.find_first_of("eE", end) != end;
 }
 
-bool is_unit(std::string_view word) { return word == "%" || parse_unit(word).has_value(); }
+bool is_unit(std::string_view word) { return !word.empty() && parse_unit(word).has_value(); }
 
 std::string without_brackets(std::string_view cell) {
   std::string text(cell);
@@ -97,18 +97,64 @@ std::string without_brackets(std::string_view cell) {
   return std::string(trimmed(text));
 }
 
+/// Whether the line ends inside a quoted cell, as where a spreadsheet has wrapped a heading.
+bool ends_in_quotes(std::string_view line) {
+  bool quoted = false;
+  bool may_open = true;
+  for (const char c : line) {
+    const bool toggles = c == '"' && (quoted || may_open);
+    quoted = quoted != toggles;
+    may_open = toggles || c == ',' || c == ';' || c == '|' || c == '\t';
+  }
+  return quoted;
+}
+
+/// Mostly words, all in the first cell. A row that lacks its separators is mostly numbers.
+bool is_note(const Words& cells) {
+  if (cells.empty() || cells[0].empty() || !is_letter(cells[0][0])) return false;
+  if (!std::all_of(cells.begin() + 1, cells.end(), [](auto cell) { return cell.empty(); }))
+    return false;
+  const Words words = split_words(cells[0]);
+  const auto numbers = std::ranges::count_if(words, [](auto word) {
+    return word.find_first_not_of("0123456789+-.,;|%") == npos && word.find('-', 1) == npos;
+  });
+  return words.size() > 1 && 3 * numbers < std::ssize(words);
+}
+
+bool label_has(std::string_view cell, const Words& any_of) {
+  if (cell.empty() || !is_letter(cell[0])) return false;
+  std::string label = lower_case(cell);
+  std::ranges::replace_if(
+      label, [](char c) { return std::string_view(".:=,()[]").find(c) != npos; }, ' ');
+  return std::ranges::any_of(split_words(label), [&](auto word) { return contains(any_of, word); });
+}
+
 }  // namespace
+
+bool names_total(std::string_view cell) {
+  static const Words totals = split_words("total totals subtotal sum summe gesamt somme");
+  return label_has(cell, totals);
+}
+
+bool names_summary(std::string_view cell) {
+  static const Words statistics = split_words(
+      "mean average avg mittelwert moyenne median min minimum max maximum std stdev stddev "
+      "deviation variance count");
+  return label_has(cell, statistics) || names_total(cell);
+}
 
 Sheet::Sheet(std::istream& input, const std::string& name, const HeaderTest& is_header,
              std::string_view example, NumberSign number_sign)
     : lines_(input, name), number_sign_(number_sign) {
   bool plain = false;  // Whether the header is no comment, as NumPy's is.
   std::string last_words;
-  for (Line line; ahead_.size() < most_ahead && read_line(line);) {
+  std::string above;
+  for (Line line; ahead_.size() < most_ahead && read_line(line); above = line.text) {
     if (is_comment(line.text)) {
       if (!plain) try_header({line.number, line.text.substr(line.text.find('#') + 1)}, is_header);
     } else if (try_header(line, is_header)) {
       plain = true;
+      title_ = above;
     } else if (header_.empty() ? is_numbers(line.text)
                                : std::ranges::count_if(split_cells(line.text, separator_),
                                                        starts_as_number) > 1) {
@@ -121,7 +167,7 @@ Sheet::Sheet(std::istream& input, const std::string& name, const HeaderTest& is_
     }
   }
   if (!header_.empty()) {
-    if (!ahead_.empty() && try_units(ahead_.front())) ahead_.pop_front();
+    while (!ahead_.empty() && try_units(ahead_.front())) ahead_.pop_front();
     return;
   }
   if (!last_words.empty()) {
@@ -133,9 +179,33 @@ Sheet::Sheet(std::istream& input, const std::string& name, const HeaderTest& is_
                           example));
 }
 
+bool Sheet::peek(std::size_t lines) {
+  while (peeked_.size() < lines) {
+    std::string text;
+    if (!lines_.next(text)) return false;
+    peeked_.push_back({lines_.number(), std::move(text)});
+  }
+  return true;
+}
+
+void Sheet::join_wrapped_cells(Line& line) {
+  constexpr int most_lines = 20;
+  std::string joined = line.text;
+  // A stray quote must not swallow the rows below it.
+  for (int n = 1; n < most_lines && peek(n) && !starts_as_number(peeked_[n - 1].text); ++n) {
+    joined += ' ' + peeked_[n - 1].text;
+    if (ends_in_quotes(joined)) continue;
+    line.text = joined;
+    peeked_.erase(peeked_.begin(), peeked_.begin() + n);
+    return;
+  }
+}
+
 bool Sheet::read_line(Line& line) {
-  while (lines_.next(line.text)) {
-    line.number = lines_.number();
+  while (peek(1)) {
+    line = std::move(peeked_.front());
+    peeked_.pop_front();
+    if (ends_in_quotes(line.text) && !is_comment(line.text)) join_wrapped_cells(line);
     const auto sign = comment_start(line.text);
     if (number_sign_ == NumberSign::label && sign != npos && is_digit(line.text[sign + 1]))
       line.text.replace(sign, 1, "No. ");
@@ -146,6 +216,7 @@ bool Sheet::read_line(Line& line) {
 
 bool Sheet::try_header(const Line& line, const HeaderTest& is_header) {
   for (const char separator : {';', '\t', ',', '|', ' '}) {
+    if (separator == ' ' && line.text.find_first_of(",;|") != npos) break;
     const Words cells = split_cells(line.text, separator);
     if (!is_header(cells)) continue;
     header_.assign(cells.begin(), cells.end());
@@ -160,12 +231,18 @@ bool Sheet::try_header(const Line& line, const HeaderTest& is_header) {
 bool Sheet::try_units(const Line& line) {
   const Words cells =
       separator_ == ' ' ? split_words(line.text) : split_cells(line.text, separator_);
-  if (cells.size() != header_.size()) return false;
+  if (cells.size() > header_.size() || (is_spaced() && cells.size() < header_.size())) return false;
+  if (std::ranges::none_of(cells, [](auto cell) { return is_unit(without_brackets(cell)); }))
+    return false;
   std::vector<std::string> joined = header_;
   for (std::size_t column = 0; column < cells.size(); ++column) {
     const std::string unit = without_brackets(cells[column]);
     if (unit.empty() || unit == "-") continue;
-    if (starts_as_number(unit) || !is_unit(unit)) return false;
+    if (starts_as_number(unit)) return false;
+    if (!is_unit(unit)) {
+      joined[column] += ' ' + unit;
+      continue;
+    }
     const std::string heading = without_brackets(header_[column]);
     const Words words = split_words(heading);
     if (words.size() < 2 || !is_unit(words.back())) {
@@ -180,29 +257,39 @@ bool Sheet::try_units(const Line& line) {
   return true;
 }
 
-bool Sheet::next(Words& cells, std::size_t needed) {
+bool Sheet::read_row() {
   if (!ahead_.empty()) {
     line_ = std::move(ahead_.front());
     ahead_.pop_front();
-  } else {
-    bool more = read_line(line_);
-    while (more && is_comment(line_.text)) more = read_line(line_);
-    if (!more && doubtful_.number != 0 && !marks_decimals_) {
-      lines_.fail(in_quotes(doubtful_.text) +
-                      " leaves it open whether its mark is for decimals or for thousands; "
-                      "save the numbers without thousands marks, or with other than three decimals",
-                  doubtful_.number);
-    }
-    if (!more) return false;
+    return true;
   }
-  const std::string_view text = line_.text;
-  cells = split_cells(text.substr(0, comment_start(text)), separator_);
-  while (cells.size() > header_.size() && cells.back().empty()) cells.pop_back();
-  if (cells.size() >= needed && cells.size() <= header_.size()) return true;
-  fail(
-      fmt::format("the row has {} values but the header names {}; give one for each column, with "
-                  "decimal points if commas separate them",
-                  cells.size(), header_.size()));
+  while (read_line(line_)) {
+    if (!is_comment(line_.text)) return true;
+  }
+  return false;
+}
+
+bool Sheet::next(Words& cells) {
+  while (read_row()) {
+    const std::string_view text = line_.text;
+    cells = split_cells(text.substr(0, comment_start(text)), separator_);
+    while (cells.size() > header_.size() && cells.back().empty()) cells.pop_back();
+    if (!is_note(cells)) return true;
+  }
+  if (doubtful_.number == 0 || marks_decimals_) return false;
+  lines_.fail(in_quotes(doubtful_.text) +
+                  " leaves it open whether its mark is for decimals or for thousands; "
+                  "save the numbers without thousands marks, or with other than three decimals",
+              doubtful_.number);
+}
+
+void Sheet::require(const Words& cells, std::size_t needed) const {
+  if (cells.size() >= needed && cells.size() <= header_.size()) return;
+  fail(fmt::format("the row has {} but the header names {}; give one for each column{}",
+                   counted(std::ssize(cells), "value"), header_.size(),
+                   separator_ == ',' ? ", with decimal points as commas separate them"
+                   : is_spaced()     ? ", or separate the columns with commas or tabs"
+                                     : ""));
 }
 
 /// A file keeps to one decimal mark: with both, "1,234" might be a thousand and more.

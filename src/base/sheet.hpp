@@ -23,9 +23,14 @@ class Sheet {
         std::string_view example, NumberSign number_sign = NumberSign::comment);
 
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
-  /// The cells of the next row, which last until the next call. There are no more than the header
-  /// has, and at least `needed`.
-  bool next(Words& cells, std::size_t needed);
+  /// The line above the header.
+  [[nodiscard]] const std::string& title() const { return title_; }
+  /// Whether blanks separate the cells, so that an empty one shifts those after it.
+  [[nodiscard]] bool is_spaced() const { return separator_ == ' '; }
+  /// The cells of the next row, which last until the next call. Skips a note that stands alone.
+  bool next(Words& cells);
+  /// Refuses a row with fewer cells than `needed`, or more than the header has.
+  void require(const Words& cells, std::size_t needed) const;
   /// A cell that holds a number, with a decimal point. `large` says that thousands are to be
   /// expected in its column.
   std::string with_point(std::string_view cell, bool large = false);
@@ -38,20 +43,30 @@ class Sheet {
     std::string text;
   };
 
+  bool peek(std::size_t lines);
+  void join_wrapped_cells(Line& line);
   bool read_line(Line& line);
+  bool read_row();
   bool try_header(const Line& line, const HeaderTest& is_header);
-  /// Joins a row of units to the header above it.
+  /// Joins a row with units in it to the header above it.
   bool try_units(const Line& line);
 
   LineReader lines_;
   NumberSign number_sign_;
   Line line_;
-  std::deque<Line> ahead_;  ///< Read to see that the header was not a title.
+  std::deque<Line> peeked_;  ///< Read to see where a quote ends.
+  std::deque<Line> ahead_;   ///< Read to see that the header was not a title.
   std::vector<std::string> header_;
+  std::string title_;
   char separator_ = ',';
   bool commas_ = false, points_ = false;
   Line doubtful_;                ///< The first cell whose mark may group thousands.
   bool marks_decimals_ = false;  ///< Whether some cell's mark cannot.
 };
+
+/// Whether a row's label is such as "Sum" or "Grand total".
+bool names_total(std::string_view cell);
+/// Whether it is that, or such as "Mean" or "Std. dev.".
+bool names_summary(std::string_view cell);
 
 }  // namespace saltation

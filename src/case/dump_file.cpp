@@ -9,19 +9,12 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "case/keys.hpp"
+#include "case/lammps_units.hpp"
 
 namespace saltation {
 namespace {
 
 constexpr std::string_view item_mark = "ITEM:";
-
-/// Powers of ten of a metre and a second. Reduced units have no scale, and are taken as they stand.
-struct UnitStyle {
-  std::string_view name;
-  int length, time;
-};
-constexpr auto unit_styles = std::to_array<UnitStyle>(
-    {{"si", 0, 0}, {"lj", 0, 0}, {"cgs", -2, 0}, {"micro", -6, -6}, {"nano", -9, -9}});
 
 using Triple = std::array<std::size_t, 3>;
 
@@ -111,7 +104,7 @@ class DumpReader {
     } else if (is_item("TIME")) {
       require_line();
     } else if (is_item("UNITS")) {
-      read_units(value());
+      units_ = lammps_units(value(), lines_);
     } else if (is_item("NUMBER") && words_.back() == "ATOMS") {
       const double count = number(value(), 0);
       if (count < 0 || count > 1e15 || count != std::floor(count))
@@ -124,13 +117,6 @@ class DumpReader {
                   " is not part of a dump of atoms; write one with \"dump ID all custom N FILE id "
                   "x y z radius\"");
     }
-  }
-
-  void read_units(std::string_view name) {
-    const auto* style = std::ranges::find(unit_styles, name, &UnitStyle::name);
-    if (style == unit_styles.end())
-      lines_.fail("the units " + in_quotes(name) + " are not known; use si, cgs, micro or nano");
-    units_ = *style;
   }
 
   void read_box() {
@@ -205,7 +191,7 @@ class DumpReader {
   LineReader lines_;
   std::string line_, step_;
   Words words_;
-  UnitStyle units_ = unit_styles[0];
+  LammpsUnits units_;
   std::optional<std::int64_t> atoms_;
   std::optional<Box> box_;
 };
@@ -231,11 +217,7 @@ Remarks for_each_dumped_grain(std::istream& input, const std::string& name,
     remarks.push_back(
         fmt::format("holds {} frames; the last is read, of step {}", frames, reader.step()));
   }
-  if (reader.read_atoms(visit)) {
-    remarks.emplace_back(
-        "holds several atom types, which all get this group's material; to keep them apart, dump "
-        "each to a file of its own");
-  }
+  if (reader.read_atoms(visit)) remarks.emplace_back(several_atom_types);
   return remarks;
 }
 

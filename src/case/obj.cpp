@@ -170,9 +170,4 @@ std::vector<Triangle> read_obj(std::istream& input, const std::string& name) {
   return ObjReader(input, name).read();
 }
 
-std::vector<Triangle> read_obj(const std::filesystem::path& file) {
-  std::ifstream input = open_input(file);
-  return read_obj(input, file.string());
-}
-
 }  // namespace saltation

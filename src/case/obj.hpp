@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <istream>
 #include <vector>
 
@@ -10,7 +9,6 @@ namespace saltation {
 
 /// The faces of a Wavefront OBJ file, cut into triangles, in the file's order and units. Throws an
 /// Error that names the file and line.
-std::vector<Triangle> read_obj(const std::filesystem::path& file);
 std::vector<Triangle> read_obj(std::istream& input, const std::string& name);
 
 }  // namespace saltation

@@ -77,10 +77,10 @@ Classes mix_classes(const Node& node, Problems& problems) {
   return classes;
 }
 
-std::vector<Sieve> sieves_of(const Node& node) {
+std::vector<Sieve> sieves_of(const Node& node, bool by_mass) {
   if (node.kind == Node::Kind::scalar) {
     std::ifstream input = open_input(node.text);
-    return read_sieves(input, node.text);
+    return read_sieves(input, node.text, by_mass);
   }
   const auto any = [&](auto test) { return std::ranges::any_of(node.children, test); };
   const bool bare_percent =
@@ -113,8 +113,8 @@ void check_curve(const std::vector<Sieve>& sieves) {
     refuse("more than 100% is retained; check whether the shares are percent or fractions");
 }
 
-Classes sieve_classes(const Node& node, Problems& problems) {
-  std::vector<Sieve> sieves = sieves_of(node);
+Classes sieve_classes(const Node& node, bool by_mass, Problems& problems) {
+  std::vector<Sieve> sieves = sieves_of(node, by_mass);
   // Every way to write a curve gives the same bits.
   for (Sieve& sieve : sieves) sieve.passing = std::round(sieve.passing * 1e9) / 1e9;
   std::ranges::sort(sieves, {}, &Sieve::opening);
@@ -161,7 +161,7 @@ Diameter read_diameter(const Node& node, Problems& problems) {
   try {
     if (law.key == "lognormal") return by_number(lognormal_classes(law, problems), by_mass);
     if (law.key == "mix") return by_number(mix_classes(law, problems), by_mass);
-    if (law.key == "sieve") return by_number(sieve_classes(law, problems), by_mass);
+    if (law.key == "sieve") return by_number(sieve_classes(law, by_mass, problems), by_mass);
     if (law.item(0) > law.item(1)) refuse(backwards + decimal_comma_hint(law));
     return {law.item(0), law.item(1), by_mass};
   } catch (const Error& error) {

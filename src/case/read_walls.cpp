@@ -4,10 +4,9 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "case/obj.hpp"
+#include "case/mesh_file.hpp"
 #include "case/sections.hpp"
 #include "case/shapes.hpp"
-#include "case/stl.hpp"
 #include "kernels/core/elementary.hpp"
 
 namespace saltation {
@@ -74,8 +73,7 @@ Mesh read_mesh(Node& node, Draft& draft) {
   if (!node["file"].valid) return {};
   const auto triangles = std::make_shared<std::vector<Triangle>>();
   try {
-    const std::string& file = node["file"].text;
-    *triangles = lower_case(file).ends_with(".obj") ? read_obj(file) : read_stl(file);
+    *triangles = read_mesh_file(node["file"].text);
   } catch (const Error& error) {
     draft.problems.error(node["file"], "{}", error.what());
     return {};

@@ -11,6 +11,7 @@
 #include "base/sheet.hpp"
 #include "base/units.hpp"
 #include "case/keys.hpp"
+#include "case/sieve_columns.hpp"
 
 namespace saltation {
 namespace {
@@ -18,94 +19,31 @@ namespace {
 /// The coarsest standard sieve, in metres. A larger bare number is more likely in millimetres.
 constexpr double coarsest_sieve = 0.125;
 
-/// "Sieve size (mm)", "% finer", "cumulative_retained".
-class Heading {
- public:
-  explicit Heading(std::string_view cell) : text_(replaced(lower_case(cell), "%", " % ")) {
-    std::ranges::replace_if(
-        text_,
-        [](char c) { return std::string_view("[]()_/.,:;|\"-").find(c) != std::string::npos; },
-        ' ');
-  }
+/// Sieving loses up to about this much of a sample.
+constexpr double most_lost = 0.02;
 
-  [[nodiscard]] bool has(std::string_view any_of) const {
-    const Words wanted = split_words(any_of);
-    return std::ranges::any_of(split_words(text_),
-                               [&](auto word) { return contains(wanted, word); });
-  }
-
-  /// The last word, if it is a unit of that dimension.
-  [[nodiscard]] std::optional<Unit> unit(Dimension dimension) const {
-    const Words words = split_words(text_);
-    const auto unit = words.empty() ? std::nullopt : parse_unit(words.back());
-    return unit && unit->dimension == dimension ? unit : std::nullopt;
-  }
-
-  [[nodiscard]] bool is_passing() const { return has("passing pass passed finer undersize"); }
-  [[nodiscard]] bool is_cumulative() const { return has("cumulative cum oversize coarser"); }
-  [[nodiscard]] bool is_mass() const { return unit(dimension::mass).has_value(); }
-
-  /// A laboratory's sheet has several columns of each kind. The one of highest rank is read.
-  [[nodiscard]] int rank_as_share() const {
-    if (!is_passing() && !has("retained residue oversize coarser")) return 0;
-    if (is_mass()) return is_passing() || is_cumulative() ? 0 : 1;
-    return is_passing() ? 4 : is_cumulative() ? 3 : 2;
-  }
-
-  [[nodiscard]] int rank_as_opening() const {
-    if (rank_as_share() > 0 || is_mass()) return 0;
-    if (unit(dimension::length)) return 3;
-    if (has("no number nr mesh")) return 0;
-    return has("opening aperture size diameter d") ? 2 : has("sieve screen") ? 1 : 0;
-  }
-
- private:
-  std::string text_;
-};
-
-bool is_header(const Words& cells) {
-  const auto any = [&](auto rank) {
-    return std::ranges::any_of(cells, [&](auto cell) { return (Heading(cell).*rank)() > 0; });
-  };
-  return any(&Heading::rank_as_opening) && any(&Heading::rank_as_share);
-}
+using Share = SieveColumns::Share;
+using Edge = SieveColumns::Edge;
 
 class SieveTable {
  public:
-  SieveTable(std::istream& input, const std::string& name)
+  SieveTable(std::istream& input, const std::string& name, bool by_mass)
       : name_(name),
-        sheet_(input, name, is_header, "opening [mm],passing [%]\" or \"opening [mm],retained [g]",
+        sheet_(input, name, names_sieve_columns,
+               "opening [mm],passing [%]\" or \"opening [mm],retained [g]",
                Sheet::NumberSign::label),
-        opening_(column(&Heading::rank_as_opening)),
-        share_(column(&Heading::rank_as_share)),
-        unit_(Heading(sheet_.header()[opening_]).unit(dimension::length)),
-        shares_(sheet_.header()[share_]),
-        percent_(shares_.has("% percent percentage pct")) {}
+        columns_(choose_sieve_columns(sheet_, by_mass)),
+        percent_(columns_.is_percent) {}
 
   std::vector<Sieve> read() {
-    for (Words cells; sheet_.next(cells, std::max(opening_, share_) + 1);) add_row(cells);
+    for (Words cells; sheet_.next(cells);) add_row(cells);
     if (rows_.empty()) refuse("holds no sieves; add rows below its header");
     std::ranges::sort(rows_, {}, &Row::opening);
-    const double top = std::ranges::max(rows_, {}, &Row::value).value;
-    const double whole = percent_ || top > 1 + share_tolerance ? 100 : 1;
-    if (shares_.is_passing()) return each([&](double value) { return value / whole; });
-    const auto complement = [&](double value) { return 1 - value / whole; };
-    if (shares_.is_cumulative()) return each(complement);
-
-    const double total = std::accumulate(rows_.begin(), rows_.end(), 0.0,
-                                         [](double sum, Row row) { return sum + row.value; });
-    const auto is_whole = [&](double sum) {
-      return std::abs(sum / whole - 1) <= 2 * share_tolerance;
-    };
-    if (is_whole(total) || (shares_.is_mass() && total > 0)) {
-      double finer = 0;
-      return each([&](double value) { return std::exchange(finer, finer + value) / total; });
-    }
-    if (is_whole(rows_.front().value) && !shares_.is_mass()) return each(complement);
-    refuse(fmt::format(
-        "what is retained adds up to {:g} and not to {:g}; add the missing rows, such as the pan, "
-        "or say in the header that it is \"cumulative retained\" or \"retained [g]\"",
-        total, whole));
+    if (top_ > rows_.back().opening) rows_.push_back({top_, 0});
+    const bool rises = rows_.back().value > rows_.front().value;
+    if (columns_.share == Share::passing || (columns_.share == Share::cumulative && rises))
+      return from_passing();
+    return columns_.is_per_class() ? from_classes() : from_cumulative_retained();
   }
 
  private:
@@ -117,16 +55,32 @@ class SieveTable {
     throw Error(ExitCode::bad_input, name_ + ": " + message);
   }
 
-  [[nodiscard]] std::size_t column(int (Heading::*rank)() const) const {
-    const auto& header = sheet_.header();
-    const auto rank_of = [&](const std::string& cell) { return (Heading(cell).*rank)(); };
-    const auto best = std::ranges::max_element(header, {}, rank_of);
-    const auto rival = std::ranges::find(best + 1, header.end(), rank_of(*best), rank_of);
-    if (rival != header.end()) {
-      sheet_.fail(fmt::format("either of the columns {} and {} might be meant; keep one",
-                              in_quotes(*best), in_quotes(*rival)));
-    }
-    return best - header.begin();
+  [[nodiscard]] std::string heading() const { return in_quotes(sheet_.header()[columns_.amount]); }
+  [[nodiscard]] double largest() const { return std::ranges::max(rows_, {}, &Row::value).value; }
+  [[nodiscard]] double sum() const {
+    return std::accumulate(rows_.begin(), rows_.end(), 0.0,
+                           [](double finer, Row row) { return finer + row.value; });
+  }
+  /// Of shares: 100 or 1.
+  [[nodiscard]] double whole() const {
+    return percent_ || largest() > 1 + share_tolerance ? 100 : 1;
+  }
+  [[nodiscard]] bool is_whole(double share) const {
+    return std::abs(share / whole() - 1) <= 2 * share_tolerance;
+  }
+
+  /// `mass`, if it is that of the whole sample as far as the table tells.
+  [[nodiscard]] double checked_mass(double mass) const {
+    if (mass <= 0) refuse("all masses are 0; write what was weighed");
+    const auto is_stated = [&](double total) {
+      return std::abs(stated_total_.value_or(total) / total - 1) <= most_lost;
+    };
+    // A spreadsheet may add up even a cumulative column.
+    if (is_stated(mass) || is_stated(sum())) return mass;
+    refuse(fmt::format(
+        "the rows of {} come to {:g} but its total is {:g}; {}", heading(), mass, *stated_total_,
+        mass < stated_total_ ? "add the missing rows, such as the pan with all that was washed out"
+                             : "correct that, or say in the header that it is \"cumulative\""));
   }
 
   /// From the finest sieve up.
@@ -138,22 +92,89 @@ class SieveTable {
     return sieves;
   }
 
+  [[nodiscard]] std::vector<Sieve> from_passing() const {
+    const double all = columns_.is_mass ? checked_mass(largest()) : whole();
+    return each([&](double value) { return value / all; });
+  }
+
+  [[nodiscard]] std::vector<Sieve> from_cumulative_retained() const {
+    const auto [finest, last] = rows_.front();
+    const bool may_be_mass = finest == 0 || columns_.may_be_mass;
+    if (!columns_.is_mass && !percent_ && may_be_mass && !is_whole(last)) {
+      refuse(fmt::format(
+          "{} ends at {:g}, and may hold masses or shares; add its unit, such as [g] or [%]",
+          heading(), last));
+    }
+    const double all = columns_.is_mass ? checked_mass(largest()) : whole();
+    return each([&](double value) { return 1 - value / all; });
+  }
+
+  [[nodiscard]] std::vector<Sieve> from_classes() const {
+    if (columns_.is_mass) {
+      if (columns_.may_be_cumulative && sum() > largest() &&
+          std::ranges::is_sorted(rows_, std::greater{}, &Row::value)) {
+        refuse(fmt::format(
+            "{} grows from sieve to sieve, so it may be cumulative; name it \"cumulative retained "
+            "[g]\", or \"individual retained [g]\" if it is not",
+            heading()));
+      }
+    } else if (!is_whole(sum())) {
+      if (columns_.share == Share::retained && is_whole(rows_.front().value))
+        return from_cumulative_retained();
+      refuse(fmt::format(
+          "what is retained adds up to {:g} and not to {:g}; add the missing rows, such as the "
+          "pan, or say in the header that it is \"cumulative retained\" or \"retained [g]\"",
+          sum(), whole()));
+    }
+    const double all = columns_.is_mass ? checked_mass(sum()) : sum();
+    double finer = 0;
+    return each([&](double value) {
+      const double below = std::exchange(finer, finer + value);
+      return (columns_.edge == Edge::upper ? finer : below) / all;
+    });
+  }
+
   void add_row(const Words& cells) {
-    const auto is_labelled = [&](std::string_view any_of) {
-      const auto says = [&](auto cell) { return Heading(cell).has(any_of); };
-      return says(cells.front()) || says(cells[opening_]);
+    const auto cell = [&](std::size_t column) {
+      return column < cells.size() ? cells[column] : "";
     };
-    if (is_labelled("total sum")) return;
-    const bool pan = is_labelled("pan");
-    if (pan && shares_.is_passing()) return;
-    rows_.push_back({pan ? 0 : opening(cells[opening_]), value(cells[share_])});
+    const auto is_labelled = [&](auto test) { return test(cell(0)) || test(cell(columns_.size)); };
+    if (is_labelled(names_total)) return note_total(cells);
+    if (names_statistic(cell(columns_.size))) return;
+    // If the first sieve has such a label, then that is the sample's name.
+    if (rows_.empty()) labels_are_names_ = names_statistic(cell(0)) && !cell(columns_.size).empty();
+    if (names_statistic(cell(0)) && !labels_are_names_) return;
+    const bool pan = is_labelled(names_pan);
+    if (pan && columns_.share == Share::passing) return;
+    if (pan && columns_.share == Share::cumulative && cell(columns_.amount).empty()) return;
+
+    // The last class may end in a row that has only its size.
+    const bool closes = columns_.share == Share::in_class && columns_.edge == Edge::lower &&
+                        !columns_.is_mass && !pan && cell(columns_.amount).empty();
+    const std::size_t last = std::max({columns_.size, columns_.amount, columns_.top.value_or(0)});
+    const std::size_t needed = sheet_.is_spaced() && last > 1 ? sheet_.header().size() : last + 1;
+    sheet_.require(cells, closes ? 1 : needed);
+    rows_.push_back(
+        {pan ? 0 : opening(cell(columns_.size)), closes ? 0 : value(cell(columns_.amount))});
+    if (columns_.top && !pan && !closes && !cell(*columns_.top).empty())
+      top_ = std::max(top_, opening(cell(*columns_.top)));
+  }
+
+  void note_total(const Words& cells) {
+    const bool aligned = sheet_.is_spaced() ? cells.size() == sheet_.header().size()
+                                            : cells.size() > columns_.amount;
+    const auto total =
+        aligned ? parse_number(replaced(cells[columns_.amount], ",", ".")) : std::nullopt;
+    // The largest is that of the sample, where there are subtotals.
+    stated_total_ = std::max(stated_total_, total);
   }
 
   double opening(std::string_view cell) {
-    const bool microns = unit_ && parse_number("1", *unit_) < 1e-5;
+    const auto& unit = columns_.unit;
+    const bool microns = unit && parse_number("1", *unit) < 1e-5;
     const std::string text = sheet_.with_point(cell, microns);
-    auto value = parse_number(text, unit_.value_or(Unit{}));
-    if (value && !unit_ && *value > coarsest_sieve) {
+    auto value = parse_number(text, unit.value_or(Unit{}));
+    if (value && !unit && *value > coarsest_sieve) {
       sheet_.fail(
           fmt::format("the opening {} would be in metres; name its unit in the header, as "
                       "in \"opening [mm]\"",
@@ -174,24 +195,24 @@ class SieveTable {
     const auto value =
         parse_number(sheet_.with_point(trimmed(cell.substr(0, cell.size() - (marked ? 1 : 0)))));
     if (value && *value >= 0 && *value <= largest_value) return *value;
-    sheet_.fail(fmt::format("{} is {}; write a number of 0 or more",
-                            in_quotes(sheet_.header()[share_]),
+    sheet_.fail(fmt::format("{} is {}; write a number of 0 or more", heading(),
                             cell.empty() ? "empty" : in_quotes(cell)));
   }
 
   std::string name_;
   Sheet sheet_;
-  std::size_t opening_, share_;  ///< Columns.
-  std::optional<Unit> unit_;
-  Heading shares_;
+  SieveColumns columns_;
   bool percent_;
+  bool labels_are_names_ = false;
   std::vector<Row> rows_;
+  std::optional<double> stated_total_;
+  double top_ = 0;  ///< Where the coarsest class ends, if a column says so.
 };
 
 }  // namespace
 
-std::vector<Sieve> read_sieves(std::istream& input, const std::string& name) {
-  return SieveTable(input, name).read();
+std::vector<Sieve> read_sieves(std::istream& input, const std::string& name, bool by_mass) {
+  return SieveTable(input, name, by_mass).read();
 }
 
 }  // namespace saltation

@@ -14,8 +14,9 @@ struct Sieve {
   double passing;  ///< A fraction.
 };
 
-/// Reads a sieve analysis from a CSV file, be it in percent or fractions, passing or retained.
-/// Throws an Error that names the file.
-std::vector<Sieve> read_sieves(std::istream& input, const std::string& name);
+/// Reads a sieve or laser-diffraction analysis from a CSV file, be it in percent, fractions or
+/// masses, passing or retained. `by_mass` is how the case takes it. Throws an Error that names the
+/// file.
+std::vector<Sieve> read_sieves(std::istream& input, const std::string& name, bool by_mass);
 
 }  // namespace saltation

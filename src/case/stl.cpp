@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "base/file_format.hpp"
 #include "base/line_reader.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -123,7 +124,7 @@ class AsciiReader {
 /// A binary header may start with "solid" too, but control bytes soon follow it.
 bool looks_like_text(std::string_view head) {
   const bool utf16 = head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff");
-  return utf16 || std::none_of(head.begin(), head.end(), [](char c) { return c >= 0 && c < '\t'; });
+  return utf16 || !is_binary(head);
 }
 
 }  // namespace
@@ -150,11 +151,6 @@ std::vector<Triangle> read_stl(std::istream& input, const std::string& name) {
   }
   if (triangles.empty()) refuse(name, "holds no triangles; export the mesh again as STL");
   return triangles;
-}
-
-std::vector<Triangle> read_stl(const std::filesystem::path& file) {
-  std::ifstream input = open_input(file);
-  return read_stl(input, file.string());
 }
 
 }  // namespace saltation

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <istream>
 #include <vector>
 
@@ -14,7 +13,6 @@ inline constexpr auto too_many_triangles =
 
 /// Every triangle of an ASCII or binary STL file, in the file's order and units. Normals are
 /// ignored: walls are two-sided. Throws an Error that names the file.
-std::vector<Triangle> read_stl(const std::filesystem::path& file);
 std::vector<Triangle> read_stl(std::istream& input, const std::string& name);
 
 }  // namespace saltation

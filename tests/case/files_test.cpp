@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cstring>
 #include <numbers>
+#include <numeric>
 #include <sstream>
 
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "case/grain_file.hpp"
+#include "case/mesh_file.hpp"
 #include "case/obj.hpp"
 #include "case/shapes.hpp"
 #include "case/sieve_file.hpp"
@@ -40,7 +42,7 @@ Triangles faces_of(const std::string& bytes) {
 
 std::vector<Sieve> sieves_of(const std::string& bytes) {
   std::istringstream input(bytes);
-  return read_sieves(input, "a.csv");
+  return read_sieves(input, "a.csv", true);
 }
 
 using Refusals = std::vector<std::array<std::string, 2>>;
@@ -145,7 +147,7 @@ TEST(Stl, MeshesOfOtherCodesMatchTheirIndex) {
     std::array<std::string, 6> cells;
     for (auto& cell : cells) std::getline(row, cell, '|');
     const Mesh mesh{std::make_shared<Triangles>(
-        read_stl(shared_data + ("stl/" + std::string(trimmed(cells[1])))))};
+        read_mesh_file(shared_data + ("stl/" + std::string(trimmed(cells[1])))))};
     EXPECT_EQ(mesh.triangles->size(), std::stoul(cells[4])) << cells[1];
     const auto [low, high] = bounds(mesh);
     EXPECT_EQ(fmt::format(" ({:g}, {:g}, {:g}) to ({:g}, {:g}, {:g}) ", low.x, low.y, low.z + 0.0,
@@ -203,6 +205,36 @@ TEST(Obj, WhatCannotBeASurfaceIsRefusedWithItsLine) {
                              {"solid a\n", "no meaning in OBJ"}});
 }
 
+TEST(MeshFile, AFormatThatIsNotReadIsNamed) {
+  const ScratchFolder folder;
+  const std::string noise(200, '\1');
+  const std::vector<std::array<std::string, 3>> files{
+      {"a.stl.gz", "\x1f\x8b\x08" + noise, "gunzip"},
+      {"a.ply", "\x1f\x8b\x08" + noise, "gunzip"},
+      {"a.3MF", "PK\3\4" + noise, "a 3MF model, which is not read; export it as STL or OBJ"},
+      {"a.stl", "PK\3\4" + noise, "a zip archive"},
+      {"a.stl", "ply\nformat binary_little_endian 1.0\nend_header\n" + noise, "a PLY mesh"},
+      {"a.obj", "ply\nformat ascii 1.0\n", "a PLY mesh"},
+      {"a", "ISO-10303-21;\nHEADER;\n", "a STEP model"},
+      {"a.igs", fmt::format("{:72}S0000001\n", ""), "an IGES model"},
+      {"a.SLDPRT", noise, "a SolidWorks model"},
+      {"a.stl", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+      {"a.stl", std::string(square_obj) + "f 1 2 3\n", "this is OBJ"},
+      {"a.obj", as_ascii(Triangles(1)), "this is STL"},
+      {"a.stl", as_binary(Triangles(2)).substr(0, 150), "promises 2 triangles"}};
+  for (const auto& [name, bytes, cause] : files) {
+    folder.write(name, bytes);
+    const auto path = folder.path / name;
+    EXPECT_TRUE(says(refusal_of([&] { read_mesh_file(path); }), cause));
+  }
+}
+
+TEST(MeshFile, AnStlFileIsReadWhateverItsNameAndItsHeader) {
+  const ScratchFolder folder;
+  folder.write("a.ply", as_binary(Triangles(2)).replace(0, 7, "BLENDER"));
+  EXPECT_EQ(read_mesh_file(folder.path / "a.ply").size(), 2U);
+}
+
 TEST(GrainFile, EveryFormGivesTheSameGrain) {
   for (const auto* text :
        {"x,y,z,diameter\n0.001,0.0025,-3,0.004",
@@ -214,6 +246,15 @@ TEST(GrainFile, EveryFormGivesTheSameGrain) {
         "x,y,z,radius,Remarks\n#9,9,9,9\n0.001,0.0025,-3,0.002,\"seen, twice\"\n",
         "id;x;y [mm];z;radius\n-;mm;mm;;[µm]\n7;1;2,5;-3;2000\n",
         "x y z radius\n(mm) (mm) (m) (mm)\n1 2.5 -3 2\n",
+        "x,y,z,r\n0.001,0.0025,-3,0.002\n",
+        "X [mm];Y [mm];Z;D [mm]\n1;2,5;-3;4\n",
+        "\"id\",\"radius\",\"Points:0\",\"Points:1\",\"Points:2\"\n7,0.002,0.001,0.0025,-3\n",
+        "Point ID,Points_0,Points_1,Points_2,Points_Magnitude,radius\n0,0.001,0.0025,-3,3,0.002\n",
+        "Position X (mm),position_y_mm,pos.z,dia\n1,2.5,-3,0.004\n",
+        "id,x,y,z,r\nD10,0.001,0.0025,-3,0.002\nMean,1,1,1,1\n25%,1,1,1,1\nGrand total,,\n",
+        "name,x,y,z,r\nthe mean one,0.001,0.0025,-3,0.002\nTotal,1,1,1,1\nMade on 2024-03-12,,,,\n",
+        "\"x\n[mm]\",y,z,r,note\n1,0.0025,-3,0.002,\"seen\n\n\"\"twice\"\"\"\n",
+        "\"Bed 7\nx,y,z,r\n0.001,0.0025,-3,0.002\n",
         "# x y z radius\n0.001  0.0025 -3 0.002\n",
         "\"\",\"x\",\"y\",\"z\",\"radius\"\n\"1\",\"0.001\",0.0025,-3,0.002 # last\n"}) {
     const auto rows = grains_of(text);
@@ -239,10 +280,34 @@ TEST(GrainFile, RandomRowsComeBackToTheBit) {
   }
 }
 
+TEST(GrainFile, ParaViewsVectorsAreReadAndItsOtherArraysNamed) {
+  std::istringstream input(
+      "TimeStep,Time,f:0,f:1,f:2,spin:0,spin:1,spin:2,mass,velocity:0,velocity:1,velocity:2,"
+      "Points:0,Points:1,Points:2\n3,0.5,0,0,0,7,8,9,0,4,5,6,1,2,3\n");
+  GrainRow grain;
+  const Remarks remarks = for_each_grain(input, "a.csv", [&](const GrainRow& row) { grain = row; });
+  EXPECT_TRUE((grain.position == Vec3d{1, 2, 3} && grain.velocity == Vec3d{4, 5, 6} &&
+               grain.spin == Vec3d{7, 8, 9}));
+  EXPECT_EQ(remarks, Remarks{"nothing is taken from f or mass"});
+}
+
+TEST(GrainFile, AGrainInTheMiddleOfAPatternIsNoSummary) {
+  EXPECT_EQ(grains_of("id,x,y,z,r\n1,0,0,0,1\n2,4,4,4,1\n3,2,2,2,1\n").size(), 3U);
+  EXPECT_EQ(grains_of("x,y,z\n1,0,0\n0,1,0\n1,1,0\n").size(), 3U);
+}
+
 TEST(GrainFile, WhatIsAmbiguousIsRefusedWithItsLine) {
   const std::vector<std::array<const char*, 2>> cases{
       {"1,2,3\n", "a.csv:1: no header"},
-      {"Points:0,Points:1\n1,2\n", "\"Points:0,Points:1\" does not"},
+      {"east,north\n1,2\n", "\"east,north\" does not"},
+      {"x,y,z,r,g,b\n", "unknown column \"g\""},
+      {"x,y,z,note\n1,2,3,\n3,4,5,\n2,3,4,Mean\n", "a.csv:4: \"Mean\" may mark a summary"},
+      {"x,y,z,r\n1,2,3,1\n3,4,5,1\n4,6,8,2\n", "a.csv:4: the last row is the sum"},
+      {"id,x,y,z\n1,1,2,3\n2,3,4,5\n,2,3,4\n", "a.csv:4: the last row is the sum or the mean"},
+      {"Time,Points:0,Points:1,Points:2\n0,1,2,3\n0.5,1,2,2\n", "a.csv:3: another time step"},
+      {"name,x,y,z\nMean of two,1,2\n", "has 3 values"},
+      {"name,x,y,z\ngrain 1 2 3\n", "has 1 value"},
+      {"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\3", "workbook"},
       {"x [mm];y;z\n1;1;1\n1.250;2;3\n", "a.csv:3: \"1.250\" leaves it open"},
       {"x,y\n", "\"z\" is missing"},
       {"x,y,z,vx\n", "\"vy\" is missing"},
@@ -310,6 +375,42 @@ TEST(Dump, WhatIsDamagedOrIncompleteIsRefusedWithItsLine) {
                    {"ITEM: UNITS\nmetal\n" + plain, "\"metal\""}});
 }
 
+constexpr auto data_file =
+    "# id type x y z\n\n2 atoms\n1 atom types\n0 8 xlo xhi\n0 8 ylo yhi\n0 8 zlo zhi\n\n"
+    "Atoms # sphere\n\n7 1 0.5 2500 1 2 3 0 0 0\n4 1 0.25 2500 3 2 1 0 0 0\n\n"
+    "Velocities\n\n4 0 0 0 0 0 0\n7 4 5 6 7 8 9\n";
+
+TEST(DataFile, EveryFormGivesTheSameGrains) {
+  const std::string in_cgs =
+      replaced(replaced(replaced(data_file, "# id type x y z", "timestep = 0, units = cgs"),
+                        "0.5 2500 1 2 3", "50 2.5 100 200 300"),
+               "7 4 5 6", "7 400 500 600");
+  for (const auto& text : std::vector<std::string>{
+           data_file, replaced(data_file, " # sphere", ""), in_cgs,
+           replaced(data_file, "3 0 0 0", "3 # first"), as_utf16(replaced(data_file, "\n", "\r\n")),
+           replaced(data_file, "Atoms", "Pair Coeffs\n\n1 2 3\n\nAtoms")}) {
+    const auto rows = grains_of(text);
+    ASSERT_EQ(rows.size(), 2U) << text;
+    EXPECT_TRUE((rows[0].position == Vec3d{1, 2, 3} && rows[0].diameter == 0.5 &&
+                 rows[0].velocity == Vec3d{4, 5, 6} && rows[0].spin == Vec3d{7, 8, 9}))
+        << text;
+  }
+}
+
+TEST(DataFile, OtherStylesAndDamageAreRefused) {
+  expect_refusals(
+      grains_of,
+      {{replaced(data_file, "sphere", "full"), "a.csv:9: the atom style \"full\""},
+       {replaced(data_file, "Atoms # sphere", "Masses\n\n1 1\n\nAtoms"), "does not name its style"},
+       {replaced(data_file, "2 atoms", "3 atoms"), "counts 3 atoms"},
+       {replaced(data_file, "7 4 5 6 7 8 9\n", ""), "\"Velocities\" has 1 row"},
+       {replaced(data_file, "4 1 0.25", "7 1 0.25"), "repeated"},
+       {replaced(data_file, "7 4 5", "8 4 5"), "\"8\" is the id of no atom"},
+       {replaced(data_file, "0.25", "0"), "no size"},
+       {replaced(data_file, "3 0 0 0", "3 0"), "has 8 values"},
+       {replaced(data_file, "# id type x y z", "units = real"), "\"real\""}});
+}
+
 constexpr auto laboratory_sheet =
     "Sieve analysis, percent passing\n12.03.2024\n\n"
     "Sieve No.;Opening (mm);Mass retained (g);% Retained;Cumulative % retained;% Finer\r\n"
@@ -318,7 +419,8 @@ constexpr auto laboratory_sheet =
 
 TEST(SieveFile, EveryFormGivesTheSameCurve) {
   for (const auto& text : std::vector<std::string>{
-           "opening,passing\n0.001,0.1\n0.002,0.625\n0.004,1\n", laboratory_sheet,
+           "opening,passing\n0.001,0.1\n0.002,0.625\n0.004,1\n",
+           laboratory_sheet,
            as_utf16("PASSING\tSize [um]\n100\t4000\n\n62.5\t2000\n10\t1000\n"),
            "sieve,fraction passing\n1000 µm,10%\n2mm,62.5 %\n4 mm,100%\n",
            "d [mm];passing\n4.000;100\n2.000;62.5\n1.000;10\n",
@@ -326,6 +428,24 @@ TEST(SieveFile, EveryFormGivesTheSameCurve) {
            "Aperture in mm,Retained [g]\n4,0\n2,75\n1,105\npan,20\n",
            "d/mm;retained [%]\n4;0\n2;37,5\n1;90\n0;100\n",
            "Sieve #,mm,Passing\n5/32\",4,100\n#10,2,62.5\n# a comment\n#18,1,10\n",
+           "Sieve [mm],Accumulated retained [g]\n4,0\n2,75\n1,180\npan,200\nTotal,200\n",
+           "Sieve [mm],Retained (g) cumulative\n4,0\n2,7.5\n1,18\n0,20\n",
+           "Sieve [mm],\"Cumulative\nretained [g]\"\n4,0\n2,75\n1,180\nPan,200\n",
+           "Sieve [mm];Mass passing (g)\n4;200\n2;125\n1;20\n",
+           "No.,mm,Sieve + retained [g],Retained "
+           "[g]\n5,4,9,0\n10,2,84,75\n18,1,114,105\nPan,,29,20\n"
+           "Mean,2.3,59,50\nD50 [mm],1.76\nTotal,,,202\nSieved by hand\n",
+           "Sample,Size [mm],Passing\nAverage of 3,4,100\nAverage of 3,2,62.5\nAverage of 3,1,10\n",
+           "Dv (50),1760\nSize (µm),% Volume In,% Volume Under,% Volume Over\n1000,52.5,10,90\n"
+           "2000,37.5,62.5,37.5\n4000,0,100,0\n",
+           "Size (µm)\t% Volume Over\n1000\t90\n2000\t37.5\n4000\t0\n",
+           "x0/µm;Q3/%;q3 "
+           "[%/mm];Q0/%;xm/µm\n1000;10;1;90;707\n2000;62,5;5;99;1414\n4000;100;2;100;2828\n",
+           "Diameter (µm),Cumulative volume (%)\n1000,10\n2000,62.5\n4000,100\n",
+           "Channel Diameter (Lower)\tDiff.\tDiff.\num\tVolume\tNumber\n\t%\t%\n0\t10\t90\n"
+           "1000\t52.5\t9\n2000\t37.5\t1\n4000\n",
+           "Size from [mm],Size to [mm],p3 [%],Q3 [%]\n0,1,10,10\n1,2,52.5,62.5\n2,4,37.5,100\n",
+           "Upper size [mm],Volume %\n1,10\n2,52.5\n4,37.5\n",
            "size (mm),cumulative retained\n4,0\n2,37.5\n1,90\n"}) {
     auto sieves = sieves_of(text);
     std::erase_if(sieves, [](Sieve sieve) { return sieve.opening == 0; });
@@ -339,19 +459,80 @@ TEST(SieveFile, EveryFormGivesTheSameCurve) {
 }
 
 TEST(SieveFile, WhatIsAmbiguousIsRefused) {
-  expect_refusals(sieves_of,
-                  {{"1,0\n2,100\n", "a.csv:1: no header"},
-                   {"opening [mm],share\n1,0\n2,100\n", "passing [%]"},
-                   {"opening,passing\n1,0\n2,100\n", "a.csv:2: the opening \"1\" would"},
-                   {"opening,passing A,passing B\n", "either of the columns"},
-                   {"size [mm],retained\n4,0\n2,30\n1,50\n", "adds up to 80"},
-                   {"size [mm],passing\n1,0\n2,\n", "a.csv:3: \"passing\" is empty"},
-                   {"size [mm],passing\n1,0,5\n", "has 3 values"},
-                   {"size,passing\n1 kg,0\n", "is a mass"},
-                   {"Size [µm];Passing\n4.000;100\n500;0\n", "a.csv:2: \"4.000\" leaves it open"},
-                   {"Size [µm]\tPassing\n4.000\t100\n2.000\t0\n", "thousands"},
-                   {"Size [µm]\tPassing\n4,000\t100\n2,000\t0\n", "thousands"},
-                   {"size,passing\n", "no sieves"}});
+  expect_refusals(
+      sieves_of, {{"1,0\n2,100\n", "a.csv:1: no header"},
+                  {"opening [mm],share\n1,0\n2,100\n", "passing [%]"},
+                  {"opening,passing\n1,0\n2,100\n", "a.csv:2: the opening \"1\" would"},
+                  {"opening,passing A,passing B\n", "either of the columns"},
+                  {"size [mm],retained\n4,0\n2,30\n1,50\n", "adds up to 80"},
+                  {"size [mm],passing\n1,0\n2,\n", "a.csv:3: \"passing\" is empty"},
+                  {"size [mm],passing\n1,0,5\n", "has 3 values"},
+                  {"size,passing\n1 kg,0\n", "is a mass"},
+                  {"Size [µm];Passing\n4.000;100\n500;0\n", "a.csv:2: \"4.000\" leaves it open"},
+                  {"Size [µm]\tPassing\n4.000\t100\n2.000\t0\n", "thousands"},
+                  {"Size [µm]\tPassing\n4,000\t100\n2,000\t0\n", "thousands"},
+                  {"size [mm],total retained [g]\n4,0\n2,40\n1,130\n", "may be cumulative"},
+                  {",Cumulative\nsize [mm],retained [g]\n4,0\n2,40\n1,130\n", "may be cumulative"},
+                  {"size [mm],retained [g]\n4,0\n2,40\n1,130\nsum,130\n", "it is \"cumulative\""},
+                  {"size [mm],retained [g]\n4,0\n2,40\n1,30\ntotal,80\n", "such as the pan"},
+                  {"size [mm],cumulative mass retained\n4,0\n2,40\n1,80\n", "masses or shares"},
+                  {"Size (µm),% Volume In\n1,40\n2,60\n4,0\n", "does not say where the class lies"},
+                  {"Mean size [mm],retained [g]\n3,1\n", "the middle of a class"},
+                  {"Size (µm),% Number Under\n1,0\n2,100\n", "by: number"},
+                  {"Size (µm),Undersize by area\n1,0\n2,100\n", "neither by volume"},
+                  {"Radius [mm],passing\n1,0\n2,100\n", "no header"},
+                  {"size [mm],passing,size [mm],passing\n", "is repeated"},
+                  {"from [mm],to [mm],passing\n", "to which the shares belong"},
+                  {"size [mm] mass retained [g] sum [g]\n4 0 0\n", "commas or tabs"},
+                  {"size [mm],retained [g]\n4,0\n2,40\nPan 20 g\n", "has 1 value"},
+                  {"size,passing\n", "no sieves"}});
+}
+
+TEST(SieveFile, SharesByNumberAreReadIfTheCaseAsksForThem) {
+  std::istringstream input("x [mm],Q3 [%],Q0 [%]\n1,10,80\n2,100,100\n");
+  EXPECT_EQ(read_sieves(input, "a.csv", false).at(0).passing, 0.8);
+}
+
+TEST(SieveFile, AnyColumnsOfARandomAnalysisGiveItsCurve) {
+  const std::array<std::string, 8> headings{
+      "Individual retained [g]",  "Retained [%]", "Cum. retained [g]",
+      "Accumulated retained [%]", "Passing [g]",  "% Finer",
+      "% Volume Under",           "1-Q3 [%]"};
+  std::mt19937 random(5);
+  for (int round = 0; round < 300; ++round) {
+    // From the pan up.
+    std::vector<double> masses(3 + random() % 6);
+    for (double& mass : masses) mass = 1 + static_cast<double>(random() % 90);
+    masses.back() = 0;
+    const double total = std::accumulate(masses.begin(), masses.end(), 0.0);
+    std::vector<int> columns{0, 1, 2, 3, 4, 5, 6, 7};
+    std::ranges::shuffle(columns, random);
+    columns.resize(1 + random() % 4);
+
+    std::vector<std::string> rows;
+    std::vector<double> passing;
+    double finer = 0;
+    for (const double mass : masses) {
+      const double percent = 100 / total;
+      const std::array values{mass,  mass * percent,  total - finer,   (total - finer) * percent,
+                              finer, finer * percent, finer * percent, (total - finer) * percent};
+      std::string row = rows.empty() ? "Pan" : std::to_string(rows.size());
+      for (const int column : columns) row += fmt::format(";{:.9f}", values[column]);
+      rows.push_back(row + "\n");
+      passing.push_back(finer / total);
+      finer += mass;
+    }
+    std::ranges::shuffle(rows, random);
+    std::string text = "Sieve [mm]";
+    for (const int column : columns) text += ";" + headings[column];
+    text = std::accumulate(rows.begin(), rows.end(), text + "\n");
+    if (round % 2 == 0) text = replaced(text + "Mean;1\n", ".", ",");
+
+    const auto sieves = sieves_of(text);
+    ASSERT_GE(sieves.size(), masses.size() - 1) << text;
+    for (const auto [opening, share] : sieves)
+      ASSERT_NEAR(share, passing.at(std::lround(1000 * opening)), 1e-9) << text;
+  }
 }
 
 /// Damages a file in many ways, and in new ones for each round of `--gtest_repeat`.
@@ -392,7 +573,7 @@ TEST(DamagedFiles, GiveFiniteGrainsOrAreRefusedByName) {
   const std::string table = "# a\nx [mm];y;z;radius\n1,5;2;3;4\n5;6;7;8\n";
   const std::string dump = "ITEM: UNITS\ncgs\n" + dump_frame("x y z", "1 2 3") +
                            dump_frame("type xs ys zs vx vy vz radius", "1 .1 .2 .3 4 5 6 7e-3");
-  for (const auto& bytes : {table, as_utf16(table), dump}) {
+  for (const auto& bytes : {table, as_utf16(table), dump, std::string(data_file)}) {
     fuzz(bytes, [](const std::string& text) {
       for (const GrainRow& row : grains_of(text))
         ASSERT_TRUE(is_finite(row.position) && row.diameter.value_or(1) > 0) << text;

@@ -48,6 +48,7 @@ def dump_with(program, folder, columns, units="si"):
         f"dump grains all custom 5 grains.dump {columns}",
         "dump_modify grains units yes time yes" if units != "si" else "",
         "run 10",
+        "write_data grains.data",
     ]
     (folder / "deck").write_text("\n".join(lines) + "\n")
     done = subprocess.run(
@@ -82,6 +83,16 @@ def test_the_last_frame_of_a_dump_is_read(runner, tmp_path, program, columns, un
     assert "several atom types" in types
 
 
+@pytest.mark.parametrize("program", ["lmp", "liggghts"])
+def test_a_data_file_is_read(runner, tmp_path, program):
+    dump_with(program, tmp_path, "id x y z")
+    grains = runner.run(from_file(tmp_path / "grains.data")).snapshot(0)
+    assert grains["position"] == approx(PLACES + FLIGHT * VELOCITY, abs=1e-6)
+    assert grains["radius"] == approx(RADII)
+    assert grains["velocity"] == approx(np.tile(VELOCITY, (3, 1)))
+    assert grains["spin"] == approx(np.tile(SPIN, (3, 1)))
+
+
 @pytest.fixture(scope="module")
 def earlier(run):
     grains = group(
@@ -101,6 +112,29 @@ def test_a_snapshot_gives_its_grains_in_the_order_of_their_ids(run, earlier):
     assert grains["position"] == approx(expected["position"], abs=1e-10)
     for field in ("radius", "velocity", "spin"):
         assert grains[field] == approx(expected[field], rel=1e-6), field
+
+
+def test_a_table_that_vtk_makes_of_a_snapshot_gives_its_grains(run, earlier, tmp_path):
+    """Its headings are those of ParaView's Save Data."""
+    vtk = pytest.importorskip("vtk")
+    reader = vtk.vtkHDFReader()
+    reader.SetFileName(str(earlier.snapshot_files()[-1]))
+    reader.Update()
+    table = vtk.vtkTable()
+    table.GetRowData().ShallowCopy(reader.GetOutput().GetPointData())
+    points = reader.GetOutput().GetPoints().GetData()
+    points.SetName("Points")
+    table.AddColumn(points)
+    writer = vtk.vtkDelimitedTextWriter()
+    writer.SetFileName(str(tmp_path / "grains.csv"))
+    writer.SetInputData(table)
+    writer.Write()
+
+    grains = run(from_file(tmp_path / "grains.csv")).snapshot(0)
+    with h5py.File(earlier.snapshot_files()[-1]) as file:
+        assert grains["position"] == approx(file["VTKHDF/Points"][:], abs=1e-6)
+        for field in ("radius", "velocity", "spin"):
+            assert grains[field] == approx(file["VTKHDF/PointData"][field][:], rel=1e-5), field
 
 
 def test_what_a_snapshot_lacks_comes_from_the_group(run):
