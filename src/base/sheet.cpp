@@ -55,6 +55,11 @@ bool is_blank(std::string_view line) {
   return trimmed(line).find_first_not_of(between_cells) == npos;
 }
 
+/// Such as "-----" or Markdown's "|:--|--:|", or a blank line.
+bool is_rule(std::string_view line) {
+  return trimmed(line).find_first_not_of(",;| \t\"-=_:+`") == npos;
+}
+
 /// Where the comment starts. A spreadsheet's "#DIV/0!" or "#N/A" is no comment but a bad value.
 std::size_t comment_start(std::string_view line) {
   const auto start = line.find('#');
@@ -209,7 +214,7 @@ bool Sheet::read_line(Line& line) {
     const auto sign = comment_start(line.text);
     if (number_sign_ == NumberSign::label && sign != npos && is_digit(line.text[sign + 1]))
       line.text.replace(sign, 1, "No. ");
-    if (!is_blank(line.text)) return true;
+    if (!is_rule(line.text)) return true;
   }
   return false;
 }

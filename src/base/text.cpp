@@ -56,7 +56,8 @@ std::string lower_case(std::string_view text) {
   for (char& c : result) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
-  return result;
+  // In capitals, the micro sign of a unit becomes a Greek one.
+  return result.find('\xce') == std::string::npos ? result : replaced(result, "\u039c", "\u03bc");
 }
 
 std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
