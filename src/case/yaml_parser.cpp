@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <sstream>
 #include <unordered_map>
 
+#include "base/decoder.hpp"
 #include "base/text.hpp"
 #include "case/yaml.hpp"
 #include "case/yaml_scan.hpp"
@@ -40,6 +42,10 @@ class TreeBuilder : public YAML::EventHandler {
     // A block scalar ends in a line break, which no key has a use for.
     node.text = value.substr(0, value.find_last_not_of('\n') + 1);
     node.is_text = tag == "!";
+    // For the escape "\_" yaml-cpp gives a byte of Latin-1.
+    if (node.is_text && value.find('\xa0') != std::string::npos)
+      node.text = Decoder(node.text)(node.text, true);
+    if (node.is_text) quotes.emplace(mark.line + 1, mark.column + 1);
     if (!node.is_text && with_plain_spaces(value) != value) has_odd_blanks = true;
     total_.bytes += value.size();
     close();
@@ -69,6 +75,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   Node documents;
   Aliases aliases;
+  std::set<std::pair<int, int>> quotes;  ///< The lines and columns at which they open.
   /// Whether an unquoted value holds a tab or a non-breaking space.
   bool has_odd_blanks = false;
 
@@ -194,6 +201,7 @@ std::string cure_for(const std::string& cause) {
   if (cause.find("escape") != std::string::npos || cause.find("hex") != std::string::npos) {
     return "write paths with / or in single quotes";
   }
+  if (cause == "unknown token") return "remove this sign, or put its value in quotes";
   return "check the indentation, commas and colons here and on the line above";
 }
 
@@ -228,8 +236,11 @@ Node tree_of(const TreeBuilder& builder, Location origin, Problems& problems) {
 Node parse_yaml(std::string_view bytes, Location origin, Problems& problems) {
   const std::string text = yaml_text(bytes, origin);
   std::optional<Slip> slip = scan_yaml(text, origin);
-  if (TreeBuilder builder(origin); !parse(text, builder) && !builder.has_odd_blanks)
-    return tree_of(builder, origin, problems);
+  if (TreeBuilder builder(origin); !parse(text, builder) && !builder.has_odd_blanks) {
+    // Unlike YAML, yaml-cpp lets a quote run on through the keys below it.
+    const bool runs_on = slip && builder.quotes.contains({slip->line, slip->column});
+    if (!runs_on) return tree_of(builder, origin, problems);
+  }
 
   // People indent with tabs, and text from a web page has non-breaking spaces for spaces.
   TreeBuilder builder(origin);

@@ -120,7 +120,7 @@ class Scanner {
         return i + 1;
       }
     }
-    note("this quote is not closed; close it");
+    note("this quote is not closed; close it, or indent the lines on which it goes on");
     return first_line(rest_).size();
   }
 

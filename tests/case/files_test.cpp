@@ -445,7 +445,8 @@ TEST(SieveFile, EveryFormGivesTheSameCurve) {
            "Channel Diameter (Lower)\tDiff.\tDiff.\num\tVolume\tNumber\n\t%\t%\n0\t10\t90\n"
            "1000\t52.5\t9\n2000\t37.5\t1\n4000\n",
            "Size from [mm],Size to [mm],p3 [%],Q3 [%]\n0,1,10,10\n1,2,52.5,62.5\n2,4,37.5,100\n",
-           "| SIZE [\u039cM] | PASSING |\n|:--|--:|\n| 1000 | 10 |\n| 2000 | 62.5 |\n| 4000 | 100 |\n",
+           "| SIZE [\u039cM] | PASSING |\n|:--|--:|\n| 1000 | 10 |\n| 2000 | 62.5 |\n| 4000 | 100 "
+           "|\n",
            "Upper size [mm],Volume %\n1,10\n2,52.5\n4,37.5\n",
            "size (mm),cumulative retained\n4,0\n2,37.5\n1,90\n"}) {
     auto sieves = sieves_of(text);

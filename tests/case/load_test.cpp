@@ -97,6 +97,7 @@ TEST(Case, ValidYamlMeansWhatYamlSays) {
                                                       {"\"one\\\n  two\"", "onetwo"},
                                                       {"first\n  \"run [", "first \"run ["},
                                                       {"\"a\u00a0b\"", "a\u00a0b"},
+                                                      {R"("à\_b")", "à\u00a0b"},
                                                       {"‘t Hooft", "‘t Hooft"}};
   for (const auto& [yaml, name] : names)
     EXPECT_EQ(parse_case("name: " + yaml + "\n" + bed, "bed.yaml").name, name);
@@ -160,6 +161,7 @@ TEST(Errors, OneSlipInTheTextGivesOneLine) {
       {"end: 1 s}", "end: 1 s", ":2:7: this bracket is never closed"},
       {"name: bed", "name: \"bed", ":11:11: this quote is not closed"},
       {"2]}}\n", "2]}}\nname: 'bed\n", ":17:7: this quote is not closed"},
+      {"time:", "name: \"pipe\ngravity: [0, 0, -1] # 4\"\ntime:", ":2:7: this quote is not closed"},
       {"name: bed", "name: “a: b”", ":11:11: a curly quote"},
       {"walls:", "# \4\nwalls:", ":15:3: a control character"},
       {"10 mm]", "10,5 mm]", "decimals take a point"},
