@@ -72,7 +72,8 @@ bool LineReader::next(std::string& line) {
     if (line.size() > longest_line) fail("a line is longer than 16 MiB; break it up");
     if (end == rest.end()) continue;
     if (*end == '\0') fail("this is not a text file; save it as UTF-8 text");
-    if (text_[at_++] == '\r' && fill() && text_[at_] == '\n') ++at_;
+    const char line_end = text_[at_++];
+    if (line_end == '\r' && fill() && text_[at_] == '\n') ++at_;
     break;
   }
   return true;

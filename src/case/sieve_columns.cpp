@@ -179,8 +179,7 @@ bool names_pan(std::string_view cell) { return Heading(cell).has("pan receiver")
 
 bool names_statistic(std::string_view cell) {
   return names_summary(cell) ||
-         Heading(cell).has(
-             "d10 d30 d50 d60 d90 x10 x50 x90 dv dx mode span uniformity modulus loss");
+         Heading(cell).has("d10 d30 d50 d60 d90 x10 x50 x90 dv dx mode span uniformity modulus");
 }
 
 SieveColumns choose_sieve_columns(const Sheet& sheet, bool by_mass) {

@@ -77,6 +77,8 @@ class SieveTable {
     };
     // A spreadsheet may add up even a cumulative column.
     if (is_stated(mass) || is_stated(sum())) return mass;
+    const bool is_subtotal = stated_total_ < mass && !is_stated(largest());
+    if (is_subtotal) return mass;
     refuse(fmt::format(
         "the rows of {} come to {:g} but its total is {:g}; {}", heading(), mass, *stated_total_,
         mass < stated_total_ ? "add the missing rows, such as the pan with all that was washed out"

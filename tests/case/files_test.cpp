@@ -417,6 +417,10 @@ constexpr auto laboratory_sheet =
     "No. 5;4;0;0;0;100\r\nNo. 10;2;187,5;37,5;37,5;62,5\r\nNo. 18;1;262,5;52,5;90;10\r\n"
     "Pan;-;50;10;100;\r\nTotal;;500;100;;\r\n";
 
+constexpr auto weighed_with_sieves =
+    "No.,mm,Sieve + retained [g],Retained [g]\n5,4,9,0\n10,2,84,75\nSubtotal,,,75\n18,1,114,105\n"
+    "Pan and loss,,29,20\nMean,2.3,59,50\nD50 [mm],1.76\nSieved by hand\n";
+
 TEST(SieveFile, EveryFormGivesTheSameCurve) {
   for (const auto& text : std::vector<std::string>{
            "opening,passing\n0.001,0.1\n0.002,0.625\n0.004,1\n",
@@ -428,13 +432,11 @@ TEST(SieveFile, EveryFormGivesTheSameCurve) {
            "Aperture in mm,Retained [g]\n4,0\n2,75\n1,105\npan,20\n",
            "d/mm;retained [%]\n4;0\n2;37,5\n1;90\n0;100\n",
            "Sieve #,mm,Passing\n5/32\",4,100\n#10,2,62.5\n# a comment\n#18,1,10\n",
-           "Sieve [mm],Accumulated retained [g]\n4,0\n2,75\n1,180\npan,200\nTotal,200\n",
+           "Sieve [mm],Accumulated retained [g]\n4,0\n2,75\n1,180\npan,200\nTotal,202\n",
            "Sieve [mm],Retained (g) cumulative\n4,0\n2,7.5\n1,18\n0,20\n",
            "Sieve [mm],\"Cumulative\nretained [g]\"\n4,0\n2,75\n1,180\nPan,200\n",
            "Sieve [mm];Mass passing (g)\n4;200\n2;125\n1;20\n",
-           "No.,mm,Sieve + retained [g],Retained "
-           "[g]\n5,4,9,0\n10,2,84,75\n18,1,114,105\nPan,,29,20\n"
-           "Mean,2.3,59,50\nD50 [mm],1.76\nTotal,,,202\nSieved by hand\n",
+           weighed_with_sieves,
            "Sample,Size [mm],Passing\nAverage of 3,4,100\nAverage of 3,2,62.5\nAverage of 3,1,10\n",
            "Dv (50),1760\nSize (µm),% Volume In,% Volume Under,% Volume Over\n1000,52.5,10,90\n"
            "2000,37.5,62.5,37.5\n4000,0,100,0\n",

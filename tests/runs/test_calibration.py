@@ -12,8 +12,7 @@ from cases import DOWN, RADIUS, G, case, floor, resting_ball
 from runner import BACKEND, program
 from saltation.calibration import posterior
 from saltation.calibration.checks import Unit, check
-from saltation.calibration.document import InputError
-from saltation.calibration.document import read_document
+from saltation.calibration.document import InputError, read_document
 from saltation.calibration.plan import Parameter, Plan, Target, read_plan
 from saltation.calibration.report import make_report
 from saltation.calibration.search import TooFewMembersError, search, with_known_targets

@@ -59,7 +59,7 @@ Sections of_grains() {
       one_of("source", "lattice", map("lattice"), "Grains in rows along the axes."),
       one_of("source", "fill", map("fill"), "Grains at random in a region, with no overlaps."),
       one_of("source", "file", file,
-             "Grains from a CSV file, a LAMMPS or LIGGGHTS dump, or a snapshot."),
+             "Grains from a CSV file, a LAMMPS or LIGGGHTS dump or data file, or a snapshot."),
       one_of("source", "stream", map("stream"), "Grains that are fed as the run goes."),
       optional("coarse_grain", number({1, 1000, "from 1 to 1000"}),
                "Makes the grains of a `fill` or `stream` this many times as wide, and so fewer."),
