@@ -420,6 +420,18 @@ constexpr auto laboratory_sheet =
 constexpr auto weighed_with_sieves =
     "No.,mm,Sieve + retained [g],Retained [g]\n5,4,9,0\n10,2,84,75\nSubtotal,,,75\n18,1,114,105\n"
     "Pan and loss,,29,20\nMean,2.3,59,50\nD50 [mm],1.76\nSieved by hand\n";
+constexpr auto volume_under_and_over =
+    "Dv (50),1760\nSize (µm),% Volume In,% Volume Under,% Volume Over\n1000,52.5,10,90\n"
+    "2000,37.5,62.5,37.5\n4000,0,100,0\n";
+constexpr auto iso_9276_columns =
+    "x0/µm;Q3/%;q3 "
+    "[%/mm];Q0/%;xm/µm\n1000;10;1;90;707\n2000;62,5;5;99;1414\n4000;100;2;100;2828\n";
+constexpr auto lower_edges =
+    "Channel Diameter (Lower)\tDiff.\tDiff.\num\tVolume\tNumber\n\t%\t%\n0\t10\t90\n"
+    "1000\t52.5\t9\n2000\t37.5\t1\n4000\n";
+constexpr auto markdown_table =
+    "| SIZE [\u039cM] | PASSING |\n|:--|--:|\n| 1000 | 10 |\n| 2000 | 62.5 |\n| 4000 | 100 "
+    "|\n";
 
 TEST(SieveFile, EveryFormGivesTheSameCurve) {
   for (const auto& text : std::vector<std::string>{
@@ -438,17 +450,13 @@ TEST(SieveFile, EveryFormGivesTheSameCurve) {
            "Sieve [mm];Mass passing (g)\n4;200\n2;125\n1;20\n",
            weighed_with_sieves,
            "Sample,Size [mm],Passing\nAverage of 3,4,100\nAverage of 3,2,62.5\nAverage of 3,1,10\n",
-           "Dv (50),1760\nSize (µm),% Volume In,% Volume Under,% Volume Over\n1000,52.5,10,90\n"
-           "2000,37.5,62.5,37.5\n4000,0,100,0\n",
+           volume_under_and_over,
            "Size (µm)\t% Volume Over\n1000\t90\n2000\t37.5\n4000\t0\n",
-           "x0/µm;Q3/%;q3 "
-           "[%/mm];Q0/%;xm/µm\n1000;10;1;90;707\n2000;62,5;5;99;1414\n4000;100;2;100;2828\n",
+           iso_9276_columns,
            "Diameter (µm),Cumulative volume (%)\n1000,10\n2000,62.5\n4000,100\n",
-           "Channel Diameter (Lower)\tDiff.\tDiff.\num\tVolume\tNumber\n\t%\t%\n0\t10\t90\n"
-           "1000\t52.5\t9\n2000\t37.5\t1\n4000\n",
+           lower_edges,
            "Size from [mm],Size to [mm],p3 [%],Q3 [%]\n0,1,10,10\n1,2,52.5,62.5\n2,4,37.5,100\n",
-           "| SIZE [\u039cM] | PASSING |\n|:--|--:|\n| 1000 | 10 |\n| 2000 | 62.5 |\n| 4000 | 100 "
-           "|\n",
+           markdown_table,
            "Upper size [mm],Volume %\n1,10\n2,52.5\n4,37.5\n",
            "size (mm),cumulative retained\n4,0\n2,37.5\n1,90\n"}) {
     auto sieves = sieves_of(text);
