@@ -50,6 +50,10 @@ constexpr auto named_units = std::to_array<NamedUnit>({
     {"deg degree degrees ° º", {dimension::angle, 0, pi / 180}},
     {"rev", {dimension::angle, 0, 2 * pi}},
     {"rpm RPM", {dimension::angular_speed, 0, pi / 30}},
+    {"B", {dimension::data}, true},
+    {"TB", {dimension::data, 12}},
+    {"MiB", {dimension::data, 0, 0x1p20}},
+    {"GiB", {dimension::data, 0, 0x1p30}},
     {"%", {dimension::none, -2}},
 });
 
@@ -83,6 +87,7 @@ constexpr auto kinds = std::to_array<Kind>({
     {dimension::time, "a time", "30 s"},
     {dimension::temperature, "a temperature", "20 degC"},
     {dimension::angle, "an angle", "25 deg"},
+    {dimension::data, "an amount of data", "2 GB"},
     {dimension::frequency, "a frequency", "50 Hz"},
     {dimension::mass_rate, "a mass rate", "2 t/h"},
     {dimension::speed, "a speed", "2 m/s"},
@@ -143,6 +148,7 @@ void multiply(Unit& product, const Unit& unit, int power) {
   product.dimension.time += power * unit.dimension.time;
   product.dimension.temperature += power * unit.dimension.temperature;
   product.dimension.angle += power * unit.dimension.angle;
+  product.dimension.data += power * unit.dimension.data;
   product.decade += power * unit.decade;
   for (int i = 0; i < power; ++i) product.factor *= unit.factor;
   for (int i = 0; i > power; --i) product.factor /= unit.factor;

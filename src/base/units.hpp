@@ -8,7 +8,7 @@ namespace saltation {
 
 /// Angle counts as a dimension, so that "2 Hz" cannot pass for "2 rad/s".
 struct Dimension {
-  int mass = 0, length = 0, time = 0, temperature = 0, angle = 0;
+  int mass = 0, length = 0, time = 0, temperature = 0, angle = 0, data = 0;
 
   friend constexpr bool operator==(const Dimension&, const Dimension&) = default;
 };
@@ -20,6 +20,7 @@ inline constexpr Dimension length{.length = 1};
 inline constexpr Dimension time{.time = 1};
 inline constexpr Dimension temperature{.temperature = 1};
 inline constexpr Dimension angle{.angle = 1};
+inline constexpr Dimension data{.data = 1};  ///< In bytes.
 inline constexpr Dimension frequency{.time = -1};
 inline constexpr Dimension mass_rate{.mass = 1, .time = -1};
 inline constexpr Dimension speed{.length = 1, .time = -1};
