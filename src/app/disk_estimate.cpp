@@ -36,9 +36,11 @@ double disk_bytes(const Case& setup) {
     frame += per_triangle * (mesh != nullptr ? static_cast<double>(mesh->triangles->size()) : 128);
   }
   const auto columns = static_cast<double>(series_columns(setup).size());
+  const double record =
+      std::min(4 * static_cast<double>(setup.steps), setup.execution.record_budget);
   return count_due(setup.output.snapshots, setup.steps) * frame +
          count_due(setup.output.series, setup.steps) * 20 * columns +
-         (setup.execution.record ? 4 * static_cast<double>(setup.steps) : 0);
+         (setup.execution.record ? record : 0);
 }
 
 }  // namespace saltation

@@ -34,7 +34,7 @@ Recorder::Recorder(RunPlan& plan, Machine& machine, Simulation& simulation,
       folder_(plan.open_folder()),
       writer_(machine.ranks),
       snapshots_(writer_, folder_.path()),
-      performance_(writer_, folder_.path()),
+      performance_(writer_, folder_.path(), setup_.execution.record_budget),
       recorded_until_(simulation.step()) {
   if (setup_.execution.record) card_.emplace(machine.device.info(), ceilings, simulation.step());
   if (!plan.resumes()) return;
@@ -77,25 +77,42 @@ void Recorder::end_if_met(const Readings& row) {
 }
 
 void Recorder::write_checkpoint(int keep) {
-  // The host holds one copy of the state at most.
-  writer_.wait(last_checkpoint_);
-  State state = simulation_.save();
+  State state = save();
   collect_launches();
   performance_.flush();
-  last_checkpoint_ = writer_.submit([this, keep, step = simulation_.step(), so_far = effort(),
-                                     state = std::move(state)](const Ranks& ranks) mutable {
-    add_tables(state, {at_start_.fingerprint, at_start_.last_step, so_far, snapshots_.index(),
-                       performance_.parts(), at_start_.condition_met});
-    checkpoints::add(folder_.path(), step, std::exchange(state, {}), keep, ranks);
-  });
+  queue_checkpoint(std::move(state), keep, 0);
+}
+
+void Recorder::stop(int keep) {
+  queue_checkpoint(save(), keep, card_ ? 1 : 0);
+  collect_launches();
+  if (has_record()) performance_.stop();
+}
+
+State Recorder::save() {
+  // The host holds one copy of the state at most.
+  writer_.wait(last_checkpoint_);
+  return simulation_.save();
+}
+
+void Recorder::queue_checkpoint(State state, int keep, int later_parts) {
+  last_checkpoint_ =
+      writer_.submit([this, keep, later_parts, step = simulation_.step(), so_far = effort(),
+                      state = std::move(state)](const Ranks& ranks) mutable {
+        add_tables(state, {at_start_.fingerprint, at_start_.last_step, so_far, snapshots_.index(),
+                           performance_.parts() + later_parts, at_start_.condition_met});
+        checkpoints::add(folder_.path(), step, std::exchange(state, {}), keep, ranks);
+      });
 }
 
 Summary Recorder::finish(RunStatus status) {
   if (status == RunStatus::finished) write_line_probes();
   if (status != RunStatus::unstable) write_residences();
   Summary summary = summarize(status);
-  collect_launches();
-  if (setup_.execution.record) performance_.finish();
+  if (status != RunStatus::stopped && has_record()) {
+    collect_launches();
+    performance_.finish();
+  }
   writer_.wait();
   const Effort total = effort();
   summary.rebuilds = total.rebuilds;

@@ -30,15 +30,21 @@ class Recorder {
   void write_what_is_due();
   /// Queues a checkpoint, after all that is due at this step has been written.
   void write_checkpoint(int keep);
+  /// The same for a run that stops here. Its time is running out, so the record comes second.
+  void stop(int keep);
   /// Waits for the files, and writes the line probes of a finished run and then the summary.
   Summary finish(RunStatus status);
 
  private:
   void end_if_met(const Readings& row);
+  [[nodiscard]] State save();
+  /// A resume keeps the parts of the record that are written by then, and `later_parts` more.
+  void queue_checkpoint(State state, int keep, int later_parts);
   void write_snapshot();
   void write_line_probes();
   void write_residences();
   void collect_launches();
+  [[nodiscard]] bool has_record() const { return card_ || at_start_.performance_parts > 0; }
   [[nodiscard]] Effort effort() const;
   [[nodiscard]] Summary summarize(RunStatus status);
 

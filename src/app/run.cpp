@@ -77,7 +77,7 @@ Ending step_to_end(const RunPlan& plan, Simulation& simulation, Recorder& record
 
     const bool stop = !pace.reason_to_stop().empty();
     if (stop || pace.checkpoint_due() || checkpoints.cadence.due(step, setup.steps)) {
-      recorder.write_checkpoint(checkpoints.keep);
+      stop ? recorder.stop(checkpoints.keep) : recorder.write_checkpoint(checkpoints.keep);
       pace.note_checkpoint();
     }
     if (stop) return RunStatus::stopped;

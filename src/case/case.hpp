@@ -170,6 +170,7 @@ struct Execution {
   std::optional<double> skin;
   std::optional<bool> overlap;  ///< Whether halos are exchanged beside the interior.
   bool record = true;           ///< Whether to keep the step record.
+  double record_budget = 1e9;   ///< The bytes past which its oldest steps are folded, or infinity.
   int steps_per_pass = 0;       ///< Of pure conduction: 1, 3, or 0 for the faster.
   std::optional<bool> fuse;     ///< Whether grains touch walls and advance in one launch.
   bool side_by_side = true;     ///< Whether independent tasks of a grid have a stream each.

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "case/sections.hpp"
 
 namespace saltation {
@@ -15,6 +17,8 @@ void read_execution(Draft& draft) {
   const Node& node = draft.root["execution"];
   Execution& execution = draft.result.execution;
   execution = {.record = node["record"].text == "true", .deadline = node["deadline"].number};
+  const Node& budget = node["record_budget"];
+  execution.record_budget = budget.text == "unlimited" ? HUGE_VAL : budget.number;
   if (node["schedule"].text == "cooperative") execution.schedule = ScheduleChoice::cooperative;
   if (node["schedule"].text == "graph") execution.schedule = ScheduleChoice::graph;
   if (node["schedule"].text == "streams") execution.schedule = ScheduleChoice::streams;

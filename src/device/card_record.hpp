@@ -17,6 +17,7 @@ struct CardReading {
   float sm_megahertz = unmeasured, top_megahertz = unmeasured, memory_megahertz = unmeasured;
   float watts = unmeasured, watt_limit = unmeasured, celsius = unmeasured;
   std::uint64_t throttle_reasons = 0;  ///< NVML's bits.
+  std::int64_t count = 1;              ///< Of the readings that this is the mean of.
 };
 
 /// The GPU of a rank. The CPU has no name.

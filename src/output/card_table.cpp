@@ -18,9 +18,11 @@ constexpr std::tuple reading_columns{Column{"step", &CardReading::step},
                                      Column{"celsius", &CardReading::celsius},
                                      Column{"throttle_reasons", &CardReading::throttle_reasons}};
 
+constexpr std::tuple count_column{Column{"count", &CardReading::count}};
+
 }  // namespace
 
-void write_card_table(const hdf5::Group& rank, const CardRecord& card) {
+void write_card_table(const hdf5::Group& rank, const CardRecord& card, bool folded) {
   if (card.name.empty()) return;
   const hdf5::Group table = rank.create_group("card");
   write_columns(table, name_columns, std::vector{card});
@@ -28,9 +30,10 @@ void write_card_table(const hdf5::Group& rank, const CardRecord& card) {
   table.set_attribute("flops_per_second", card.ceilings.flops_per_second);
   table.set_attribute("launch_seconds", card.ceilings.launch_seconds);
   write_columns(table, reading_columns, card.readings);
+  if (folded) write_columns(table, count_column, card.readings);
 }
 
-CardRecord read_card_table(const hdf5::Group& rank) {
+CardRecord read_card_table(const hdf5::Group& rank, bool folded) {
   if (!rank.has("card")) return {};
   const hdf5::Group table = rank.open_group("card");
   std::vector<CardRecord> cards(1);
@@ -40,6 +43,7 @@ CardRecord read_card_table(const hdf5::Group& rank) {
                    table.attribute<float>("flops_per_second"),
                    table.attribute<float>("launch_seconds")};
   read_columns(table, reading_columns, card.readings);
+  if (folded) read_columns(table, count_column, card.readings);
   return card;
 }
 

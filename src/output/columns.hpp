@@ -7,6 +7,13 @@
 
 namespace saltation {
 
+template <class Row, class Projection>
+auto column_of(const std::vector<Row>& rows, Projection projection) {
+  std::vector<std::decay_t<std::invoke_result_t<Projection, const Row&>>> values(rows.size());
+  std::ranges::transform(rows, values.begin(), projection);
+  return values;
+}
+
 /// A member of each row of a table, and the dataset that holds it.
 template <class Row, class Value>
 struct Column {
@@ -14,9 +21,7 @@ struct Column {
   Value Row::*member;
 
   void write(const hdf5::Group& table, const std::vector<Row>& rows) const {
-    std::vector<Value> values(rows.size());
-    std::ranges::transform(rows, values.begin(), member);
-    table.write_column(name, values);
+    table.write_column(name, column_of(rows, member));
   }
 };
 

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <set>
+#include <optional>
 #include <string>
 
 #include "base/error.hpp"
@@ -11,89 +10,58 @@
 #include "output/files.hpp"
 #include "output/hdf5.hpp"
 #include "output/launch_table.hpp"
+#include "output/sums_table.hpp"
 #include "parallel/together.hpp"
 
 namespace saltation::performance_files {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace performance_folder;
 
-constexpr std::int64_t record_format = 1;
-
-fs::path merged_file(const fs::path& output_folder) { return output_folder / "performance.h5"; }
-fs::path parts_folder(const fs::path& output_folder) { return output_folder / "performance"; }
-std::string part_name(std::int64_t number) { return fmt::format("part_{:06}", number); }
 std::string rank_name(int rank) { return fmt::format("rank_{:06}", rank); }
 
-std::vector<fs::path> part_files(const fs::path& output_folder) {
-  std::vector<fs::path> files;
-  if (!fs::is_directory(parts_folder(output_folder))) return files;
-  for (const auto& entry : fs::directory_iterator(parts_folder(output_folder))) {
-    const fs::path& path = entry.path();
-    if (path.stem().string().starts_with("part_") && path.extension() == ".h5") {
-      files.push_back(path);
-    }
-  }
-  std::ranges::sort(files);
-  return files;
+fs::path share_of(const fs::path& path, int rank) {
+  return draft_of(path).string() + "." + rank_name(rank);
 }
 
-std::vector<fs::path> record_files(const fs::path& output_folder) {
-  auto files = part_files(output_folder);
-  if (fs::exists(merged_file(output_folder))) {
-    files.insert(files.begin(), merged_file(output_folder));
-  }
-  return files;
+void write_table(hdf5::Group table, const RankRecord& record, bool folded) {
+  write_launch_table(table, record.launches);
+  write_card_table(table, record.card, folded);
+  if (folded) write_sums_table(table, record.sums);
+  table.close();
 }
 
-hdf5::Group create_draft(const fs::path& path) {
+RankRecord read_table(const hdf5::Group& table, bool folded) {
+  RankRecord record{read_launch_table(table), read_card_table(table, folded)};
+  if (folded) record.sums = read_sums_table(table);
+  return record;
+}
+
+void join_shares(const fs::path& path, const Piece& piece, int ranks) {
   auto file = hdf5::create_file(draft_of(path));
-  file.set_attribute("format", record_format);
-  return file;
-}
-
-/// A run that is killed just after merging leaves its parts in two places.
-void for_each_distinct_part(
-    const std::vector<fs::path>& files,
-    const std::function<void(const hdf5::Group&, const std::string&)>& visit) {
-  std::set<std::string> seen;
-  for (const auto& path : files) {
-    const auto file = hdf5::open_file(path, record_format);
-    for (const auto& name : file.members()) {
-      if (seen.insert(name).second) visit(file, name);
-    }
-  }
-}
-
-Part read_part(const hdf5::Group& group) {
-  Part part(group.members().size());
-  for (int rank = 0; rank < std::ssize(part); ++rank) {
-    const hdf5::Group table = group.open_group(rank_name(rank));
-    part[rank] = {read_launch_table(table), read_card_table(table)};
-  }
-  return part;
-}
-
-fs::path share_of(const fs::path& part_file, int rank) {
-  return draft_of(part_file).string() + "." + rank_name(rank);
-}
-
-void join_shares(const fs::path& part_file, int ranks) {
-  auto file = create_draft(part_file);
-  auto part = file.create_group(part_file.stem().string());
+  file.set_attribute("format", piece.folded() ? newest_format : whole_format);
+  auto group = file.create_group(piece.name());
   for (int rank = 0; rank < ranks; ++rank) {
-    part.copy(hdf5::open_file(share_of(part_file, rank)), rank_name(rank));
-    remove_file(share_of(part_file, rank));
+    auto share = hdf5::open_file(share_of(path, rank));
+    for (const std::string& table : share.members()) group.copy(share, table);
+    share.close();
+    remove_file(share_of(path, rank));
   }
-  part.close();
+  group.close();
   file.close();
-  publish(part_file);
+  publish(path);
 }
 
 std::string why_no_record(const fs::path& path) {
   if (fs::is_regular_file(path)) {
     return fmt::format("{} is a file; name the run's output folder, such as {}", path.string(),
                        path.has_parent_path() ? path.parent_path().string() : ".");
+  }
+  if (fs::exists(main_file.path(path))) {
+    return fmt::format(
+        "{} only links to the files in {}, which are missing; copy that folder along with it",
+        main_file.path(path).string(), (path / "performance").string());
   }
   if (read_whole(path / "resolved.yaml").find("\n  record: false\n") != std::string::npos) {
     return fmt::format(
@@ -107,55 +75,74 @@ std::string why_no_record(const fs::path& path) {
       path.string());
 }
 
+/// That of a run which launched no kernel.
+bool is_empty_record(const fs::path& output_folder) {
+  const fs::path path = main_file.path(output_folder);
+  return fs::exists(path) && hdf5::open_file(path).members().empty();
+}
+
+std::optional<Part> read_unless_gone(const fs::path& output_folder, const Piece& piece) {
+  try {
+    return read(output_folder, piece, Ranks(MPI_COMM_SELF));
+  } catch (const Error&) {
+    if (fs::exists(piece.file.path(output_folder))) throw;
+    return std::nullopt;
+  }
+}
+
+/// From the part `next` on. Returns false if the run has replaced a file in the meantime.
+bool read_on(const fs::path& output_folder, std::int64_t& next, const Visitor& visit_span,
+             const Visitor& visit_part) {
+  const std::vector<Piece> pieces = pieces_in(output_folder);
+  if (pieces.empty() && !is_empty_record(output_folder))
+    throw Error(ExitCode::bad_input, why_no_record(output_folder));
+  for (const Piece& piece : pieces) {
+    if (piece.last < next) continue;
+    if (piece.first < next) {
+      throw Error(ExitCode::bad_input,
+                  fmt::format("the run in {} folded its record while that was read; try again",
+                              output_folder.string()));
+    }
+    const std::optional<Part> part = read_unless_gone(output_folder, piece);
+    if (!part) return false;
+    (piece.folded() ? visit_span : visit_part)(*part);
+    next = piece.last + 1;
+  }
+  return true;
+}
+
 }  // namespace
 
-void write_part(const fs::path& output_folder, std::int64_t number, const RankRecord& record,
-                const Ranks& ranks) {
-  const auto path = parts_folder(output_folder) / (part_name(number) + ".h5");
+void write(const fs::path& output_folder, const Piece& piece, std::span<const RankRecord> tables,
+           const Ranks& ranks) {
+  const fs::path path = piece.file.path(output_folder);
   on_first_rank(ranks, [&] { make_folder(path.parent_path()); });
   together(ranks, [&] {
     auto share = hdf5::create_file(share_of(path, ranks.rank()));
-    auto table = share.create_group(rank_name(ranks.rank()));
-    write_launch_table(table, record.launches);
-    write_card_table(table, record.card);
-    table.close();
+    for (int rank = ranks.rank(); const RankRecord& record : tables) {
+      write_table(share.create_group(rank_name(rank)), record, piece.folded());
+      rank += ranks.size();
+    }
     share.close();
   });
-  on_first_rank(ranks, [&] { join_shares(path, ranks.size()); });
+  on_first_rank(ranks, [&] { join_shares(path, piece, ranks.size()); });
 }
 
-void merge_parts(const fs::path& output_folder) {
-  auto merged = create_draft(merged_file(output_folder));
-  for_each_distinct_part(record_files(output_folder),
-                         [&](const auto& file, const auto& name) { merged.copy(file, name); });
-  merged.close();
-  publish(merged_file(output_folder));
-  std::ranges::for_each(part_files(output_folder), remove_file);
-  remove_folder_if_empty(parts_folder(output_folder));
+Part read(const fs::path& output_folder, const Piece& piece, const Ranks& ranks) {
+  const auto file = hdf5::open_file(piece.file.path(output_folder), newest_format);
+  const auto group = file.open_group(piece.name());
+  const auto tables = std::ssize(group.members());
+  Part part;
+  for (int rank = ranks.rank(); rank < tables; rank += ranks.size())
+    part.push_back(read_table(group.open_group(rank_name(rank)), piece.folded()));
+  return part;
 }
 
-void keep_parts(const fs::path& output_folder, std::int64_t count) {
-  for (const auto& [number, path] : numbered_files(parts_folder(output_folder), "part_", ".h5")) {
-    if (number >= count) remove_file(path);
-  }
-  const fs::path path = merged_file(output_folder);
-  if (!fs::exists(path)) return;
-  const auto merged = hdf5::open_file(path, record_format);
-  std::vector<std::string> names = merged.members();
-  if (std::erase_if(names, [&](const auto& name) { return name >= part_name(count); }) == 0) return;
-  auto kept = create_draft(path);
-  for (const std::string& name : names) kept.copy(merged, name);
-  kept.close();
-  publish(path);
-}
-
-void for_each_part(const fs::path& output_folder, const std::function<void(const Part&)>& visit) {
+void read_all(const fs::path& output_folder, const Visitor& visit_span, const Visitor& visit_part) {
   try {
-    const auto files = record_files(output_folder);
-    if (files.empty()) throw Error(ExitCode::bad_input, why_no_record(output_folder));
-    for_each_distinct_part(files, [&](const auto& file, const auto& name) {
-      visit(read_part(file.open_group(name)));
-    });
+    std::int64_t next = 0;
+    while (!read_on(output_folder, next, visit_span, visit_part)) {
+    }
   } catch (const fs::filesystem_error& error) {
     throw Error(ExitCode::bad_input,
                 fmt::format("cannot read {}: {}", error.path1().string(), error.code().message()));

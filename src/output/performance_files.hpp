@@ -1,38 +1,29 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <vector>
+#include <span>
 
-#include "device/card_record.hpp"
+#include "output/performance_folder.hpp"
+#include "output/performance_part.hpp"
 #include "parallel/ranks.hpp"
 
-/// The performance record on disk. A part holds all ranks' launches over a span of steps, as the
-/// tables `/part_N/rank_R`. It is a file of its own until the parts are merged.
+/// The content of the performance record's files: the tables `/part_N/rank_R` and `/span_N/rank_R`.
 namespace saltation::performance_files {
 
-struct RankRecord {
-  std::vector<LaunchRecord> launches;
-  CardRecord card;
-};
+/// Collective. Each rank compresses its own tables; the first only copies the results.
+void write(const std::filesystem::path& output_folder, const performance_folder::Piece& piece,
+           std::span<const RankRecord> tables, const Ranks& ranks);
 
-/// In order of rank.
-using Part = std::vector<RankRecord>;
+/// This rank's share of the tables.
+Part read(const std::filesystem::path& output_folder, const performance_folder::Piece& piece,
+          const Ranks& ranks);
 
-/// Collective. Each rank compresses its own records; the first only copies the results.
-void write_part(const std::filesystem::path& output_folder, std::int64_t number,
-                const RankRecord& record, const Ranks& ranks);
+using Visitor = std::function<void(const Part&)>;
 
-/// Moves the parts into `performance.h5`, after any that it has.
-void merge_parts(const std::filesystem::path& output_folder);
-
-/// Removes all parts but the first `count`, merged or not.
-void keep_parts(const std::filesystem::path& output_folder, std::int64_t count);
-
-/// Visits every part once, in order, merged or not. A record that is missing, damaged or too new
-/// is bad input.
-void for_each_part(const std::filesystem::path& output_folder,
-                   const std::function<void(const Part&)>& visit);
+/// Visits the folded spans and then the whole parts, in order, also while the run goes on. A record
+/// that is missing, damaged or too new is bad input.
+void read_all(const std::filesystem::path& output_folder, const Visitor& visit_span,
+              const Visitor& visit_part);
 
 }  // namespace saltation::performance_files

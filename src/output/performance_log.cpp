@@ -4,6 +4,9 @@
 #include <iterator>
 #include <utility>
 
+#include "output/clock_tick.hpp"
+#include "output/performance_files.hpp"
+
 namespace saltation {
 namespace {
 
@@ -13,8 +16,8 @@ constexpr std::chrono::minutes part_age{5};
 
 }  // namespace
 
-PerformanceLog::PerformanceLog(Writer& writer, std::filesystem::path output_folder)
-    : writer_(writer), folder_(std::move(output_folder)) {}
+PerformanceLog::PerformanceLog(Writer& writer, std::filesystem::path output_folder, double budget)
+    : writer_(writer), folder_(std::move(output_folder)), budget_(folder_, budget) {}
 
 PerformanceLog::~PerformanceLog() { writer_.drain(); }
 
@@ -25,25 +28,39 @@ void PerformanceLog::add(std::vector<LaunchRecord> records, CardRecord card) {
         card.readings.insert(card.readings.begin(), held_.card.readings.begin(),
                              held_.card.readings.end());
         held_.card = std::move(card);
-        if (ranks.any(part_is_due())) write_part(ranks);
+        if (!ranks.any(part_is_due())) return;
+        write_part(ranks);
+        budget_.enforce(parts_, ranks);
       });
 }
 
 void PerformanceLog::flush() {
-  writer_.submit([this](const Ranks& ranks) { write_part(ranks); });
+  writer_.submit([this](const Ranks& ranks) {
+    write_part(ranks);
+    budget_.note_checkpoint(parts_);
+    budget_.enforce(parts_, ranks);
+  });
 }
 
 void PerformanceLog::finish() {
   flush();
   writer_.submit([this](const Ranks& ranks) {
-    if (ranks.is_first()) performance_files::merge_parts(folder_);
+    if (ranks.is_first()) performance_folder::gather_or_link_parts(folder_);
+  });
+}
+
+void PerformanceLog::stop() {
+  writer_.submit([this](const Ranks& ranks) {
+    write_part(ranks);
+    if (ranks.is_first()) performance_folder::link_parts(folder_);
   });
 }
 
 void PerformanceLog::rewind(std::int64_t parts) {
   writer_.submit([this, parts](const Ranks& ranks) {
     parts_ = parts;
-    if (ranks.is_first()) performance_files::keep_parts(folder_, parts);
+    budget_.resume(parts);
+    if (ranks.is_first()) performance_folder::rewind(folder_, parts);
   });
 }
 
@@ -57,7 +74,9 @@ bool PerformanceLog::part_is_due() const {
 
 void PerformanceLog::write_part(const Ranks& ranks) {
   if (!ranks.any(!held_.launches.empty())) return;
-  performance_files::write_part(folder_, parts_++, held_, ranks);
+  clock_tick_ = clock_tick(held_.launches, clock_tick_);
+  drop_figures_finer_than(clock_tick_, held_.launches);
+  performance_files::write(folder_, performance_folder::Piece::part(parts_++), {&held_, 1}, ranks);
   held_.launches.clear();
   held_.card.readings.clear();
   part_start_ = std::chrono::steady_clock::now();

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <chrono>
+#include <cmath>
 #include <filesystem>
 #include <vector>
 
-#include "output/performance_files.hpp"
+#include "output/performance_budget.hpp"
+#include "output/performance_part.hpp"
 #include "output/writer.hpp"
 
 namespace saltation {
@@ -12,10 +14,10 @@ namespace saltation {
 /// Writes the performance record. All calls are collective, and only queue work for the writer.
 ///
 /// An HDF5 file that is open when its process dies may be lost, so the record grows as closed,
-/// numbered parts in `performance/`, which `finish` gathers into `performance.h5`.
+/// numbered parts in `performance/`. Past `budget` bytes, the oldest are folded.
 class PerformanceLog {
  public:
-  PerformanceLog(Writer& writer, std::filesystem::path output_folder);
+  PerformanceLog(Writer& writer, std::filesystem::path output_folder, double budget = HUGE_VAL);
   ~PerformanceLog();
   PerformanceLog(const PerformanceLog&) = delete;
   PerformanceLog& operator=(const PerformanceLog&) = delete;
@@ -29,6 +31,9 @@ class PerformanceLog {
   /// Flushes and writes `performance.h5`. Writer::wait() tells when it is there.
   void finish();
 
+  /// Ends the current part and links `performance.h5` to the parts. Reads and folds none of them.
+  void stop();
+
   /// Drops all but the first `parts` of an earlier record, and goes on after them.
   void rewind(std::int64_t parts);
   /// How many have been written. For a job of the writer.
@@ -41,7 +46,9 @@ class PerformanceLog {
   Writer& writer_;
   std::filesystem::path folder_;
   // Kept by the writer's thread.
-  performance_files::RankRecord held_;
+  PerformanceBudget budget_;
+  RankRecord held_;
+  std::uint64_t clock_tick_ = 0;
   std::chrono::steady_clock::time_point part_start_ = std::chrono::steady_clock::now();
   std::int64_t parts_ = 0;
 };

@@ -9,7 +9,8 @@ namespace saltation {
 /// Tables of the kernels, the spans of the run, the ranks and the cards, and then advice.
 void print_report(const std::filesystem::path& output_folder, std::ostream& stream);
 
-/// A row for each launch, by step and then rank. Holds one part of the record at a time.
+/// A row for each launch, by step and then rank, and for each sum of folded launches. Holds one
+/// part of the record at a time.
 void print_launch_csv(const std::filesystem::path& output_folder, std::ostream& stream);
 
 /// The sampled steps, one after another, in Chrome's trace format.

@@ -81,6 +81,10 @@ std::int64_t Ranks::sum(std::int64_t value) const {
   return value;
 }
 
+void Ranks::min(std::span<std::int64_t> values) const {
+  reduce(values.data(), values.size(), MPI_INT64_T, MPI_MIN);
+}
+
 std::int64_t Ranks::min(std::int64_t value) const {
   reduce(&value, 1, MPI_INT64_T, MPI_MIN);
   return value;

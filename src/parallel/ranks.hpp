@@ -46,6 +46,7 @@ class Ranks {
 
   void sum(std::span<std::int64_t> values) const;
   [[nodiscard]] std::int64_t sum(std::int64_t value) const;
+  void min(std::span<std::int64_t> values) const;
   [[nodiscard]] std::int64_t min(std::int64_t value) const;
   [[nodiscard]] std::int64_t max(std::int64_t value) const;
   [[nodiscard]] double max(double value) const;

@@ -134,6 +134,38 @@ TEST_F(Report, ShowsTheSamplesAndTheCeilingsThatWereStored) {
   EXPECT_PRED_FORMAT2(IsSubstring, ",1000000,0.4,0.25,0.75\n", csv.str());
 }
 
+using CardClock = OutputTest;
+
+TEST_F(CardClock, ThatTicksEveryMicrosecondLeavesFinerFiguresOut) {
+  const auto report_with = [&](std::uint64_t tick) {
+    std::vector<LaunchRecord> records;
+    for (const auto& [name, length] : {std::pair{"long", 30 * 1024}, {"short", 5 * 1024}}) {
+      LaunchRecord& record = records.emplace_back(launches(name, 50));
+      const float achieved = records.size() == 1 ? 0.41F : 0.23F;
+      const std::int64_t busy = length - static_cast<std::int64_t>(tick);
+      record.samples.push_back({7, 0, 77, 77UL + length, achieved, 0, 1, {}, {length, busy}});
+      record.gap_nanoseconds = 100L * 640;
+    }
+    records.emplace_back(launches("tiny", 1)).nanoseconds.assign(100, 770);
+    Writer writer(ranks);
+    PerformanceLog log(writer, folder / std::to_string(tick));
+    log.add(records, {"card", "node", "0000:01", ceilings});
+    log.finish();
+    writer.wait();
+    std::ostringstream report;
+    print_report(folder / std::to_string(tick), report);
+    return report.str();
+  };
+  const std::string fine = report_with(32);
+  const std::string coarse = report_with(1024);
+  for (const char* figure : {"23.0%", " 0.64 ", " 0.77 "}) {
+    EXPECT_PRED_FORMAT2(IsSubstring, figure, fine);
+    EXPECT_PRED_FORMAT2(testing::IsNotSubstring, figure, coarse);
+  }
+  EXPECT_PRED_FORMAT2(IsSubstring, "41.0%", coarse);
+  EXPECT_PRED_FORMAT2(IsSubstring, "ticks every 1.02 us", coarse);
+}
+
 TEST_F(Report, TracePutsBlocksThatOverlapOnTracksOfTheirOwn) {
   const auto trace = nlohmann::json::parse(trace_of(folder));
   std::vector<int> tracks;

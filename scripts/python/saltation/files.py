@@ -14,11 +14,11 @@ FORMAT = 1
 
 
 @contextmanager
-def open_hdf5(path: Path) -> Iterator[Any]:
+def open_hdf5(path: Path, newest: int = FORMAT) -> Iterator[Any]:
     """A file is open only for the length of a read, since a run may replace it."""
     try:
         with h5py.File(path, "r") as file:
-            if (found := file.attrs.get("format", FORMAT)) > FORMAT:
+            if (found := file.attrs.get("format", FORMAT)) > newest:
                 raise InputError(f"{path} has format {found}; install a newer saltation")
             yield file
     except FileNotFoundError:

@@ -1,5 +1,7 @@
-"""Reads the record of a run's kernel launches, whether it is merged or still in parts."""
+"""Reads the record of a run's kernel launches, whole or folded, while it grows or after."""
 
+import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +11,18 @@ from typing import Any, TypeVar
 import numpy as np
 
 from saltation.arrays import Array
-from saltation.errors import UnknownNameError
+from saltation.errors import InputError, UnknownNameError
 from saltation.files import open_hdf5
 from saltation.tables import Columns
 
-#: What stands for a column that an older file lacks.
-UNCOUNTED = {"flops": 0, "gap_nanoseconds": -1, "hidden_nanoseconds": -1}
+#: A file of format 1 holds whole parts; one of format 2 is a span, or only links to parts.
+WHOLE_FORMAT, NEWEST_FORMAT = 1, 2
+FILE_NAME = re.compile(r"(span|part)_(\d{6,})(?:-(\d{6,}))?\.h5")
+SHAPE_COLUMNS = (
+    *("blocks", "threads", "registers", "shared_bytes"),
+    *("blocks_per_sm", "limiter", "sms", "max_threads_per_sm"),
+)
+MEAN_COLUMNS = ("items", "bytes", "flops", "occupancy", "waves", "tail_fill")
 SAMPLE_COLUMNS = ("step", "stream", "start", "end", "achieved_occupancy", "tail_loss", "sm_balance")
 
 Table = dict[str, Array]
@@ -31,6 +39,30 @@ class Card:
     flops_per_second: float
 
 
+@dataclass(frozen=True)
+class File:
+    """Its name says which parts of the record it stands for."""
+
+    path: Path
+    folded: bool = False
+    first: int = 0
+    last: float = math.inf
+
+    def pieces(self, root: Any) -> list[tuple[int, float, str]]:
+        """The first part, the last part and the name of each group that counts."""
+        if self.folded:
+            return [(self.first, self.last, f"span_{self.first:06}")]
+        if root.attrs.get("format", WHOLE_FORMAT) != WHOLE_FORMAT:
+            if not self.path.with_suffix("").is_dir():
+                raise InputError(
+                    f"{self.path} only links to the files in {self.path.with_suffix('')}, which "
+                    "are missing; copy that folder along with it"
+                )
+            return []
+        numbers = sorted(int(name.removeprefix("part_")) for name in root)
+        return [(it, it, f"part_{it:06}") for it in numbers if self.first <= it <= self.last]
+
+
 class Performance:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -40,8 +72,16 @@ class Performance:
 
     @cached_property
     def records(self) -> Columns:
-        """A row for each kernel in one shape over a span of steps, with `rank` and `seconds`."""
+        """A row for each kernel in one shape over some steps, with `rank` and `seconds`.
+
+        It ran `steps` times from `first_step` to before `end_step`. Folded rows have means.
+        """
         return self._joined(self._visit(read_records))
+
+    @cached_property
+    def spans(self) -> Columns:
+        """The folded rows of `records`, with the extremes of their times, waves and occupancy."""
+        return self._joined(self._visit(read_spans, only_folded=True))
 
     @cached_property
     def samples(self) -> Columns:
@@ -54,29 +94,40 @@ class Performance:
         return {rank: card for rank, card in self._visit(read_card) if card}
 
     def launches(self, kernel: str) -> Columns:
-        """`rank`, `step` and `seconds` of each launch of one kernel."""
+        """`rank`, `step` and `seconds` of each launch of one kernel that is not folded."""
         kernels = list(map(str, np.unique(self.records.get("kernel", []))))
         if kernel not in kernels:
             raise UnknownNameError(f"the record in {self.folder}", kernel, kernels)
         return self._joined(self._visit(lambda group: read_launches(group, kernel)))
 
-    def _files(self) -> list[Path]:
-        parts = sorted(self.folder.glob("performance/part_*.h5"))
-        return [*self.folder.glob("performance.h5"), *parts]
+    def _files(self) -> list[File]:
+        """A file comes before any that it overrules, which a killed run may have left."""
+        files = [File(path) for path in self.folder.glob("performance.h5")]
+        for path in self.folder.glob("performance/*.h5"):
+            if name := FILE_NAME.fullmatch(path.name):
+                files.append(File(path, name[1] == "span", int(name[2]), int(name[3] or name[2])))
+        return sorted(files, key=lambda file: (not file.folded, file.first, -file.last))
 
-    def _visit(self, read: Callable[[Any], Found]) -> list[tuple[int, Found]]:
-        """Each rank's share of each part. A killed run may hold a part in two files."""
-        parts: dict[str, list[tuple[int, Found]]] = {}
-        for path in self._files():
+    def _visit(
+        self, read: Callable[[Any], Found], only_folded: bool = False
+    ) -> list[tuple[int, Found]]:
+        """Each rank's share of each span, and then of each whole part."""
+        shares: list[tuple[int, Found]] = []
+        reached: float = -1
+        for file in self._files():
+            if only_folded and not file.folded:
+                break
             try:
-                with open_hdf5(path) as file:
-                    for name in file.keys() - parts.keys():
-                        parts[name] = list(enumerate(map(read, file[name].values())))
+                with open_hdf5(file.path, NEWEST_FORMAT) as root:
+                    for first, last, name in file.pieces(root):
+                        if first > reached:
+                            shares += enumerate(map(read, root[name].values()))
+                            reached = last
             except FileNotFoundError:
-                if path in self._files():
+                if file in self._files():
                     raise
-                return self._visit(read)  # The run has just merged its parts.
-        return [share for name in sorted(parts) for share in parts[name]]
+                return self._visit(read, only_folded)  # The run has just replaced it.
+        return shares
 
     def _joined(self, shares: list[tuple[int, Table]]) -> Columns:
         tables = [
@@ -93,13 +144,48 @@ def read_column(dataset: Any) -> Array:
     return np.asarray(dataset.asstr()[:], str) if dataset.dtype.kind in "OS" else dataset[:]
 
 
+def read_statistic(sums: Any, name: str) -> Array:
+    """The weights, sums, least and greatest values of the rows."""
+    return np.reshape(sums[name][:], (-1, 4)).T
+
+
+def read_mean(sums: Any, name: str) -> Array:
+    weight, total, _, _ = read_statistic(sums, name)
+    return np.where(weight > 0, total, np.nan) / np.where(weight > 0, weight, 1)
+
+
+def read_folded_records(sums: Any) -> Table:
+    names = ("kernel", "first_step", "end_step", *SHAPE_COLUMNS)
+    table = {name: read_column(sums[name]) for name in names}
+    table |= {name: read_mean(sums, name) for name in MEAN_COLUMNS}
+    for name in ("gap_nanoseconds", "hidden_nanoseconds"):
+        weight, total, _, _ = read_statistic(sums, name)
+        table[name] = np.where(weight > 0, total.round(), -1).astype(int)
+    launches, nanoseconds, _, _ = read_statistic(sums, "nanoseconds")
+    return table | {"steps": launches.astype(int), "seconds": nanoseconds / 1e9}
+
+
+def read_spans(group: Any) -> Table:
+    sums = group["sums"]
+    table = read_folded_records(sums)
+    table["achieved_occupancy"] = read_mean(sums, "achieved_occupancy")
+    table["least_seconds"], table["greatest_seconds"] = (
+        read_statistic(sums, "nanoseconds")[2:] / 1e9
+    )
+    for name in ("waves", "occupancy", "achieved_occupancy"):
+        table[f"least_{name}"], table[f"greatest_{name}"] = read_statistic(sums, name)[2:]
+    return table
+
+
 def read_records(group: Any) -> Table:
+    if "sums" in group:
+        return read_folded_records(group["sums"])
     names = group.keys() - {"nanoseconds", "samples", "card"}
     table = {name: read_column(group[name]) for name in sorted(names)}
     steps = table["steps"] = table["steps"].astype(int)
     owners = np.repeat(np.arange(len(steps)), steps)
     table["seconds"] = np.bincount(owners, group["nanoseconds"][:], len(steps)) / 1e9
-    return {name: np.full(len(steps), value) for name, value in UNCOUNTED.items()} | table
+    return table | {"end_step": table["first_step"] + steps}
 
 
 def read_launches(group: Any, kernel: str) -> Table:

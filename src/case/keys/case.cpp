@@ -87,6 +87,9 @@ Sections of_case() {
                "How long a rank may be frozen before the run ends. A GPU may wait 15 times as "
                "long for NCCL."),
       optional("record", yes_or_no, "true", "Whether to keep the performance record."),
+      optional("record_budget",
+               word_or("unlimited", quantity(dimension::data, {1e5, 1e30, "of 100 kB or more"})),
+               "1 GB", "The size past which the record's oldest steps are folded into sums."),
       optional("steps_per_pass", word("auto 1 3"), "auto",
                "The steps that pure conduction takes in one pass over memory."),
       optional("fuse", technique, "auto", "Whether grains touch walls and advance in one launch."),

@@ -69,7 +69,7 @@ void on_leading_kernel(const RunTotals& run, Advice& advice) {
     const LaunchShape& own = run.stepping.kernels.at(other).form().shape;
     waves = std::fmax(waves, ratio(own.blocks, own.blocks_per_wave()));
   }
-  const double tail_loss = kernel.form().samples.tail_loss.value();
+  const double tail_loss = kernel.form().tail_loss.mean();
   const Bound bound = verdict(name, kernel, run.ceilings);
   if (waves <= 0.5) {
     advice.push_back(fmt::format(

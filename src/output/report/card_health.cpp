@@ -13,9 +13,10 @@ constexpr std::array<std::pair<std::uint64_t, const char*>, 4> reasons{
 
 CardHealth alone(const CardRecord& card) {
   const auto mean = [&](auto value) {
-    Mean all;
-    for (const CardReading& reading : card.readings) all.add(std::invoke(value, reading));
-    return all.value();
+    Statistic all;
+    for (const CardReading& reading : card.readings)
+      all.add(std::invoke(value, reading), reading.count);
+    return all.mean();
   };
   const auto share_with = [&](std::uint64_t bits) {
     return mean([&](const CardReading& reading) { return (reading.throttle_reasons & bits) != 0; });

@@ -14,12 +14,19 @@ namespace {
 constexpr double least_share_shown = 0.005;
 
 Row time_row(const std::string& name, const KernelTotals& kernel, double share,
-             const Ceilings& ceilings) {
+             const RunTotals& run) {
+  const auto finer_than_clock = [&](double nanoseconds) {
+    return nanoseconds < static_cast<double>(run.clock_tick);
+  };
+  if (finer_than_clock(kernel.mean_nanoseconds()))
+    return {name, std::to_string(kernel.launches), percent(share, 1), "", "", "", "", "", "", ""};
+  const Ceilings& ceilings = run.ceilings;
+  const double gap = kernel.gap.mean();
   return {name,
           std::to_string(kernel.launches),
           percent(share, 1),
           figure(kernel.mean_nanoseconds() / 1e3),
-          figure(kernel.gap.value() / 1e3),
+          gap > 0 && finer_than_clock(gap) ? "" : figure(gap / 1e3),
           figure(kernel.bytes_per_second() / 1e9),
           percent(name == exchange_name ? unmeasured
                                         : kernel.bytes_per_second() / ceilings.bytes_per_second),
@@ -42,24 +49,24 @@ Row shape_row(const std::string& name, const LaunchShape& shape) {
 }
 
 /// A digit for each slice: the tenths of the room for blocks that were taken.
-std::string timeline(const SampleTotals& samples) {
+std::string timeline(const LaunchSums& form) {
   std::string digits;
-  for (const Mean& slice : samples.resident) {
+  for (const Statistic& slice : form.resident) {
     if (slice.weight > 0)
-      digits += "0123456789#"[std::clamp(std::lround(10 * slice.value()), 0L, 10L)];
+      digits += "0123456789#"[std::clamp(std::lround(10 * slice.mean()), 0L, 10L)];
   }
   return digits;
 }
 
 Row sample_row(const std::string& name, const KernelTotals& kernel) {
-  const SampleTotals& samples = kernel.form().samples;
+  const LaunchSums& form = kernel.form();
   return {name,
-          samples.count > 0 ? std::to_string(samples.count) : "",
-          percent(samples.achieved_occupancy.value(), 1),
-          percent(samples.tail_loss.value()),
-          percent(samples.sm_balance.value()),
+          form.samples > 0 ? std::to_string(form.samples) : "",
+          percent(form.achieved_occupancy.mean(), 1),
+          percent(form.tail_loss.mean()),
+          percent(form.sm_balance.mean()),
           percent(balance(kernel.by_rank)),
-          timeline(samples)};
+          timeline(form)};
 }
 
 }  // namespace
@@ -74,12 +81,11 @@ void print_kernel_tables(const RunTotals& run, std::ostream& stream) {
   for (const std::string& name : run.whole.by_cost()) {
     const KernelTotals& kernel = run.whole.kernels.at(name);
     const double share = ratio(kernel.nanoseconds, run.whole.nanoseconds());
-    times.push_back(time_row(name, kernel, share, run.ceilings));
+    times.push_back(time_row(name, kernel, share, run));
     if (share < least_share_shown) continue;
-    const KernelTotals::Form& form = kernel.form();
+    const LaunchSums& form = kernel.form();
     if (form.shape.threads > 0) shapes.push_back(shape_row(name, form.shape));
-    if (form.samples.count > 0 || kernel.by_rank.size() > 1)
-      samples.push_back(sample_row(name, kernel));
+    if (form.samples > 0 || kernel.by_rank.size() > 1) samples.push_back(sample_row(name, kernel));
   }
   for (const auto* table : {&times, &shapes, &samples}) print_table(*table, stream);
 }

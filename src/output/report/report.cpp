@@ -14,6 +14,8 @@ namespace {
 
 using namespace analysis;
 
+constexpr std::uint64_t coarse_tick = 500;
+
 void print_overview(const RunTotals& run, std::ostream& stream) {
   const Span& whole = run.whole;
   stream << fmt::format("Steps {} to {} on {}: {:.4g} s in kernels, summed over ranks.\n",
@@ -27,6 +29,15 @@ void print_overview(const RunTotals& run, std::ostream& stream) {
     stream << fmt::format("Kernels hid {} of the exchange.\n", percent(hidden));
   }
   if (!run.cards.empty()) stream << "The card of rank 0: " << excerpt(run.cards[0].name) << ".\n";
+  if (run.clock_tick >= coarse_tick) {
+    stream << fmt::format("Its clock ticks every {} us, and finer figures are left out.\n",
+                          figure(static_cast<double>(run.clock_tick) / 1e3));
+  }
+  if (run.folded_end > 0) {
+    stream << fmt::format(
+        "Up to step {}, execution.record_budget has left only sums and extremes.\n",
+        run.folded_end - 1);
+  }
 }
 
 }  // namespace

@@ -5,19 +5,6 @@
 #include "output/report/totals.hpp"
 
 namespace saltation::analysis {
-namespace {
-
-void add_sample(SampleTotals& totals, const LaunchSample& sample) {
-  if (sample.sm_nanoseconds.empty()) return;
-  const auto weight = static_cast<double>(sample.end - sample.start);
-  ++totals.count;
-  totals.achieved_occupancy.add(sample.achieved_occupancy, weight);
-  totals.tail_loss.add(sample.tail_loss, weight);
-  totals.sm_balance.add(sample.sm_balance, weight);
-  for (int k = 0; k < LaunchSample::slices; ++k) totals.resident[k].add(sample.resident[k], weight);
-}
-
-}  // namespace
 
 double balance(const std::vector<double>& loads) {
   if (loads.size() < 2) return unmeasured;
@@ -25,14 +12,8 @@ double balance(const std::vector<double>& loads) {
                std::ranges::max(loads));
 }
 
-void Mean::add(double value, double count) {
-  if (std::isnan(value)) return;
-  sum += count * value;
-  weight += count;
-}
-
-const KernelTotals::Form& KernelTotals::form() const {
-  const auto time = [](const auto& entry) { return entry.second.nanoseconds; };
+const LaunchSums& KernelTotals::form() const {
+  const auto time = [](const auto& entry) { return entry.second.nanoseconds.sum; };
   return std::ranges::max_element(forms, {}, time)->second;
 }
 
@@ -45,35 +26,26 @@ double KernelTotals::flops_per_second() const {
 }
 
 void Span::add(const LaunchRecord& record, std::size_t rank, std::size_t ranks) {
-  const Step steps = std::ssize(record.nanoseconds);
-  const Step from = std::max(first, record.first_step) - record.first_step;
-  const Step to = std::min(end - record.first_step, steps);
-  if (from >= to) return;
-  const auto times = record.nanoseconds.begin();
-  const double time = std::accumulate(times + from, times + to, 0.0);
-  const auto count = static_cast<double>(to - from);
+  if (const auto sums = sums_of(record, first, end, static_cast<int>(ranks))) add(*sums, rank);
+}
 
-  KernelTotals& kernel = kernels[record.kernel];
-  kernel.launches += to - from;
-  kernel.nanoseconds += time;
-  kernel.bytes += count * record.bytes;
-  kernel.items += count * record.items;
-  kernel.flops += count * record.flops;
-  if (record.gap_nanoseconds >= 0) kernel.gap.add(ratio(record.gap_nanoseconds, steps), count);
-  if (record.hidden_nanoseconds >= 0)
-    kernel.hidden.add(ratio(record.hidden_nanoseconds, steps), count);
-  kernel.by_rank.resize(std::max(kernel.by_rank.size(), ranks));
-  kernel.by_rank[rank] += time;
+void Span::add(const LaunchSums& sums, std::size_t rank) {
+  const Step common = std::min(end, sums.end_step) - std::max(first, sums.first_step);
+  if (common <= 0) return;
+  const double share = ratio(common, sums.end_step - sums.first_step);
 
-  KernelTotals::Form& form = kernel.forms[{record.shape.threads, record.shape.registers}];
-  form.nanoseconds += time;
-  if (time > form.longest_record) {
-    form.longest_record = time;
-    form.shape = record.shape;
-  }
-  for (const LaunchSample& sample : record.samples) {
-    if (sample.step >= first && sample.step < end) add_sample(form.samples, sample);
-  }
+  KernelTotals& kernel = kernels[sums.kernel];
+  kernel.launches += std::llround(share * sums.nanoseconds.weight);
+  kernel.nanoseconds += share * sums.nanoseconds.sum;
+  kernel.bytes += share * sums.bytes.sum;
+  kernel.items += share * sums.items.sum;
+  kernel.flops += share * sums.flops.sum;
+  kernel.gap.add(sums.gap_nanoseconds, share);
+  kernel.hidden.add(sums.hidden_nanoseconds, share);
+  kernel.by_rank.resize(std::max<std::size_t>(
+      {kernel.by_rank.size(), static_cast<std::size_t>(sums.ranks), rank + 1}));
+  kernel.by_rank[rank] += share * sums.nanoseconds.sum;
+  kernel.forms[{sums.shape.threads, sums.shape.registers}].add(sums, share);
 }
 
 double Span::nanoseconds(std::string_view prefix) const {
@@ -84,15 +56,15 @@ double Span::nanoseconds(std::string_view prefix) const {
 }
 
 double Span::gap_nanoseconds() const {
-  Mean all;
-  for (const auto& [name, kernel] : kernels) all.add(kernel.gap.value(), kernel.gap.weight);
+  Statistic all;
+  for (const auto& [name, kernel] : kernels) all.add(kernel.gap);
   return all.weight > 0 ? all.sum : unmeasured;
 }
 
 double Span::exchange_hidden() const {
   const auto exchange = kernels.find(exchange_name);
   if (exchange == kernels.end()) return unmeasured;
-  return ratio(exchange->second.hidden.value(), exchange->second.mean_nanoseconds());
+  return ratio(exchange->second.hidden.mean(), exchange->second.mean_nanoseconds());
 }
 
 double Span::rank_balance() const {

@@ -13,11 +13,12 @@ constexpr std::size_t most_kernels_shown = 3;
 double slowest_clock(const std::vector<CardRecord>& cards, const Span& span) {
   double slowest = unmeasured;
   for (const CardRecord& card : cards) {
-    Mean clock;
+    Statistic clock;
     for (const CardReading& reading : card.readings) {
-      if (reading.step >= span.first && reading.step < span.end) clock.add(reading.sm_megahertz);
+      if (reading.step >= span.first && reading.step < span.end)
+        clock.add(reading.sm_megahertz, reading.count);
     }
-    if (clock.weight > 0 && !(slowest < clock.value())) slowest = clock.value();
+    if (clock.weight > 0 && !(slowest < clock.mean())) slowest = clock.mean();
   }
   return slowest;
 }
@@ -53,11 +54,10 @@ class SpanTable {
       return figure(ratio(shape.blocks, shape.blocks_per_wave()));
     });
     add_figure("  achieved occupancy", [](const KernelTotals& kernel) {
-      return percent(kernel.form().samples.achieved_occupancy.value());
+      return percent(kernel.form().achieved_occupancy.mean());
     });
-    add_figure("  tail loss", [](const KernelTotals& kernel) {
-      return percent(kernel.form().samples.tail_loss.value());
-    });
+    add_figure("  tail loss",
+               [](const KernelTotals& kernel) { return percent(kernel.form().tail_loss.mean()); });
   }
 
   std::vector<Row> rows;

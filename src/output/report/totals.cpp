@@ -1,14 +1,13 @@
 #include "output/report/totals.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
+#include "output/clock_tick.hpp"
 #include "output/performance_files.hpp"
+#include "output/performance_fold.hpp"
 
 namespace saltation::analysis {
 namespace {
-
-using performance_files::Part;
 
 constexpr Step span_count = 5;
 
@@ -22,47 +21,40 @@ void each_record(const Part& part, Visit visit) {
   }
 }
 
-/// The last rank to reach an exchange waits for nobody, so its time is the exchange's own, and what
-/// the others spend beyond that is waiting.
-void add_rank_times(const Part& part, std::vector<RankTimes>& ranks) {
-  std::unordered_map<Step, std::uint64_t> quickest;
-  each_record(part, [&](std::size_t /*rank*/, const LaunchRecord& record) {
-    if (record.kernel != exchange_name) return;
-    for (Step step = record.first_step; const std::uint64_t time : record.nanoseconds) {
-      std::uint64_t& least = quickest.try_emplace(step++, time).first->second;
-      least = std::min(least, time);
-    }
-  });
-  ranks.resize(std::max(ranks.size(), part.size()));
-  each_record(part, [&](std::size_t rank, const LaunchRecord& record) {
-    const bool waits = record.kernel == exchange_name;
-    double& total = record.kernel.starts_with("halo.") ? ranks[rank].exchange : ranks[rank].compute;
-    for (Step step = record.first_step; const std::uint64_t time : record.nanoseconds) {
-      const std::uint64_t own = waits ? quickest[step++] : time;
-      total += static_cast<double>(own);
-      ranks[rank].waiting += static_cast<double>(time - own);
-    }
-  });
+/// Calls `visit(rank, sums)` for every row of sums.
+template <class Visit>
+void each_sum(const Part& part, Visit visit) {
+  for (std::size_t rank = 0; rank < part.size(); ++rank) {
+    for (const LaunchSums& sums : part[rank].sums) visit(rank, sums);
+  }
 }
 
 /// A resumed run may be on other cards, and then the last ones count.
-void add_cards(const Part& part, std::vector<CardRecord>& cards) {
-  cards.resize(part.empty() || part[0].card.name.empty() ? 0 : part.size());
-  for (std::size_t rank = 0; rank < cards.size(); ++rank) {
-    CardRecord card = part[rank].card;
-    const CardRecord& before = cards[rank];
-    if (before.host == card.host && before.bus_id == card.bus_id) {
-      card.readings.insert(card.readings.begin(), before.readings.begin(), before.readings.end());
-    }
-    cards[rank] = std::move(card);
+void add_cards(const Part& part, RunTotals& run) {
+  run.cards.resize(part.empty() || part[0].card.name.empty() ? 0 : part.size());
+  for (std::size_t rank = 0; rank < run.cards.size(); ++rank) {
+    append(run.cards[rank], part[rank].card);
+    run.clock_tick = clock_tick(part[rank].launches, run.clock_tick);
   }
+}
+
+void add_totals(const Part& folded, RunTotals& run) {
+  run.ranks.resize(std::max(run.ranks.size(), folded.size()));
+  each_sum(folded, [&](std::size_t rank, const LaunchSums& sums) {
+    run.whole.add(sums, rank);
+    run.stepping.add(sums, rank);
+    RankTimes& times = run.ranks[rank];
+    (sums.kernel.starts_with("halo.") ? times.exchange : times.compute) +=
+        sums.nanoseconds.sum - sums.waiting_nanoseconds;
+    times.waiting += sums.waiting_nanoseconds;
+  });
 }
 
 Ceilings mean_ceilings(const std::vector<CardRecord>& cards) {
   const auto mean = [&](float Ceilings::*ceiling) {
-    Mean all;
+    Statistic all;
     for (const CardRecord& card : cards) all.add(card.ceilings.*ceiling);
-    return static_cast<float>(all.value());
+    return static_cast<float>(all.mean());
   };
   return {mean(&Ceilings::bytes_per_second), mean(&Ceilings::flops_per_second),
           mean(&Ceilings::launch_seconds)};
@@ -71,12 +63,21 @@ Ceilings mean_ceilings(const std::vector<CardRecord>& cards) {
 RunTotals empty_spans(const std::filesystem::path& output_folder) {
   Step first = INT64_MAX;
   Step end = 0;
-  performance_files::for_each_part(output_folder, [&](const Part& part) {
-    each_record(part, [&](std::size_t /*rank*/, const LaunchRecord& record) {
-      first = std::min(first, record.first_step);
-      end = std::max(end, record.first_step + std::ssize(record.nanoseconds));
+  const auto cover = [&](Step from, Step to) {
+    first = std::min(first, from);
+    end = std::max(end, to);
+  };
+  const auto cover_span = [&](const Part& span) {
+    each_sum(span, [&](std::size_t /*rank*/, const LaunchSums& sums) {
+      cover(sums.first_step, sums.end_step);
     });
-  });
+  };
+  const auto cover_part = [&](const Part& part) {
+    each_record(part, [&](std::size_t /*rank*/, const LaunchRecord& record) {
+      cover(record.first_step, record.first_step + std::ssize(record.nanoseconds));
+    });
+  };
+  performance_files::read_all(output_folder, cover_span, cover_part);
   if (first >= end) return {};
   RunTotals run{{first, end}, {first + 1, end}};
   const Step steps = end - first - 1;
@@ -91,15 +92,22 @@ RunTotals empty_spans(const std::filesystem::path& output_folder) {
 
 RunTotals sum_up(const std::filesystem::path& output_folder) {
   RunTotals run = empty_spans(output_folder);
-  performance_files::for_each_part(output_folder, [&](const Part& part) {
+  const auto add_span = [&](const Part& folded) {
+    each_sum(folded, [&](std::size_t rank, const LaunchSums& sums) {
+      for (Span& span : run.spans) span.add(sums, rank);
+      run.folded_end = std::max(run.folded_end, sums.end_step);
+    });
+    add_totals(folded, run);
+    add_cards(folded, run);
+  };
+  const auto add_part = [&](const Part& part) {
     each_record(part, [&](std::size_t rank, const LaunchRecord& record) {
-      run.whole.add(record, rank, part.size());
-      run.stepping.add(record, rank, part.size());
       for (Span& span : run.spans) span.add(record, rank, part.size());
     });
-    add_rank_times(part, run.ranks);
-    add_cards(part, run.cards);
-  });
+    add_totals(fold(part, run.whole.first, Ranks(MPI_COMM_SELF)), run);
+    add_cards(part, run);
+  };
+  performance_files::read_all(output_folder, add_span, add_part);
   run.ceilings = mean_ceilings(run.cards);
   return run;
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "device/card_record.hpp"
+#include "output/launch_sums.hpp"
 
 /// The analysis of a performance record. Times are in nanoseconds, and a figure that was not
 /// measured is NaN.
@@ -14,36 +15,18 @@ inline double ratio(double part, double whole) { return whole > 0 ? part / whole
 /// The mean over the greatest; NaN for fewer than two.
 double balance(const std::vector<double>& loads);
 
-struct Mean {
-  double sum = 0, weight = 0;
-
-  void add(double value, double count = 1);
-  [[nodiscard]] double value() const { return ratio(sum, weight); }
-};
-
-/// Means over sampled launches, weighted by their length.
-struct SampleTotals {
-  int count = 0;
-  Mean achieved_occupancy, tail_loss, sm_balance;
-  std::array<Mean, LaunchSample::slices> resident;
-};
-
 struct KernelTotals {
   std::int64_t launches = 0;
   double nanoseconds = 0, bytes = 0, items = 0, flops = 0;
-  Mean gap, hidden;  ///< For each launch.
+  Statistic gap, hidden;  ///< For each launch.
   std::vector<double> by_rank;
 
-  /// A kernel has one form as a launch and another as a phase of the cooperative kernel.
-  struct Form {
-    double nanoseconds = 0, longest_record = -1;
-    LaunchShape shape;  ///< It drifts with the particle count; this is the longest record's.
-    SampleTotals samples;
-  };
-  std::map<std::pair<int, int>, Form> forms;  ///< By threads and registers.
+  /// By threads and registers. A kernel has one form as a launch and another as a phase of the
+  /// cooperative kernel.
+  std::map<std::pair<int, int>, LaunchSums> forms;
 
   /// The one that took longest.
-  [[nodiscard]] const Form& form() const;
+  [[nodiscard]] const LaunchSums& form() const;
   [[nodiscard]] double mean_nanoseconds() const { return ratio(nanoseconds, launches); }
   [[nodiscard]] double bytes_per_second() const;
   [[nodiscard]] double flops_per_second() const;
@@ -55,6 +38,8 @@ struct Span {
   std::map<std::string, KernelTotals, std::less<>> kernels;
 
   void add(const LaunchRecord& record, std::size_t rank, std::size_t ranks);
+  /// Takes the launches as spread evenly over their steps.
+  void add(const LaunchSums& sums, std::size_t rank);
   /// In the kernels whose names start so.
   [[nodiscard]] double nanoseconds(std::string_view prefix = "") const;
   [[nodiscard]] double gap_nanoseconds() const;
@@ -77,6 +62,8 @@ struct RunTotals {
   std::vector<RankTimes> ranks;
   std::vector<CardRecord> cards;  ///< By rank; none on the CPU.
   Ceilings ceilings;              ///< Of the mean card.
+  std::uint64_t clock_tick = 0;   ///< Of the cards; 0 if it is not known.
+  Step folded_end = 0;            ///< The steps before this one are folded.
 };
 
 RunTotals sum_up(const std::filesystem::path& output_folder);

@@ -84,7 +84,7 @@ class Trace {
 
 std::string trace_of(const std::filesystem::path& output_folder) {
   Trace trace;
-  performance_files::for_each_part(output_folder, [&](const performance_files::Part& part) {
+  const auto add_samples = [&](const Part& part) {
     std::map<Step, std::map<std::size_t, std::vector<Task>>> steps;
     for (std::size_t rank = 0; rank < part.size(); ++rank) {
       for (const LaunchRecord& record : part[rank].launches) {
@@ -93,7 +93,8 @@ std::string trace_of(const std::filesystem::path& output_folder) {
       }
     }
     for (const auto& [step, ranks] : steps) trace.add_step(step, ranks);
-  });
+  };
+  performance_files::read_all(output_folder, add_samples, add_samples);
   if (trace.events().empty()) {
     throw Error(ExitCode::bad_input,
                 fmt::format("the run in {} has no sampled step to trace; repeat it with more steps",

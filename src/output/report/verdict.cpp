@@ -20,7 +20,7 @@ Bound verdict(std::string_view name, const KernelTotals& kernel, const Ceilings&
   if (arithmetic >= near_ceiling && !(memory > arithmetic)) return Bound::arithmetic;
   if (memory >= near_ceiling) return Bound::memory;
   const double launching =
-      kernel.gap.weight > 0 ? kernel.gap.value() : 1e9 * ceilings.launch_seconds;
+      kernel.gap.weight > 0 ? kernel.gap.mean() : 1e9 * ceilings.launch_seconds;
   return 2 * launching >= kernel.mean_nanoseconds() ? Bound::launches : Bound::latency;
 }
 

@@ -40,6 +40,11 @@ def speed(run: Run) -> Iterator[Html]:
     yield tag("h3", "Advice")
     yield tag("ul", *(tag("li", line) for line in advice), class_="advice")
     yield panels(captioned(figure, caption) for caption, figure in figures.items())
+    if len(folded_ends := record.spans.get("end_step", ())):
+        yield note(
+            f"Up to step {max(folded_ends) - 1} the record is folded, so the charts show the "
+            "means of long spans."
+        )
     if not on_gpu:
         yield note("Waves, occupancy and the roofline's ceilings are measured only on a GPU.")
     if tables:

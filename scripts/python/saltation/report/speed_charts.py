@@ -54,16 +54,16 @@ def leading(records: Columns) -> dict[str, str]:
 
 def span_edges(records: Columns) -> Array:
     """Leaves out the first step, which holds the setting up."""
-    first, end = records["first_step"].min(), (records["first_step"] + records["steps"]).max()
+    first, end = records["first_step"].min(), records["end_step"].max()
     return np.unique(np.linspace(min(first + 1, end - 1), end, SPANS + 1).round())
 
 
 def span_sums(records: Columns, rows: Array, totals: Array, edges: Array) -> Array:
     """Spreads each record's total evenly over its steps, and sums between the edges."""
     rows = rows & (records["steps"] > 0)
-    first, steps = records["first_step"][rows], records["steps"][rows]
-    corners = np.concatenate([edges[:1], first, first + steps])
-    rates = totals[rows] / steps
+    first, end = records["first_step"][rows], records["end_step"][rows]
+    corners = np.concatenate([edges[:1], first, end])
+    rates = totals[rows] / (end - first)
     order = corners.argsort()
     slopes = np.concatenate([[0], rates, -rates])[order].cumsum()
     running = np.append(0, (slopes[:-1] * np.diff(corners[order])).cumsum())
