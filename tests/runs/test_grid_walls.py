@@ -15,6 +15,7 @@ from grids import (
     fluid,
     grid,
     heat,
+    heat_flows,
     inlet,
     plane,
     rod,
@@ -24,6 +25,7 @@ from grids import (
     viscosity,
 )
 from pytest import approx
+from saltation.validation.ducts import colebrook, gnielinski
 from same_bits import assert_same_bits
 from sittings import Job
 
@@ -205,6 +207,39 @@ def test_a_turbulent_channel_carries_deans_flow_wherever_its_walls_lie(
     results = run(made)
     found = np.linalg.norm(results.vectors("fluid.p")[-1]) / results.series["fluid.mass"][-1]
     assert found == approx(bulk, rel=0.1)
+
+
+@pytest.mark.parametrize("run_over_rise", [2, 3])
+def test_no_fluid_leaks_through_a_slanting_wall_that_it_slips_on(run, run_over_rise):
+    made, _ = turbulent_channel(12, run_over_rise, 1.82, reynolds=1e4)
+    # Between two settings of the mean pressure. Without the film 5e-4 is lost.
+    often = {"time.steps": 6100, "output.series": {"every_steps": 100}}
+    mass = run(made, often).series["fluid.mass"]
+    assert mass[-1] == approx(mass[-3], rel=1e-5)
+
+
+@pytest.mark.parametrize(("run_over_rise", "shift"), [(0, 0.48), (0, 0), (2, 1.82)])
+def test_a_turbulent_channel_takes_gnielinskis_heat_however_near_a_cell_is_to_its_wall(
+    run, run_over_rise, shift
+):
+    reynolds, prandtl = 1e4, 0.7
+    made, bulk = turbulent_channel(13, run_over_rise, shift, reynolds)
+    fourier = made["fluid"]["viscosity"] / viscosity(1) / prandtl
+    made["heat"] = heat(fourier, initial=310)
+    for plate in made["walls"]:
+        plate["temperature"] = 300
+    made["time"]["steps"] = 15000
+    results = run(made)
+    state = fields(results)
+    along = np.linalg.norm(state["velocity"], axis=-1)
+    warmth = np.average(state["temperature"] - 300, weights=along)
+    gap = 13 / np.hypot(1, 1 / run_over_rise if run_over_rise else 0)
+    flux = -sum(flow[-1] for flow in heat_flows(results).values()) / (
+        2 * along.size / gap * CELL**2
+    )
+    hydraulic = 2 * reynolds * along.mean() / bulk
+    nusselt = flux * 2 * gap * CELL / (conductivity(fourier) * warmth)
+    assert nusselt == approx(gnielinski(hydraulic, prandtl, colebrook(hydraulic)), rel=0.25)
 
 
 def test_the_wall_model_leaves_a_laminar_flow_alone(run):

@@ -129,6 +129,30 @@ def test_a_rebound_in_a_liquid_follows_the_stokes_number(run, stokes, low, high)
     assert low < run(made).series["one.vz"].max() / speed < high
 
 
+def test_a_fluidized_bed_stays_in_one_piece_at_the_height_that_is_measured(run):
+    """Between the laws of Richardson and Zaki and of Garside and Al-Dibouni."""
+    speed, count, area = 0.15, 110, 12 * MM * 6 * MM
+    voids = (speed / terminal_speed(2 * MM, 2500, WATER)) ** (1 / np.array([2.39, 2.78]))
+    low, high = count * np.pi / 6 * (2 * MM) ** 3 / area / (1 - voids)
+    grains = group(
+        "bed", 2 * MM, fill={"region": box([0, 0, 0], [12 * MM, 6 * MM, low]), "count": count}
+    )
+    faces = {"z_min": {"inlet": {"velocity": [0, 0, speed], "ramp": 0.05}}, "z_max": "outlet"}
+    made = immersed(
+        [grains],
+        [12 * MM, 6 * MM, 90 * MM],
+        {**WATER, "speed": 0.5, "faces": faces},
+        [floor(acts_on="grains")],
+        cell=3 * MM,
+        bead={"young": 1e5},
+        end=4,
+        periodic="xy",
+        gravity=DOWN,
+        rows=40,
+    )
+    assert 0.9 * low < 2 * run(made).series["bed.z"][20:].mean() < 1.1 * high
+
+
 def between_plates(grains, fluid, size, **keys):
     lid = wall("lid", plane={"point": [0, 0, size[2]], "normal": [0, 0, -1]}, acts_on="grains")
     return immersed([grains], size, fluid, [floor(acts_on="grains"), lid], periodic="xy", **keys)

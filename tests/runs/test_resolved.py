@@ -147,6 +147,25 @@ def test_a_hot_sphere_cools_at_the_rate_of_its_array(run):
     assert gap == approx(8 * shape / (4 * np.pi * conductivity * RADIUS), rel=0.02)
 
 
+@pytest.mark.parametrize("conductivity", [2, 200])
+@pytest.mark.parametrize("streamed", [False, True])
+def test_a_hot_sphere_brings_all_its_heat(run, streamed, conductivity):
+    side, place = 0.016, [0.0083, 0.0081, 0.0077]
+    ball = at(place, temperature=400)
+    if streamed:
+        del ball["list"]
+        region = {"sphere": {"center": place, "radius": 1.1 * RADIUS}}
+        ball["stream"] = {"region": region, "rate": 100, "count": 1}
+    setup = in_oil([ball], side, 0.05)
+    setup["materials"]["bead"] |= {"conductivity": 1000, "heat_capacity": 800}
+    setup["heat"] = {"conductivity": conductivity, "heat_capacity": 1000, "initial": 300}
+    series = run(setup).series
+    volume = 4 / 3 * np.pi * RADIUS**3
+    beside = 1e6 * (side**3 - volume) * 300
+    assert series["heat.total"][-1] - beside == approx(1100 * 800 * volume * 400, rel=2e-3)
+    assert np.nanmax(series["ball.temperature"]) < 400.01
+
+
 @pytest.fixture(scope="module")
 def busy(run):
     return run(BOX, BUSY, backend="cpu")

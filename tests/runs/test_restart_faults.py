@@ -141,9 +141,9 @@ def test_no_flipped_bit_passes_and_with_no_good_checkpoint_nothing_is_lost(job):
 
 def test_a_newer_format_is_refused_rather_than_passed_over(job):
     with edited(job.checkpoints()[-1]) as file:
-        file.attrs["format"] = 3
+        file.attrs["format"] = 4
     before = job.files()
-    assert "has format 3" in job.sit("--resume", code=2)
+    assert "has format 4" in job.sit("--resume", code=2)
     assert job.files() == before
 
 

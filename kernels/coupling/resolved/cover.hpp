@@ -79,6 +79,15 @@ struct Covers {
            moments.density, step);
   }
 
+  /// Mixes all of what the spheres hold into a cell, so that the fluid inside them is theirs.
+  SALTATION_HD void claim(Moments& moments, std::size_t index, Step step) const {
+    if (heat != nullptr)
+      warm(index, cells[index].covered(), reciprocal(greater(cells[index].covered(), 1.0F)),
+           moments.density, step);
+    Relaxation firm{.lag = 100};
+    Covers{marks, cells}.act(moments, firm, {}, index, false, step);
+  }
+
  private:
   /// The weight, over the covered part, that puts the wall of a plane shear flow at the edge of
   /// that part at any viscosity. It is the root of a quadratic; Noble and Torczynski's is a fifth

@@ -49,6 +49,7 @@ SALTATION_HD float volume_of(const Ball& ball) {
 /// 2009). So nothing is divided by a difference of densities.
 struct LoadSpheres {
   static constexpr auto name = "coupling.load";
+  static constexpr std::uint32_t claiming = 2;  ///< As a CouplingMemory's `met`.
 
   Spheres spheres;
   Takings* takings;
@@ -71,21 +72,30 @@ struct LoadSpheres {
                         (step == 0 ? substeps * reciprocal(substeps - 0.5F) : 1);
     const float per_volume = reciprocal(volume_of(ball));
 
-    // A grain that a stream has just made spends a step on claiming its cells.
+    const auto heat_of = [&](int word) {
+      return per_volume * ((1 / Takings::unit) * static_cast<float>(taken.words[word]));
+    };
+    const float heat = heat_of(Takings::heat);
+
+    // A grain that a stream has just made spends a step on claiming its cells. Until their fluid
+    // has its warmth, what that takes is given back.
     OutsideLoad load{-to_load * reciprocal(heft.density) * gravity};
-    if (memory.met != 0) {
+    float inside = ball.warmth;
+    if (memory.met == 0) {
+      inside -= heat_of(Takings::lack) + heat;
+    } else {
       load.linear += scale * scale_add(per_volume, taken.vector(Takings::force),
                                        ball.velocity - memory.velocity);
       load.angular = scale * scale_add(spin_per_turn * per_volume, taken.vector(Takings::turn),
                                        ball.surface_spin - memory.surface_spin);
-      const float heat = (1 / Takings::unit) * static_cast<float>(taken.words[Takings::heat]);
-      if (attached.warmth.present()) {
-        load.warming = std::fma(per_volume, heat, ball.warmth - memory.warmth) *
-                       reciprocal(heft.capacity * substeps);
-      }
+      if (memory.met == claiming)
+        inside = clamped(inside, memory.warmth - std::fabs(heat), memory.warmth + std::fabs(heat));
+      if (attached.warmth.present())
+        load.warming = (heat + (inside - memory.warmth)) * reciprocal(heft.capacity * substeps);
     }
     attached(attached.load, i) = load;
-    memory = {load.linear, ball.warmth, ball.velocity, 1, ball.surface_spin};
+    memory = {load.linear, inside, ball.velocity, inside == ball.warmth ? 1 : claiming,
+              ball.surface_spin};
   }
 };
 

@@ -140,7 +140,9 @@ struct UncoverCells {
 /// What the cells have given a sphere in one step.
 struct Takings {
   static constexpr float unit = 0x1p34F;
-  enum Word { force = 0, turn = 3, heat = 6, count };  ///< A turn is a torque over the radius.
+  /// A turn is a torque over the radius, and `lack` the heat that the cells have less than the
+  /// sphere.
+  enum Word { force = 0, turn = 3, heat = 6, lack, count };
 
   std::int64_t words[count];
 
@@ -173,6 +175,7 @@ struct GatherTakings {
       const auto [warmth, grip] = covers.heat[share.index].answer;
       sum.words[Takings::heat] +=
           nearest(Takings::unit * grip * share.covered * (warmth - ball.warmth));
+      sum.words[Takings::lack] += nearest(Takings::unit * share.covered * (ball.warmth - warmth));
     });
     SALTATION_UNROLL_FULLY
     for (int k = 0; k < Takings::count; ++k) {
@@ -188,15 +191,13 @@ struct ImprintSpheres {
   Block block;
   PopulationField populations;
   Solids solids;
-  Relaxation relaxation;
   Covers covers;
 
   SALTATION_HD void operator()(Index item, Step step) const {
     const Site site = block.site(block.owned.cell(item));
     if (!covers.at(site.index) || solids.at(site.index) != 0) return;
     Moments moments(populations.arriving(site, step));
-    Relaxation own = relaxation;
-    covers.act(moments, own, {}, site.index, false, step);
+    covers.claim(moments, site.index, step);
     const Populations f = moments.populations();
     for (int link = 0; link < Populations::count; ++link) {
       populations.set(populations.arrival(site, link, step), f.along[link]);

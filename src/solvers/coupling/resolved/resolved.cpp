@@ -58,9 +58,8 @@ Resolved::Resolved(const CoupledParts& parts, const Start& start)
   const Flow flow = parts.grid.fluid().flow();
   parts.grid.place_walls(0);
   launcher.run(over_cells(CoverCells{spheres(1), covers()}, 0), 0);
-  launcher.run(
-      ImprintSpheres{flow.block, flow.populations, flow.solids, relaxation_of(system_), covers()},
-      flow.block.owned.count(), 0, 1);
+  launcher.run(ImprintSpheres{flow.block, flow.populations, flow.solids, covers()},
+               flow.block.owned.count(), 0, 1);
   launcher.run(uncover(), 0);
   launcher.run(MeetSpheres{spheres(1)}, parts.grains.store.count(), 0, sizeof(Grain));
 }
