@@ -28,13 +28,13 @@ struct GroupRow {
   std::int64_t count;
 };
 
-/// Beside each GroupRow, in a table that may be missing.
+/// Beside each GroupRow.
 struct TraitsRow {
   double temperature, conductivity, heat_capacity;
   std::uint8_t carries_heat, fixed;
 };
 
-/// The same.
+/// The same, after format 1.
 struct ScalingRow {
   double real_young, coarse_grain;
 };
@@ -177,7 +177,9 @@ std::optional<Legacy> read_legacy(const SavedState& saved, Handover handover) {
                              row.count});
   }
   const std::vector<TraitsRow> traits = saved.all(traits_layout(handover));
-  for (std::size_t k = 0; k < std::min(traits.size(), legacy.groups.size()); ++k) {
+  if (traits.size() != legacy.groups.size())
+    saved.refuse("its groups and their traits do not match");
+  for (std::size_t k = 0; k < traits.size(); ++k) {
     Legacy::Group& group = legacy.groups[k];
     if (traits[k].carries_heat != 0) group.temperature = traits[k].temperature;
     group.material.conductivity = traits[k].conductivity;

@@ -86,13 +86,13 @@ std::int64_t contacts_of(const SavedState& saved, std::int64_t first, std::int64
 }
 
 /// What a checkpoint lacks is as for a new grain of the group.
-Attached start_rows(const GrainSystem& system, SavedGrains& part, Step born) {
+Attached start_rows(const GrainSystem& system, SavedGrains& part) {
   part.attached.resize(part.grains.size() * system.grains().attached.width);
   const Attached rows = system.grains().attached.in(part.attached.data());
   const std::vector<Group>& groups = system.setup.groups;
   for (Index i = 0; i < part.grains.size(); ++i) {
     const Index group = part.grains[i].group;
-    rows.start(i, group < groups.size() ? groups[group].temperature.value_or(0) : 0, born);
+    rows.start(i, group < groups.size() ? groups[group].temperature.value_or(0) : 0, 0);
   }
   return rows;
 }
@@ -117,8 +117,7 @@ void read_share(GrainSystem& system, const SavedState& saved, Step step, bool in
     std::int64_t count = 0;
     for (const SavedGrain& grain : part.grains) count += grain.contacts;
     part.contacts = contacts.read(std::exchange(first_contact, first_contact + count), count);
-    read_attached(saved, start_rows(system, part, inherited ? 0 : Birth::unknown), first,
-                  std::ssize(part.grains), step, inherited);
+    read_attached(saved, start_rows(system, part), first, std::ssize(part.grains), step, inherited);
     possible = take(part);
   }
   if (ranks.any(!possible)) {
