@@ -8,6 +8,7 @@
 #include "base/units.hpp"
 #include "case/conform.hpp"
 #include "case/fingerprint.hpp"
+#include "case/lattice_overlap.hpp"
 #include "case/overrides.hpp"
 #include "case/sections.hpp"
 #include "case/yaml.hpp"
@@ -102,6 +103,7 @@ Case read_case(Node& root, Problems& problems, std::optional<Legacy> legacy, Set
     read(draft);
   }
   problems.throw_if_any();
+  check_lattice_overlaps(draft);
   draft.result.seed = std::stoull(root["seed"].text);
   read_execution(draft);
   draft.result.physics.automatic.merge(keep_automatic_steps(draft));
