@@ -64,8 +64,28 @@ void publish(const fs::path& path) {
 
 void write_whole(const fs::path& path, std::string_view content) {
   remove_file(draft_of(path));
-  GrowingFile(draft_of(path)).append(content);
-  publish(path);
+  try {
+    GrowingFile(draft_of(path)).append(content);
+    publish(path);
+  } catch (const Error&) {
+    unlink(draft_of(path).c_str());
+    throw;
+  }
+}
+
+bool insert_before_ending(const fs::path& path, std::string_view ending, std::string_view piece) {
+  std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+  std::string found(ending.size(), '\0');
+  const auto start = file.seekg(-std::ssize(ending), std::ios::end).tellg();
+  if (!file.read(found.data(), std::ssize(found)) || found != ending) return false;
+  // Blanks take the room first, so that a full disk cannot break off the write that counts.
+  GrowingFile end(path);
+  end.append(std::string(piece.size(), ' '));
+  const std::string text = std::string(piece).append(ending);
+  if (!file.seekp(start).write(text.data(), std::ssize(text)).flush())
+    check(last_error(), "write", path);
+  end.sync();
+  return true;
 }
 
 std::string read_whole(const fs::path& path) {

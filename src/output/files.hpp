@@ -35,6 +35,11 @@ void publish(const std::filesystem::path& path);
 /// Drafts and publishes.
 void write_whole(const std::filesystem::path& path, std::string_view content);
 
+/// Writes `piece` before the `ending` of a file, and leaves the file as it was if that fails.
+/// Returns false, and writes nothing, unless there is a file with that ending.
+bool insert_before_ending(const std::filesystem::path& path, std::string_view ending,
+                          std::string_view piece);
+
 /// Empty if there is no such file.
 std::string read_whole(const std::filesystem::path& path);
 

@@ -18,15 +18,24 @@ std::string file_name(std::string_view kind, std::size_t number) {
   return fmt::format("{}_{:06}.vtkhdf", kind, number);
 }
 
+constexpr std::string_view index_ending = "\n ]\n}\n";
+
+std::filesystem::path index_in(const std::filesystem::path& folder, std::string_view kind) {
+  return folder / fmt::format("{}.vtkhdf.series", kind);
+}
+
+std::string index_entry(std::string_view kind, std::size_t number, double time) {
+  return fmt::format("\n  {{\"name\": \"{}\", \"time\": {}}}", file_name(kind, number),
+                     nlohmann::json(time).dump());
+}
+
 void write_index(const std::filesystem::path& folder, std::string_view kind,
                  const std::vector<double>& times, const std::vector<std::size_t>& numbers) {
-  const auto path = folder / fmt::format("{}.vtkhdf.series", kind);
-  if (numbers.empty()) return remove_file(path);
-  nlohmann::json index{{"file-series-version", "1.0"}};
-  for (const std::size_t number : numbers) {
-    index["files"].push_back({{"name", file_name(kind, number)}, {"time", times[number]}});
-  }
-  write_whole(path, index.dump(1) + '\n');
+  if (numbers.empty()) return remove_file(index_in(folder, kind));
+  std::string text = "{\n \"file-series-version\": \"1.0\",\n \"files\": [";
+  for (const std::size_t number : numbers)
+    text.append(number == numbers.front() ? "" : ",") += index_entry(kind, number, times[number]);
+  write_whole(index_in(folder, kind), text.append(index_ending));
 }
 
 /// Returns the numbers of the files that stay.
@@ -100,7 +109,9 @@ void Snapshots::publish_newest(std::string_view kind) {
   const std::size_t number = index_.times.size() - 1;
   publish(folder_ / file_name(kind, number));
   numbers_[kind].push_back(number);
-  write_index(folder_, kind, index_.times, numbers_[kind]);
+  const std::string entry = ',' + index_entry(kind, number, index_.times.back());
+  if (!insert_before_ending(index_in(folder_, kind), index_ending, entry))
+    write_index(folder_, kind, index_.times, numbers_[kind]);
 }
 
 }  // namespace saltation

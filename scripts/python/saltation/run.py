@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -13,11 +14,10 @@ import yaml
 from saltation.errors import InputError, UnknownNameError
 from saltation.files import open_hdf5
 from saltation.grid import Grid
+from saltation.listing import Listing
 from saltation.performance import Performance
 from saltation.snapshots import Cells, Particles, Snapshot
 from saltation.tables import Columns, read_columns
-
-SNAPSHOT_NAME = re.compile(r"(.+)_(\d+)\.vtkhdf")
 
 Item = TypeVar("Item", bound=Snapshot[Any])
 
@@ -75,6 +75,8 @@ class Run:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._series: tuple[object, Columns] = (None, Columns(folder / "series.csv"))
+        self._listing = Listing(folder / "snapshots")
+        self._wall_numbers: tuple[object, list[int]] = (None, [])
 
     def __repr__(self) -> str:
         return f"saltation.open({str(self.folder)!r})"
@@ -166,18 +168,19 @@ class Run:
 
         def read(number: int) -> Cells:
             if number >= first:
-                return Cells(self._path("walls", number))
-            other = others[others.numbers.index(number)]
+                return Cells(self._listing.path("walls", number))
+            other = others[bisect_left(others.numbers, number)]
             return walls[0].emptied(other.step, other.time)
 
-        return Snapshots(
-            walls.title, [n for n in others.numbers if n < first] + walls.numbers, read
-        )
+        if self._wall_numbers[0] is not walls.numbers:
+            earlier = others.numbers[: bisect_left(others.numbers, first)]
+            self._wall_numbers = walls.numbers, earlier + walls.numbers
+        return Snapshots(walls.title, self._wall_numbers[1], read)
 
     @property
     def kinds(self) -> list[str]:
         """Of the snapshots in the folder, such as `particles` and `walls`."""
-        return sorted({kind for kind, _ in self._listing()})
+        return sorted(self._listing.numbers())
 
     def require_snapshots(self) -> None:
         if not self.kinds:
@@ -190,16 +193,9 @@ class Run:
         return self.walls if kind == "walls" else self._snapshots(kind, open_snapshot)
 
     def _snapshots(self, kind: str, read: Callable[[Path], Item]) -> Snapshots[Item]:
-        numbers = sorted(number for found, number in self._listing() if found == kind)
+        numbers = self._listing.numbers().get(kind, [])
         title = f"{kind} in {self.folder}"
-        return Snapshots(title, numbers, lambda number: read(self._path(kind, number)))
-
-    def _path(self, kind: str, number: int) -> Path:
-        return self.folder / "snapshots" / f"{kind}_{number:06}.vtkhdf"
-
-    def _listing(self) -> list[tuple[str, int]]:
-        paths = (self.folder / "snapshots").glob("*.vtkhdf")
-        return [(it[1], int(it[2])) for path in paths if (it := SNAPSHOT_NAME.fullmatch(path.name))]
+        return Snapshots(title, numbers, lambda number: read(self._listing.path(kind, number)))
 
 
 def open_snapshot(path: Path) -> Particles | Grid | Cells:
