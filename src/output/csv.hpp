@@ -6,34 +6,17 @@
 
 namespace saltation {
 
-/// `text` as one CSV field, in quotes if it needs them (RFC 4180).
-inline std::string csv_field(std::string_view text) {
-  if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
-  std::string field = "\"";
-  for (const char character : text) field.append(character == '"' ? 2 : 1, character);
-  return field + '"';
-}
+/// `text` as one CSV field, in quotes if it needs them (RFC 4180). What a spreadsheet would take
+/// for a formula gets an apostrophe in front.
+std::string csv_field(std::string_view text);
 
 /// From fields that have their quotes.
-inline std::string csv_line(const std::vector<std::string>& fields) {
-  std::string line;
-  for (const std::string& field : fields) line.append(&field == fields.data() ? "" : ",") += field;
-  return line + '\n';
-}
+std::string csv_line(const std::vector<std::string>& fields);
 
-/// The fields keep their quotes.
-inline std::vector<std::string> csv_fields(std::string_view line) {
-  std::vector<std::string> fields(line.empty() ? 0 : 1);
-  bool quoted = false;
-  for (const char character : line) {
-    quoted = quoted != (character == '"');
-    if (character == ',' && !quoted) {
-      fields.emplace_back();
-    } else {
-      fields.back() += character;
-    }
-  }
-  return fields;
-}
+/// From names as they are.
+std::string csv_header(const std::vector<std::string>& names);
+
+/// The texts that `csv_field` was given.
+std::vector<std::string> csv_texts(std::string_view line, char separator);
 
 }  // namespace saltation

@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <fstream>
+#include <cmath>
+#include <limits>
 #include <stdexcept>
-#include <utility>
 
-#include "base/error.hpp"
 #include "output/csv.hpp"
+#include "output/series_reader.hpp"
 #include "parallel/together.hpp"
 
 namespace saltation {
@@ -21,50 +20,46 @@ fs::path file_in(const fs::path& output_folder) { return output_folder / "series
 
 std::string field(const Series::Value& value) {
   if (const auto* count = std::get_if<std::int64_t>(&value)) return fmt::to_string(*count);
-  // fmt gives the shortest digits that read back as the same double.
-  if (const auto* number = std::get_if<double>(&value)) return fmt::to_string(*number);
-  return "";
+  const auto* number = std::get_if<double>(&value);
+  if (number == nullptr) return "";
+  // fmt gives the shortest digits that read back as the same double. "-nan" would be a formula.
+  return std::isnan(*number) ? "nan" : fmt::to_string(*number);
 }
 
-void check_read(const std::ifstream& input, const fs::path& path) {
-  if (input.bad() || (!input.is_open() && fs::exists(path))) {
-    throw Error(ExitCode::machine, "cannot read " + path.string());
-  }
-}
-
-/// Writes the file anew, with `added` empty fields after each of the rows that are left in `rows`.
-void widen(const fs::path& path, const std::vector<std::string>& header, std::ifstream& rows,
-           std::size_t added) {
+/// Writes the file anew, with its rows up to `last_step`. `columns` begin with those that it has.
+void rewrite(const fs::path& path, const std::vector<std::string>& columns,
+             std::int64_t last_step) {
   constexpr std::size_t block_bytes = 1 << 20;
+  SeriesReader old(path);
   remove_file(draft_of(path));
   GrowingFile draft(draft_of(path));
-  std::string block = csv_line(header);
-  for (std::string row; std::getline(rows, row);) {
-    block.append(row).append(added, ',').append("\n");
+  std::string block = csv_header(columns);
+  while (old.next() && old.step() <= last_step) {
+    std::vector<std::string> fields = old.row();
+    fields.resize(columns.size());
+    block += csv_line(fields);
     if (block.size() < block_bytes) continue;
     draft.append(block);
     block.clear();
   }
-  check_read(rows, path);
   draft.append(block);
   publish(path);
 }
 
 }  // namespace
 
+void Series::check(const fs::path& output_folder) {
+  for (SeriesReader old(file_in(output_folder)); old.next();) {
+  }
+}
+
 void Series::rewind(const fs::path& output_folder, std::int64_t step) {
   const fs::path path = file_in(output_folder);
-  if (!fs::exists(path)) return;
-  std::ifstream input(path);
-  std::size_t kept = 0;
-  for (std::string line; std::getline(input, line) && !input.eof(); kept += line.size() + 1) {
-    std::int64_t own = 0;
-    const bool is_row =
-        std::from_chars(line.data(), line.data() + line.size(), own).ec == std::errc{};
-    if (kept > 0 && (!is_row || own > step)) break;
-  }
-  check_read(input, path);
-  fs::resize_file(path, kept);
+  SeriesReader old(path);
+  if (old.columns().empty()) return;
+  std::size_t kept = old.bytes_read();
+  while (old.next() && old.step() <= step) kept = old.bytes_read();
+  old.is_verbatim() ? fs::resize_file(path, kept) : rewrite(path, old.columns(), step);
 }
 
 Series::Series(const Ranks& ranks, const fs::path& output_folder,
@@ -72,17 +67,14 @@ Series::Series(const Ranks& ranks, const fs::path& output_folder,
     : ranks_(ranks) {
   on_first_rank(ranks_, [&] {
     const fs::path path = file_in(output_folder);
-    std::ifstream old(path);
-    std::string first_line;
-    std::getline(old, first_line);
-    std::vector<std::string> header = csv_fields(first_line);
-    const std::size_t old_width = header.size();
+    std::vector<std::string> all = SeriesReader(path).columns();
+    const std::size_t old_width = all.size();
     for (const std::string& column : columns) {
-      places_.push_back(std::ranges::find(header, csv_field(column)) - header.begin());
-      if (places_.back() == header.size()) header.push_back(csv_field(column));
+      places_.push_back(std::ranges::find(all, column) - all.begin());
+      if (places_.back() == all.size()) all.push_back(column);
     }
-    width_ = header.size();
-    if (width_ > old_width) widen(path, header, old, width_ - old_width);
+    width_ = all.size();
+    if (width_ > old_width) rewrite(path, all, std::numeric_limits<std::int64_t>::max());
     file_ = std::make_unique<GrowingFile>(path);
   });
 }

@@ -18,7 +18,10 @@ class Series {
   /// Empty where there is nothing to measure, such as the mean of no grains.
   using Value = std::variant<std::monostate, std::int64_t, double>;
 
-  /// Drops the rows after `step`, and one that was cut short. Not collective.
+  /// Refuses, as bad input, a file that cannot go on. Changes nothing. Not collective.
+  static void check(const std::filesystem::path& output_folder);
+  /// Drops the rows after `step`, and one that was cut short. A file that a spreadsheet has saved
+  /// gets back the form that a run writes. Not collective.
   static void rewind(const std::filesystem::path& output_folder, std::int64_t step);
 
   /// Goes on with the file if there is one. Its columns stay, and new ones are added after them.

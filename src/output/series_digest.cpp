@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <fstream>
 
-#include "output/csv.hpp"
+#include "output/series_reader.hpp"
 
 namespace saltation {
 namespace {
@@ -49,20 +48,17 @@ class Line {
 
 SeriesDigest digest_series(const std::filesystem::path& output_folder,
                            const std::vector<SeriesMeasure>& measures, double time_step) {
-  std::ifstream input(output_folder / "series.csv");
-  std::string text;
-  std::getline(input, text);
-  SeriesDigest digest{csv_fields(text)};
-  const auto place_of = [&](std::string_view column) -> std::size_t {
-    return std::ranges::find(digest.header, csv_field(column)) - digest.header.begin();
+  SeriesReader series(output_folder / "series.csv");
+  SeriesDigest digest{series.columns()};
+  const auto place_of = [&](const std::string& column) -> std::size_t {
+    return std::ranges::find(digest.header, column) - digest.header.begin();
   };
   const std::size_t time_place = place_of("time");
   std::vector<std::size_t> places(measures.size());
   std::ranges::transform(measures, places.begin(), place_of, &SeriesMeasure::column);
   std::vector<Line> lines(measures.size());
-  while (std::getline(input, text) && !input.eof()) {
-    digest.last_row = csv_fields(text);
-    digest.last_row.resize(digest.header.size());
+  while (series.next()) {
+    digest.last_row = series.row();
     const double time = number_in(digest.last_row, time_place);
     for (std::size_t k = 0; k < measures.size(); ++k) {
       const SeriesMeasure& measure = measures[k];

@@ -8,7 +8,7 @@
 
 namespace saltation {
 
-/// What a sweep keeps of a `series.csv`, as CSV fields.
+/// What a sweep keeps of a `series.csv`.
 struct SeriesDigest {
   std::vector<std::string> header, last_row;
   /// One for each measure; empty where its span has too few rows with a number.

@@ -18,9 +18,7 @@ std::map<std::string, std::size_t> add_series_columns(std::vector<std::string>& 
   for (const MemberRow& row : rows) {
     for (std::string column : row.series_header) {
       if (!places.try_emplace(column, header.size()).second) continue;
-      while (std::ranges::count(header, column) > 0) {
-        column.insert(column.starts_with('"') ? 1 : 0, "series.");
-      }
+      while (std::ranges::count(header, column) > 0) column.insert(0, "series.");
       header.push_back(column);
     }
   }
@@ -31,13 +29,13 @@ std::map<std::string, std::size_t> add_series_columns(std::vector<std::string>& 
 
 std::string sweep_table(const Sweep& sweep, const std::vector<MemberRow>& rows) {
   std::vector<std::string> header{"member"};
-  for (const std::string& key : sweep.keys) header.push_back(csv_field(key));
+  header.insert(header.end(), sweep.keys.begin(), sweep.keys.end());
   header.insert(header.end(), {"status", "state_hash"});
-  for (const SeriesMeasure& measure : sweep.measures) header.push_back(csv_field(measure.name));
+  for (const SeriesMeasure& measure : sweep.measures) header.push_back(measure.name);
   const auto places = add_series_columns(header, rows);
   header.emplace_back("error");
 
-  std::string text = csv_line(header);
+  std::string text = csv_header(header);
   for (const MemberRow& row : rows) {
     std::vector<std::string> fields{std::to_string(row.member)};
     for (const std::string& value : sweep.values_of(row.member)) fields.push_back(csv_field(value));

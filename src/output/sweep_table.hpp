@@ -10,13 +10,14 @@ namespace saltation {
 
 enum class MemberStatus { waiting, stopped, finished, unstable, failed };
 
-/// What `sweep.csv` says of a member. The lists hold CSV fields.
+/// What `sweep.csv` says of a member.
 struct MemberRow {
   std::size_t member = 0;
   MemberStatus status = MemberStatus::waiting;
   std::string error{}, state_hash{};
   std::vector<std::string> measures{};  ///< None unless it has finished.
   std::vector<std::string> series_header{}, last_row{};
+  bool machine_failed = false;  ///< Whether the error is not the case's, such as a full disk.
 
   /// Whether it has yet to run to an end.
   [[nodiscard]] bool is_left() const { return status <= MemberStatus::stopped; }

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from array import array
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,6 +11,9 @@ import numpy as np
 
 from saltation.arrays import Array
 from saltation.errors import InputError, UnknownNameError
+
+#: The program writes this before a name that a spreadsheet would take for a formula.
+APOSTROPHE = re.compile(r"^'(?=[' \t\r]*[=+\-@])")
 
 
 class Columns(dict[str, Array]):
@@ -35,11 +39,11 @@ def read_columns(path: Path, labels: int = 0) -> Columns:
     texts: list[str] = []
     numbers = array("d")
     try:
-        names = next(rows, [])
+        names = [APOSTROPHE.sub("", name) for name in next(rows, [])]
         for row in rows:
             if len(row) != len(names):
                 raise ValueError(f"the row has {len(row)} fields, and the header {len(names)}")
-            texts += row[:labels]
+            texts += [APOSTROPHE.sub("", text) for text in row[:labels]]
             numbers.extend(float(field or "nan") for field in row[labels:])
     except (ValueError, csv.Error) as error:
         raise InputError(f"{path}:{rows.line_num}: {error}") from error

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace saltation {
+
+/// Reads a `series.csv` row by row, as a run wrote it or as a spreadsheet saved it again. What it
+/// cannot be sure of is refused as bad input.
+class SeriesReader {
+ public:
+  /// A file that is missing or empty has no columns.
+  explicit SeriesReader(std::filesystem::path path);
+
+  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+
+  /// False at the end, and at a last row that was cut short.
+  bool next();
+  /// For each column a number with a decimal point, or nothing.
+  [[nodiscard]] const std::vector<std::string>& row() const { return row_; }
+  [[nodiscard]] std::int64_t step() const { return step_; }
+
+  /// Whether the lines so far are, byte for byte, what a run would write.
+  [[nodiscard]] bool is_verbatim() const { return verbatim_; }
+  [[nodiscard]] std::size_t bytes_read() const { return bytes_read_; }
+
+ private:
+  bool read_line();
+  /// Returns what is wrong with the line, if anything.
+  std::string take_row();
+  void note_difference(std::string_view as_written);
+  [[noreturn]] void refuse(const std::string& reason) const;
+
+  std::filesystem::path path_;
+  std::ifstream input_;
+  std::string line_;
+  std::vector<std::string> columns_, row_;
+  std::int64_t line_number_ = 0, step_ = 0;
+  std::size_t bytes_read_ = 0;
+  char separator_ = ',';
+  bool verbatim_ = true, has_points_ = false, has_commas_ = false;
+};
+
+}  // namespace saltation
