@@ -1,5 +1,7 @@
 #include "app/launch.hpp"
 
+#include <csignal>
+#include <cstdio>
 #include <iostream>
 #include <optional>
 #include <thread>
@@ -17,6 +19,15 @@ constexpr auto out_of_memory = "the host is out of memory; use more ranks or a s
 int print(const Error& error) {
   std::cerr << error.what() << '\n';
   return static_cast<int>(error.code());
+}
+
+/// Any write that fails is a failure, one to standard output included.
+std::optional<Error> attempt(const std::function<void()>& command) {
+  // A limit on the size of files then shows as a write that fails, with a message.
+  std::signal(SIGXFSZ, SIG_IGN);
+  if (auto failure = failure_of(command, out_of_memory)) return failure;
+  if (std::cout.flush() && std::ferror(stdout) == 0) return std::nullopt;
+  return Error(ExitCode::machine, "cannot write to standard output in full");
 }
 
 /// Whether every rank gets here within the time, which is longer for later ranks so that the first
@@ -37,7 +48,7 @@ bool all_arrive(const Ranks& ranks) {
 
 int run_alone(const std::function<void()>& command) {
   if (launched_rank().value_or(0) != 0) return 0;
-  const std::optional<Error> failure = failure_of(command, out_of_memory);
+  const std::optional<Error> failure = attempt(command);
   return failure ? print(*failure) : 0;
 }
 
@@ -46,7 +57,7 @@ int run_on_ranks(const std::function<void(const Ranks&)>& command) {
   const Ranks ranks;
   const Ranks failing;
   if (!ranks.is_first()) set_verbosity(Verbosity::silent);
-  const std::optional<Error> failure = failure_of([&] { command(ranks); }, out_of_memory);
+  const std::optional<Error> failure = attempt([&] { command(ranks); });
   if (!failure) return 0;
   // Only the machine can fail some ranks and not others.
   if (failure->code() == ExitCode::machine && !all_arrive(failing)) {

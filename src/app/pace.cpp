@@ -21,8 +21,12 @@ void catch_stop_signals() {
   action.sa_handler = [](int /*number*/) { signalled = true; };
   action.sa_flags = SA_RESTART;
   for (const int number : {SIGUSR1, SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
-  // A limit on the size of files then shows as a write that fails, with a message.
-  std::signal(SIGXFSZ, SIG_IGN);
+  // Under nohup it is ignored, and stays so.
+  struct sigaction hangup {};
+  sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
+  // A hangup also ends whatever reads the log, such as tee.
+  std::signal(SIGPIPE, SIG_IGN);
 }
 
 void ask_to_stop() { signalled = true; }

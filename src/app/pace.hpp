@@ -9,7 +9,7 @@
 
 namespace saltation {
 
-/// From now on SIGUSR1, SIGINT and SIGTERM ask a run to stop instead of ending the process.
+/// From now on SIGUSR1, SIGINT, SIGTERM and SIGHUP ask a run to stop instead of ending the process.
 void catch_stop_signals();
 /// Does what those signals do, to all runs of this process.
 void ask_to_stop();

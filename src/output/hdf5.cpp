@@ -24,10 +24,9 @@ Group create_with(const std::filesystem::path& path, const Handle& access) {
 }
 
 Group create_shared_file(const std::filesystem::path& path, const Ranks& ranks) {
-  // The plain driver starts faster, and its errors carry the system's reason.
-  if (ranks.size() == 1) return create_file(path);
   const Handle access = file_access("cannot write " + path.string());
-  access.check(H5Pset_fapl_mpio(access.id(), ranks.comm(), MPI_INFO_NULL));
+  // The plain driver starts faster, and its errors carry the system's reason.
+  if (ranks.size() > 1) access.check(H5Pset_fapl_mpio(access.id(), ranks.comm(), MPI_INFO_NULL));
   return create_with(path, access);
 }
 
@@ -254,7 +253,10 @@ void Group::read_attribute(const std::string& name, hid_t type, void* data) cons
 }
 
 Group create_file(const std::filesystem::path& path) {
-  return create_with(path, file_access("cannot write " + path.string()));
+  // HDF5 can crash if a write fails amid a copy, so nothing is written before the file is closed.
+  const Handle access = file_access("cannot write " + path.string());
+  access.check(H5Pset_fapl_core(access.id(), metadata_bytes, true));
+  return create_with(path, access);
 }
 
 void write_shared_file(const std::filesystem::path& path, const Ranks& ranks, std::int64_t bytes,

@@ -125,7 +125,8 @@ class Group : public Handle {
   void read_attribute(const std::string& name, hid_t type, void* data) const;
 };
 
-/// A new file of this process alone. Call `close` on it once its members are closed.
+/// A new file of this process alone, which is held in memory. Call `close` on it once its members
+/// are closed.
 Group create_file(const std::filesystem::path& path);
 
 /// Collective: creates a file that all ranks write, of about `bytes`, calls `fill` and closes it.

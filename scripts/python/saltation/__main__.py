@@ -1,6 +1,7 @@
 """python -m saltation"""
 
 import argparse
+import contextlib
 import importlib
 import sys
 
@@ -32,7 +33,9 @@ def run(arguments: list[str]) -> int:
             module.add_options(own)
             own.set_defaults(command=module.main)
     options = parser.parse_args(arguments)
-    return int(options.command(options) or 0)
+    code = int(options.command(options) or 0)
+    sys.stdout.flush()
+    return code
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -46,9 +49,15 @@ def main(arguments: list[str] | None = None) -> int:
         code, message = MACHINE, str(error) or "out of memory"
     except KeyboardInterrupt:
         code, message = INTERRUPTED, "Interrupted"
-    print(message, file=sys.stderr)
+    with contextlib.suppress(OSError):  # The log may be on the disk that is full.
+        print(message, file=sys.stderr)
     return code
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    exit_code = main()
+    # What could not be written would be tried again, and Python would exit with a code of its own.
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError):
+            stream.close()
+    sys.exit(exit_code)

@@ -63,6 +63,7 @@ void Crew::work(Hand& hand, std::size_t member) {
   };
   if (const auto failure = failure_of(attempt, "the host is out of memory")) {
     row.error = failure->what();
+    row.machine_failed = failure->code() == ExitCode::machine;
   }
   if (!row.error.empty()) warn(row.error);
   const std::scoped_lock lock(mutex_);

@@ -8,7 +8,7 @@
 namespace saltation {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemberRow, member, status, error, state_hash, measures,
-                                   series_header, last_row)
+                                   series_header, last_row, machine_failed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CrewReport, running, room, done, ended, asked_to_stop)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Orders, start, stop, leave)
 

@@ -67,6 +67,14 @@ void Roster::conclude() {
   progress_.clear();
   write_table();
   const std::string all = counted(std::ssize(rows_), "member");
+  if (const auto first = std::ranges::find_if(rows_, &MemberRow::machine_failed);
+      first != rows_.end()) {
+    throw Error(ExitCode::machine,
+                fmt::format("The machine failed {} of {}, which --resume tries again. The first is "
+                            "member {}: {}",
+                            std::ranges::count_if(rows_, &MemberRow::machine_failed), all,
+                            first->member, first->error));
+  }
   if (const auto left = those_left(rows_).size(); left > 0) {
     throw Error(ExitCode::stopped,
                 fmt::format("Stopped by {} with {} of {} left, and results so far in {}; run again "
