@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/fit.hpp"
 #include "app/recorder.hpp"
 #include "base/log.hpp"
+#include "output/hdf5.hpp"
 #include "parallel/together.hpp"
 
 namespace saltation {
@@ -12,11 +15,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A preview leaves nothing but snapshots, and a run always leaves more.
+/// A preview leaves one snapshot of each kind, that of step 0, and their indexes.
+bool is_of_a_preview(const fs::path& result) {
+  if (result.parent_path().filename() != "snapshots") return false;
+  if (result.extension() != ".vtkhdf") return true;
+  return result.stem().string().ends_with("_000000") &&
+         hdf5::open_file(result).attribute<Step>("step") == 0;
+}
+
 void refuse_a_run(const fs::path& folder) {
-  const fs::path result = any_result_in(folder);
-  const bool previewed = result.empty() || result.parent_path().filename() == "snapshots";
-  if (previewed && !fs::exists(folder / fingerprint_file)) return;
+  if (std::ranges::all_of(results_in(folder), is_of_a_preview)) return;
   throw Error(ExitCode::bad_input,
               fmt::format("{} holds the results of a run; choose another --output for the preview",
                           folder.string()));

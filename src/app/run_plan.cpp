@@ -7,6 +7,8 @@
 #include "case/fingerprint.hpp"
 #include "output/checkpoints.hpp"
 #include "output/files.hpp"
+#include "output/line_probes.hpp"
+#include "output/series.hpp"
 #include "output/summary.hpp"
 #include "parallel/together.hpp"
 #include "solvers/particles/legacy.hpp"
@@ -15,6 +17,8 @@ namespace saltation {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr auto resolved_file = "resolved.yaml";
 
 void refuse_unknown_results(const fs::path& folder) {
   const fs::path result = any_result_in(folder);
@@ -51,6 +55,7 @@ RunPlan::RunPlan(const Ranks& ranks, const RunOptions& options, CaseFile& file)
       refuse_changes(fingerprint);
       already_finished_ = has_finished(folder_, setup_.steps, condition);
     }
+    if (!already_finished_) refuse_losses();
     ledger_.fingerprint = std::move(fingerprint);
   });
   ledger_.last_step = setup_.steps;
@@ -92,6 +97,12 @@ Start RunPlan::start() const {
   return {.inherited = checkpoint_.get()};
 }
 
+Inputs RunPlan::inputs() const {
+  Inputs files{real_path(options_.case_file)};
+  for (const auto& [key, file] : setup_.physics.files) files.insert(file);
+  return files;
+}
+
 OutputFolder RunPlan::open_folder() {
   const Step step = start().step;
   checkpoint_.reset();
@@ -105,7 +116,7 @@ OutputFolder RunPlan::open_folder() {
       resumes_ ? OutputFolder::reopen(ranks_, folder_) : OutputFolder(ranks_, folder_, overwrite);
   on_first_rank(ranks_, [&] { checkpoints::rewind(folder_, step); });
   folder.write(fingerprint_file, ledger_.fingerprint);
-  folder.write("resolved.yaml", setup_.resolved_yaml);
+  if (!ranks_.any(resumes_from_resolved_case())) folder.write(resolved_file, setup_.resolved_yaml);
   return folder;
 }
 
@@ -131,22 +142,25 @@ void RunPlan::read_case(CaseFile& file) {
     if (!legacy) file.refuse_start("the run that is resumed had none; remove it");
   }
   together(ranks_, [&] { setup_ = file.read(std::move(legacy), kept); });
+  if (!setup_.legacy) return;
+  const std::string content = content_of_start(file, ranks_).value_or(kept[start_content]);
+  if (!content.empty()) setup_.physics.settings[start_content] = content;
 }
 
 RunPlan::Beginning RunPlan::begin(CaseFile& file, const Settings& kept) const {
   Beginning beginning{};
-  std::optional<Legacy> legacy;
-  if (!file.start_from().empty()) {
-    Predecessor start = open_start(file, &ranks_);
-    beginning.checkpoint = std::move(start.checkpoint);
-    legacy = std::move(start.legacy);
-    together(ranks_, [&] {
-      if (fs::exists(folder_) && fs::equivalent(folder_, file.start_from())) {
-        file.refuse_start("is also the folder for this run's results; choose another --output");
-      }
-    });
+  if (file.start_from().empty()) {
+    together(ranks_, [&] { beginning.setup = file.read({}, kept); });
+    return beginning;
   }
-  together(ranks_, [&] { beginning.setup = file.read(std::move(legacy), kept); });
+  Predecessor start = open_start(file, &ranks_);
+  together(ranks_, [&] {
+    if (fs::exists(folder_) && fs::equivalent(folder_, file.start_from())) {
+      file.refuse_start("is also the folder for this run's results; choose another --output");
+    }
+    beginning.setup = start.read(file, kept);
+  });
+  beginning.checkpoint = std::move(start.checkpoint);
   return beginning;
 }
 
@@ -155,6 +169,19 @@ Settings RunPlan::resumed_settings() const {
   if (resumes_) return settings_in(ledger_.fingerprint);
   if (!options_.resume || status_in(folder_) != RunStatus::finished) return {};
   return settings_in(read_whole(folder_ / fingerprint_file));
+}
+
+void RunPlan::refuse_losses() const {
+  std::vector<fs::path> replaced = results_in(folder_);
+  if (resumes_from_resolved_case()) std::erase(replaced, folder_ / resolved_file);
+  refuse_if_read(replaced, inputs());
+  if (setup_.grid) line_probes::check(folder_, setup_.grid->lines);
+  if (resumes_) Series::check(folder_);
+}
+
+/// That file is then the case, and stays as it is.
+bool RunPlan::resumes_from_resolved_case() const {
+  return resumes_ && real_path(options_.case_file) == real_path(folder_ / resolved_file);
 }
 
 void RunPlan::refuse_changes(const std::string& fingerprint) const {

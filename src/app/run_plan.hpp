@@ -6,6 +6,7 @@
 #include "output/checkpoint_file.hpp"
 #include "output/folder_lock.hpp"
 #include "output/output_folder.hpp"
+#include "output/own_files.hpp"
 #include "solvers/start.hpp"
 
 namespace saltation {
@@ -27,6 +28,8 @@ class RunPlan {
   /// As of the start; but for the fingerprint and the last step, which are this case's.
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   [[nodiscard]] Start start() const;
+  /// The case file, and those that it names.
+  [[nodiscard]] Inputs inputs() const;
 
   /// Makes `step`, at which `stop_when` was met, the last of the case and of the ledger.
   void end_at(Step step);
@@ -49,6 +52,8 @@ class RunPlan {
   [[nodiscard]] Beginning begin(CaseFile& file, const Settings& kept) const;
   [[nodiscard]] Settings resumed_settings() const;
   void refuse_changes(const std::string& fingerprint) const;
+  void refuse_losses() const;
+  [[nodiscard]] bool resumes_from_resolved_case() const;
 
   const Ranks& ranks_;
   const RunOptions& options_;

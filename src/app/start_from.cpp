@@ -117,22 +117,41 @@ Legacy legacy_in(const CheckpointFile& file, const fs::path& folder) {
   return std::move(*legacy);
 }
 
+Predecessor find_start(const CaseFile& file, const Ranks* ranks) {
+  Predecessor start{open_checkpoint(file.start_from(), file.start_time(), ranks)};
+  on_all(ranks, [&] { start.legacy = legacy_in(*start.checkpoint, file.start_from()); });
+  return start;
+}
+
 }  // namespace
+
+Case Predecessor::read(CaseFile& file, const Settings& resumed) const {
+  Case setup = file.read(legacy, resumed);
+  setup.physics.settings[start_content] = content_of(legacy, checkpoint->step());
+  return setup;
+}
 
 Predecessor open_start(CaseFile& file, const Ranks* ranks) {
   try {
-    Predecessor start{open_checkpoint(file.start_from(), file.start_time(), ranks)};
-    on_all(ranks, [&] { start.legacy = legacy_in(*start.checkpoint, file.start_from()); });
-    return start;
+    return find_start(file, ranks);
   } catch (const std::runtime_error& error) {
     file.refuse_start(error.what());
+  }
+}
+
+std::optional<std::string> content_of_start(const CaseFile& file, const Ranks& ranks) {
+  try {
+    const Predecessor start = find_start(file, &ranks);
+    return content_of(start.legacy, start.checkpoint->step());
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
   }
 }
 
 Case load_case_and_start(const fs::path& path, const std::vector<std::string>& overrides) {
   CaseFile file(path, overrides);
   if (file.start_from().empty()) return file.read();
-  return file.read(open_start(file, nullptr).legacy);
+  return open_start(file, nullptr).read(file);
 }
 
 }  // namespace saltation

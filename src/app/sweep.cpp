@@ -24,6 +24,7 @@ void check_folder(const fs::path& folder, const SweepOptions& options) {
   if (fs::exists(folder) && !fs::is_directory(folder)) {
     refuse("is not a folder; choose another --output");
   }
+  refuse_if_foreign(folder / "sweep.csv", {"a sweep's table", R"(\bstatus\W{1,3}state_hash\b)"});
   if (!options.resume && !options.overwrite && fs::exists(folder / "sweep.csv")) {
     refuse(
         "already holds a sweep; add --resume to go on with it, --overwrite to replace it, or "

@@ -29,7 +29,7 @@ std::uint64_t digest_of(std::string_view bytes, std::uint64_t digest = 0) {
 
 std::string content_text(std::uint64_t digest) { return fmt::format("content {:016x}", digest); }
 
-std::string content_of(const std::filesystem::path& file) {
+std::string content_in(const std::filesystem::path& file) {
   std::ifstream input = open_input(file);
   std::string block(1 << 16, '\0');
   std::uint64_t digest = 0;
@@ -88,13 +88,15 @@ void note(const Node& node, const std::string& path, Type type, Physics& physics
 
 Settings with_contents(const Physics& physics) {
   Settings settings = physics.settings;
-  for (const auto& [key, file] : physics.files) settings[key] = content_of(file);
+  for (const auto& [key, file] : physics.files) settings[key] = content_in(file);
   return settings;
 }
 
 /// What is wrong with a setting, or nothing. An empty value is a default, or no value.
 std::string objection(const std::string& key, const std::string& before, const std::string& now) {
   if (before == now || (key == "name" && (before.empty() || now.empty()))) return "";
+  // Format 1 did not note it.
+  if (key == start_content && before.empty()) return "";
   // Format 1 noted what `auto` came to, also for a wall that the grid does not see.
   if (key.starts_with("walls.") && key.ends_with(".solid") && now.empty()) return "";
   if (key == last_step_key) {
@@ -123,6 +125,17 @@ std::string fingerprint_of(const Case& setup) {
   std::string text;
   for (const auto& [key, value] : settings) text += key + '\t' + value + '\n';
   return text;
+}
+
+/// The case and the step decide the state. The grains' extremes also tell two versions apart.
+std::string content_of(const Legacy& legacy, Step step) {
+  const auto [low, high] = legacy.centres;
+  std::string text = fmt::format("{} {} {} {} {} {} {} {}\n", step, legacy.fastest_grain, low.x,
+                                 low.y, low.z, high.x, high.y, high.z);
+  for (const auto& [key, value] : legacy.settings) {
+    if (key != "name" && key != last_step_key) text.append(key).append("\t").append(value) += '\n';
+  }
+  return content_text(digest_of(text));
 }
 
 /// Names hold no control characters, so a tab and a line break are safe as separators.

@@ -13,6 +13,8 @@ inline constexpr auto scaled_coarse_grains = "coarse_grain";
 /// Nor is this. It is there if the run may raise `fluid.speed`, and holds the value that it tried
 /// first.
 inline constexpr auto first_guess_of_speed = "first_guess_of_speed";
+/// Nor this, which stands for the state that `start_from` brought.
+inline constexpr auto start_content = "start_from.checkpoint";
 
 /// From a tree that has been read without errors.
 Physics physics_of(const Node& root);
@@ -20,6 +22,9 @@ Physics physics_of(const Node& root);
 /// A line for each setting that a resumed run must keep, and one for the end. A file stands there
 /// by its content, which this reads, so that it may move.
 std::string fingerprint_of(const Case& setup);
+
+/// Stands for the state of a run, whichever ranks reached it and however long they took.
+std::string content_of(const Legacy& legacy, Step step);
 
 Settings settings_in(std::string_view fingerprint);
 /// Nothing for a key that was left out or had its default.

@@ -29,7 +29,8 @@ FolderLock::FolderLock(const std::filesystem::path& folder) : path_(folder / ".l
 }
 
 FolderLock::~FolderLock() {
-  unlink(path_.c_str());
+  // Ours is empty.
+  if (lseek(descriptor_, 0, SEEK_END) == 0) unlink(path_.c_str());
   close(descriptor_);
 }
 

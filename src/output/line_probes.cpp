@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <sstream>
 
+#include "base/error.hpp"
 #include "output/files.hpp"
 
 namespace saltation::line_probes {
@@ -40,6 +42,17 @@ std::vector<Vec3d> points_of(const LineProbe& line) {
     points.push_back({along(0), along(1), along(2)});
   }
   return points;
+}
+
+void check(const fs::path& output_folder, const std::vector<LineProbe>& lines) {
+  const std::vector<fs::path> own = files_in(output_folder);
+  for (const LineProbe& line : lines) {
+    const fs::path path = list_in(output_folder).parent_path() / file_name(line.name);
+    if (!fs::exists(path) || std::ranges::count(own, path) > 0) continue;
+    throw Error(ExitCode::bad_input,
+                fmt::format("{} is in the way, and no run wrote it; move it, or rename the probe",
+                            path.string()));
+  }
 }
 
 void write(const fs::path& output_folder, const LineProbe& line,

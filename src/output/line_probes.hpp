@@ -12,6 +12,9 @@ namespace saltation::line_probes {
 /// Evenly spaced, from one end to the other.
 std::vector<Vec3d> points_of(const LineProbe& line);
 
+/// Refuses, as bad input, a file that has the name of one of the lines and that no run wrote.
+void check(const std::filesystem::path& output_folder, const std::vector<LineProbe>& lines);
+
 /// Writes `probes/NAME.csv`, with a sample for each of the line's points.
 void write(const std::filesystem::path& output_folder, const LineProbe& line,
            const std::vector<Sample>& samples);

@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "output/files.hpp"
 #include "output/line_probes.hpp"
+#include "output/own_files.hpp"
 #include "parallel/together.hpp"
 
 namespace saltation {
@@ -36,7 +37,21 @@ constexpr std::array own_names{
     OwnNames{"", R"(\.fingerprint)"},
 };
 
-/// Includes the drafts that a killed run leaves, and the lock files that MPI puts beside them.
+/// A spreadsheet may have added a byte-order mark and quotes, and changed the separator.
+constexpr std::array<std::pair<const char*, Signature>, 5> common_names{{
+    {"series.csv", {"a series", R"(^\W{0,4}step\W{1,3}time\b)"}},
+    {"residence.csv", {"a table of residence times", R"(^\W{0,4}sink\W{1,3}group\W{1,3}from\b)"}},
+    {"summary.json", {"a summary", R"(^\{\s{0,9}"format": \d{1,9},\s{1,9}"version")"}},
+    {"resolved.yaml", {"a resolved case", R"(^format: \d{1,9}\s{1,2}name: .{1,999}\s{1,2}seed: )"}},
+    {"performance.h5", {"a performance record", "^.HDF"}},
+}};
+
+[[noreturn]] void refuse(const fs::path& path, std::string_view reason) {
+  throw Error(ExitCode::bad_input, fmt::format("{} {}", path.string(), reason));
+}
+
+}  // namespace
+
 std::vector<fs::path> results_in(const fs::path& path) {
   std::vector<fs::path> results = line_probes::files_in(path);
   for (const auto& [folder, pattern] : own_names) {
@@ -51,12 +66,6 @@ std::vector<fs::path> results_in(const fs::path& path) {
   return results;
 }
 
-[[noreturn]] void refuse(const fs::path& path, std::string_view reason) {
-  throw Error(ExitCode::bad_input, fmt::format("{} {}", path.string(), reason));
-}
-
-}  // namespace
-
 fs::path any_result_in(const fs::path& folder) {
   for (const fs::path& file : results_in(folder)) {
     if (!file.filename().string().starts_with(fingerprint_file)) return file;
@@ -70,6 +79,7 @@ void OutputFolder::check(const Ranks& ranks, const fs::path& path, bool overwrit
     if (fs::exists(path) && !fs::is_directory(path)) {
       refuse(path, "is not a folder; choose another --output");
     }
+    for (const auto& [name, signature] : common_names) refuse_if_foreign(path / name, signature);
     if (overwrite) return;
     if (const auto results = results_in(path); !results.empty()) {
       refuse(path, fmt::format("already holds results, such as {}; add --resume to go on with "

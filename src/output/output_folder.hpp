@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 #include "parallel/ranks.hpp"
 
@@ -10,7 +11,11 @@ namespace saltation {
 /// Says whose results a folder holds: it is written before them, and removed after them.
 inline constexpr auto fingerprint_file = ".fingerprint";
 
-/// One of the files that a run into this folder would replace, besides the fingerprint; or empty.
+/// The files that a run into this folder would replace. They include the drafts that a killed run
+/// leaves, and the lock files that MPI puts beside them.
+std::vector<std::filesystem::path> results_in(const std::filesystem::path& path);
+
+/// One of those, besides the fingerprint; or empty.
 std::filesystem::path any_result_in(const std::filesystem::path& folder);
 
 /// The folder that a run writes into. All calls but `path` are collective and fail on all ranks

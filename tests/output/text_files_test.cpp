@@ -21,9 +21,9 @@ TEST_F(Folder, IsNotCreatedByTheCheck) {
 }
 
 TEST_F(Folder, WithResultsIsRefused) {
-  OutputFolder(ranks, folder, false).write("summary.json", "{}");
+  OutputFolder(ranks, folder, false).write("summary.json", to_json({}));
   expect_error(ExitCode::bad_input, "--overwrite", [&] { OutputFolder(ranks, folder, false); });
-  EXPECT_EQ(text_of(folder / "summary.json"), "{}");
+  EXPECT_EQ(text_of(folder / "summary.json"), to_json({}));
 }
 
 TEST_F(Folder, ThatIsAFileIsRefused) {

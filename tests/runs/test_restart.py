@@ -22,7 +22,8 @@ from sittings import (
 
 FORMATS = Path(__file__).parents[1] / "formats"
 AT_ONCE = ("--max-wall", "1us")
-ENDLESS = {"time.steps": 10**9, "output.snapshots": "none", "output.checkpoints": "none"}
+ENDLESS = {"time.steps": 10**6, "output.snapshots": "none", "output.checkpoints": "none"}
+HEEDING_HANGUPS = ("env", "--default-signal=HUP")  # The tests themselves may run under nohup.
 
 
 @pytest.fixture(scope="module")
@@ -82,10 +83,16 @@ def test_gpu_and_cpu_resume_each_others_checkpoints(job, run):
 
 @pytest.mark.parametrize(
     ("number", "ranks"),
-    [(signal.SIGUSR1, 1), (signal.SIGINT, 1), (signal.SIGTERM, 1), (signal.SIGUSR1, 2)],
+    [
+        (signal.SIGUSR1, 1),
+        (signal.SIGINT, 1),
+        (signal.SIGTERM, 1),
+        (signal.SIGHUP, 1),
+        (signal.SIGUSR1, 2),
+    ],
 )
 def test_a_signal_stops_with_a_checkpoint(job, run, number, ranks):
-    with job.start(settings=ENDLESS, ranks=ranks) as process:
+    with job.start(settings=ENDLESS, ranks=ranks, prefix=HEEDING_HANGUPS) as process:
         assert wait_for(lambda: job.last_row() >= 15, process)
         process.send_signal(number)
         assert process.communicate(timeout=200)[1].count("Stopped by a signal") == 1
@@ -94,6 +101,14 @@ def test_a_signal_stops_with_a_checkpoint(job, run, number, ranks):
     summary = Results(job.folder).summary
     expected = run(MIXED, {**SHORT, **ENDLESS, "time.steps": summary["steps"]}).summary
     assert summary["state_hash"] == expected["state_hash"]
+
+
+def test_under_nohup_a_hangup_is_ignored(job):
+    with job.start(settings=ENDLESS, prefix=("nohup",)) as process:
+        assert wait_for(lambda: job.last_row() >= 15, process)
+        process.send_signal(signal.SIGHUP)
+        later = job.last_row() + 60
+        assert wait_for(lambda: job.last_row() >= later, process)
 
 
 def test_a_signal_during_set_up_is_answered_after_it(job):
@@ -230,7 +245,7 @@ def test_the_report_says_when_output_was_the_limit(unbroken, tmp_path):
 
 def test_resuming_without_a_checkpoint_spares_unknown_results(job):
     job.folder.mkdir()
-    (job.folder / "series.csv").write_text("mine")
+    (job.folder / "series.csv").write_text("step,time\n0,0\n")
     before = job.files()
     assert "--overwrite" in job.sit("--resume", code=2)
     assert job.files() == before

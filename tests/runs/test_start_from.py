@@ -174,7 +174,7 @@ def test_the_automatic_step_knows_the_old_grains(runner):
     assert (found["particles"], found["time_step"]) == (1, runner.check(fast)["time_step"])
 
 
-def test_resuming_does_not_read_the_first_run_again(runner, first, filled, tmp_path):
+def test_resuming_does_not_need_the_first_run(runner, first, filled, tmp_path):
     copy = shutil.copytree(first.folder, tmp_path / "first")
     job = Job(
         tmp_path / "second", runner.prepare({**larger_fill(first), "start_from": str(copy)})[0], {}
@@ -183,6 +183,24 @@ def test_resuming_does_not_read_the_first_run_again(runner, first, filled, tmp_p
     shutil.rmtree(copy)
     assert "start_from" in job.sit("--resume", settings={"start_from": str(first.folder)}, code=2)
     assert job.resume().summary["state_hash"] == filled.summary["state_hash"]
+
+
+@pytest.mark.parametrize("checkpoints", [{}, "none"], ids=["with", "without checkpoints"])
+def test_resuming_notices_that_the_first_run_has_changed(runner, tmp_path, checkpoints):
+    thrown = case([ball([0, 0, 0.1], velocity=[1, 0, 0])], end=1e-4)
+    bed = Job(tmp_path / "bed", runner.prepare(thrown)[0], {})
+    bed.sit()
+    start = {"start_from": str(bed.folder), "particles": [], "output.checkpoints": checkpoints}
+    job = Job(tmp_path / "next", bed.case, start)
+    job.sit()
+    bed.sit("--overwrite", ranks=2)
+    job.sit("--resume", settings={"time.end": 2e-4})
+    before = job.files()
+    for change in ({"time.end": 2e-4}, {"contacts.pairs.0.friction": 0.9}):
+        bed.sit("--overwrite", settings=change)
+        message = job.sit("--resume", settings={"time.end": 3e-4}, code=2)
+        assert "start_from.checkpoint: its content changed" in message
+    assert job.files() == before
 
 
 def test_the_resolved_case_gives_the_same_bits(run, filled):

@@ -9,7 +9,7 @@ from pytest import approx
 from runner import BACKEND, MIXED, program
 from saltation import sweep_timeline
 from saltation.program import REPOSITORY, set_options
-from sittings import assert_one_run, wait_for
+from sittings import Job, assert_one_run, wait_for
 from sweeps import FRICTION, SAMPLE, THROW, Sweep
 
 GRID = {"set": {"execution.record": True}, "vary": {FRICTION: [0.1, 0.5]}, "seeds": [1, 2]}
@@ -166,6 +166,17 @@ def test_members_start_from_one_finished_run(tmp_path, run, alone):
     sweep = Sweep(tmp_path, set=start, vary={FRICTION: [0.2, 0.3, 0.4]})
     sweep.sit("--at-once", "3")
     assert sweep.column("state_hash")[2] == run(THROW, start).summary["state_hash"]
+
+
+def test_members_of_two_different_starts_are_not_mixed(tmp_path):
+    bed = Job(tmp_path / "bed", THROW, {"time.steps": 20})
+    bed.sit()
+    start = {"start_from": str(bed.folder), "particles": [], "time.steps": 20}
+    sweep = Sweep(tmp_path, set=start, vary={FRICTION: [0.2]})
+    sweep.sit()
+    bed.sit("--overwrite", settings={"seed": 2})
+    sweep.write(vary={FRICTION: [0.2, 0.3]})
+    assert "its content changed (member 0)" in sweep.sit("--resume", code=2)
 
 
 @pytest.mark.parametrize(

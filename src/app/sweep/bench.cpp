@@ -9,11 +9,11 @@
 #include "app/benchmarks.hpp"
 #include "app/sweep/places.hpp"
 #include "app/sweep/timeline.hpp"
+#include "app/trace_file.hpp"
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "output/files.hpp"
 #include "solvers/simulation.hpp"
 
 namespace saltation {
@@ -147,6 +147,7 @@ void bench_sweep(const Ranks& ranks, const BenchOptions& options,
   if (ranks.size() > 1) {
     throw Error(ExitCode::bad_input, "--sweep times one device; run it without mpirun");
   }
+  if (!trace.empty()) check_trace_file(trace);
   const auto print = [&](const std::string& text) {
     if (!options.json) std::cout << text << '\n' << std::flush;
   };
@@ -172,7 +173,7 @@ void bench_sweep(const Ranks& ranks, const BenchOptions& options,
     const double speed =
         static_cast<double>(count * members[0].particles() * members[0].steps) / seconds;
     const Timeline timeline = timeline_of(members, ranks, *device);
-    if (!trace.empty() && count == counts.back()) write_whole(trace, timeline.trace());
+    if (!trace.empty() && count == counts.back()) write_trace_file(trace, timeline.trace());
     print(fmt::format("{:7}  {:10.3f}  {:10.3f}  {:4.1f}  {:16.3g}  {:7.1f}  {}", count, serial,
                       seconds, serial / seconds, speed, timeline.overlap(),
                       same ? "same" : "DIFFER"));

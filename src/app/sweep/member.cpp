@@ -19,22 +19,28 @@ namespace fs = std::filesystem;
 /// Why a member became unstable, which it would do again.
 constexpr auto error_file = "error.txt";
 
-bool lies_within(const fs::path& path, const fs::path& folder) {
-  const fs::path way = path.lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
-  return !way.empty() && *way.begin() != "..";
+bool is_number(const fs::path& name) { return std::ranges::all_of(name.string(), is_digit); }
+
+bool lies_in_a_member(const fs::path& path, const fs::path& members) {
+  const fs::path way = path.lexically_relative(fs::weakly_canonical(fs::absolute(members)));
+  return !way.empty() && is_number(*way.begin());
 }
 
 }  // namespace
 
 void clear_sweep(const fs::path& folder) {
-  remove_file(folder / "sweep.csv");
-  if (!fs::is_directory(folder / members_folder)) return;
   const Ranks alone(MPI_COMM_SELF);
-  for (const auto& entry : fs::directory_iterator(folder / members_folder)) {
-    const fs::path& path = entry.path();
-    if (!entry.is_directory() || !std::ranges::all_of(path.filename().string(), is_digit)) continue;
+  std::vector<fs::path> members;
+  if (fs::is_directory(folder / members_folder)) {
+    for (const auto& entry : fs::directory_iterator(folder / members_folder)) {
+      if (!entry.is_directory() || !is_number(entry.path().filename())) continue;
+      OutputFolder::check(alone, members.emplace_back(entry.path()), true);
+    }
+  }
+  remove_file(folder / "sweep.csv");
+  for (const fs::path& path : members) {
+    if (status_in(path) == RunStatus::unstable) remove_file(path / error_file);
     const OutputFolder cleared(alone, path, true);
-    remove_file(path / error_file);
     remove_folder_if_empty(path);
   }
 }
@@ -50,11 +56,18 @@ Member::Member(const Sweep& sweep, std::size_t index, RunOptions options)
   settings.insert(settings.begin(), &no_record);
   CaseFile file(sweep.case_text, sweep.case_file, {}, settings);
   const fs::path members = options_.output / members_folder;
-  if (lies_within(file.start_from(), members)) {
+  if (lies_in_a_member(file.start_from(), members)) {
     file.refuse_start("lies among this sweep's own results; choose another --output");
   }
   options_.output = members / fmt::format("{:05}", index);
   plan_.emplace(alone_, options_, file);
+  for (const fs::path& input : plan_->inputs()) {
+    if (!lies_in_a_member(input, members)) continue;
+    throw Error(ExitCode::bad_input,
+                fmt::format("{} is read by the case, and lies among this sweep's own results; read "
+                            "a copy of it, or choose another --output",
+                            input.string()));
+  }
 }
 
 MemberRow Member::row() const {
@@ -77,7 +90,11 @@ MemberRow Member::run(Device& device, const std::function<void(double)>& note) {
       "the host is out of memory; run fewer members --at-once");
   if (!failure) return row(MemberStatus::finished);
   if (failure->code() == ExitCode::stopped) return row(MemberStatus::stopped);
-  if (failure->code() != ExitCode::unstable) return row(MemberStatus::failed, failure->what());
+  if (failure->code() != ExitCode::unstable) {
+    MemberRow failed = row(MemberStatus::failed, failure->what());
+    failed.machine_failed = failure->code() == ExitCode::machine;
+    return failed;
+  }
   write_whole(plan_->folder() / error_file, failure->what() + std::string("\n"));
   return row(MemberStatus::unstable, failure->what());
 }

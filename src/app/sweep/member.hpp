@@ -18,6 +18,7 @@ class Member {
   Member(const Sweep& sweep, std::size_t index, RunOptions options);
 
   [[nodiscard]] const Case& setup() const { return plan_->setup(); }
+  [[nodiscard]] const RunPlan& plan() const { return *plan_; }
   /// As earlier sweeps have left it.
   [[nodiscard]] MemberRow row() const;
   /// Goes on to the end, a stop or a failure, and tells `note` the share of its steps that are
