@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/coupling_facts.hpp"
-#include "app/disk_estimate.hpp"
+#include "app/disk_space.hpp"
 #include "app/grid_facts.hpp"
 #include "app/scaling_model.hpp"
 #include "app/start_from.hpp"
@@ -14,6 +14,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "case/coupling_numbers.hpp"
+#include "case/fingerprint.hpp"
 #include "case/series_columns.hpp"
 #include "case/shapes.hpp"
 #include "case/streams.hpp"
@@ -22,16 +23,36 @@
 namespace saltation {
 namespace {
 
-/// Only a warning, as the case may be meant for another machine.
-void warn_of_memory(Case& setup, const CheckOptions& options) {
-  const double needed = estimate_memory(setup, options.ranks).least;
+/// Empty if this host has enough.
+std::string memory_shortage(const Case& setup, const CheckOptions& options) {
+  const double needed = least_memory_on_cpu(setup, options.ranks);
   const auto available = static_cast<double>(available_host_bytes());
-  if (needed <= available) return;
-  setup.warnings.push_back(
-      fmt::format("{}: {}: a rank needs at least {} of memory, and this host has {} "
-                  "available; a GPU or more ranks may hold it",
-                  options.case_file.string(), setup.grid ? "grid" : "particles",
-                  format_bytes(needed), format_bytes(available)));
+  if (needed <= available) return "";
+  return fmt::format(
+      "{}: {}: a rank needs at least {} of memory, and this host has {} "
+      "available; a GPU or more ranks may hold it",
+      options.case_file.string(), setup.grid ? "grid" : "particles", format_bytes(needed),
+      format_bytes(available));
+}
+
+/// Only a warning, as the case may be meant for another machine. One that this host's memory cannot
+/// hold surely is, and so has another disk too.
+void warn_of_shortage(Case& setup, const CheckOptions& options) {
+  std::string shortage = memory_shortage(setup, options);
+  if (shortage.empty())
+    shortage = disk_shortage(estimate_disk(setup).likely, options.case_file, "output");
+  if (!shortage.empty()) setup.warnings.push_back(std::move(shortage));
+}
+
+std::int64_t as_count(double bytes) { return std::llround(std::min(bytes, 9e18)); }
+
+/// For each key that names a file or a run, a digest of what is in it.
+nlohmann::ordered_json contents_of_inputs(const Case& setup) {
+  auto inputs = nlohmann::ordered_json::object();
+  for (const auto& [key, value] : settings_in(fingerprint_of(setup))) {
+    if (key == start_content || setup.physics.files.contains(key)) inputs[key] = value;
+  }
+  return inputs;
 }
 
 void print_json(const Case& setup, int ranks) {
@@ -51,21 +72,22 @@ void print_json(const Case& setup, int ranks) {
   for (const auto& [link, seconds, efficiency] : predict_scaling(setup, ranks)) {
     model[std::string(link)] = {{"step_seconds", seconds}, {"efficiency", efficiency}};
   }
-  nlohmann::ordered_json facts{
-      {"name", setup.name},
-      {"particles", setup.particles()},
-      {"inserted", streamed_particles(setup)},
-      {"most_particles", most_particles(setup)},
-      {"cells", setup.cells()},
-      {"time_step", setup.time_step},
-      {"rayleigh_time", setup.rayleigh_time},
-      {"steps", setup.steps},
-      {"ranks", ranks},
-      {"bytes_per_rank", std::llround(std::min(estimate_memory(setup, ranks).likely, 9e18))},
-      {"disk_bytes", std::llround(std::min(disk_bytes(setup), 9e18))},
-      {"walls", walls},
-      {"scaling_model", model},
-      {"warnings", setup.warnings}};
+  nlohmann::ordered_json facts{{"name", setup.name},
+                               {"particles", setup.particles()},
+                               {"inserted", streamed_particles(setup)},
+                               {"most_particles", most_particles(setup)},
+                               {"cells", setup.cells()},
+                               {"time_step", setup.time_step},
+                               {"rayleigh_time", setup.rayleigh_time},
+                               {"steps", setup.steps},
+                               {"ranks", ranks},
+                               {"bytes_per_rank", as_count(estimate_memory(setup, ranks).likely)},
+                               {"checkpoint_bytes", as_count(checkpoint_bytes(setup))},
+                               {"disk_bytes", as_count(estimate_disk(setup).likely)},
+                               {"inputs", contents_of_inputs(setup)},
+                               {"walls", walls},
+                               {"scaling_model", model},
+                               {"warnings", setup.warnings}};
   for (const SeriesColumn& column : series_columns(setup)) facts["columns"].push_back(column.name);
   if (const auto& stop = setup.stop_when) {
     facts["stop_when"] = {{"column", stop->column}, {stop->above ? "above" : "below", stop->limit}};
@@ -121,10 +143,12 @@ void print_text(const Case& setup, int ranks) {
   inform(fmt::format("time step  {:.4g} s, {}", setup.time_step, step_note(setup)));
   inform(fmt::format("steps      {}, to {:.6g} s", setup.steps,
                      static_cast<double>(setup.steps) * setup.time_step));
-  inform(fmt::format("memory     about {}{}", format_bytes(estimate_memory(setup, ranks).likely),
-                     ranks == 1 ? "" : fmt::format(" for each of {} ranks", ranks)));
+  inform(fmt::format("memory     about {}{}, and {} more on the host while a checkpoint is written",
+                     format_bytes(estimate_memory(setup, ranks).likely),
+                     ranks == 1 ? "" : fmt::format(" for each of {} ranks", ranks),
+                     format_bytes(checkpoint_bytes(setup) / ranks)));
   inform(fmt::format(
-      "disk       about {}, with {}", format_bytes(disk_bytes(setup)),
+      "disk       about {}, with {}", format_bytes(estimate_disk(setup).likely),
       counted(std::llround(count_due(setup.output.snapshots, setup.steps)), "snapshot")));
   if (ranks == 1) return;
   inform(fmt::format("speed      on {} H100 cards, from a model and not measured:", ranks));
@@ -138,7 +162,7 @@ void print_text(const Case& setup, int ranks) {
 
 void check(const CheckOptions& options) {
   Case setup = load_case_and_start(options.case_file, options.overrides);
-  warn_of_memory(setup, options);
+  warn_of_shortage(setup, options);
   if (options.json) return print_json(setup, options.ranks);
   for (const std::string& warning : setup.warnings) warn(warning);
   print_text(setup, options.ranks);

@@ -37,12 +37,16 @@ void require_fit(const Case& setup, const std::filesystem::path& file, const Ran
   const auto own = static_cast<std::int64_t>(device.info().memory);
   const auto whole = static_cast<double>(ranks.min(own));
   const auto share = static_cast<double>(ranks.min(own / ranks_sharing(ranks, device)));
-  const double needed = estimate_memory(setup, ranks.size()).least;
+  const auto least = [&](int count) {
+    return device.info().gpu ? estimate_memory(setup, count).least
+                             : least_memory_on_cpu(setup, count);
+  };
+  const double needed = least(ranks.size());
   const bool numbered = setup.cells() <= most_cells_of_a_rank * ranks.size();
   if (needed <= share && numbered) return;
 
   const auto [subject, condition] = wording_for(setup);
-  const double in_all = estimate_memory(setup, 1).likely;
+  const double in_all = std::max(estimate_memory(setup, 1).likely, least(1));
   const std::string enough = counted(
       std::llround(std::max(std::ceil(in_all / whole), ranks_to_number_cells(setup))), "rank");
   const std::string cause =

@@ -4,6 +4,7 @@
 
 #include <variant>
 
+#include "app/disk_space.hpp"
 #include "app/fit.hpp"
 #include "app/pace.hpp"
 #include "app/recorder.hpp"
@@ -180,6 +181,8 @@ void run(const Ranks& ranks, const RunOptions& options) {
 
   const std::unique_ptr<Device> device = open_device(ranks, options.backend);
   require_fit(setup, options.case_file, ranks, *device);
+  on_first_rank(ranks,
+                [&] { require_disk(disk_still_needed(plan), options.case_file, plan.folder()); });
   warn_if_taking_turns(ranks, *device);
   // Measured while the card is still empty.
   const Ceilings ceilings = setup.execution.record

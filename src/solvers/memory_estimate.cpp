@@ -5,9 +5,12 @@
 
 #include "case/coupling_numbers.hpp"
 #include "case/streams.hpp"
+#include "kernels/coupling/unresolved/observe.hpp"
+#include "kernels/fluid/boundary.hpp"
 #include "kernels/heat/face_flows.hpp"
 #include "kernels/particles/cells.hpp"
 #include "kernels/particles/neighbours.hpp"
+#include "kernels/particles/save.hpp"
 #include "kernels/walls/tiles.hpp"
 #include "kernels/walls/walls.hpp"
 #include "solvers/coupling/model.hpp"
@@ -15,6 +18,7 @@
 #include "solvers/particles/pairings.hpp"
 #include "solvers/particles/probes/read_off_bytes.hpp"
 #include "solvers/particles/skin.hpp"
+#include "solvers/walls/map_size.hpp"
 
 namespace saltation {
 namespace {
@@ -25,7 +29,12 @@ double bytes_of_walls(const Case& setup) {
     const auto* mesh = std::get_if<Mesh>(&wall.shape);
     const double facets = mesh != nullptr ? static_cast<double>(mesh->triangles->size()) : 12;
     bytes += facets * (sizeof(Facet) + 2 * sizeof(TreeNode)) + ring_steps * sizeof(Pose);
-    if (wall.mapped) bytes += facets * (sizeof(Tiling) + int{TileSums::sums} * sizeof(WideSum));
+    // Its load and its running totals, of which the host copies one at a time.
+    bytes += 1.5 * bytes_of_a_sum * int{WallSums::sums};
+    if (!wall.mapped) continue;
+    // A snapshot adds up the ranks' sums in two copies.
+    const double tiles = facets + tiles_of(setup, &wall - setup.walls.data());
+    bytes += tiles * (sizeof(Tiling) + 3 * sizeof(WideSum) * int{TileSums::sums});
   }
   return bytes;
 }
@@ -42,9 +51,12 @@ MemoryEstimate for_grains(const Case& setup, int ranks) {
   const Scale scale(setup);
   const double width = std::min(grains, Skin(scale, setup.execution.skin).likely_slots(scale));
 
+  const auto pairs = static_cast<double>(setup.materials.size() * setup.materials.size());
+  const double tables = pairs * sizeof(Pairing) + probe_memory_bytes(setup);
+
   // Streamed grains may leave as fast as they come.
-  return {static_cast<double>(setup.particles()) / ranks * (state + 6 * (slot + stashed)),
-          1.1 * (grains / ranks) * (state + width * slot + 6 * stashed) +
+  return {tables + static_cast<double>(setup.particles()) / ranks * (state + 6 * (slot + stashed)),
+          tables + 1.1 * (grains / ranks) * (state + width * slot + 6 * stashed) +
               read_off_memory_bytes(setup, ranks)};
 }
 
@@ -83,7 +95,28 @@ MemoryEstimate for_grid(const Case& setup, const Grid& grid, int ranks) {
     if (!setup.domain.periodic.at(axis)) bytes += 2 * on_a_face * cells / grid.cells[axis];
   }
   const double ghosts = ranks > 1 ? 6 * std::pow(cells / ranks, 2.0 / 3) : 0;
-  return {bytes / ranks, bytes / ranks + ghosts * state};
+  const double own = static_cast<double>(grid.borders.size() * RimSums::sums) * bytes_of_a_sum;
+  return {own + bytes / ranks, own + bytes / ranks + ghosts * state};
+}
+
+double saved_of_a_grain(const Case& setup) {
+  const std::size_t springs = has_rolling_friction(setup.contacts) ? 2 : 1;
+  const std::size_t contact = sizeof(SavedContact::key) + springs * sizeof(PackedStretch);
+  return static_cast<double>(sizeof(SavedGrain) + sizeof(float) * columns_of(setup).width +
+                             6 * contact);
+}
+
+double saved_of_a_cell(const Grid& grid) {
+  double bytes = grid.heat ? sizeof(float) : 0;
+  if (grid.fluid) bytes += grid.fluid->storage == Storage::fp16 ? 38 : 76;
+  if (grid.fluid && grid.heat) bytes += sizeof(double);
+  if (grid.porous()) bytes += sizeof(float) * PoreWords::of_pores;
+  return bytes;
+}
+
+double saved_bytes(const Case& setup, std::int64_t grains) {
+  return (grains > 0 ? static_cast<double>(grains) * saved_of_a_grain(setup) : 0) +
+         (setup.grid ? static_cast<double>(setup.cells()) * saved_of_a_cell(*setup.grid) : 0);
 }
 
 }  // namespace
@@ -100,6 +133,14 @@ MemoryEstimate estimate_memory(const Case& setup, int ranks) {
   const auto [least, likely] =
       setup.grid ? for_grid(setup, *setup.grid, ranks) : for_grains(setup, ranks);
   return {walls + least, walls + likely};
+}
+
+double checkpoint_bytes(const Case& setup) { return saved_bytes(setup, most_particles(setup)); }
+
+double least_memory_on_cpu(const Case& setup, int ranks) {
+  // Streamed grains may leave as fast as they come.
+  const double copy = setup.output.checkpoints.enabled ? saved_bytes(setup, setup.particles()) : 0;
+  return estimate_memory(setup, ranks).least + copy / ranks;
 }
 
 }  // namespace saltation

@@ -15,4 +15,10 @@ inline constexpr std::int64_t most_cells_of_a_rank = std::numeric_limits<Index>:
 
 MemoryEstimate estimate_memory(const Case& setup, int ranks);
 
+/// Of a checkpoint on the disk. The hosts also hold that much between them while it is written.
+double checkpoint_bytes(const Case& setup);
+
+/// Where the device is the host, a checkpoint's copy of the state counts too.
+double least_memory_on_cpu(const Case& setup, int ranks);
+
 }  // namespace saltation

@@ -76,7 +76,8 @@ def test_check_gives_the_numbers_of_a_flow(runner):
     assert found["mach"] == pytest.approx(0.1 * step / 2e-3 * 3**0.5)
     assert found["relaxation_time"] == pytest.approx(0.5 + 3e-5 * step / 4e-6)
     assert (found["prandtl"], found["peclet"]) == pytest.approx((80, 16_000))
-    assert found["disk_bytes"] == pytest.approx(3 * 500_000 * 24, rel=0.01)
+    snapshots, checkpoints = 3 * 24, 3 * (19 * 4 + 4 + 8)
+    assert found["disk_bytes"] == pytest.approx(500_000 * (snapshots + checkpoints), rel=0.01)
     assert [entry["solid"] for entry in found["walls"]] == [True, False]
 
 

@@ -166,10 +166,10 @@ def test_a_bad_value_on_one_rank_ends_all_ranks(job, field, value, code, words):
 
 
 def test_a_second_run_is_kept_out_of_a_folder(job):
-    with job.start("--resume", settings={"time.steps": 10**9}) as first:
+    with job.start("--resume", settings={"time.steps": 10**5}) as first:
         assert wait_for(lambda: not (job.folder / "summary.json").exists(), first)
         first.send_signal(signal.SIGSTOP)
         for option in ("--resume", "--overwrite"):
             assert "in use by another run" in job.sit(option, code=2)
     assert (job.folder / ".lock").exists()
-    job.sit("--resume", *AT_ONCE, settings={"time.steps": 10**9}, code=75)
+    job.sit("--resume", *AT_ONCE, settings={"time.steps": 10**5}, code=75)

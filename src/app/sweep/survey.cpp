@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "app/disk_space.hpp"
 #include "app/fit.hpp"
 #include "app/sweep/member.hpp"
 #include "base/error.hpp"
@@ -89,6 +90,7 @@ std::string objections(const std::vector<SeriesMeasure>& measures, const Case& s
 Survey survey(const Sweep& sweep, const RunOptions& options, const Device& device) {
   const Ranks alone(MPI_COMM_SELF);
   Survey found;
+  DiskEstimate disk;
   Remarks errors;
   Remarks warnings;
   for (std::size_t index = 0; index < sweep.size(); ++index) {
@@ -99,13 +101,16 @@ Survey survey(const Sweep& sweep, const RunOptions& options, const Device& devic
       require_fit(setup, sweep.case_file, alone, device);
       errors.add(index, objections(sweep.measures, setup));
       for (const std::string& warning : setup.warnings) warnings.add(index, warning);
-      if (found.rows.emplace_back(member.row()).is_left()) found.demand.add(setup);
+      if (!found.rows.emplace_back(member.row()).is_left()) continue;
+      found.demand.add(setup);
+      disk += disk_still_needed(member.plan());
     } catch (const Error& error) {
       if (error.code() != ExitCode::bad_input) throw;
       errors.add(index, error.what());
     }
   }
   refuse_if_any(errors.lines(sweep.size()));
+  require_disk(disk, sweep.case_file, options.output);
   for (const std::string& line : warnings.lines(sweep.size())) warn(line);
   return found;
 }

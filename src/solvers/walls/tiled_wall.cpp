@@ -12,9 +12,6 @@
 namespace saltation {
 namespace {
 
-constexpr double most_tiles = 1 << 22;
-constexpr Index most_tiles_drawn_alike = 1 << 15;
-
 /// The same for any order of the corners.
 Triangle in_order(Triangle triangle) {
   std::ranges::sort(triangle, {}, [](Vec3d corner) {
@@ -81,7 +78,7 @@ double area_of(const Triangle& triangle) {
 }
 
 TiledWall::TiledWall(const Shape& shape, const Domain& domain, double diameter) {
-  double side = 1.4 * diameter;
+  double side = diameters_in_a_side * diameter;
   double count = cut(shape, domain, diameter, side);
   while (count > most_tiles) {
     side *= 1.05 * std::sqrt(count / most_tiles);

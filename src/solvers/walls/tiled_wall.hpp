@@ -21,6 +21,11 @@ class TiledWall {
     double share;
   };
 
+  static constexpr double diameters_in_a_side = 1.4;
+  static constexpr double most_tiles = 1 << 22;
+  /// A wall with more is drawn coarsely where it has nothing to show.
+  static constexpr Index most_tiles_drawn_alike = 1 << 15;
+
   TiledWall(const Shape& shape, const Domain& domain, double diameter);
 
   [[nodiscard]] Index tiles() const { return static_cast<Index>(patches_.size()); }

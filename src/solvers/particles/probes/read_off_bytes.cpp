@@ -1,8 +1,12 @@
 #include "solvers/particles/probes/read_off_bytes.hpp"
 
 #include "case/streams.hpp"
+#include "kernels/measure/bulk.hpp"
+#include "kernels/measure/flow.hpp"
 #include "kernels/measure/mixing.hpp"
+#include "kernels/measure/observe.hpp"
 #include "kernels/measure/residence.hpp"
+#include "kernels/particles/advance.hpp"
 #include "solvers/particles/probes/averager.hpp"
 
 namespace saltation {
@@ -36,6 +40,17 @@ double read_off_memory_bytes(const Case& setup, int ranks) {
   for (const MixingProbe& probe : setup.mixing_probes)
     own += CellSums::bytes(probe.samples, Mixture::sums_of_a_cell);
   return shared / ranks + static_cast<double>(own);
+}
+
+double probe_memory_bytes(const Case& setup) {
+  const std::size_t sums = setup.probes.size() * Probe::sums +
+                           setup.bulk_probes.size() * WeighBulk::sums +
+                           setup.flow_probes.size() * (CountBeyond::sums + 1) +
+                           setup.mixing_probes.size() * Mixture::sums +
+                           setup.sinks.size() * (int{Departures::sums} + CollectResidences::sums);
+  // As if each had the most columns, 512 by 512.
+  const std::size_t tops = setup.repose_probes.size() * (std::size_t{1} << 18);
+  return static_cast<double>(sums) * bytes_of_a_sum + static_cast<double>(tops * sizeof(double));
 }
 
 }  // namespace saltation

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "case/case.hpp"
+#include "kernels/measure/tally.hpp"
 
 namespace saltation {
 
@@ -8,5 +9,11 @@ namespace saltation {
 double read_off_file_bytes(const Case& setup);
 /// The memory that a rank needs for those, for mixing probes and for residence times.
 double read_off_memory_bytes(const Case& setup, int ranks);
+
+/// The memory that each rank needs for the probes and the sinks of the series.
+double probe_memory_bytes(const Case& setup);
+
+/// What an exact sum takes: its words on the device, and the copy of them that the host adds up.
+inline constexpr double bytes_of_a_sum = 2.0 * Tally::copies * Tally::digits * sizeof(std::int64_t);
 
 }  // namespace saltation
