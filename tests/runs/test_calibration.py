@@ -179,6 +179,26 @@ def test_the_frictions_of_a_ball_follow_from_how_it_slows(file):
     assert all(path.stat().st_mtime_ns == time for path, time in series.items())
 
 
+def test_a_changed_mesh_is_run_again_and_files_of_other_origin_are_spared(file):
+    mesh = file.with_name("floor.obj")
+    mesh.write_text("v -0.2 -0.2 0\nv 0.2 -0.2 0\nv 0 0.2 0\nf 1 2 3\n")
+    built = yaml.safe_load(file.with_name("ball.yaml").read_text())
+    built["walls"] = [{"name": "floor", "material": "bead", "mesh": {"file": mesh.name}}]
+    file.with_name("ball.yaml").write_text(yaml.safe_dump(built))
+    folder = file.parent / "output/fit"
+    folder.mkdir(parents=True)
+    for name in ("calibration.json", "calibration.png"):
+        (folder / name).write_text("mine")
+        assert f"{name} is in the way" in calibrate(file, "--resume", code=2)
+        (folder / name).unlink()
+
+    calibrate(file)
+    runs = len(list(folder.rglob("series.csv")))
+    mesh.write_text(mesh.read_text().replace("0.2", "0.25"))
+    calibrate(file, "--resume")
+    assert len(list(folder.rglob("series.csv"))) == 2 * runs
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -93,7 +93,7 @@ def test_a_record_of_the_first_format_is_read():
 def test_a_run_is_followed_while_it_goes_and_read_after_it_is_killed(tmp_path):
     every = {"every_steps": 20}
     output = {"snapshots": every, "series": every, "checkpoints": every}
-    with Job(tmp_path, settings={"time.steps": 10**6, "output": output}).start() as process:
+    with Job(tmp_path, settings={"time.steps": 10**5, "output": output}).start() as process:
         assert wait_for((tmp_path / "resolved.yaml").exists, process)
         run = saltation.open(tmp_path)
         first = len(run.series.get("step", ()))
@@ -245,10 +245,11 @@ def test_a_csv_file_holds_every_snapshot_of_any_kind_exactly(mixed, tmp_path):
 
 
 def test_a_failed_export_leaves_the_files_as_they_were(mixed, tmp_path, capsys):
-    (kept := tmp_path / "kept.csv").write_text("mine")
+    assert command("export", mixed.folder, "-o", kept := tmp_path / "kept.csv") == 0
+    before = Job(tmp_path).files()
     assert command("export", mixed.folder, "-o", kept, "--arrays", "heat") == 2
     assert 'has no "heat"' in capsys.readouterr().err
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    assert Job(tmp_path).files() == before
     assert command("export", mixed.folder, "-o", mixed.folder / "series.csv") == 2
     assert "one of a run's results" in capsys.readouterr().err
 

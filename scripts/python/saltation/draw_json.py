@@ -8,6 +8,9 @@ from typing import Any, TypeVar
 
 from matplotlib.figure import Figure
 
+from saltation.errors import MACHINE, InputError
+from saltation.own_files import replacing
+
 Data = TypeVar("Data")
 
 
@@ -31,6 +34,9 @@ def draw_json(
     if not data:
         parser.error(f"{options.file} has no {wanted}")
     try:
-        draw(data).savefig(options.picture, dpi=dpi)
-    except (OSError, ValueError) as error:
+        with replacing(options.picture) as draft:
+            draw(data).savefig(draft, dpi=dpi)
+    except (InputError, ValueError) as error:
         parser.error(f"cannot write {options.picture}: {error}")
+    except OSError as error:
+        parser.exit(MACHINE, f"cannot write {options.picture}: {error}\n")

@@ -28,7 +28,7 @@ def open_hdf5(path: Path) -> Iterator[Any]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def drafting(path: Path) -> Iterator[Path]:
     """A draft with the same suffix, which takes the place of `path` once it is whole."""
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file")

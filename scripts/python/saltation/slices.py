@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from saltation.drawing import picture
-from saltation.errors import InputError
-from saltation.files import replacing
+from saltation.errors import MACHINE, InputError
+from saltation.own_files import replacing
 from saltation.run import open_run
 
 
@@ -27,8 +27,10 @@ def main() -> None:
         figure = picture(run, field=options.field, plane=plane, streamlines=flows, wall_opacity=0)
         with replacing(options.picture) as draft:
             figure.savefig(draft)
-    except (InputError, OSError, ValueError) as error:
+    except (InputError, ValueError) as error:
         parser.error(str(error))
+    except OSError as error:
+        parser.exit(MACHINE, f"{error}\n")
 
 
 if __name__ == "__main__":

@@ -19,9 +19,12 @@ from saltation.calibration.report import in_words, make_report, missed
 from saltation.calibration.search import TooFewMembersError, search, with_known_targets
 from saltation.calibration.sweeps import Sweeps
 from saltation.errors import BAD_INPUT, MACHINE, STOPPED, UNSTABLE, InputError, suggestion
+from saltation.files import drafting
+from saltation.own_files import has_content, in_the_way, refuse_if_foreign
 from saltation.program import Program, RunError, find_program
 
 MISSED = 1
+REPORT_BEGINNING = b'{\n  "format": 1,\n  "parameters": {\n'
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -69,7 +72,8 @@ def read_known(options: list[str], plan: Plan) -> Array:
     return np.array([shares[name] for name in parameters])
 
 
-def check_folder(folder: Path, resume: bool) -> None:
+def check_folder(folder: Path, file: Path, resume: bool) -> None:
+    report, plot = folder / "calibration.json", folder / "calibration.png"
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is not a folder; choose another --output")
     if not resume and any((folder / name).exists() for name in ("sweeps", "calibration.json")):
@@ -77,6 +81,12 @@ def check_folder(folder: Path, resume: bool) -> None:
             f"{folder} already holds a calibration; add --resume to go on from its runs, or choose "
             "another --output"
         )
+    refuse_if_foreign(report, REPORT_BEGINNING)
+    if report.resolve() == file.resolve():
+        raise InputError(f"{file} would be replaced by the results; choose another --output")
+    # A calibration writes its plot after its report.
+    if has_content(plot) and not report.exists():
+        raise in_the_way(plot)
 
 
 def announce(plan: Plan, known: Array | None) -> None:
@@ -107,7 +117,7 @@ def calibrate(options: argparse.Namespace) -> int:
     units, warnings = check(plan, program)
     folder = options.output or Path("output", options.file.stem)
     if not options.check:
-        check_folder(folder, options.resume)
+        check_folder(folder, options.file, options.resume)
     warn(warnings)
     announce(plan, known)
     if options.check:
@@ -120,8 +130,10 @@ def calibrate(options: argparse.Namespace) -> int:
         plan = with_known_targets(plan, sweeps.measure, known)
     findings = search(plan, sweeps.measure)
     report = make_report(findings, known)
-    (folder / "calibration.json").write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
-    draw(findings, known).savefig(folder / "calibration.png", dpi=90)
+    with drafting(folder / "calibration.json") as draft:
+        draft.write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
+    with drafting(folder / "calibration.png") as draft:
+        draw(findings, known).savefig(draft, dpi=90)
     print(f"\n{in_words(report)}\n\nResults and a plot are in {folder}", flush=True)
     warn(report["warnings"])
     return MISSED if any(map(missed, report["targets"].values())) else 0

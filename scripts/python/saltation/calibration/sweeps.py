@@ -2,11 +2,12 @@
 
 import csv
 import hashlib
+import json
 import os
 import signal
 import subprocess
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,8 @@ from saltation.arrays import Array
 from saltation.calibration.checks import Unit
 from saltation.calibration.plan import Experiment, Plan
 from saltation.errors import UNSTABLE
-from saltation.program import Program, RunError
+from saltation.files import drafting
+from saltation.program import Program, RunError, set_options
 
 
 @dataclass(frozen=True)
@@ -52,14 +54,24 @@ class Sweeps:
             "measure": {f"target {target.name}": target.measure for target in targets},
         }
         digest = hashlib.sha256(experiment.file.read_bytes()).hexdigest()
-        return f"# The case's SHA-256: {digest}\n{yaml.safe_dump(sweep, sort_keys=False)}"
+        notes = [f"The case's SHA-256: {digest}", *self.inputs(experiment, points[0])]
+        comments = "".join(f"# {note}\n" for note in notes)
+        return f"{comments}{yaml.safe_dump(sweep, sort_keys=False)}"
+
+    def inputs(self, experiment: Experiment, point: Array) -> list[str]:
+        """What is in each file that the case reads, and in the run that it starts from."""
+        options = set_options({**experiment.settings, **experiment.settings_at(point)})
+        facts = replace(self.program, launcher=()).call(
+            "check", experiment.file, "--json", *options
+        )
+        return [f"{key!a}: {content}" for key, content in json.loads(facts)["inputs"].items()]
 
     def sweep(self, name: str, text: str) -> list[dict[str, str]]:
         """The folder is named for its content: work is never repeated, and never replaced."""
         output = self.folder / "sweeps" / f"{name}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
-        output.parent.mkdir(parents=True, exist_ok=True)
         file = output.with_name(f"{output.name}.yaml")
-        file.write_text(text, encoding="utf-8")
+        with drafting(file) as draft:
+            draft.write_text(text, encoding="utf-8")
         code = self.wait_for(
             "sweep", file, "--output", output, "--resume", "--backend", self.program.backend
         )
@@ -81,7 +93,9 @@ class Sweeps:
                 asked.append(number)
                 process.send_signal(signal.SIGUSR1)
 
-            stops = (signal.SIGINT, signal.SIGTERM, signal.SIGUSR1)
+            stops = [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1]
+            if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
+                stops.append(signal.SIGHUP)
             before = {number: signal.signal(number, ask_to_stop) for number in stops}
             code = process.wait()
             for number, handler in before.items():

@@ -5,7 +5,7 @@ import argparse
 from saltation.commands.options import add_moment, add_run, chosen_index, chosen_output
 from saltation.errors import InputError
 from saltation.export import write_csv, write_dump
-from saltation.files import replacing
+from saltation.own_files import replacing
 from saltation.run import open_run
 
 SUFFIXES = (".csv", ".dump", ".lammpstrj")

@@ -13,7 +13,7 @@ from saltation.drawing.figures import pictures
 from saltation.drawing.film import BY_FFMPEG, BY_PILLOW, write_film
 from saltation.drawing.scene import timeline
 from saltation.errors import InputError
-from saltation.files import replacing
+from saltation.own_files import replacing
 from saltation.run import open_run
 
 

@@ -3,13 +3,13 @@
 import argparse
 import dataclasses
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 from saltation.drawing.look import Look
 from saltation.errors import InputError
-from saltation.run import Snapshots, is_run
+from saltation.run import Snapshots, is_run, open_run
 
 
 def add_run(parser: argparse.ArgumentParser, output: str) -> None:
@@ -41,7 +41,18 @@ def chosen_output(options: argparse.Namespace, default: str, suffixes: Collectio
         raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}")
     if is_result(path.resolve()):
         raise InputError(f"{path} is one of a run's results; choose another --output")
+    if path.exists() and str(path.resolve()) in texts_in(open_run(options.run).case):
+        raise InputError(f"{path} is read by the run's case; choose another --output")
     return path
+
+
+def texts_in(value: object) -> Iterator[str]:
+    """Those of a resolved case include the real path of each file that it reads."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(part)
 
 
 def is_result(path: Path) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from saltation.commands.options import add_run, chosen_output
 from saltation.errors import InputError
-from saltation.files import replacing
+from saltation.own_files import replacing
 from saltation.run import open_run
 
 SCRIPT = Path(__file__).parents[1] / "paraview/open_run.py"

@@ -12,7 +12,7 @@ from saltation.commands.options import (
 )
 from saltation.drawing import chart, picture
 from saltation.drawing.scene import timeline
-from saltation.files import replacing
+from saltation.own_files import replacing
 from saltation.run import open_run
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf")

@@ -3,7 +3,7 @@
 import argparse
 
 from saltation.commands.options import add_look, add_run, chosen_look, chosen_output
-from saltation.files import replacing
+from saltation.own_files import replacing
 from saltation.report import page
 from saltation.run import open_run
 

@@ -4,6 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from saltation.errors import BAD_INPUT, InputError
+from saltation.own_files import refuse_if_foreign
 from saltation.program import REPOSITORY, Program, RunError, find_program
 from saltation.validation.manual import write_manual
 from saltation.validation.outcome import Outcome
@@ -71,6 +73,11 @@ def main() -> int:
     options.output.mkdir(parents=True, exist_ok=True)
     failed = False
     for name in options.names or (QUICK if options.quick else ALL):
+        try:
+            refuse_if_foreign(options.output / f"{name}.json", f'{{"name": "{name}", '.encode())
+        except InputError as error:
+            print(error, file=sys.stderr)
+            return BAD_INPUT
         (options.output / f"{name}.json").unlink(missing_ok=True)
         try:
             outcome = validate(name, program, options.reference_data)
