@@ -52,6 +52,8 @@ void check_overlap(const Node& spacing, const Group& group, Draft& draft) {
 }  // namespace
 
 void check_lattice_overlaps(Draft& draft) {
+  // The grains of a resumed run have left their sites.
+  if (!draft.resumed.empty()) return;
   for (const Node& node : draft.root["particles"].children) {
     const Group& group = *std::ranges::find(draft.result.groups, node["name"].text, &Group::name);
     if (node["lattice"].given() && group.count > 0)

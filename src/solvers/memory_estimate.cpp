@@ -84,6 +84,15 @@ double snapshot_of_a_cell(const Output& output) {
   return bytes;
 }
 
+/// Each rank holds the eight cells round every sample, but of one line at a time.
+double bytes_of_samples(const Grid& grid) {
+  constexpr double per_cell = 200;
+  auto samples = std::ssize(grid.points);
+  for (const LineProbe& line : grid.lines)
+    samples = std::max<std::ptrdiff_t>(samples, line.samples);
+  return 8 * per_cell * static_cast<double>(samples);
+}
+
 MemoryEstimate for_grid(const Case& setup, const Grid& grid, int ranks) {
   const bool normals = grid.porous() || (grid.fluid && grid.fluid->smagorinsky > 0);
   const double on_a_face =
@@ -95,7 +104,8 @@ MemoryEstimate for_grid(const Case& setup, const Grid& grid, int ranks) {
     if (!setup.domain.periodic.at(axis)) bytes += 2 * on_a_face * cells / grid.cells[axis];
   }
   const double ghosts = ranks > 1 ? 6 * std::pow(cells / ranks, 2.0 / 3) : 0;
-  const double own = static_cast<double>(grid.borders.size() * RimSums::sums) * bytes_of_a_sum;
+  const double own = static_cast<double>(grid.borders.size() * RimSums::sums) * bytes_of_a_sum +
+                     bytes_of_samples(grid);
   return {own + bytes / ranks, own + bytes / ranks + ghosts * state};
 }
 

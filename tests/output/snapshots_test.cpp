@@ -4,6 +4,7 @@
 #include <future>
 #include <numeric>
 
+#include "output/files.hpp"
 #include "output/hdf5.hpp"
 #include "output/writer.hpp"
 #include "tests/output/support.hpp"
@@ -134,6 +135,20 @@ TEST_F(Snapshot, WithNoGrainsIsWrittenAndIndexed) {
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "particles_000001.vtkhdf", index);
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "0.125", index);
   EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "000000", text_of(file("walls.vtkhdf.series")));
+}
+
+TEST_F(Snapshot, IndexStaysWholeWhenAnEntryDoesNotFit) {
+  once([&] {
+    const fs::path index = folder / "index";
+    write_whole(index, "[1]");
+    EXPECT_TRUE(insert_before_ending(index, "]", ",2"));
+    EXPECT_FALSE(insert_before_ending(index, "}", ",3"));
+    with_files_limited_to(6, [&] {
+      expect_error(ExitCode::machine, "File too large",
+                   [&] { insert_before_ending(index, "]", ",4"); });
+    });
+    EXPECT_EQ(text_of(index), "[1,2]");
+  });
 }
 
 TEST_F(Snapshot, ThatFailsOnOneRankNeverGetsItsName) {

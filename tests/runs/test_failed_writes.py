@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from runner import program
@@ -23,7 +24,7 @@ def limit(size):
 
 def code_of(*command, output=os.devnull):
     environment = {"PYTHONPATH": str(REPOSITORY / "scripts/python"), **program().environment}
-    with open(output, "w") as file:
+    with Path(output).open("w") as file:
         return subprocess.run(command, env=os.environ | environment, stdout=file).returncode
 
 

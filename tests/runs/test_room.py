@@ -18,19 +18,26 @@ DROP = case([ball([0, 0, 0.1])], [floor()], end=1e-5, rows=1)
 FLOOD = {"time.steps": 10**12, "output.snapshots": {"every_steps": 1}}
 REGION = box([0, 0, 0], [0.1, 0.1, 0.1])
 PLANE = {"point": [0, 0, 0], "normal": [0, 0, 1]}
+SLAB = MIXED.with_name("slab.yaml")
+LINE = {"from": [0, 0, 0], "to": [0.1, 0, 0], "samples": 50_000}
 MANY = {
-    "probes": {"probes": [{"name": f"p{k}", "particles": {}} for k in range(300)]},
-    "walls": {"walls": [wall(f"w{k}", plane=PLANE) for k in range(250)], "time.steps": 1100},
-    "tiles": {"walls.floor.wear": "finnie", "particles.ball.diameter": 6e-4, "time.step": 1e-7},
+    "probes": (DROP, {"probes": [{"name": f"p{k}", "particles": {}} for k in range(300)]}),
+    "walls": (
+        DROP,
+        {"walls": [wall(f"w{k}", plane=PLANE) for k in range(100)], "time.steps": 1100},
+    ),
+    "tiles": (
+        DROP,
+        {"walls.floor.wear": "finnie", "particles.0.diameter": 6e-4, "time.step": 1e-7},
+    ),
+    "samples": (SLAB, {"probes": [{"name": "line", "line": LINE}]}),
 }
 
 
-@pytest.mark.parametrize("settings", MANY.values(), ids=MANY)
-def test_check_counts_the_memory_of_what_does_not_grow_with_the_grains(runner, settings):
-    counted = [runner.check(DROP, it)["bytes_per_rank"] for it in ({}, settings)]
-    taken = [
-        runner.run(DROP, it, backend="cpu").summary["peak_host_bytes"] for it in ({}, settings)
-    ]
+@pytest.mark.parametrize(("built", "more"), MANY.values(), ids=MANY)
+def test_check_counts_the_memory_of_probes_and_walls(runner, built, more):
+    counted = [runner.check(built, it)["bytes_per_rank"] for it in ({}, more)]
+    taken = [runner.run(built, it, backend="cpu").summary["peak_host_bytes"] for it in ({}, more)]
     assert 2 / 3 < (counted[1] - counted[0]) / (taken[1] - taken[0]) < 3 / 2
 
 
@@ -42,10 +49,7 @@ WRITERS = {
         case([group(lattice=CUBE)], end=1e-5),
         {"output.snapshots.fields": ["radius"], "output.checkpoints": "none"},
     ),
-    "a checkpoint of cells": (
-        MIXED.with_name("slab.yaml"),
-        {"time.steps": 3, "output.snapshots": "none"},
-    ),
+    "a checkpoint of cells": (SLAB, {"time.steps": 3, "output.snapshots": "none"}),
 }
 
 
