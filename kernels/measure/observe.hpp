@@ -125,8 +125,7 @@ struct Portray {
     groups[row] = static_cast<std::int32_t>(label.group);
     if (ages != nullptr) {
       const Step born = grains.attached.born(i);
-      const double age = seconds * static_cast<double>(step - born);
-      ages[row] = born == Birth::unknown ? NAN : static_cast<float>(age);
+      ages[row] = static_cast<float>(seconds * static_cast<double>(step - born));
     }
     if (temperatures == nullptr) return;
     temperatures[row] = static_cast<float>(grains.attached(grains.attached.warmth, i).at(step));

@@ -48,7 +48,7 @@ struct CollectResidences {
     if (!tag.any(Tag::gone) || tag.any(Tag::ghost)) return;
     const auto [left, sink] = bits_as<Farewell>(grains.remainder[i]);
     const Step born = grains.attached.born(i);
-    if (sink == no_index || born == Birth::unknown) return;
+    if (sink == no_index) return;
     grains.remainder[i] = bits_as<Remainder>(Farewell{left, no_index});
 
     const Step steps = left - born;

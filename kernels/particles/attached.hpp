@@ -44,8 +44,6 @@ struct alignas(16) FlowMemory {
 };
 
 struct Birth {
-  static constexpr Step unknown = -1;
-
   Step step;
 };
 
