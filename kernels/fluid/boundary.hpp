@@ -52,6 +52,7 @@ struct RimSums {
 /// Sums that are wanted for the step before an output only, which is the last of its batch.
 struct LatestSums {
   Tally walls, rims;
+  Tally moving_heat;  ///< For each wall that moves and has a temperature, what it has conducted.
   const StepClock* clock;
 
   [[nodiscard]] SALTATION_HD bool wanted(Step step) const { return step + 1 == clock->end; }

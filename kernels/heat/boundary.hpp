@@ -14,6 +14,11 @@ SALTATION_HD float heat_from(const Scene& scene, const Bridge& bridge, float con
   return std::fma(conductance, rim.warmth - own, rim.flux);
 }
 
+/// Such a bridge has changed by the next step, so its heat is noted as it passes.
+SALTATION_HD bool is_to_moving_wall(const Scene& scene, const Bridge& bridge) {
+  return bridge.to == Bridge::To::wall && scene.substances[bridge.owner + 1].moves;
+}
+
 /// Of a bridge to a neighbour. Beside a moving wall no cell can be given capacity to be stable.
 SALTATION_HD float conductance_between(const Scene& scene, const Bridge& bridge, int solid,
                                        float here, float there) {
@@ -52,6 +57,7 @@ struct CarryHeatAtEdges {
     const float capacity = flows() ? balance.capacity_after(at, visit.budget) : substance.capacity;
     balance.finish(at, visit.budget.heat,
                    capacity + balance.warmth.extra_at(edge.cell) + visit.implicit);
+    if (visit.implicit > 0 && flows() && latest.wanted(step)) note_moving_walls(visit);
   }
 
  private:
@@ -98,6 +104,18 @@ struct CarryHeatAtEdges {
       heat += heat_from(scene, bridge, conductance, visit.own);
       visit.implicit += conductance;
     }
+  }
+
+  SALTATION_HD void note_moving_walls(const Visit& visit) const {
+    const Index index = visit.edge.cell;
+    each_link(visit.edge.cuts & axis_set, [&](int link) {
+      const Bridge bridge = edges.bridges[edges.at(visit.row, link)];
+      if (!is_to_moving_wall(scene, bridge)) return;
+      latest.moving_heat.add(
+          bridge.owner, visit.row,
+          heat_from(scene, bridge, bridge.conductance(to_walls(index, bridge.near), 1),
+                    static_cast<float>(balance.warmth.exact[index])));
+    });
   }
 
   /// With a neighbour that a wall has just passed.
@@ -186,7 +204,8 @@ struct MeasureConduction {
             : mixing.molecular;
     each_link(edge.cuts & axis_set, [&](int link) {
       const Bridge bridge = edges.bridges[edges.at(row, link)];
-      if (bridge.to == Bridge::To::nothing) return;
+      if (bridge.to == Bridge::To::nothing || (step > 0 && is_to_moving_wall(scene, bridge)))
+        return;
       if (bridge.to != Bridge::To::neighbour) {
         const int first = bridge.to == Bridge::To::rim ? static_cast<int>(scene.walls.count) : 0;
         flows.add(first + bridge.owner, row,

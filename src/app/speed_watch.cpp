@@ -43,6 +43,20 @@ bool has_valves(const Case& setup) {
          std::ranges::any_of(setup.walls, changes);
 }
 
+/// Whether only moving walls can drive the fluid through its outlets.
+bool has_a_ram(const Case& setup) {
+  const auto& borders = setup.grid->borders;
+  const auto outlet = std::ranges::find(borders, FlowRule::outlet, &Border::flow);
+  const auto drives = [&](const Border& border) {
+    return border.flow == FlowRule::inlet ||
+           (border.flow == FlowRule::outlet && border.pressure != outlet->pressure);
+  };
+  return outlet != borders.end() && std::ranges::none_of(borders, drives) && !setup.is_coupled() &&
+         setup.grid->fluid->acceleration == Vec3d{} &&
+         std::ranges::any_of(setup.walls,
+                             [](const Wall& wall) { return wall.acts_on_grid && wall.moves(); });
+}
+
 /// The steps of the fluid in which sound crosses the domain a few times, up to a look.
 Step starting_steps(const Grid& grid) {
   const Step cells = Step{grid.cells.x} + grid.cells.y + grid.cells.z;
@@ -82,6 +96,7 @@ Step SpeedWatch::next_look(Step step) const {
 std::optional<Outrun> SpeedWatch::look(Simulation& simulation) const {
   if (next_look(simulation.step() - 1) != simulation.step()) return std::nullopt;
   if (auto outrun = look_at_speed(simulation)) return outrun;
+  if (auto outrun = look_at_squeeze(simulation)) return outrun;
   return look_at_pressure(simulation);
 }
 
@@ -107,13 +122,27 @@ std::optional<Outrun> SpeedWatch::look_at_pressure(Simulation& simulation) const
   if (!step_can_shorten() || !has_contractions(setup_) ||
       std::ranges::count(setup_.grid->borders, FlowRule::inlet, &Border::flow) == 0)
     return std::nullopt;
-  const double change = simulation.fluid_compression();
+  const double change = simulation.fluid_compression(0.02);
   if (change <= highest_change) return std::nullopt;
+  return compressed(simulation, change, std::sqrt(change / wanted_change));
+}
+
+/// What a wall drives towards an outlet is stored as density until sound has carried it there.
+std::optional<Outrun> SpeedWatch::look_at_squeeze(Simulation& simulation) const {
+  constexpr double highest_change = 0.01;
+  constexpr double wanted_change = 0.004;
+  if (!step_can_shorten() || !has_a_ram(setup_)) return std::nullopt;
+  const double change = simulation.fluid_compression(0.5);
+  if (change <= highest_change) return std::nullopt;
+  return compressed(simulation, change, std::min(change / wanted_change, 8.0));
+}
+
+Outrun SpeedWatch::compressed(const Simulation& simulation, double change, double rise) const {
   const double guess = setup_.grid->fluid->speed;
-  return Outrun{rung_from(std::max(guess, 0.1 * sound_speed()) * std::sqrt(change / wanted_change)),
-                fmt::format("the fluid was compressed by {:.0f}% at {:.3g} s, where fluid.speed "
-                            "was taken to be {:.3g} m/s",
-                            100 * change, simulation.time(), guess)};
+  return {rung_from(std::max(guess, 0.1 * sound_speed()) * rise),
+          fmt::format("the fluid was compressed by {:.0f}% at {:.3g} s, where fluid.speed "
+                      "was taken to be {:.3g} m/s",
+                      100 * change, simulation.time(), guess)};
 }
 
 /// Only a start or a valve can speed a flow up to divergence between two looks. An instability

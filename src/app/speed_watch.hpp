@@ -33,6 +33,9 @@ class SpeedWatch {
   [[nodiscard]] double sound_speed() const;
   [[nodiscard]] std::optional<Outrun> look_at_speed(Simulation& simulation) const;
   [[nodiscard]] std::optional<Outrun> look_at_pressure(Simulation& simulation) const;
+  [[nodiscard]] std::optional<Outrun> look_at_squeeze(Simulation& simulation) const;
+  /// With a speed that is `rise` times as high.
+  [[nodiscard]] Outrun compressed(const Simulation& simulation, double change, double rise) const;
 
   const Case& setup_;
   std::optional<double> first_guess_;

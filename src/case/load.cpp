@@ -95,11 +95,11 @@ Case read_case(Node& root, Problems& problems, std::optional<Legacy> legacy, Set
   Draft draft{.root = root, .problems = problems, .resumed = std::move(resumed)};
   draft.result.legacy = std::move(legacy);
   for (const auto read :
-       {read_name,   read_domain,    read_grid,     inherit_materials, read_materials,
-        read_walls,  inherit_poses,  read_solids,   read_heat,         read_borders,
-        read_fluid,  inherit_groups, read_groups,   read_sinks,        read_contacts,
-        read_traits, keep_drag_law,  read_coupling, read_probes,       check_column_names,
-        check_output}) {
+       {read_name,          read_domain,    read_grid,     inherit_materials, read_materials,
+        read_walls,         inherit_poses,  read_solids,   read_heat,         read_borders,
+        read_fluid,         inherit_groups, read_groups,   read_sinks,        read_contacts,
+        read_traits,        keep_drag_law,  read_coupling, check_roughnesses, read_probes,
+        check_column_names, check_output}) {
     read(draft);
   }
   problems.throw_if_any();

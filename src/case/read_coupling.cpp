@@ -201,7 +201,7 @@ void read_coupling(Draft& draft) {
   grid->coupling->resolved ? check_resolved(node, sizes, draft)
                            : read_unresolved(node, sizes, draft);
   if (!grid->coupling->one_way && !grid->coupling->added_mass)
-    check_densities(node["model"], draft);
+    check_densities(node[node["added_mass"].text == "false" ? "added_mass" : "model"], draft);
   if (!grid->coupling->resolved || !can_resolve(grid->cell, sizes)) return;
   check_rims(node["model"], draft);
   check_thermal_layer(node["model"], sizes, draft);

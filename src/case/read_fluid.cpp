@@ -119,6 +119,24 @@ void check_resolution(const Node& node, Draft& draft) {
   }
 }
 
+void check_roughness(const Node& node, const Wall& wall, Draft& draft) {
+  constexpr double most_cells = 10;
+  const auto& grid = draft.result.grid;
+  if (wall.roughness == 0) return;
+  if (!grid || !grid->fluid || !wall.acts_on_grid) {
+    draft.problems.warn(
+        node, "has no effect, as no fluid meets this wall; grains feel its material's friction");
+  } else if (wall.roughness > most_cells * grid->cell) {
+    draft.problems.error(node,
+                         "{:g} m is over {:g} cells; check its unit, or give the wall that shape",
+                         wall.roughness, most_cells);
+  } else if (grid->fluid->smagorinsky == 0) {
+    draft.problems.warn(node,
+                        "has no effect on a laminar flow; remove it, or write \"turbulence: "
+                        "smagorinsky\" under \"fluid\"");
+  }
+}
+
 }  // namespace
 
 void read_fluid(Draft& draft) {
@@ -159,6 +177,12 @@ void check_prescribed_speed(Draft& draft) {
       node.number, speed, name, mach);
   if (exceeds(mach, highest_mach)) return draft.problems.error(node, "{}", message);
   draft.problems.warn(node, message);
+}
+
+void check_roughnesses(Draft& draft) {
+  auto wall = draft.result.walls.begin();
+  for (const Node& node : draft.root["walls"].children)
+    check_roughness(node["roughness"], *wall++, draft);
 }
 
 }  // namespace saltation

@@ -59,7 +59,7 @@ bool is_solid(const Node& node, int index, Draft& draft) {
   if (!finding.doubt.empty()) {
     draft.problems.error(*node.parent,
                          "{} may be a solid body or a vessel, since {}; write \"solid: true\" to "
-                         "fill it, or \"solid: false\" to keep it hollow",
+                         "fill all but its cavities, or \"solid: false\" to leave only its skin",
                          in_quotes(wall.name), finding.doubt);
   }
   return finding.solid;

@@ -157,7 +157,9 @@ class Inspection {
     for (int axis = 0; axis < 3; ++axis) {
       if (!periodic.at(axis) && spare[axis] <= 0) return false;
     }
-    return std::ranges::count(periodic, true) < 3;
+    // A thick-walled tank has its hollow already.
+    return std::ranges::count(periodic, true) < 3 &&
+           share_of(Points{0.5 * (box.min + box.max)}) > 0;
   }
 
   /// The share of the points that the wall would bury, as a solid at the start.

@@ -100,12 +100,13 @@ double Simulation::top_fluid_speed() {
   return grid_->top_speed(grid_step()) * units.metres / units.seconds;
 }
 
-double Simulation::fluid_compression() {
+double Simulation::fluid_compression(double part) {
   std::vector<FluidMeter::Spot> spots = grid_->spots(grid_step());
   const auto change = [](const FluidMeter::Spot& spot) { return std::abs(spot.density); };
   std::erase_if(spots, [&](const auto& spot) { return !std::isfinite(change(spot)); });
   if (spots.empty()) return 0;
-  const auto nth = spots.begin() + std::ssize(spots) / 50;
+  const auto nth =
+      spots.begin() + static_cast<std::ptrdiff_t>(part * static_cast<double>(spots.size()));
   std::ranges::nth_element(spots, nth, std::ranges::greater{}, change);
   return change(*nth);
 }

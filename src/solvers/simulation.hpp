@@ -33,8 +33,8 @@ class Simulation {
   [[nodiscard]] std::vector<Sample> sample(const std::vector<Vec3d>& points);
   [[nodiscard]] std::string state_hash();
   [[nodiscard]] double top_fluid_speed();
-  /// The share by which the density has changed in a fiftieth of the fluid, at the least.
-  [[nodiscard]] double fluid_compression();
+  /// The share by which the density has changed in that part of the fluid, at the least.
+  [[nodiscard]] double fluid_compression(double part);
   /// After an Error: whether it was that a cell diverged.
   [[nodiscard]] bool grid_diverged() const;
   /// A copy of all that the next step depends on.

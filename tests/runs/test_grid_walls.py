@@ -1,5 +1,7 @@
 """Heat and turbulence at walls, wherever those lie among the cells."""
 
+import subprocess
+
 import numpy as np
 import pytest
 from grids import (
@@ -25,6 +27,7 @@ from grids import (
     viscosity,
 )
 from pytest import approx
+from saltation.program import find_program
 from saltation.validation.ducts import colebrook, gnielinski
 from same_bits import assert_same_bits
 from sittings import Job
@@ -240,6 +243,40 @@ def test_a_turbulent_channel_takes_gnielinskis_heat_however_near_a_cell_is_to_it
     hydraulic = 2 * reynolds * along.mean() / bulk
     nusselt = flux * 2 * gap * CELL / (conductivity(fourier) * warmth)
     assert nusselt == approx(gnielinski(hydraulic, prandtl, colebrook(hydraulic)), rel=0.25)
+
+
+def test_the_load_on_a_pipe_does_not_ring_in_the_corners_round_it(run):
+    medium = fluid(3e-6, turbulence="smagorinsky", initial={"velocity": [0, 0, SPEED / 2]})
+    walls = {"pipe": rod(7, 7, 6.25, caps="none")}
+    often = {"output.series": {"every_steps": 1}}
+    force = run(grid((14, 14), 6000, walls=walls, fluid=medium), often).series["pipe.fz"][-100:]
+    assert np.abs(np.diff(force)).max() < 2 * force.mean()
+
+
+@pytest.mark.parametrize(
+    ("roughness", "turbulence", "words"),
+    [(45, "smagorinsky", "check its unit"), (1e-4, "none", "no effect on a laminar flow")],
+)
+def test_a_roughness_that_cannot_be_meant_is_named(runner, roughness, turbulence, words):
+    walls = {"rod": {**rod(7, 7, 3), "roughness": roughness}}
+    made = grid((14, 14), 1, walls=walls, fluid=fluid(turbulence=turbulence))
+    checked = subprocess.run(
+        [find_program(), "check", runner.prepare(made)[0]],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert words in checked.stderr
+
+
+def test_a_hot_wall_that_moves_reports_the_heat_that_the_fluid_gains(run):
+    walls = {"rod": {**rod(8, 5, 2.5), **HOT, "motion": towed(SPEED / 2, 0, 0)}}
+    made = grid(
+        (30, 10), 400, rows=400, walls=walls, fluid=fluid(0.02), heat=heat(0.015, initial=300)
+    )
+    series = run(made).series
+    gained = series["heat.total"][400] - series["heat.total"][200]
+    assert series["rod.heat_flow"][201:].sum() * STEP == approx(gained, rel=0.02)
 
 
 def test_the_wall_model_leaves_a_laminar_flow_alone(run):

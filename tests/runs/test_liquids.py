@@ -174,6 +174,24 @@ def test_a_slurry_thickens_as_krieger_and_dougherty_give(run, solid, tolerance):
     assert speed / found == approx((1 - solid / 0.64) ** -1.6, rel=tolerance)
 
 
+@pytest.mark.parametrize("viscosity", [0.002, 0.2])
+def test_a_sheared_slurry_is_nowhere_faster_than_its_lid(run, viscosity):
+    size = [6 * MM, 6 * MM, 16 * MM]
+    grains = group("bed", 1.2 * MM, fill={"region": box([0, 0, 0], size), "fraction": 0.2})
+    lid = {"z_max": {"wall": {"velocity": [0.02, 0, 0]}}}
+    liquid = {"density": 1000, "viscosity": viscosity, "faces": lid}
+    made = between_plates(grains, liquid, size, bead={"density": 1000})
+    series = run(
+        made,
+        {
+            "time": {"steps": 600, "step": 4e-6},
+            "coupling.substeps": 1,
+            "output.series": {"every_steps": 1},
+        },
+    ).series
+    assert series["fluid.max_speed"].max() < 0.02
+
+
 def test_one_grain_leaves_a_laminar_flow_between_walls_off_the_grid_as_it_was(run):
     size = [4 * MM, 4 * MM, 20 * MM]
     planes = [

@@ -56,6 +56,16 @@ def test_a_piston_with_an_outlet_on_each_side_goes_on(run):
     run(vessel({"piston": SHEET}, faces={"x_min": "outlet", "x_max": "outlet"}))
 
 
+def test_a_ram_drives_out_what_it_displaces_with_no_speed_typed(run):
+    ram = {**plane((0, 11.7, 0), (0, -1, 0)), "motion": towed(0, -0.008, 0)}
+    made = vessel({"ram": ram}, cells=(80, 12), faces={"x_min": "slip", "x_max": "outlet"})
+    made["fluid"]["viscosity"] = 0.3
+    del made["fluid"]["speed"]
+    made |= {"time": {"end": 0.5}, "output": {"snapshots": "none", "series": {"every": 0.01}}}
+    series = run(made).series
+    assert series["x_max.flow_rate"][20:].mean() == approx(0.008 * 80 * CELL**2, rel=0.03)
+
+
 def test_a_high_pressure_on_the_way_to_an_outlet_is_no_squeeze(run):
     walls = {"plunger": {**PLUNGER, "motion": towed(SPEED / 8, 0, 0)}}
     walls["neck"] = box((30, 3, -1), (60, 11, 2))

@@ -65,7 +65,7 @@ struct CollideInPores {
     const LinkSet cuts = pores.cuts[index];
     Vec3f slides{};
     if (cuts != 0) {
-      slides = (voids * packing.packed) * (seepage.velocity - sticking(index, filling, pull));
+      slides = (voids * packing.packed) * (seepage.velocity - sticking(index));
       at_walls[index] = {1 - packing.solid, packing.packed, slides};
     }
     const Sliding sliding(cuts, slides);
@@ -96,10 +96,8 @@ struct CollideInPores {
   }
 
   /// The part of the grains' velocity with which the fluid sticks to a wall, as a slurry does.
-  [[nodiscard]] SALTATION_HD Vec3f sticking(Index index, const Filling& filling,
-                                            const Quad& pull) const {
-    if (filling.drag < 1e-12F) return {};
-    const Vec3f velocity = pull.vector / filling.drag;
+  [[nodiscard]] SALTATION_HD Vec3f sticking(Index index) const {
+    const Vec3f velocity = pores.drifts[index];
     return sheared_share(velocity, relaxation.turbulence, index) * velocity;
   }
 

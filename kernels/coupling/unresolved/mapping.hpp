@@ -136,9 +136,16 @@ struct Immerse {
                     heat.rate * std::fma(-heat.followed, ambient.motion.scalar, grain.warmth)};
     parcels[i] = {berth.offset,
                   exchange(heads + footprint.middle(), i),
-                  {volume * pull, volume * drag.rate, volume, volume / grain.diameter(),
-                   volume * heat.rate, volume * drag.rate * drag.followed,
-                   volume * heat.rate * heat.followed, 0, volume * material.log_conductivity}};
+                  {volume * pull,
+                   volume * drag.rate,
+                   volume,
+                   volume / grain.diameter(),
+                   volume * heat.rate,
+                   volume * drag.rate * drag.followed,
+                   volume * heat.rate * heat.followed,
+                   0,
+                   volume * material.log_conductivity,
+                   {(volume * drag.rate) * velocity}}};
   }
 
  private:

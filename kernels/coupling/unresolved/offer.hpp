@@ -24,10 +24,10 @@ struct Offered {
   enum Plane { motion, drive, extras, planes };
 };
 
-/// What the grains spread over a cell, as three planes.
+/// What the grains spread over a cell, as four planes.
 struct Deposit {
-  static constexpr int words = 12;
-  static constexpr int planes = 3;
+  static constexpr int words = 16;
+  static constexpr int planes = 4;
   static constexpr int room_word = 10;
   /// Sums are whole numbers of its inverse, so that their order does not matter.
   static constexpr float fineness = 0x1p42F;
@@ -37,6 +37,7 @@ struct Deposit {
   float followed_drag, followed_conductance;
   float extra_room;        ///< It comes from the walls.
   float log_conductivity;  ///< Times the volume.
+  Quad drift;              ///< The grains' velocity, times their drag.
 };
 
 /// What the grains of a cell are owed in each step of the next interval.
@@ -163,6 +164,7 @@ struct Collect {
     deposits(0, index) = {{take(0), take(1), take(2)}, take(3)};
     deposits(1, index) = {{take(4), take(5), take(6)}, take(7)};
     deposits(2, index) = {{take(8), take(9), take(10)}, take(11)};
+    deposits(3, index) = {{take(12), take(13), take(14)}, 0};
     heads[index] = no_index;
   }
 };

@@ -29,9 +29,11 @@ struct Settle {
     const Quad pull =
         deposits(0, index) + Quad{more.vector.x * motion.vector, more.vector.y * motion.scalar};
 
+    const Vec3f drift = drag > 1e-12F ? deposits(3, index).vector / drag : Vec3f{};
+    pores.drifts[index] = drift;
     Bed bed{solids.at(index) != 0 ? Bed::in_a_wall : room - 1};
     if (volume > 1e-9F && surface > 0 && drag > 0) {
-      const float flow = (1 - solid) * length(motion.vector - pull.vector / drag);
+      const float flow = (1 - solid) * length(motion.vector - drift);
       fill(bed, solid, volume / surface, flow, two_to(more.scalar / volume));
     }
     if (first) {

@@ -17,6 +17,7 @@ using Digit = Single<std::int64_t>;
 const Layout<Digit> wall_totals_layout{"fluid_wall_totals", {{"digits", &Digit::value}}};
 const Layout<Digit> walls_layout{"fluid_wall_latest", {{"digits", &Digit::value}}};
 const Layout<Digit> rims_layout{"fluid_rim_latest", {{"digits", &Digit::value}}};
+const Layout<Digit> moving_heat_layout{"moving_heat_latest", {{"digits", &Digit::value}}};
 
 int wall_count(const GridSystem& system) { return static_cast<int>(system.setup.walls.size()); }
 int rim_count(const GridSystem& system) { return static_cast<int>(system.grid.borders.size()); }
@@ -27,6 +28,7 @@ BoundarySums::BoundarySums(const GridSystem& system)
     : wall_totals(system.machine.device, wall_count(system) * WallSums::sums),
       walls(system.machine.device, wall_count(system) * WallSums::sums),
       rims(system.machine.device, rim_count(system) * RimSums::sums),
+      moving_heat(system.machine.device, wall_count(system)),
       saves_latest(system.grid.coupling.has_value()) {}
 
 void BoundarySums::save(State& state, const Ranks& ranks) {
@@ -34,6 +36,7 @@ void BoundarySums::save(State& state, const Ranks& ranks) {
   if (!saves_latest) return;
   state.emplace_back(walls_layout, singles<std::int64_t>(walls.exact(ranks)));
   state.emplace_back(rims_layout, singles<std::int64_t>(rims.exact(ranks)));
+  state.emplace_back(moving_heat_layout, singles<std::int64_t>(moving_heat.exact(ranks)));
 }
 
 void BoundarySums::restore(const SavedState& saved, const Ranks& ranks) {
@@ -45,6 +48,7 @@ void BoundarySums::restore(const SavedState& saved, const Ranks& ranks) {
   if (!saves_latest) return;
   take(walls, walls_layout);
   take(rims, rims_layout);
+  if (saved.format() >= 3) take(moving_heat, moving_heat_layout);
 }
 
 GridObserver::GridObserver(const GridSystem& system, Boundaries& boundaries)
@@ -86,7 +90,7 @@ Readings GridObserver::readings(const Fields& fields, BoundarySums& sums, Step s
         MeasureConduction{boundaries_.scene(), fields.warmth, boundaries_.edges(),
                           fields.flow.populations, mixing_of(system_), conduction_.tally()},
         boundaries_.count(), step, sizeof(Edge) + sizeof(Bridge) + sizeof(double));
-    read_heat(row, cells, rims);
+    read_heat(row, cells, rims, sums.moving_heat.values(ranks));
   }
   read_points(row, fields, step);
   return row;
@@ -124,7 +128,7 @@ void GridObserver::read_fluid(Readings& row, const std::vector<double>& sums,
 }
 
 void GridObserver::read_heat(Readings& row, const std::vector<double>& sums,
-                             const std::vector<double>& rims) {
+                             const std::vector<double>& rims, const std::vector<double>& moving) {
   const double joules = system_.joules_per_kelvin();
   const double watts = joules / system_.units.seconds;
   row.add("heat.total", joules * (system_.grid.heat->temperature * sums[MeasureCells::capacity] +
@@ -138,7 +142,8 @@ void GridObserver::read_heat(Readings& row, const std::vector<double>& sums,
             watts * (conducted[walls + rim] + rims[rim * RimSums::sums + RimSums::heat]));
   }
   for (int wall = 0; wall < walls; ++wall)
-    row.add(system_.setup.walls[wall].name + ".heat_flow", watts * conducted[wall]);
+    row.add(system_.setup.walls[wall].name + ".heat_flow",
+            watts * (conducted[wall] + moving[wall]));
 }
 
 void GridObserver::read_points(Readings& row, const Fields& fields, Step step) const {

@@ -15,7 +15,7 @@ struct BoundarySums {
   void restore(const SavedState& saved, const Ranks& ranks);
 
   Totals wall_totals;
-  Totals walls, rims;  ///< Over the last step of the last batch.
+  Totals walls, rims, moving_heat;  ///< Over the last step of the last batch.
   /// Whether a row of the series may follow a checkpoint with no step of the grid between them.
   bool saves_latest;
 };
@@ -38,7 +38,8 @@ class GridObserver {
  private:
   [[nodiscard]] std::vector<double> measure(const Fields& fields, Step step);
   void read_fluid(Readings& row, const std::vector<double>& sums, const std::vector<double>& rims);
-  void read_heat(Readings& row, const std::vector<double>& sums, const std::vector<double>& rims);
+  void read_heat(Readings& row, const std::vector<double>& sums, const std::vector<double>& rims,
+                 const std::vector<double>& moving);
   void read_points(Readings& row, const Fields& fields, Step step) const;
 
   const GridSystem& system_;

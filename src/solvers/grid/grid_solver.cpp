@@ -106,7 +106,7 @@ void GridSolver::add_heat(StepGraph& step, std::optional<StepGraph::TaskId> afte
 }
 
 LatestSums GridSolver::latest() const {
-  return {sums_.walls.tally(), sums_.rims.tally(), brake_.clock};
+  return {sums_.walls.tally(), sums_.rims.tally(), sums_.moving_heat.tally(), brake_.clock};
 }
 
 Step GridSolver::begin_batch(Step first, Step end) {
@@ -119,6 +119,7 @@ Step GridSolver::begin_batch(Step first, Step end) {
   sums_.wall_totals.expect((end - first) * boundaries_.count());
   sums_.walls.reset();
   sums_.rims.reset();
+  sums_.moving_heat.reset();
   return end;
 }
 

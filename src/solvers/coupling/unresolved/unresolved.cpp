@@ -40,6 +40,9 @@ int sets_of_planes(const Grid& grid) {
   return !grid.porous() ? 1 : smoothing_of(grid).passes == 0 ? 2 : 3;
 }
 
+/// The first set holds only offers, and the others deposits too.
+int planes_before(int set) { return set == 0 ? 0 : Offered::planes + Deposit::planes * (set - 1); }
+
 /// The rate at which a closed vessel's longest wave dies soonest.
 float breathing_in(const Grid& grid) {
   const int longest = std::max({grid.cells.x, grid.cells.y, grid.cells.z, 8});
@@ -74,9 +77,10 @@ Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
       pull_(system_.machine.device, filled_),
       taken_(system_.machine.device, filled_),
       planes_(system_.machine.device,
-              std::size_t{stored_} * Offered::planes * sets_of_planes(system_.grid)),
+              std::size_t{stored_} * planes_before(sets_of_planes(system_.grid))),
       books_(system_.machine.device, filled_),
       beds_(system_.machine.device, filled_),
+      drifts_(system_.machine.device, filled_),
       at_walls_(system_.machine.device, std::vector<WallPacking>(filled_)),
       for_heat_(system_.machine.device, system_.grid.heat ? filled_ : 0),
       breathed_(system_.machine.device, rings(parts.setup) ? filled_ : 0),
@@ -90,11 +94,11 @@ Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
   if (system_.machine.ranks.any(filled_ > (no_index >> 1) / Deposit::words)) {
     throw Error(
         ExitCode::bad_input,
-        "grid.cell: with unresolved grains a rank holds fewer than 2^28 cells; use more ranks");
+        "grid.cell: with unresolved grains a rank holds fewer than 2^27 cells; use more ranks");
   }
   const auto clear = [](auto&... buffers) { (buffers.zeroed(buffers.capacity()), ...); };
-  clear(filling_, pull_, taken_, planes_, books_, beds_, for_heat_, breathed_, density_, solid_,
-        velocity_, sums_);
+  clear(filling_, pull_, taken_, planes_, books_, beds_, drifts_, for_heat_, breathed_, density_,
+        solid_, velocity_, sums_);
   if (porous_) begin(start);
 }
 
@@ -123,10 +127,10 @@ double Unresolved::bytes(const Case& setup) {
   constexpr double either_way = 2 * sizeof(float) + sizeof(LinkSet);
   if (!grid.porous()) return cells * (either_way + int{Offered::planes} * sizeof(Quad));
   constexpr double state = sizeof(Filling) + 3 * sizeof(Quad) + sizeof(Books) + sizeof(Index) +
-                           sizeof(Bed) + sizeof(WallPacking) + sizeof(float) +
+                           sizeof(Bed) + sizeof(Vec3f) + sizeof(WallPacking) + sizeof(float) +
                            Deposit::words * sizeof(std::int64_t);
   return cells * (either_way + state + (grid.heat ? sizeof(BedHeat) : 0) +
-                  1.0 * sets_of_planes(grid) * int{Offered::planes} * sizeof(Quad)) +
+                  1.0 * planes_before(sets_of_planes(grid)) * sizeof(Quad)) +
          static_cast<double>(most_particles(setup)) * sizeof(Parcelled);
 }
 
@@ -137,6 +141,7 @@ Pores Unresolved::pores() const {
           taken_.data(),
           books_.data(),
           beds_.data(),
+          drifts_.data(),
           breathed_.data(),
           {density_.data(), density_.data() + stored_},
           parts_.grid.boundaries().cuts(),
@@ -146,7 +151,7 @@ Pores Unresolved::pores() const {
 }
 
 Planes Unresolved::planes(int set) const {
-  return {planes_.data() + std::size_t{stored_} * Offered::planes * set, stored_};
+  return {planes_.data() + std::size_t{stored_} * planes_before(set), stored_};
 }
 
 float Unresolved::half_substep() const {
@@ -231,8 +236,8 @@ void Unresolved::add_meeting(StepGraph& step, bool first) {
   step.run(immerse(offers));
   if (!porous_) return;
 
-  constexpr int all_words = 0xbff;
-  constexpr int words_without_heat = 0x177;
+  constexpr int all_words = 0x7bff;
+  constexpr int words_without_heat = 0x7177;
   Launch spread =
       Launch::of(Spread{system_.block, pores().cuts, heads_.data(), parcels_.data(), sums_.data(),
                         system_.grid.heat ? all_words : words_without_heat},

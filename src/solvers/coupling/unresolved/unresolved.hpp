@@ -45,6 +45,7 @@ class Unresolved final : public CouplingModel {
   Buffer<Quad> pull_, taken_, planes_;
   Buffer<Books> books_;
   Buffer<Bed> beds_;
+  Buffer<Vec3f> drifts_;
   Buffer<WallPacking> at_walls_;
   Buffer<BedHeat> for_heat_;
   Buffer<float> breathed_, density_, solid_;
