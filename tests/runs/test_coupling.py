@@ -218,7 +218,7 @@ def test_a_suspension_settles_at_the_speed_of_its_drag_law_and_the_liquid_bears_
         {"name": "low", "point": [3 * MM, 3 * MM, 3 * MM]},
         {"name": "high", "point": [3 * MM, 3 * MM, 57 * MM]},
     ]
-    series = run(made, {"coupling.drag": "beetstra"}).series
+    series = run(made, {"coupling.drag": "beetstra", "coupling.dispersion": False}).series
 
     def mean(values):
         return np.average(values, weights=np.hanning(len(values)))

@@ -249,8 +249,9 @@ def test_the_load_on_a_pipe_does_not_ring_in_the_corners_round_it(run):
     medium = fluid(3e-6, turbulence="smagorinsky", initial={"velocity": [0, 0, SPEED / 2]})
     walls = {"pipe": rod(7, 7, 6.25, caps="none")}
     often = {"output.series": {"every_steps": 1}}
-    force = run(grid((14, 14), 6000, walls=walls, fluid=medium), often).series["pipe.fz"][-100:]
-    assert np.abs(np.diff(force)).max() < 2 * force.mean()
+    series = run(grid((14, 14), 6000, walls=walls, fluid=medium), often).series
+    mean = (series["pipe.impulse_z"][-1] - series["pipe.impulse_z"][-101]) / (100 * STEP)
+    assert series["pipe.fz"][-100:] == approx(mean, rel=0.1)
 
 
 @pytest.mark.parametrize(

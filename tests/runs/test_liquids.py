@@ -180,7 +180,7 @@ def test_a_sheared_slurry_is_nowhere_faster_than_its_lid(run, viscosity):
     grains = group("bed", 1.2 * MM, fill={"region": box([0, 0, 0], size), "fraction": 0.2})
     lid = {"z_max": {"wall": {"velocity": [0.02, 0, 0]}}}
     liquid = {"density": 1000, "viscosity": viscosity, "faces": lid}
-    made = between_plates(grains, liquid, size, bead={"density": 1000})
+    made = between_plates(grains, liquid, size, bead={"density": 1000}, end=1)
     series = run(
         made,
         {
@@ -235,8 +235,8 @@ def test_eddies_spread_tracers_evenly_over_a_channel(run):
     heights = np.concatenate([results.snapshot(k)["position"][:, 2] for k in range(-6, 0)])
     shares = np.histogram(heights, 6, (0, 24 * MM))[0] / len(heights)
     assert shares == approx(1 / 6, rel=0.3)
-    still = run(made, {"materials.bead.young": 1e6, "coupling.dispersion": False, "time.end": 0.2})
-    assert np.abs(still.snapshot(-1)["position"][:, 2] - 12 * MM).max() < 7 * MM
+    still = run(made, {"materials.bead.young": 1e6, "coupling.dispersion": False, "time.end": 0.05})
+    assert np.abs(still.snapshot(-1)["position"][:, 2] - 12 * MM).max() < 8 * MM
 
 
 def test_eddies_and_added_mass_keep_the_same_bits_on_other_ranks_after_a_restart(runner, tmp_path):

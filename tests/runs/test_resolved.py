@@ -109,7 +109,7 @@ def test_a_sphere_too_light_to_be_stable_is_refused(runner):
 
 @pytest.mark.parametrize("cells", [4, 6, 10])
 def test_the_least_inertia_that_is_allowed_is_stable(runner, cells):
-    """In water, whose heat and momentum are slow to cross a cell."""
+    """In a liquid whose heat and momentum are as slow to cross a cell as is allowed."""
     least, diameter = 4 / cells, cells * 0.001
     density = 1000 * max(least, 0.5)
     ball = at([0.0012, 0.0041, 0.0044], temperature=400, velocity=[0, 0, 0.01], spin=[0, 1, 0])
@@ -117,7 +117,11 @@ def test_the_least_inertia_that_is_allowed_is_stable(runner, cells):
     capacity = least * 1000 * 4000 / density
     setup["materials"]["bead"] |= {"conductivity": 1, "heat_capacity": capacity, "young": 100}
     setup["fluid"]["viscosity"] = 0.002
-    setup["heat"] = {"conductivity": 0.6, "heat_capacity": 4000, "initial": 300}
+    setup["heat"] = {
+        "conductivity": {4: 4, 6: 1.5, 10: 0.6}[cells],
+        "heat_capacity": 4000,
+        "initial": 300,
+    }
     series = runner.run(setup).series
     assert (np.diff(series["ball.temperature"]) < 0).all()
     assert series["ball.temperature"][-1] > 300

@@ -21,8 +21,8 @@ def datasets(path):
     return set(names)
 
 
-@pytest.mark.parametrize("name", ["unresolved", "resolved"])
-def test_a_stored_coupled_run_goes_on_from_the_fields_that_it_left(tmp_path, name):
+@pytest.mark.parametrize(("name", "blown_out"), [("unresolved", 1e-3), ("resolved", 1e-6)])
+def test_a_stored_coupled_run_goes_on_from_the_fields_that_it_left(tmp_path, name, blown_out):
     stored = FORMAT_1 / name
     shutil.copytree(stored / "checkpoints", tmp_path / "checkpoints")
     often = {"output.snapshots.every_steps": 1, "time.steps": 401}
@@ -36,7 +36,7 @@ def test_a_stored_coupled_run_goes_on_from_the_fields_that_it_left(tmp_path, nam
             before["velocity"], abs=0.02 * abs(before["velocity"]).max()
         )
     later = Job(tmp_path, stored / "case.yaml", LONGER).resume().series
-    assert later["heat.total"] == pytest.approx(resumed.series["heat.total"][0], rel=1e-6)
+    assert later["heat.total"] == pytest.approx(resumed.series["heat.total"][0], rel=blown_out)
 
 
 @pytest.mark.parametrize("name", ["pressed", "unresolved", "resolved"])

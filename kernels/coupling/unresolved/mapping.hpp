@@ -132,7 +132,8 @@ struct Immerse {
     if (parcels == nullptr) return;
 
     const float volume = grain.volume();
-    const Quad pull{drag.rate * scale_add(-drag.followed, ambient.motion.vector, velocity) - more,
+    const Vec3f dragging = drag.rate * scale_add(-drag.followed, ambient.motion.vector, velocity);
+    const Quad pull{dragging - more,
                     heat.rate * std::fma(-heat.followed, ambient.motion.scalar, grain.warmth)};
     parcels[i] = {berth.offset,
                   exchange(heads + footprint.middle(), i),
@@ -145,7 +146,7 @@ struct Immerse {
                    volume * heat.rate * heat.followed,
                    0,
                    volume * material.log_conductivity,
-                   {(volume * drag.rate) * velocity}}};
+                   {volume * dragging}}};
   }
 
  private:

@@ -37,7 +37,7 @@ struct Deposit {
   float followed_drag, followed_conductance;
   float extra_room;        ///< It comes from the walls.
   float log_conductivity;  ///< Times the volume.
-  Quad drift;              ///< The grains' velocity, times their drag.
+  Quad dragging;           ///< The part of the pull that is drag.
 };
 
 /// What the grains of a cell are owed in each step of the next interval.

@@ -88,7 +88,7 @@ struct Pores {
   Quad* taken;  ///< What it has lost since the meeting for not being so.
   Books* books;
   Bed* beds;
-  Vec3f* drifts;      ///< The grains' mean velocity.
+  Vec3f* drifts;      ///< The velocity to which the grains drag the cell.
   float* breathed;    ///< What a cell has put by to damp sound; null where an outlet does that.
   float* density[2];  ///< As the collision before an even and before an odd step left it.
   const LinkSet* cuts;

@@ -29,7 +29,9 @@ struct Settle {
     const Quad pull =
         deposits(0, index) + Quad{more.vector.x * motion.vector, more.vector.y * motion.scalar};
 
-    const Vec3f drift = drag > 1e-12F ? deposits(3, index).vector / drag : Vec3f{};
+    const Vec3f drift =
+        drag > 1e-12F ? scale_add(more.vector.x, motion.vector, deposits(3, index).vector) / drag
+                      : Vec3f{};
     pores.drifts[index] = drift;
     Bed bed{solids.at(index) != 0 ? Bed::in_a_wall : room - 1};
     if (volume > 1e-9F && surface > 0 && drag > 0) {
