@@ -48,10 +48,12 @@ struct Relaxation {
             ? lag
             : std::fma(3.0F, turbulence.at(around.index, stress, u, lag, around.open).viscosity,
                        lag);
-    // The other collisions need all stresses damped where they meet an outlet.
+    // The other collisions need all stresses damped where they meet an outlet, and BGK its ripples
+    // before that.
     const bool exposed = Kind == Model::two_rates && around.at_outlet;
     const float keep = kept_at(exposed ? greater(own_lag, around.least_lag) : own_lag);
-    const bool regularized = Kind != Model::two_rates || around.at_outlet;
+    const bool regularized = Kind != Model::two_rates || around.at_outlet ||
+                             around.least_lag > (magic > 0 ? own_lag : 0.25F * own_lag);
     if (regularized) stress.normal = without_trace(stress.normal);
     stress = {scale_add(kept_at(greater(own_lag, around.least_lag)), stress.normal, work.normal),
               scale_add(keep, stress.shear, work.shear)};

@@ -36,7 +36,8 @@ struct MeasureWallDistance {
 
   SALTATION_HD void approach(Clearance& wall, Vec3d point) const {
     // Most of a mesh is far from a cell that is near any of it.
-    for (double within = reach / 16; within <= reach; within *= 4) {
+    for (int part = 16; part > 0; part /= 4) {
+      const double within = reach / part;
       const Clearance found = scene.nearest_wall(point, lesser(within, wall.distance), 0, true);
       if (found.direction == Vec3d{}) continue;
       wall = found;

@@ -153,6 +153,7 @@ def test_overwrite_removes_a_folded_record(folded, tmp_path):
 def test_the_disk_estimate_stops_at_the_budget(runner):
     def estimate(budget):
         settings = {"time.steps": 10**9, "output.series": "none", "output.snapshots": "none"}
+        settings["output.checkpoints"] = "none"
         return runner.check(MIXED, settings | budget)["disk_bytes"]
 
     assert estimate({}) == 1e9

@@ -46,7 +46,7 @@ def turbulent_pipe(study: Study) -> None:
         results = study.run(settings)
         centres = (np.arange(run["cells"]) + 0.5) * cell - diameter / 2
         inside = np.hypot(*np.meshgrid(centres, centres)) < diameter / 2
-        grids = [results.grid.at(share * end) for share in (0.8, 1.0)]
+        grids = [results.grid(4), results.grid(-1)]
         along = np.array([grid.fields["velocity"][0, ..., 2][inside] for grid in grids], float)
         warmth = np.array([grid.fields["temperature"][0][inside] for grid in grids], float) - 300
         # The wall takes what the fluid does not gain.
