@@ -50,4 +50,8 @@ double peak_speed(const Border& border, const Domain& domain) {
   return speed;
 }
 
+bool has_outlet(const Grid& grid) {
+  return std::ranges::count(grid.borders, FlowRule::outlet, &Border::flow) > 0;
+}
+
 }  // namespace saltation

@@ -19,4 +19,6 @@ double inward_speed(const Border& border);
 /// The greatest speed of a wall or an inlet.
 double peak_speed(const Border& border, const Domain& domain);
 
+bool has_outlet(const Grid& grid);
+
 }  // namespace saltation

@@ -168,8 +168,7 @@ Case on_grid(const Case& setup) {
 
 bool rings(const Case& setup) {
   const Grid& grid = *setup.grid;
-  if (!grid.porous() || std::ranges::count(grid.borders, FlowRule::outlet, &Border::flow) > 0)
-    return false;
+  if (!grid.porous() || has_outlet(grid)) return false;
   const Vec3d periods = periods_of(setup.domain);
   return (setup.gravity.x != 0 && periods.x == 0) || (setup.gravity.y != 0 && periods.y == 0) ||
          (setup.gravity.z != 0 && periods.z == 0);

@@ -148,8 +148,7 @@ void check_way_out(Draft& draft) {
   const Node& fluid = draft.root["fluid"];
   const auto& borders = draft.result.grid->borders;
   if (!draft.domain || !fluid["faces"].valid || !fluid["patches"].valid ||
-      std::ranges::count(borders, FlowRule::outlet, &Border::flow) > 0 ||
-      inlets_cancel(borders, draft.result.domain))
+      has_outlet(*draft.result.grid) || inlets_cancel(borders, draft.result.domain))
     return;
   const Border& inlet = *std::ranges::find(borders, FlowRule::inlet, &Border::flow);
   draft.problems.error(inlet.region ? fluid["patches"] : fluid["faces"][inlet.name],

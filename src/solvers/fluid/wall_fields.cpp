@@ -1,6 +1,5 @@
 #include "solvers/fluid/wall_fields.hpp"
 
-#include "kernels/grid/saved.hpp"
 #include "solvers/grid/saved_cells.hpp"
 
 namespace saltation {
@@ -10,11 +9,7 @@ void WallFields::each_shelf(Step step, bool saving, Use use) const {
   const auto shelf = [&](const char* name, const char* unit, float* field) {
     if (field == nullptr) return;
     const Layout<Single<float>> layout{name, {{unit, &Single<float>::value}}};
-    use(layout, [&](const Raster& cells, void* rows) {
-      return Launch::of(
-          ShelveField<float>{system_.block.stored, field, cells, static_cast<float*>(rows), saving},
-          cells.count(), 2 * sizeof(float));
-    });
+    use(layout, field_shelver(system_, field, saving));
   };
   shelf("wall_rises", "rate", rises());
   shelf("wall_film", "mass", film()[step & 1]);
@@ -29,9 +24,8 @@ WallFields::WallFields(const GridSystem& system, const Start& start)
       even_(system.machine.device, system.slips() ? rises_.capacity() : 0),
       odd_(system.machine.device, even_.capacity()),
       mail_(system.machine,
-            even_.capacity() > 0
-                ? ghost_routes(system.partition.with_ghosts({1, 1, 1}), system.machine.ranks.rank())
-                : std::vector<CellRoute>{},
+            even_.capacity() > 0 ? near_routes(system.partition, system.machine.ranks.rank())
+                                 : std::vector<CellRoute>{},
             sizeof(float)) {
   for (Buffer<float>* field : {&rises_, &even_, &odd_}) field->zeroed(field->capacity());
   if (start.resumed == nullptr || start.resumed->format() < 3) return;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "case/borders.hpp"
 #include "solvers/grid/sampling.hpp"
 #include "solvers/grid/saved_cells.hpp"
 #include "solvers/grid/sealing.hpp"
@@ -130,7 +131,7 @@ Step GridSolver::begin_batch(Step first, Step end) {
 bool GridSolver::density_drifts() const {
   if (!fluid_) return false;
   return (boundaries_.move() || system_.overlay.comes_and_goes || system_.slips()) &&
-         std::ranges::count(system_.grid.borders, FlowRule::outlet, &Border::flow) == 0;
+         !has_outlet(system_.grid);
 }
 
 void GridSolver::end_batch(const BatchOutcome& outcome) {

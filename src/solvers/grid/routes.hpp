@@ -14,7 +14,7 @@ struct CellRoute {
   int from_link = 0, to_link = 0;
 };
 
-// Both functions give the routes that `rank` is at an end of, in an order that all ranks share.
+// These functions give the routes that `rank` is at an end of, in an order that all ranks share.
 
 /// For the populations that do not find their cell by themselves: those that cross to another box,
 /// and those that glance off a face that has `mirrors`.
@@ -23,5 +23,7 @@ std::vector<CellRoute> link_routes(const Partition& partition, int rank,
 
 /// For the cells that are ghosts of a box.
 std::vector<CellRoute> ghost_routes(const Partition& partition, int rank);
+/// For their first layer alone.
+std::vector<CellRoute> near_routes(const Partition& partition, int rank);
 
 }  // namespace saltation

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/grid/saved.hpp"
 #include "solvers/grid/grid_system.hpp"
 #include "solvers/state.hpp"
 
@@ -13,6 +14,16 @@ namespace saltation {
 void save_boxes(State& state, const CellBox& box);
 /// Refuses boxes that do not make up this case's grid.
 std::vector<CellBox> saved_boxes(const SavedState& saved, const GridSystem& system);
+
+/// The `shelve` of a field with one word for each stored cell.
+template <class Word>
+auto field_shelver(const GridSystem& system, Word* field, bool saving) {
+  return [stored = system.block.stored, field, saving](const Raster& cells, Single<Word>* rows) {
+    return Launch::of(
+        ShelveField<Word>{stored, field, cells, reinterpret_cast<Word*>(rows), saving},
+        cells.count(), 2 * sizeof(Word));
+  };
+}
 
 /// Calls `visit(piece)` for a few whole rows of one plane of `box` at a time, in order.
 template <class Visit>

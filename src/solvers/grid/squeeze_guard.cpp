@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "case/borders.hpp"
 #include "solvers/grid/flood.hpp"
 
 namespace saltation {
@@ -13,10 +14,6 @@ using Spot = FluidMeter::Spot;
 
 /// The change of volume that the lattice's compressibility may stand for.
 constexpr double most_strain = 0.04;
-
-bool has_outlet(const Grid& grid) {
-  return std::ranges::count(grid.borders, FlowRule::outlet, &Border::flow) > 0;
-}
 
 /// Calls `visit(edge, cut)` for each axis link that is cut, of this rank's cells of fluid.
 template <class Visit>

@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "kernels/grid/phases.hpp"
-#include "kernels/grid/saved.hpp"
 #include "solvers/grid/mixing.hpp"
 #include "solvers/grid/saved_cells.hpp"
 #include "solvers/heat/conduction.hpp"
@@ -24,11 +23,7 @@ template <class Use>
 void HeatSolver::each_shelf(Step step, bool saving, bool holdings, Use use) const {
   const auto shelf = [&]<class Word>(const char* name, Word* field, const char* unit = "kelvins") {
     const Layout<Single<Word>> layout{name, {{unit, &Single<Word>::value}}};
-    use(layout, [&](const Raster& cells, Single<Word>* rows) {
-      return Launch::of(ShelveField<Word>{system_.block.stored, field, cells,
-                                          reinterpret_cast<Word*>(rows), saving},
-                        cells.count(), 2 * sizeof(Word));
-    });
+    use(layout, field_shelver(system_, field, saving));
   };
   shelf("warmth", warmth().shown[step & 1]);
   if (!system_.pure_conduction) shelf("exact_warmth", exact_.data());
@@ -52,8 +47,7 @@ HeatSolver::HeatSolver(const GridSystem& system, Boundaries& boundaries, const S
       mail_(system.machine, ghost_routes(system.partition, system.machine.ranks.rank()),
             sizeof(float)),
       flow_mail_(system.machine,
-                 system.grid.fluid ? ghost_routes(system.partition.with_ghosts({1, 1, 1}),
-                                                  system.machine.ranks.rank())
+                 system.grid.fluid ? near_routes(system.partition, system.machine.ranks.rank())
                                    : std::vector<CellRoute>{},
                  PostFlows::words * sizeof(float)) {
   histories_.zeroed(histories_.capacity());

@@ -9,10 +9,6 @@ std::vector<CellRoute> deep_routes(const GridSystem& system) {
   return ghost_routes(system.partition, system.machine.ranks.rank());
 }
 
-std::vector<CellRoute> near_routes(const GridSystem& system) {
-  return ghost_routes(system.partition.with_ghosts({1, 1, 1}), system.machine.ranks.rank());
-}
-
 std::vector<CellRoute> reversed(std::vector<CellRoute> routes) {
   for (CellRoute& route : routes)
     route = {route.receiver, route.sender, route.from.shifted(route.shift), -route.shift};
@@ -21,13 +17,15 @@ std::vector<CellRoute> reversed(std::vector<CellRoute> routes) {
 
 }  // namespace
 
-CellHalos::CellHalos(const GridSystem& system, int planes)
+CellHalos::CellHalos(const GridSystem& system)
     : system_(system),
-      planes_(planes),
-      density_(system.machine, near_routes(system), sizeof(float)),
-      near_offers_(system.machine, near_routes(system), planes * sizeof(Quad)),
-      deep_offers_(system.machine, deep_routes(system), planes * sizeof(Quad)),
-      deposits_(system.machine, near_routes(system), sizeof(Deposit)),
+      density_(system.machine, near_routes(system.partition, system.machine.ranks.rank()),
+               sizeof(float)),
+      near_offers_(system.machine, near_routes(system.partition, system.machine.ranks.rank()),
+                   int{Offered::planes} * sizeof(Quad)),
+      deep_offers_(system.machine, deep_routes(system), int{Offered::planes} * sizeof(Quad)),
+      deposits_(system.machine, near_routes(system.partition, system.machine.ranks.rank()),
+                sizeof(Deposit)),
       sums_(system.machine, reversed(deep_routes(system)), Deposit::words * sizeof(std::int64_t)) {}
 
 template <class Post>
@@ -64,7 +62,7 @@ void CellHalos::add_planes(StepGraph& step, const Mail& mail, Planes fields, int
 }
 
 void CellHalos::add_offers(StepGraph& step, Planes offers, bool deep) const {
-  add_planes(step, deep ? deep_offers_ : near_offers_, offers, planes_);
+  add_planes(step, deep ? deep_offers_ : near_offers_, offers, Offered::planes);
 }
 
 void CellHalos::add_deposits(StepGraph& step, Planes deposits) const {

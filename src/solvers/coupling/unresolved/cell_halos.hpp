@@ -10,8 +10,7 @@ namespace saltation {
 /// Adds the tasks that keep the model's ghost cells. There are none without a transport.
 class CellHalos {
  public:
-  /// An offer has so many planes.
-  CellHalos(const GridSystem& system, int planes);
+  explicit CellHalos(const GridSystem& system);
 
   /// The ghosts next to the box get the field that the step `later` steps on will read.
   void add_density(StepGraph& step, const Pores& pores, int later) const;
@@ -27,7 +26,6 @@ class CellHalos {
   void add(StepGraph& step, const Mail& mail, Post post) const;
 
   const GridSystem& system_;
-  int planes_;
   Mail density_, near_offers_, deep_offers_, deposits_, sums_;
 };
 

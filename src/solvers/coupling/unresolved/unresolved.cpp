@@ -72,7 +72,7 @@ Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
       stored_(system_.block.stored.count()),
       owned_(system_.block.owned.count()),
       filled_(porous_ ? stored_ : 0),
-      halos_(system_, Offered::planes),
+      halos_(system_),
       filling_(system_.machine.device, filled_),
       pull_(system_.machine.device, filled_),
       taken_(system_.machine.device, filled_),
