@@ -24,10 +24,10 @@ SALTATION_HD float hindrance(float solid, float reynolds) {
 }
 
 /// The curve of Brown and Lawler (2003) for one sphere, hindered in a suspension, and Ergun's law
-/// for a bed.
+/// for a bed. Spheres do not rest on one another below a solid fraction of 0.52.
 SALTATION_HD float standard_drag_factor(float solid, float reynolds) {
   const float bed = ergun_factor(solid, reynolds);
-  const float share = clamped((solid - 0.35F) * (1 / 0.15F), 0.0F, 1.0F);
+  const float share = clamped((solid - 0.45F) * (1 / 0.07F), 0.0F, 1.0F);
   if (share == 1) return bed;
   const float alone = 1 + 0.15F * raised(reynolds, 0.681F) +
                       (0.407F / 24) * reynolds * reynolds * reciprocal(reynolds + 8710);

@@ -16,7 +16,7 @@ struct Surroundings {
   bool at_outlet;   ///< There only the regularized collision is stable.
   float thinning;   ///< In pores: one over the root of the fluid's part of the cell.
   float source;     ///< In pores: of density.
-  float open = 1;   ///< In pores: the share of the mixing length that is left.
+  NearGrains grains;
 };
 
 /// Collision of an incompressible fluid (He and Luo 1997) with the forcing of Guo et al. (2002).
@@ -46,7 +46,7 @@ struct Relaxation {
     const float own_lag =
         turbulence.smagorinsky == 0
             ? lag
-            : std::fma(3.0F, turbulence.at(around.index, stress, u, lag, around.open).viscosity,
+            : std::fma(3.0F, turbulence.at(around.index, stress, u, lag, around.grains).viscosity,
                        lag);
     // The other collisions need all stresses damped where they meet an outlet, and BGK its ripples
     // before that.
@@ -69,7 +69,7 @@ struct Relaxation {
       const Vec3f third = (1.0F / 3) * after.momentum;
       after.abb = scale_add(keep_odd, before.abb - first_axes(third_before), first_axes(third));
       after.baa = scale_add(keep_odd, before.baa - second_axes(third_before), second_axes(third));
-      after.aabb = scale_add(keep, before.aabb - before.implied_aabb(), after.aabb);
+      after.aabb = scale_add(keep, before.aabb - before.implied_aabb(u), after.aabb);
     }
     return after;
   }

@@ -15,10 +15,11 @@ inline constexpr float turbulent_prandtl = 0.9F;
 struct alignas(8) WallDistance {
   /// In a wider flow the cells hold the larger eddies, and the mixing length fades out.
   static constexpr float widest = 24;
+  static constexpr float farthest = 2 * widest;
   /// Nearer than this, the velocity is taken as linear and the mixing length as constant.
   static constexpr float matching = 1;
 
-  float distance = 2 * widest;
+  float distance = farthest;
   float half_width = widest;  ///< Of the flow, along the wall's normal.
 
   [[nodiscard]] SALTATION_HD float mixing_length() const {
@@ -27,6 +28,12 @@ struct alignas(8) WallDistance {
     return half_width * (0.14F - core * std::fma(0.06F, core, 0.08F)) *
            clamped(2 - share, 0.0F, 1.0F);
   }
+};
+
+/// What grains leave of a cell's mixing length.
+struct NearGrains {
+  float open = 1;      ///< A share of it.
+  float nearness = 0;  ///< How much less than `WallDistance::farthest` it is from a bed.
 };
 
 /// The eddies of one cell.
@@ -69,10 +76,9 @@ struct Turbulence {
     return damping_at(wall, std::fabs(rises[index])) * length * length;
   }
 
-  /// `stress` is that before a collision, `lag` that without eddies, and `open` the share of the
-  /// mixing length that grains leave.
+  /// `stress` is that before a collision, and `lag` that without eddies.
   [[nodiscard]] SALTATION_HD Eddies at(std::size_t index, const Tensor& stress, Vec3f velocity,
-                                       float lag, float open = 1) const {
+                                       float lag, NearGrains grains = {}) const {
     const float size = std::sqrt(
         2 * std::fma(2.0F, dot(stress.shear, stress.shear), dot(stress.normal, stress.normal)));
     const float time = lag + 0.5F;
@@ -83,9 +89,10 @@ struct Turbulence {
     };
     if (walls == nullptr) return {solved(smagorinsky * smagorinsky), smagorinsky};
 
-    const WallDistance wall = walls[index];
+    WallDistance wall = walls[index];
+    wall.distance = lesser(wall.distance, WallDistance::farthest - grains.nearness);
     const float damping = damping_at(wall, 1.5F * size * reciprocal(time));
-    const float length = open * onset(wall) * wall.mixing_length();
+    const float length = grains.open * onset(wall) * wall.mixing_length();
     // No wall stirs a flow more than this. What is steeper is a free layer, and left to the cells.
     const float most = lesser((1.0F / 12) * speed,
                               sliding ? speed : (1.0F / 6) * std::sqrt(dot(velocity, velocity)));

@@ -30,6 +30,13 @@ class WallLaw {
     return greater(speed_ - friction_ * slope_, 0.0F);
   }
 
+  /// Of the speed at a height of 1, how much is left at a lower one.
+  [[nodiscard]] SALTATION_HD static float share_of_speed(float height, float speed, float viscosity,
+                                                         float roughness) {
+    const float units = WallLaw(speed, viscosity, roughness, karman * karman, 1).friction_ / viscosity;
+    return profile(height * units, roughness * units) / profile(units, roughness * units);
+  }
+
   /// That which would conduct the layer's heat to a cell at `distance` (Jayatilleke 1969). The
   /// temperature slips too, so very near the wall that is less than the fluid's own.
   [[nodiscard]] SALTATION_HD float conductivity(float diffusivity, float distance) const {
@@ -50,16 +57,20 @@ class WallLaw {
  private:
   static constexpr float karman = 0.41F;
 
-  SALTATION_HD void follow_profile(float height, float roughness, float mixing) {
-    height_ = height;
+  /// In wall units.
+  SALTATION_HD static float profile(float height, float roughness) {
     const bool buffer = height < 200;
     const float near =
         buffer ? decay(height * (1.0F / 11)) + height * (1.0F / 11) * decay(height * (1.0F / 3))
                : 0;
     const float logarithmic =
-        natural_log((1 + karman * height) / (1 + 0.3F * roughness * height)) * (1 / karman);
-    velocity_ =
-        height < 1 ? height : greater(logarithmic + 7.8F * (1 - near), lesser(height, 3.0F));
+        natural_log((1 + karman * height) / (1 + 0.3F * roughness)) * (1 / karman);
+    return height < 1 ? height : greater(logarithmic + 7.8F * (1 - near), lesser(height, 3.0F));
+  }
+
+  SALTATION_HD void follow_profile(float height, float roughness, float mixing) {
+    height_ = height;
+    velocity_ = profile(height, roughness * height);
     slope_ = 2 * share_ * height / (1 + std::sqrt(1 + 4 * share_ * mixing * height * height));
   }
 

@@ -54,6 +54,10 @@ struct Rim {
   }
 };
 
+struct NearestWall : Clearance {
+  int wall;
+};
+
 /// All that bounds the fluid and the heat.
 struct Scene {
   Block block;
@@ -124,9 +128,9 @@ struct Scene {
   }
 
   /// Its direction is zero if there is none within `reach`.
-  [[nodiscard]] SALTATION_HD Clearance nearest_wall(Vec3d point, double reach, Step step,
+  [[nodiscard]] SALTATION_HD NearestWall nearest_wall(Vec3d point, double reach, Step step,
                                                     bool only_steady = false) const {
-    Clearance nearest{{}, reach};
+    NearestWall nearest{{{}, reach}, 0};
     each_wall(step, [&](int wall, Index root, const Pose& pose) {
       if (only_steady && !substances[wall + 1].steady) return;
       const Vec3d local = pose.to_local(point);
@@ -136,7 +140,7 @@ struct Scene {
         if (node.facet != no_index &&
             walls.facets[node.facet].near(local, nearest.distance, found) &&
             std::abs(found.distance) < nearest.distance)
-          nearest = {pose.turned(found.direction), std::abs(found.distance)};
+          nearest = {{pose.turned(found.direction), std::abs(found.distance)}, wall};
         return node.near(local, nearest.distance);
       });
     });

@@ -8,7 +8,7 @@ namespace saltation {
 /// Finds each cell's nearest wall or face, and how far the flow reaches from that.
 struct MeasureWallDistance {
   static constexpr auto name = "grid.wall_distance";
-  static constexpr double reach = 2 * WallDistance::widest;
+  static constexpr double reach = WallDistance::farthest;
 
   Scene scene;
   WallDistance* distances;
@@ -38,9 +38,9 @@ struct MeasureWallDistance {
     // Most of a mesh is far from a cell that is near any of it.
     for (int part = 16; part > 0; part /= 4) {
       const double within = reach / part;
-      const Clearance found = scene.nearest_wall(point, lesser(within, wall.distance), 0, true);
+      const NearestWall found = scene.nearest_wall(point, lesser(within, wall.distance), 0, true);
       if (found.direction == Vec3d{}) continue;
-      wall = found;
+      wall = {found.direction, found.distance};
       return;
     }
   }

@@ -8,7 +8,7 @@ namespace saltation {
 struct BedHeat {
   float displaced = 0;                          ///< The part that is not fluid.
   float breathed = 0;                           ///< Fluid that it holds besides its density.
-  float open = 1;                               ///< The share of the mixing length that is left.
+  NearGrains grains;
   float conductivity = 0, wall_resistance = 0;  ///< The first is on top of the fluid's own.
 };
 
@@ -32,7 +32,7 @@ struct Mixing {
     if (turbulence.smagorinsky > 0) {
       const Tensor stress = stress_of(moments, inverse_root(1 - bed.displaced) * moments.momentum);
       added += (1 / turbulent_prandtl) *
-               turbulence.at(index, stress, moments.momentum, 3 * turbulence.viscosity, bed.open)
+               turbulence.at(index, stress, moments.momentum, 3 * turbulence.viscosity, bed.grains)
                    .viscosity;
     }
     return lesser(molecular + added, greater(molecular, most_mixing * (1 - bed.displaced)));
@@ -49,7 +49,7 @@ struct Mixing {
     if (!layer.is_at_a_wall()) return conductivity;
     conductivity /= 1 + conductivity * bed.wall_resistance / layer.distance;
     if (turbulence.smagorinsky > 0 && layer.flows()) {
-      conductivity += bed.open * turbulence.onset(turbulence.wall_at(index)) *
+      conductivity += bed.grains.open * turbulence.onset(turbulence.wall_at(index)) *
                       (layer.law(turbulence, index).conductivity(molecular, layer.distance) -
                        lesser(molecular, conductivity));
     }

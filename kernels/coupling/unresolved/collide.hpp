@@ -57,11 +57,12 @@ struct CollideInPores {
     const float voids = 1 - packing.taken;
     Surroundings around = sponge.around(cell, index, seepage.force);
     around.thinning = inverse_root(voids);
-    around.open = packing.open();
+    around.grains = pores.near_grains(index, packing);
     // Grains that come in push fluid out, which is no compression to be damped.
     around.source = bed.room() * filling.growth;
     Relaxation own = relaxation;
-    own.lag = lag_among(packing.solid, bed, seepage.velocity);
+    // A cell Reynolds number of 500 is the most that is stable.
+    own.lag = greater(std::fma(3.0F, bed.viscosity, own.lag), (3.0F / 500) * length(seepage.velocity));
     const LinkSet cuts = pores.cuts[index];
     Vec3f slides{};
     if (cuts != 0) {
@@ -84,15 +85,6 @@ struct CollideInPores {
     }
     if (packing.solid != 0 || filling.drag != 0) pores.taken[index] = pores.taken[index] + lost;
     return after;
-  }
-
-  /// Grains thicken the fluid and stir it. A cell Reynolds number of 500 is the most that is
-  /// stable.
-  [[nodiscard]] SALTATION_HD float lag_among(float solid, const Bed& bed, Vec3f velocity) const {
-    const float thickened = relaxation.lag * relative_viscosity(solid) * reciprocal(1 - solid);
-    const float lag =
-        std::fma(3.0F, bed.dispersion, lesser(thickened, greater(relaxation.lag, 1.0F)));
-    return greater(lag, (3.0F / 500) * length(velocity));
   }
 
   /// The part of the grains' velocity with which the fluid sticks to a wall, as a slurry does.

@@ -23,12 +23,19 @@ struct Buoyancy {
 struct Ambient {
   Quad motion{}, drive{}, extras{};
   Quad slopes[3]{};  ///< Of the motion.
-  Vec3f gust_slope{};
+  Vec3f gust_slope{}, solid_slope{};
 
   [[nodiscard]] SALTATION_HD Vec3f vorticity() const {
     return {slopes[1].vector.z - slopes[2].vector.y, slopes[2].vector.x - slopes[0].vector.z,
             slopes[0].vector.y - slopes[1].vector.x};
   }
+};
+
+/// What a wall or a bed makes of the flow at a grain; see shelter.hpp.
+struct Shelter {
+  Vec3f lack{};     ///< Of the velocity at the grain, against that which is offered.
+  float share = 0;  ///< Of the flow past the wall or the bed, and of its eddies.
+  float at_surface = 0;  ///< From 0 to 1 as it lies in the surface of a bed that a current runs along.
 };
 
 struct GrainInFlow {
@@ -55,7 +62,7 @@ struct FluidForces {
   static constexpr float added_mass = 0.5F;
 
   DragLaw law;
-  bool has_added_mass, has_lift, has_torque, has_dispersion;
+  bool has_added_mass, has_lift, has_torque, has_dispersion, turbulent;
   float viscosity, diffusivity, cube_root_of_prandtl;
   float spread;    ///< The standard deviation of a grain over the cells; 0 if they feel none.
   float interval;  ///< Steps from one meeting to the next.
@@ -79,7 +86,7 @@ struct FluidForces {
   }
 
   [[nodiscard]] SALTATION_HD Transfer drag(const GrainInFlow& grain, const Ambient& ambient,
-                                           Neighbours near, float speed) const {
+                                           Neighbours near, float speed, float at_surface) const {
     const float diameter = grain.diameter();
     const float solid = near.solid;
     // Packed grains share the drag of their Sauter diameter (van der Hoef et al. 2005), and dilute
@@ -97,7 +104,7 @@ struct FluidForces {
     const float yield =
         1 - greater(1 - 4 * viscosity, 0.0F) / (8 * greater(spread * spread, 0.25F));
     return {without_own_wake(rate, grain, near, speed, yield / 1.5F, viscosity),
-            grain.material.fixed ? 0 : shear * reciprocal(std::fma(speed, speed, shear))};
+            greater(grain.material.fixed ? 0 : shear * reciprocal(std::fma(speed, speed, shear)), at_surface)};
   }
 
   /// Gunn's film, and a tenth of the diameter for the way through the grain.
@@ -143,13 +150,15 @@ struct FluidForces {
   /// The velocity of the eddy that holds the grain: a Langevin process of unit variance, with the
   /// drift that keeps tracers evenly spread (Wilson et al. 1981) and the shorter life of an eddy
   /// that a grain falls through (Csanady 1963). The wakes of its neighbours are eddies of its own
-  /// size (Mehrabadi et al. 2015), which stand still once the grains are packed.
+  /// size (Mehrabadi et al. 2015), which stand still once the grains are packed. On a bed under a
+  /// current they are as large as its roughness, of 2.5 diameters.
   [[nodiscard]] SALTATION_HD Gust gust(const GrainInFlow& grain, const Ambient& ambient,
-                                       float solid, float speed, Random random, Vec3f& eddy) const {
-    const float turbulence = ambient.extras.vector.x;
+                                       const Shelter& shelter, float solid, float speed, Random random, Vec3f& eddy) const {
+    const float turbulence = (1 - shelter.share) * ambient.extras.vector.x;
     const float wakes = speed * std::sqrt((2.0F / 3) * solid) * clamped(5 - 10 * solid, 0.0F, 1.0F);
     const float strength = std::sqrt(std::fma(turbulence, turbulence, wakes * wakes));
-    const float diffusion = std::fma(wakes, grain.diameter(), ambient.extras.vector.y);
+    const float size = std::fma(1.5F, shelter.at_surface, 1.0F) * grain.diameter();
+    const float diffusion = std::fma(wakes, size, ambient.extras.vector.y);
     if (!(strength > 1e-9F && diffusion > 1e-12F)) return {};
     const float rate =
         strength * std::sqrt(std::fma(0.45F * speed, speed, strength * strength)) / diffusion;
@@ -160,7 +169,7 @@ struct FluidForces {
         scale_add(fresh, random.in_cube().as<float>(), ((1 - kept) / rate) * ambient.gust_slope));
     // Eddies that are shorter than the interval average out in it.
     const Vec3f mean = inverse_root(greater(0.5F * rate * interval, 1.0F)) * eddy;
-    return {strength * mean, turbulence * mean};
+    return {strength * mean, std::fma(shelter.at_surface, strength - turbulence, turbulence) * mean};
   }
 
   /// The force of the added mass, where `others` are all the rest of the fluid's. The grain's own

@@ -4,7 +4,7 @@
 // a quadratic B-spline.
 
 #include "kernels/core/region.hpp"
-#include "kernels/coupling/unresolved/forces.hpp"
+#include "kernels/coupling/unresolved/shelter.hpp"
 #include "kernels/grid/room.hpp"
 #include "kernels/particles/grains.hpp"
 
@@ -107,15 +107,19 @@ struct Immerse {
     const Footprint footprint(scene.block.site(berth.cell), cuts);
     const Ambient ambient = interpolate(footprint, berth.offset);
     const FluidForces::Neighbours near = forces.neighbours(grain, ambient);
-    const Vec3f slip = ambient.motion.vector - velocity;
+    Shelter shelter = shelter_in_bed(grain, ambient, forces.spread);
+    if (near.solid < 0.15F && cuts[footprint.middle()] != 0)
+      shelter = WallBeside(scene, point, step).shelter(ambient, berth.offset, near.solid, forces);
+    const Vec3f passing = ambient.motion.vector - velocity;
+    const Vec3f slip = passing - shelter.lack;
     FluidForces::Gust gust{};
     if (forces.has_dispersion && !material.fixed) {
-      gust = forces.gust(grain, ambient, near.solid, length(slip),
+      gust = forces.gust(grain, ambient, shelter, near.solid, length(slip),
                          Random(seed, Purpose::eddy, combine(grains.label[i].id, step)),
                          attached(attached.flow, i).eddy);
     }
     const float speed = length(slip + gust.turbulent);
-    const Transfer drag = forces.drag(grain, ambient, near, speed);
+    const Transfer drag = forces.drag(grain, ambient, near, speed, shelter.at_surface);
     const Transfer heat = warm ? forces.conduction(grain, ambient, near, speed) : Transfer{};
     const Vec3f steady = scale_add(drag.rate, slip, ambient.drive.vector);
     Vec3f more =
@@ -123,7 +127,7 @@ struct Immerse {
     // The first meeting is held twice.
     if (forces.has_added_mass && step == 0) attached(attached.flow, i).met = 0;
     if (forces.has_added_mass)
-      more += forces.inertia(grain, near.solid, slip, steady + more, attached(attached.flow, i));
+      more += forces.inertia(grain, near.solid, passing, steady + more, attached(attached.flow, i));
     give(i, {per_density * ((steady + more) - forces.gravity),
              warm ? heat.rate * (ambient.motion.scalar - grain.warmth) /
                         (material.heat_capacity * static_cast<float>(substeps))
@@ -132,7 +136,7 @@ struct Immerse {
     if (parcels == nullptr) return;
 
     const float volume = grain.volume();
-    const Vec3f dragging = drag.rate * scale_add(-drag.followed, ambient.motion.vector, velocity);
+    const Vec3f dragging = drag.rate * scale_add(-drag.followed, ambient.motion.vector, velocity + shelter.lack);
     const Quad pull{dragging - more,
                     heat.rate * std::fma(-heat.followed, ambient.motion.scalar, grain.warmth)};
     parcels[i] = {berth.offset,
@@ -146,7 +150,7 @@ struct Immerse {
                    volume * heat.rate * heat.followed,
                    0,
                    volume * material.log_conductivity,
-                   {volume * dragging}}};
+                   {volume * dragging, volume * shelter.at_surface}}};
   }
 
  private:
@@ -181,11 +185,13 @@ struct Immerse {
       const Vec3f slope{slopes(offset.x)[a] * (y[b] * z[c]), x[a] * (slopes(offset.y)[b] * z[c]),
                         x[a] * (y[b] * slopes(offset.z)[c])};
       const Quad motion = offers(Offered::motion, index);
+      const Quad drive = offers(Offered::drive, index);
       const Quad extras = offers(Offered::extras, index);
       ambient.motion = scale_add(weight, motion, ambient.motion);
-      ambient.drive = scale_add(weight, offers(Offered::drive, index), ambient.drive);
+      ambient.drive = scale_add(weight, drive, ambient.drive);
       ambient.extras = scale_add(weight, extras, ambient.extras);
       ambient.gust_slope = scale_add(extras.vector.x, slope, ambient.gust_slope);
+      ambient.solid_slope = scale_add(drive.scalar, slope, ambient.solid_slope);
       SALTATION_UNROLL_FULLY
       for (int axis = 0; axis < 3; ++axis)
         ambient.slopes[axis] = scale_add(slope[axis], motion, ambient.slopes[axis]);

@@ -92,7 +92,7 @@ struct MeasureOpenings {
 /// All that the model keeps of a cell, word by word. Checkpoints hold it in two tables.
 struct PoreWords {
   static constexpr int of_pores = 22;
-  static constexpr int of_beds = 8;
+  static constexpr int of_beds = 9;
 
   /// Null for a word that the case does without.
   SALTATION_HD static float* at(const Pores& pores, Index index, Step step, int word) {
@@ -103,7 +103,8 @@ struct PoreWords {
     if (word < 22) return pores.density[step & 1] + index;
     if (word < 26) return reinterpret_cast<float*>(pores.beds + index) + (word - 22);
     if (word < 29) return reinterpret_cast<float*>(pores.drifts + index) + (word - 26);
-    return pores.breathed == nullptr ? nullptr : pores.breathed + index;
+    float* field = word < 30 ? pores.breathed : pores.nearness;
+    return field == nullptr ? nullptr : field + index;
   }
 };
 

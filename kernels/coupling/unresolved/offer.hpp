@@ -19,7 +19,7 @@ struct Planes {
 };
 
 /// The planes of an offer: {velocity, warmth}, {drive, solid fraction} and {the strength
-/// and the viscosity of the eddies, surface}.
+/// and the viscosity of the eddies, the cell's next nearness to a bed, surface}.
 struct Offered {
   enum Plane { motion, drive, extras, planes };
 };
@@ -37,7 +37,7 @@ struct Deposit {
   float followed_drag, followed_conductance;
   float extra_room;        ///< It comes from the walls.
   float log_conductivity;  ///< Times the volume.
-  Quad dragging;           ///< The part of the pull that is drag.
+  Quad dragging;           ///< The part of the pull that is drag, and the volume in a bed's surface.
 };
 
 /// What the grains of a cell are owed in each step of the next interval.
@@ -102,11 +102,25 @@ struct Offer {
     offers(Offered::motion, index) = {seepage.velocity, own + offset.scalar};
     offers(Offered::drive, index) = {seepage.drive + offset.vector,
                                      filled ? pores.filling[index].solid : 0};
-    offers(Offered::extras, index) = {eddies(index, moments, seepage.velocity, step),
-                                      filled ? pores.books[index].surface : 0};
+    Vec3f extras = eddies(index, moments, seepage.velocity, step);
+    if (pores.nearness != nullptr) extras.z = nearness(site, step);
+    offers(Offered::extras, index) = {extras, filled ? pores.books[index].surface : 0};
   }
 
  private:
+  /// The way to a bed is counted by how open it is, so that it ends at the bed's mean surface (Li
+  /// and Sawamoto 1995). It is found one cell further at each meeting.
+  [[nodiscard]] SALTATION_HD float nearness(const Site& site, Step step) const {
+    const float open = pores.packing(site.index, step).open();
+    if (open < 0.25F) return WallDistance::farthest;
+    float most = 0;
+    each_link(~pores.cuts[site.index] & ((1U << link_count) - 1), [&](int link) {
+      const float way = link < axis_links ? open : std::numbers::sqrt2_v<float> * open;
+      most = greater(most, pores.nearness[site.beside(direction(link))] - way);
+    });
+    return most;
+  }
+
   /// A velocity's standard deviation is 1.3 times the root of the stress, as beside a wall.
   [[nodiscard]] SALTATION_HD Vec3f eddies(Index index, const Moments& moments, Vec3f velocity,
                                           Step step) const {
@@ -114,7 +128,7 @@ struct Offer {
     const Packing packing = pores.packing(index, step);
     const Tensor stress = stress_of(moments, std::sqrt(1 - packing.taken) * velocity);
     const auto [viscosity, length] =
-        turbulence.at(index, stress, velocity, 3 * turbulence.viscosity, packing.open());
+        turbulence.at(index, stress, velocity, 3 * turbulence.viscosity, pores.near_grains(index, packing));
     return packing.open() * Vec3f{1.3F * viscosity / length, viscosity, 0};
   }
 };
@@ -164,7 +178,7 @@ struct Collect {
     deposits(0, index) = {{take(0), take(1), take(2)}, take(3)};
     deposits(1, index) = {{take(4), take(5), take(6)}, take(7)};
     deposits(2, index) = {{take(8), take(9), take(10)}, take(11)};
-    deposits(3, index) = {{take(12), take(13), take(14)}, 0};
+    deposits(3, index) = {{take(12), take(13), take(14)}, take(15)};
     heads[index] = no_index;
   }
 };

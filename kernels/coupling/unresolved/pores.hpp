@@ -15,6 +15,8 @@ namespace saltation {
 /// Cells beside curved walls and cells of mixed grains may be given more, but count as this full.
 inline constexpr float most_solid = 0.75F;
 
+inline constexpr float packed_solid = 0.6F;
+
 /// A momentum and a heat, or a velocity and a warmth.
 struct alignas(16) Quad {
   Vec3f vector;
@@ -44,8 +46,7 @@ struct alignas(16) Bed {
   static constexpr float in_a_wall = -1;
 
   float extra_room;
-  float dispersion;    ///< The diffusivity of the fluid's winding between the grains.
-  float conductivity;  ///< Of the still bed, on top of the fluid's.
+  float viscosity, conductivity;  ///< On top of the fluid's own.
   float wall_resistance;
 
   [[nodiscard]] SALTATION_HD float room() const {
@@ -70,7 +71,7 @@ struct Packing {
         taken(std::fma(-packed * (room - 1), 1 - solid, solid)) {}
 
   /// The share of the mixing length that the grains leave.
-  [[nodiscard]] SALTATION_HD float open() const { return greater(1 - solid * (1 / 0.6F), 0.0F); }
+  [[nodiscard]] SALTATION_HD float open() const { return greater(1 - solid * (1 / packed_solid), 0.0F); }
 };
 
 /// The grains' loads hold from one meeting to the next, while the fluid's losses follow its own
@@ -90,6 +91,7 @@ struct Pores {
   Bed* beds;
   Vec3f* drifts;      ///< The velocity to which the grains drag the cell.
   float* breathed;    ///< What a cell has put by to damp sound; null where an outlet does that.
+  float* nearness;    ///< To a bed; null without a mixing length.
   float* density[2];  ///< As the collision before an even and before an odd step left it.
   const LinkSet* cuts;
   int interval;
@@ -102,10 +104,14 @@ struct Pores {
             wall_viscosity};
   }
 
+  [[nodiscard]] SALTATION_HD NearGrains near_grains(Index index, const Packing& packing) const {
+    return {packing.open(), nearness == nullptr ? 0 : nearness[index]};
+  }
+
   [[nodiscard]] SALTATION_HD BedHeat heat_of(Index index, const Packing& packing) const {
     const Bed bed = beds[index];
     return {1 - bed.room() + packing.volume, breathed == nullptr ? 0 : breathed[index],
-            packing.open(), bed.conductivity + bed.dispersion, bed.wall_resistance};
+            near_grains(index, packing), bed.conductivity, bed.wall_resistance};
   }
 
   /// Until the next meeting, if `step` is still to be taken; and 0 before a meeting.

@@ -33,10 +33,13 @@ struct Settle {
         drag > 1e-12F ? scale_add(more.vector.x, motion.vector, deposits(3, index).vector) / drag
                       : Vec3f{};
     pores.drifts[index] = drift;
+    if (pores.nearness != nullptr) pores.nearness[index] = offers(Offered::extras, index).vector.z;
     Bed bed{solids.at(index) != 0 ? Bed::in_a_wall : room - 1};
     if (volume > 1e-9F && surface > 0 && drag > 0) {
       const float flow = (1 - solid) * length(motion.vector - drift);
       fill(bed, solid, volume / surface, flow, two_to(more.scalar / volume));
+      // Above a sharp surface the fluid is clear, and below it the grains are not sheared.
+      bed.viscosity *= greater(1 - deposits(3, index).scalar / volume, 0.0F);
     }
     if (first) {
       pores.filling[index] = {solid, 0, 0, 0};
@@ -67,10 +70,12 @@ struct Settle {
   /// dispersion is that of Yagi and Kunii (1957) across a bed, and fades out in a dilute one.
   SALTATION_HD void fill(Bed& bed, float solid, float diameter, float flow, float ratio) const {
     const float share = lesser(solid / 0.4F, 1.0F);
-    bed.dispersion = lesser(0.1F * share * flow * diameter, 0.1F);
+    const float dispersion = lesser(0.1F * share * flow * diameter, 0.1F);
+    const float thickened = pores.viscosity * relative_viscosity(solid) * reciprocal(1 - solid);
+    bed.viscosity = dispersion + greater(lesser(thickened, 1.0F / 3) - pores.viscosity, 0.0F);
     if (diffusivity == 0) return;
     const float still = bed_conductivity(solid, ratio);
-    bed.conductivity = diffusivity * (still - 1);
+    bed.conductivity = std::fma(diffusivity, still - 1, dispersion);
     const float reynolds = flow * diameter / pores.viscosity;
     bed.wall_resistance =
         share * diameter / (diffusivity * wall_nusselt(still, reynolds, cube_root_of_prandtl));

@@ -84,6 +84,7 @@ Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
       at_walls_(system_.machine.device, std::vector<WallPacking>(filled_)),
       for_heat_(system_.machine.device, system_.grid.heat ? filled_ : 0),
       breathed_(system_.machine.device, rings(parts.setup) ? filled_ : 0),
+      nearness_(system_.machine.device, system_.wall_distances != nullptr ? filled_ : 0),
       density_(system_.machine.device, std::size_t{2} * stored_),
       solid_(system_.machine.device, filled_),
       velocity_(system_.machine.device, filled_),
@@ -97,7 +98,7 @@ Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
         "grid.cell: with unresolved grains a rank holds fewer than 2^27 cells; use more ranks");
   }
   const auto clear = [](auto&... buffers) { (buffers.zeroed(buffers.capacity()), ...); };
-  clear(filling_, pull_, taken_, planes_, books_, beds_, drifts_, for_heat_, breathed_, density_,
+  clear(filling_, pull_, taken_, planes_, books_, beds_, drifts_, for_heat_, breathed_, nearness_, density_,
         solid_, velocity_, sums_);
   if (porous_) begin(start);
 }
@@ -127,7 +128,7 @@ double Unresolved::bytes(const Case& setup) {
   constexpr double either_way = 2 * sizeof(float) + sizeof(LinkSet);
   if (!grid.porous()) return cells * (either_way + int{Offered::planes} * sizeof(Quad));
   constexpr double state = sizeof(Filling) + 3 * sizeof(Quad) + sizeof(Books) + sizeof(Index) +
-                           sizeof(Bed) + sizeof(Vec3f) + sizeof(WallPacking) + sizeof(float) +
+                           sizeof(Bed) + sizeof(Vec3f) + sizeof(WallPacking) + 2 * sizeof(float) +
                            Deposit::words * sizeof(std::int64_t);
   return cells * (either_way + state + (grid.heat ? sizeof(BedHeat) : 0) +
                   1.0 * planes_before(sets_of_planes(grid)) * sizeof(Quad)) +
@@ -143,6 +144,7 @@ Pores Unresolved::pores() const {
           beds_.data(),
           drifts_.data(),
           breathed_.data(),
+          nearness_.data(),
           {density_.data(), density_.data() + stored_},
           parts_.grid.boundaries().cuts(),
           static_cast<int>(parts_.coupling.interval),
@@ -170,6 +172,7 @@ FluidForces Unresolved::forces() const {
       .has_lift = coupling.lift,
       .has_torque = coupling.torque,
       .has_dispersion = coupling.dispersion,
+      .turbulent = turbulence_of(system_).smagorinsky > 0,
       .viscosity = viscosity,
       .diffusivity = diffusivity,
       .cube_root_of_prandtl = heat ? cube_root(viscosity / diffusivity) : 0,
@@ -228,6 +231,7 @@ void Unresolved::add_meeting(StepGraph& step, bool first) {
     step.run(Launch::of(NoteDensity{flow, pores()}, owned_, populations + sizeof(float)));
     halos_.add_density(step, pores(), 0);
   }
+  halos_.add_nearness(step, pores());
   step.run(Launch::of(Offer{flow, pores(), parts_.grid.warmth(), planes(0),
                             parts_.coupling.dispersion ? turbulence_of(system_) : Turbulence{}},
                       owned_, populations + (porous_ ? 10 : 3) * sizeof(Quad)));
@@ -236,8 +240,8 @@ void Unresolved::add_meeting(StepGraph& step, bool first) {
   step.run(immerse(offers));
   if (!porous_) return;
 
-  constexpr int all_words = 0x7bff;
-  constexpr int words_without_heat = 0x7177;
+  constexpr int all_words = 0xfbff;
+  constexpr int words_without_heat = 0xf177;
   Launch spread =
       Launch::of(Spread{system_.block, pores().cuts, heads_.data(), parcels_.data(), sums_.data(),
                         system_.grid.heat ? all_words : words_without_heat},

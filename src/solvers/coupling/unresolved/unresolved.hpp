@@ -48,7 +48,7 @@ class Unresolved final : public CouplingModel {
   Buffer<Vec3f> drifts_;
   Buffer<WallPacking> at_walls_;
   Buffer<BedHeat> for_heat_;
-  Buffer<float> breathed_, density_, solid_;
+  Buffer<float> breathed_, nearness_, density_, solid_;
   Buffer<Vec3f> velocity_;
   Buffer<std::int64_t> sums_;
   Buffer<Index> heads_;

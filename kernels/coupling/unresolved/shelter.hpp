@@ -1,0 +1,79 @@
+#pragma once
+
+// A grain is offered the mean flow of some cells. Where that flow runs along a wall or a bed, it
+// slows to nothing within a layer that is thinner than they are, and a grain in it feels less.
+
+#include "kernels/coupling/unresolved/forces.hpp"
+#include "kernels/fluid/wall_layer.hpp"
+#include "kernels/grid/room.hpp"
+
+namespace saltation {
+
+/// The solid fraction that is offered tells how deep a grain lies in the surface of a bed. A buried
+/// grain feels the seepage in the bed, which the offers give when they are carried on to its solid
+/// fraction. So the grains that stand out bear the stress of a current, as real ones do.
+SALTATION_HD Shelter shelter_in_bed(const GrainInFlow& grain, const Ambient& ambient, float spread) {
+  const float full = ambient.drive.scalar * (1 / packed_solid);
+  if (full < 0.1F || full > 0.99F) return {};
+  // A sharp surface is smoothed on the way to the cells and back, into nearly a logistic curve.
+  const float width = (1 / 1.6F) * std::sqrt(2 * spread * spread + 0.1F * grain.width * grain.width);
+  const float steepness = length(ambient.solid_slope) * (1 / packed_solid);
+  const float sharp = clamped(2.5F * width * steepness / (full * (1 - full)) - 1, 0.0F, lesser(10 * full - 1, 1.0F));
+  if (sharp == 0) return {};
+  const float height = width * natural_log((1 - full) / full);
+  // The flow rises evenly through the roughness (Nikora et al. 2001).
+  const float share = sharp * clamped(0.5F - height / grain.width, 0.0F, 1.0F);
+  const Vec3f normal = (-1 / (packed_solid * steepness)) * ambient.solid_slope;
+  Vec3f rise{};
+  for (int axis = 0; axis < 3; ++axis)
+    rise = scale_add(normal[axis], ambient.slopes[axis].vector, rise);
+  const Vec3f current = ((1 - full) / steepness) * across_normal(rise, normal);
+  const float through = dot(ambient.motion.vector - grain.velocity, normal);
+  const float along = dot(current, current) / (dot(current, current) + through * through + 1e-20F);
+  return {share * current, share * along, sharp * along};
+}
+
+/// The nearest wall or face that holds the fluid.
+struct WallBeside {
+  Vec3f normal{}, velocity{};
+  float distance = 1.5F, roughness = 0;
+
+  SALTATION_HD WallBeside(const Scene& scene, Vec3d point, Step step) {
+    for (int face = 0; face < 6; ++face) {
+      const double gap = std::abs(scene.onto(face, point)[face / 2] - point[face / 2]);
+      if (scene.block.periodic[face / 2] || gap >= distance) continue;
+      const Rim& rim = scene.rims[scene.rim_at(face, point)];
+      if (rim.flow != FlowRule::wall) continue;
+      normal = direction(face).as<float>();
+      velocity = rim.velocity;
+      distance = static_cast<float>(gap);
+    }
+    const NearestWall found = scene.nearest_wall(point, distance, step);
+    if (found.direction == Vec3d{}) return;
+    normal = found.direction.as<float>();
+    velocity = velocity_at(scene.walls.pose(found.wall, step),
+                           scale_add(-found.distance, found.direction, point));
+    distance = static_cast<float>(found.distance);
+    roughness = scene.substances[found.wall + 1].roughness;
+  }
+
+  /// For a grain that is `offset` from the centre of a cell at the wall. In a bed the fluid slides.
+  [[nodiscard]] SALTATION_HD Shelter shelter(const Ambient& ambient, Vec3f offset, float solid,
+                                             const FluidForces& forces) const {
+    const Vec3f flow = across_normal(ambient.motion.vector - velocity, normal);
+    const float speed = length(flow);
+    const float above = dot(offset, normal);
+    if (normal == Vec3f{} || speed < 1e-9F || above > 0.5F) return {};
+    // The mean height of the cells whose flow is offered.
+    const float mapped = greater(distance - above, 0.01F) + spline_weights(greater(above, -0.5F)).z;
+    const float smoothed = greater(0.64F * forces.spread * forces.spread - 0.16F, 0.0F);
+    const float height = std::sqrt(std::fma(0.5F - above, smoothed, mapped * mapped));
+    float left = lesser(distance / height, 1.0F);
+    if (forces.turbulent)
+      left = WallLaw::share_of_speed(left, speed, forces.viscosity / height, roughness / height);
+    const float share = (1 - left) * clamped(1.5F - 10 * solid, 0.0F, 1.0F);
+    return {share * flow, share};
+  }
+};
+
+}  // namespace saltation
