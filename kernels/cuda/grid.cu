@@ -12,6 +12,7 @@ namespace saltation {
 template const void* cuda_entry<FindEdges>();
 template const void* cuda_entry<Survey>();
 template const void* cuda_entry<MeasureWallDistance>();
+template const void* cuda_entry<CountNarrowCells>();
 template const void* cuda_entry<StartFlow>();
 template const void* cuda_entry<ShiftDensity>();
 template const void* cuda_entry<StartHeat>();

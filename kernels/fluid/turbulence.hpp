@@ -53,12 +53,15 @@ struct Turbulence {
     return walls == nullptr ? WallDistance{} : walls[index];
   }
 
-  /// From 0 to 1 as the flow in a pipe of that half width turns turbulent. A gap of three
-  /// cells holds no layer at its walls, and rings if they slip.
-  [[nodiscard]] SALTATION_HD float onset(WallDistance wall) const {
+  /// From 0 to 1 as the flow in a pipe of that half width turns turbulent.
+  [[nodiscard]] SALTATION_HD float transition(WallDistance wall) const {
     if (smagorinsky == 0) return 0;
-    return clamped(1e-3F * speed * wall.half_width * reciprocal(viscosity) - 2.3F, 0.0F,
-                   clamped(wall.half_width - 1.5F, 0.0F, 1.0F));
+    return clamped(1e-3F * speed * wall.half_width * reciprocal(viscosity) - 2.3F, 0.0F, 1.0F);
+  }
+
+  /// How far the wall law holds. A gap of two cells has no room for it, and rings if they slip.
+  [[nodiscard]] SALTATION_HD float onset(WallDistance wall) const {
+    return lesser(transition(wall), greater(2.1F * (wall.half_width - 1), 0.0F));
   }
 
   /// Van Driest's, of the square of a length, in terms of the Reynolds number of the shear.

@@ -33,7 +33,8 @@ class WallLaw {
   /// Of the speed at a height of 1, how much is left at a lower one.
   [[nodiscard]] SALTATION_HD static float share_of_speed(float height, float speed, float viscosity,
                                                          float roughness) {
-    const float units = WallLaw(speed, viscosity, roughness, karman * karman, 1).friction_ / viscosity;
+    const float units =
+        WallLaw(speed, viscosity, roughness, karman * karman, 1).friction_ / viscosity;
     return profile(height * units, roughness * units) / profile(units, roughness * units);
   }
 

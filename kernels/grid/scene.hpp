@@ -129,7 +129,7 @@ struct Scene {
 
   /// Its direction is zero if there is none within `reach`.
   [[nodiscard]] SALTATION_HD NearestWall nearest_wall(Vec3d point, double reach, Step step,
-                                                    bool only_steady = false) const {
+                                                      bool only_steady = false) const {
     NearestWall nearest{{{}, reach}, 0};
     each_wall(step, [&](int wall, Index root, const Pose& pose) {
       if (only_steady && !substances[wall + 1].steady) return;

@@ -2,6 +2,7 @@
 
 #include "kernels/fluid/turbulence.hpp"
 #include "kernels/grid/scene.hpp"
+#include "kernels/measure/tally.hpp"
 
 namespace saltation {
 
@@ -91,6 +92,25 @@ struct MeasureWallDistance {
       point += wall.direction;
     }
     return static_cast<float>(greater(width / 2, 0.5));
+  }
+};
+
+/// Counts the cells of fluid, and those whose gap is turbulent but too narrow for the wall law.
+struct CountNarrowCells {
+  static constexpr auto name = "grid.count_narrow";
+  enum Sum { fluid, narrow, sums };
+
+  Block block;
+  Solids solids;
+  Turbulence turbulence;
+  Tally tally;
+
+  SALTATION_HD void operator()(Index item) const {
+    const Index index = block.stored.index(block.owned.cell(item));
+    if (solids.at(index) != 0) return;
+    tally.add(fluid, item, 1.0F);
+    if (turbulence.onset(turbulence.walls[index]) < turbulence.transition(turbulence.walls[index]))
+      tally.add(narrow, item, 1.0F);
   }
 };
 

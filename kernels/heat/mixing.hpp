@@ -6,8 +6,8 @@ namespace saltation {
 
 /// What grains make of a cell, to its heat.
 struct BedHeat {
-  float displaced = 0;                          ///< The part that is not fluid.
-  float breathed = 0;                           ///< Fluid that it holds besides its density.
+  float displaced = 0;  ///< The part that is not fluid.
+  float breathed = 0;   ///< Fluid that it holds besides its density.
   NearGrains grains;
   float conductivity = 0, wall_resistance = 0;  ///< The first is on top of the fluid's own.
 };

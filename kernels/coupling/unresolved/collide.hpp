@@ -62,7 +62,8 @@ struct CollideInPores {
     around.source = bed.room() * filling.growth;
     Relaxation own = relaxation;
     // A cell Reynolds number of 500 is the most that is stable.
-    own.lag = greater(std::fma(3.0F, bed.viscosity, own.lag), (3.0F / 500) * length(seepage.velocity));
+    own.lag =
+        greater(std::fma(3.0F, bed.viscosity, own.lag), (3.0F / 500) * length(seepage.velocity));
     const LinkSet cuts = pores.cuts[index];
     Vec3f slides{};
     if (cuts != 0) {

@@ -35,7 +35,8 @@ struct Ambient {
 struct Shelter {
   Vec3f lack{};     ///< Of the velocity at the grain, against that which is offered.
   float share = 0;  ///< Of the flow past the wall or the bed, and of its eddies.
-  float at_surface = 0;  ///< From 0 to 1 as it lies in the surface of a bed that a current runs along.
+  float at_surface =
+      0;  ///< From 0 to 1 as it lies in the surface of a bed that a current runs along.
 };
 
 struct GrainInFlow {
@@ -55,6 +56,7 @@ struct Transfer {
   float rate = 0;
   /// Cells take their share of it by their own difference from the grain. So a grain that merely
   /// follows a gradient would shear or conduct between them, and this part is by the grain's own.
+  /// It must change gently with that difference, or it swings from one meeting to the next.
   float followed = 0;
 };
 
@@ -104,7 +106,8 @@ struct FluidForces {
     const float yield =
         1 - greater(1 - 4 * viscosity, 0.0F) / (8 * greater(spread * spread, 0.25F));
     return {without_own_wake(rate, grain, near, speed, yield / 1.5F, viscosity),
-            greater(grain.material.fixed ? 0 : shear * reciprocal(std::fma(speed, speed, shear)), at_surface)};
+            greater(grain.material.fixed ? 0 : shear * reciprocal(std::fma(speed, speed, shear)),
+                    at_surface)};
   }
 
   /// Gunn's film, and a tenth of the diameter for the way through the grain.
@@ -117,10 +120,10 @@ struct FluidForces {
     const float rate = 6 * diffusivity * reciprocal(diameter * diameter * resistance);
     float steepness = 1e-30F;
     for (const Quad& slope : ambient.slopes)
-      steepness += 0.1F * spread * spread * slope.scalar * slope.scalar;
+      steepness += 0.5F * spread * spread * slope.scalar * slope.scalar;
     const float difference = ambient.motion.scalar - grain.warmth;
     return {without_own_wake(rate, grain, near, speed, 1, diffusivity),
-            greater(1 - difference * difference / steepness, 0.0F)};
+            steepness * reciprocal(std::fma(difference, difference, steepness))};
   }
 
   /// The lift, which is known for dilute grains only.
@@ -153,7 +156,8 @@ struct FluidForces {
   /// size (Mehrabadi et al. 2015), which stand still once the grains are packed. On a bed under a
   /// current they are as large as its roughness, of 2.5 diameters.
   [[nodiscard]] SALTATION_HD Gust gust(const GrainInFlow& grain, const Ambient& ambient,
-                                       const Shelter& shelter, float solid, float speed, Random random, Vec3f& eddy) const {
+                                       const Shelter& shelter, float solid, float speed,
+                                       Random random, Vec3f& eddy) const {
     const float turbulence = (1 - shelter.share) * ambient.extras.vector.x;
     const float wakes = speed * std::sqrt((2.0F / 3) * solid) * clamped(5 - 10 * solid, 0.0F, 1.0F);
     const float strength = std::sqrt(std::fma(turbulence, turbulence, wakes * wakes));
@@ -169,7 +173,8 @@ struct FluidForces {
         scale_add(fresh, random.in_cube().as<float>(), ((1 - kept) / rate) * ambient.gust_slope));
     // Eddies that are shorter than the interval average out in it.
     const Vec3f mean = inverse_root(greater(0.5F * rate * interval, 1.0F)) * eddy;
-    return {strength * mean, std::fma(shelter.at_surface, strength - turbulence, turbulence) * mean};
+    return {strength * mean,
+            std::fma(shelter.at_surface, strength - turbulence, turbulence) * mean};
   }
 
   /// The force of the added mass, where `others` are all the rest of the fluid's. The grain's own

@@ -136,7 +136,8 @@ struct Immerse {
     if (parcels == nullptr) return;
 
     const float volume = grain.volume();
-    const Vec3f dragging = drag.rate * scale_add(-drag.followed, ambient.motion.vector, velocity + shelter.lack);
+    const Vec3f dragging =
+        drag.rate * scale_add(-drag.followed, ambient.motion.vector, velocity + shelter.lack);
     const Quad pull{dragging - more,
                     heat.rate * std::fma(-heat.followed, ambient.motion.scalar, grain.warmth)};
     parcels[i] = {berth.offset,

@@ -37,7 +37,7 @@ struct Deposit {
   float followed_drag, followed_conductance;
   float extra_room;        ///< It comes from the walls.
   float log_conductivity;  ///< Times the volume.
-  Quad dragging;           ///< The part of the pull that is drag, and the volume in a bed's surface.
+  Quad dragging;  ///< The part of the pull that is drag, and the volume in a bed's surface.
 };
 
 /// What the grains of a cell are owed in each step of the next interval.
@@ -127,8 +127,8 @@ struct Offer {
     if (turbulence.smagorinsky == 0) return {};
     const Packing packing = pores.packing(index, step);
     const Tensor stress = stress_of(moments, std::sqrt(1 - packing.taken) * velocity);
-    const auto [viscosity, length] =
-        turbulence.at(index, stress, velocity, 3 * turbulence.viscosity, pores.near_grains(index, packing));
+    const auto [viscosity, length] = turbulence.at(
+        index, stress, velocity, 3 * turbulence.viscosity, pores.near_grains(index, packing));
     return packing.open() * Vec3f{1.3F * viscosity / length, viscosity, 0};
   }
 };

@@ -71,7 +71,9 @@ struct Packing {
         taken(std::fma(-packed * (room - 1), 1 - solid, solid)) {}
 
   /// The share of the mixing length that the grains leave.
-  [[nodiscard]] SALTATION_HD float open() const { return greater(1 - solid * (1 / packed_solid), 0.0F); }
+  [[nodiscard]] SALTATION_HD float open() const {
+    return greater(1 - solid * (1 / packed_solid), 0.0F);
+  }
 };
 
 /// The grains' loads hold from one meeting to the next, while the fluid's losses follow its own

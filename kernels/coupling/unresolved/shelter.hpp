@@ -12,13 +12,16 @@ namespace saltation {
 /// The solid fraction that is offered tells how deep a grain lies in the surface of a bed. A buried
 /// grain feels the seepage in the bed, which the offers give when they are carried on to its solid
 /// fraction. So the grains that stand out bear the stress of a current, as real ones do.
-SALTATION_HD Shelter shelter_in_bed(const GrainInFlow& grain, const Ambient& ambient, float spread) {
+SALTATION_HD Shelter shelter_in_bed(const GrainInFlow& grain, const Ambient& ambient,
+                                    float spread) {
   const float full = ambient.drive.scalar * (1 / packed_solid);
   if (full < 0.1F || full > 0.99F) return {};
   // A sharp surface is smoothed on the way to the cells and back, into nearly a logistic curve.
-  const float width = (1 / 1.6F) * std::sqrt(2 * spread * spread + 0.1F * grain.width * grain.width);
+  const float width =
+      (1 / 1.6F) * std::sqrt(2 * spread * spread + 0.1F * grain.width * grain.width);
   const float steepness = length(ambient.solid_slope) * (1 / packed_solid);
-  const float sharp = clamped(2.5F * width * steepness / (full * (1 - full)) - 1, 0.0F, lesser(10 * full - 1, 1.0F));
+  const float sharp = clamped(2.5F * width * steepness / (full * (1 - full)) - 1, 0.0F,
+                              lesser(10 * full - 1, 1.0F));
   if (sharp == 0) return {};
   const float height = width * natural_log((1 - full) / full);
   // The flow rises evenly through the roughness (Nikora et al. 2001).

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "case/borders.hpp"
+#include "solvers/grid/narrow_gaps.hpp"
 #include "solvers/grid/sampling.hpp"
 #include "solvers/grid/saved_cells.hpp"
 #include "solvers/grid/sealing.hpp"
@@ -31,6 +32,7 @@ GridSolver::GridSolver(const Case& setup, Machine& machine, Brake brake, const S
     sums_.restore(*start.resumed, machine.ranks, start.step);
   } else {
     require_open(system_, boundaries_);
+    require_wide_gaps(system_, boundaries_);
   }
   if (!system_.grid.fluid) return;
   const WallFields& at_walls = fluid_.emplace(system_, boundaries_, warmth(), start).at_walls();

@@ -97,7 +97,7 @@ def minimum_fluidization(study: Study) -> None:
     reference = study.reference
     fluid, rising = reference["fluid"], reference["speeds"]
     results = study.run()
-    drops = []
+    drops, heights = [], []
     for speed in rising + rising[-2::-1]:
         settings = {
             "start_from": str(results.folder),
@@ -107,12 +107,14 @@ def minimum_fluidization(study: Study) -> None:
         }
         results = study.run(settings)
         drops.append(pressure_drop(results)[results.series["time"] > reference["stage"] / 3].mean())
+        heights.append(2 * results.series["bed.z"][-1])
     up, down = np.array(drops[: len(rising)]), np.array(drops[len(rising) - 1 :][::-1])
 
     volume = results.series["bed.mass"][-1] / reference["grain_density"]
-    height = 2 * results.series["bed.z"][-1]
     weight = (reference["grain_density"] - fluid["density"]) * GRAVITY * volume / reference["area"]
     packed = down < 0.85 * weight
+    # The soft bed swells as the air takes its weight.
+    height = np.array(heights[::-1][: len(rising)])[packed][-1]
     speeds = np.array(rising)
     slope, start = np.polyfit(speeds[packed], down[packed] / speeds[packed], 1)
     solid = volume / (reference["area"] * height)

@@ -22,7 +22,7 @@ CellHalos::CellHalos(const GridSystem& system)
       density_(system.machine, near_routes(system.partition, system.machine.ranks.rank()),
                sizeof(float)),
       nearness_(system.machine, near_routes(system.partition, system.machine.ranks.rank()),
-               sizeof(float)),
+                sizeof(float)),
       near_offers_(system.machine, near_routes(system.partition, system.machine.ranks.rank()),
                    int{Offered::planes} * sizeof(Quad)),
       deep_offers_(system.machine, deep_routes(system), int{Offered::planes} * sizeof(Quad)),
@@ -44,8 +44,8 @@ void CellHalos::add_field(StepGraph& step, const Mail& mail, float* even, float*
   add(step, mail, [&](Mail::Side side, bool outgoing) {
     const auto post = [&]<bool Outgoing>() {
       return Launch::of(
-          PostCells<Outgoing>{system_.block.stored, {even, odd}, side.parcels,
-                              static_cast<float*>(mail.box())},
+          PostCells<Outgoing>{
+              system_.block.stored, {even, odd}, side.parcels, static_cast<float*>(mail.box())},
           side.items, 2 * sizeof(float));
     };
     Launch launch = outgoing ? post.template operator()<true>() : post.template operator()<false>();

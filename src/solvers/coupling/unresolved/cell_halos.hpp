@@ -21,7 +21,8 @@ class CellHalos {
   void add_sums(StepGraph& step, std::int64_t* sums) const;
 
  private:
-  void add_field(StepGraph& step, const Mail& mail, float* even, float* odd, const char* name) const;
+  void add_field(StepGraph& step, const Mail& mail, float* even, float* odd,
+                 const char* name) const;
   void add_planes(StepGraph& step, const Mail& mail, Planes fields, int planes) const;
   /// `post(side, outgoing)` makes the launch for one side of the mail.
   template <class Post>

@@ -98,8 +98,8 @@ Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
         "grid.cell: with unresolved grains a rank holds fewer than 2^27 cells; use more ranks");
   }
   const auto clear = [](auto&... buffers) { (buffers.zeroed(buffers.capacity()), ...); };
-  clear(filling_, pull_, taken_, planes_, books_, beds_, drifts_, for_heat_, breathed_, nearness_, density_,
-        solid_, velocity_, sums_);
+  clear(filling_, pull_, taken_, planes_, books_, beds_, drifts_, for_heat_, breathed_, nearness_,
+        density_, solid_, velocity_, sums_);
   if (porous_) begin(start);
 }
 

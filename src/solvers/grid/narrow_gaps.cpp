@@ -1,0 +1,29 @@
+#include "solvers/grid/narrow_gaps.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "kernels/grid/wall_distance.hpp"
+#include "parallel/totals.hpp"
+#include "solvers/fluid/parameters.hpp"
+
+namespace saltation {
+
+void require_wide_gaps(const GridSystem& system, const Boundaries& boundaries) {
+  if (system.wall_distances == nullptr) return;
+  Machine& machine = system.machine;
+  Totals totals(machine.device, CountNarrowCells::sums);
+  machine.launcher.run(
+      CountNarrowCells{system.block, boundaries.solids(), turbulence_of(system), totals.tally()},
+      system.block.owned.count(), 0, sizeof(WallDistance));
+  const std::vector<double> cells = totals.values(machine.ranks);
+  if (2 * cells[CountNarrowCells::narrow] <= cells[CountNarrowCells::fluid]) return;
+  throw Error(
+      ExitCode::bad_input,
+      fmt::format("grid.cell: {:.0f}% of the fluid is in gaps of under three cells, where a "
+                  "turbulent flow would have many times its true friction; use smaller "
+                  "cells, or for a thin slice of a wider flow, faces that slip",
+                  100 * cells[CountNarrowCells::narrow] / cells[CountNarrowCells::fluid]));
+}
+
+}  // namespace saltation
