@@ -109,6 +109,25 @@ def test_a_still_bed_conducts_as_zehner_and_schlunder_give(run, fluid, own, grai
     assert series["z_min.heat_flow"][-1] / (3 * MM) ** 2 / gradient == approx(expected, rel=0.05)
 
 
+def test_a_still_bed_warms_steadily_though_its_gas_settles_between_two_meetings(run):
+    heat = {"conductivity": 0.026, "heat_capacity": 1005, "initial": 300}
+    made = immersed(
+        [lattice("bed", 0.9999 * MM, MM / 2, MM, [5, 5, 15], fixed=True)],
+        [5 * MM, 5 * MM, 15 * MM],
+        {**AIR, "speed": 0.01},
+        cell=2.5 * MM,
+        bead={"conductivity": 42, "heat_capacity": 20, "young": 10},
+        heat={**heat, "faces": {"z_max": {"temperature": 330}}},
+        end=4,
+        periodic="xy",
+        rows=200,
+    )
+    made["probes"] = [{"name": "inside", "point": [MM, MM, 9 * MM]}]
+    warmth = run(made).series["inside.temperature"]
+    assert warmth[-1] > 310
+    assert (np.diff(warmth) > 0).all()
+
+
 def test_air_in_a_bed_takes_heat_from_its_walls(run):
     """A plug flow with Yagi and Kunii's dispersion and Yagi and Wakao's wall coefficient."""
     speed, half, length = 2, 4 * MM, 24 * MM

@@ -201,7 +201,7 @@ def turbulent_channel(width, run_over_rise, shift, reynolds=1e5, **keys):
 
 @pytest.mark.parametrize(
     ("width", "run_over_rise", "shift"),
-    [(12, 0, 0), (12, 0, 0.45), (12, 0, 0.55), (24, 0, 0.2), (16, 1, 1.82), (14, 2, 1.82)],
+    [(3, 0, 0), (4, 0, 0.3), (12, 0, 0), (12, 0, 0.45), (12, 0, 0.55), (24, 0, 0.2), (16, 1, 1.82), (14, 2, 1.82)],
 )
 def test_a_turbulent_channel_carries_deans_flow_wherever_its_walls_lie(
     run, width, run_over_rise, shift
@@ -210,6 +210,30 @@ def test_a_turbulent_channel_carries_deans_flow_wherever_its_walls_lie(
     results = run(made)
     found = np.linalg.norm(results.vectors("fluid.p")[-1]) / results.series["fluid.mass"][-1]
     assert found == approx(bulk, rel=0.1)
+
+
+def test_a_turbulent_flow_in_a_gap_of_two_cells_is_refused(runner):
+    error, output = runner.fail(turbulent_channel(2, 0, 0.3)[0])
+    assert error.code == 2
+    assert "gaps of under three cells" in error.message
+    assert not output.exists()
+
+
+def test_a_flow_along_a_pipe_stirs_none_across_it(run):
+    """A quarter of a pipe that is 40 cells across, at Re 10,000."""
+    bulk, reynolds = SPEED / 1.3, 1e4
+    medium = fluid(
+        bulk * STEP / CELL * 40 / reynolds,
+        turbulence="smagorinsky",
+        acceleration=[0, 0, colebrook(reynolds) * bulk**2 / (80 * CELL)],
+        initial={"velocity": [0, 0, bulk]},
+        faces={"x_min": "slip", "y_min": "slip"},
+    )
+    made = grid((20, 20), 12000, walls={"pipe": rod(0, 0, 20, caps="none")}, fluid=medium)
+    inside = np.hypot(*np.mgrid[0.5:20, 0.5:20]) < 20
+    velocity = fields(run(made))["velocity"][:, :, 0][inside]
+    assert np.abs(velocity[:, :2]).max() < 0.005 * bulk
+    assert velocity[:, 2].mean() == approx(bulk, rel=0.07)
 
 
 @pytest.mark.parametrize("run_over_rise", [2, 3])

@@ -109,7 +109,8 @@ struct Immerse {
     const FluidForces::Neighbours near = forces.neighbours(grain, ambient);
     Shelter shelter = shelter_in_bed(grain, ambient, forces.spread);
     if (near.solid < 0.15F && cuts[footprint.middle()] != 0)
-      shelter = WallBeside(scene, point, step).shelter(ambient, berth.offset, near.solid, forces);
+      shelter = WallBeside(scene, point, step)
+                    .shelter(ambient, berth.apart, berth.offset, near.solid, forces);
     const Vec3f passing = ambient.motion.vector - velocity;
     const Vec3f slip = passing - shelter.lack;
     FluidForces::Gust gust{};
@@ -158,6 +159,7 @@ struct Immerse {
   struct Berth {
     Cell cell;
     Vec3f offset;
+    Vec3f apart;  ///< From the centre to where the grain is now.
   };
 
   SALTATION_HD static Index exchange(Index* target, Index value) {
@@ -233,7 +235,8 @@ struct Immerse {
       const Vec3f apart = offset - by.as<float>();
       if (!(dot(apart, apart) < nearest) || !(clear || sees(point, cell + by, step))) continue;
       nearest = dot(apart, apart);
-      berth = {stored(cell + by), lowest(highest(apart, thrice(-0.5F)), thrice(0.5F))};
+      berth = {stored(cell + by), lowest(highest(apart, thrice(-0.5F)), thrice(0.5F)),
+               (point - centre_of(cell + by)).as<float>()};
       if (corner == 0) break;
     }
     return nearest < 100;

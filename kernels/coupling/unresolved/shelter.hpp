@@ -38,8 +38,10 @@ SALTATION_HD Shelter shelter_in_bed(const GrainInFlow& grain, const Ambient& amb
 
 /// The nearest wall or face that holds the fluid.
 struct WallBeside {
+  static constexpr float reach = 1.5F;
+
   Vec3f normal{}, velocity{};
-  float distance = 1.5F, roughness = 0;
+  float distance = reach, roughness = 0;
 
   SALTATION_HD WallBeside(const Scene& scene, Vec3d point, Step step) {
     for (int face = 0; face < 6; ++face) {
@@ -60,17 +62,19 @@ struct WallBeside {
     roughness = scene.substances[found.wall + 1].roughness;
   }
 
-  /// For a grain that is `offset` from the centre of a cell at the wall. In a bed the fluid slides.
-  [[nodiscard]] SALTATION_HD Shelter shelter(const Ambient& ambient, Vec3f offset, float solid,
-                                             const FluidForces& forces) const {
+  /// The grain is `apart` from the centre of its cell, and mapped from `offset`. In a bed the fluid
+  /// slides.
+  [[nodiscard]] SALTATION_HD Shelter shelter(const Ambient& ambient, Vec3f apart, Vec3f offset,
+                                             float solid, const FluidForces& forces) const {
     const Vec3f flow = across_normal(ambient.motion.vector - velocity, normal);
     const float speed = length(flow);
-    const float above = dot(offset, normal);
-    if (normal == Vec3f{} || speed < 1e-9F || above > 0.5F) return {};
+    if (normal == Vec3f{} || speed < 1e-9F) return {};
     // The mean height of the cells whose flow is offered.
-    const float mapped = greater(distance - above, 0.01F) + spline_weights(greater(above, -0.5F)).z;
+    const float centre = greater(distance - dot(apart, normal), 0.01F);
+    const Vec3f weights = spline_weights(clamped(dot(offset, normal), -0.5F, 0.5F));
+    const float mapped = centre + weights.z - (centre > 1 ? weights.x : 0);
     const float smoothed = greater(0.64F * forces.spread * forces.spread - 0.16F, 0.0F);
-    const float height = std::sqrt(std::fma(0.5F - above, smoothed, mapped * mapped));
+    const float height = std::sqrt(std::fma(1 - distance / reach, smoothed, mapped * mapped));
     float left = lesser(distance / height, 1.0F);
     if (forces.turbulent)
       left = WallLaw::share_of_speed(left, speed, forces.viscosity / height, roughness / height);
