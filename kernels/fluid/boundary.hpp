@@ -221,15 +221,16 @@ struct Arrive {
     const WallLayer layer(scene, edges, visit.row, visit.cell,
                           (flow - visit.grains.sliding) / voids, visit.step);
     if (!layer.flows()) return;
+    // A wall never drives the flow.
+    const float slip = lesser(layer.law(turbulence, visit.site.index).slip(), layer.speed);
+    visit.slip = (visit.turbulent * voids * slip) * layer.heading;
     // At so low a viscosity a collision all but reverses the stress, which rings from step to step.
+    // The slip follows the mean as it was a step before, and so damps that; else it would feed it.
     float& rise = turbulence.rises[visit.site.index];
     rise += (1.0F / 16) *
             ((1 - visit.grains.packed) *
                  layer.rise((6 / voids) * stress_of(moments, inverse_root(voids) * flow)) -
              rise);
-    // A wall never drives the flow.
-    const float slip = lesser(layer.law(turbulence, visit.site.index).slip(), layer.speed);
-    visit.slip = (visit.turbulent * voids * slip) * layer.heading;
   }
 
   /// Adds a link's load (Wen et al. 2014).

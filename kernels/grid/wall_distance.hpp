@@ -65,12 +65,6 @@ struct MeasureWallDistance {
 
   [[nodiscard]] SALTATION_HD float half_width(Vec3d point, Clearance wall) const {
     double width = reach;
-    double closing_there = 1;
-    const auto meet = [&](double at, auto closing) {
-      if (at >= width) return;
-      width = at;
-      closing_there = closing();
-    };
     for (int face = 0; face < 6; ++face) {
       const double closing = -dot(wall.direction, direction(face).as<double>());
       if (closing < 1e-6) continue;
@@ -78,16 +72,12 @@ struct MeasureWallDistance {
       const FlowRule rule = rule_at(face, scale_add(ahead, wall.direction, point));
       // A face that slips is a mirror.
       if (rule == FlowRule::wall || rule == FlowRule::slip)
-        meet((rule == FlowRule::slip ? 2 : 1) * (wall.distance + ahead), [&] { return closing; });
+        width = lesser(width, (rule == FlowRule::slip ? 2 : 1) * (wall.distance + ahead));
     }
     for (int gone = 0; wall.distance + gone < width; ++gone) {
       const auto look = [&] {
         scene.trace(point, point + wall.direction, 1, 0, [&](int other, double t) {
-          if (!scene.substances[other + 1].steady) return;
-          meet(wall.distance + gone + t, [&] {
-            const Vec3d before = scale_add(t - 0.01, wall.direction, point);
-            return std::abs(dot(wall.direction, scene.nearest_wall(before, 0.02, 0).direction));
-          });
+          if (scene.substances[other + 1].steady) width = lesser(width, wall.distance + gone + t);
         });
       };
       look();
@@ -101,8 +91,6 @@ struct MeasureWallDistance {
       }
       point += wall.direction;
     }
-    // A wedge needs two cells more than a slit does to hold the layers at its walls.
-    if (width < reach) width -= lesser(20 * (1 - closing_there), 2.0);
     return static_cast<float>(greater(width / 2, 0.5));
   }
 };
