@@ -15,6 +15,8 @@ inline constexpr float turbulent_prandtl = 0.9F;
 struct alignas(8) WallDistance {
   /// In a wider flow the cells hold the larger eddies, and the mixing length fades out.
   static constexpr float widest = 24;
+  /// A gap of under three cells counts as this.
+  static constexpr float narrowest = 1.45F;
   static constexpr float farthest = 2 * widest;
   /// Nearer than this, the velocity is taken as linear and the mixing length as constant.
   static constexpr float matching = 1;
@@ -54,14 +56,9 @@ struct Turbulence {
   }
 
   /// From 0 to 1 as the flow in a pipe of that half width turns turbulent.
-  [[nodiscard]] SALTATION_HD float transition(WallDistance wall) const {
+  [[nodiscard]] SALTATION_HD float onset(WallDistance wall) const {
     if (smagorinsky == 0) return 0;
     return clamped(1e-3F * speed * wall.half_width * reciprocal(viscosity) - 2.3F, 0.0F, 1.0F);
-  }
-
-  /// How far the wall law holds. A gap of two cells has no room for it, and rings if they slip.
-  [[nodiscard]] SALTATION_HD float onset(WallDistance wall) const {
-    return lesser(transition(wall), greater(2.1F * (wall.half_width - 1), 0.0F));
   }
 
   /// Van Driest's, of the square of a length, in terms of the Reynolds number of the shear.

@@ -91,7 +91,7 @@ struct MeasureWallDistance {
       }
       point += wall.direction;
     }
-    return static_cast<float>(greater(width / 2, 0.5));
+    return greater(static_cast<float>(width / 2), WallDistance::narrowest);
   }
 };
 
@@ -109,7 +109,8 @@ struct CountNarrowCells {
     const Index index = block.stored.index(block.owned.cell(item));
     if (solids.at(index) != 0) return;
     tally.add(fluid, item, 1.0F);
-    if (turbulence.onset(turbulence.walls[index]) < turbulence.transition(turbulence.walls[index]))
+    const WallDistance wall = turbulence.walls[index];
+    if (wall.half_width == WallDistance::narrowest && turbulence.onset(wall) == 1)
       tally.add(narrow, item, 1.0F);
   }
 };

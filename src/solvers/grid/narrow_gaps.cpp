@@ -21,7 +21,7 @@ void require_wide_gaps(const GridSystem& system, const Boundaries& boundaries) {
   throw Error(
       ExitCode::bad_input,
       fmt::format("grid.cell: {:.0f}% of the fluid is in gaps of under three cells, where a "
-                  "turbulent flow would have many times its true friction; use smaller "
+                  "turbulent flow would not have its true friction; use smaller "
                   "cells, or for a thin slice of a wider flow, faces that slip",
                   100 * cells[CountNarrowCells::narrow] / cells[CountNarrowCells::fluid]));
 }
