@@ -94,7 +94,7 @@ def test_the_debian_package_asks_for_the_libraries_and_for_mpirun(build, tmp_pat
         ("native", "echo 8.6", "86"),
         ("native", "printf '9.0\\n7.5\\n9.0\\n6.1\\n'", "75;90"),
         ("native", "echo 12.0", "100"),
-        ("native", "echo 'Failed to initialize NVML 580.95'; exit 18", "80-real;90"),
+        ("native", "echo 'Failed to initialize NVML 580.95'; exit 18", "75-real;80-real;90"),
         ("all", "echo 8.6", "75-real;80-real;86-real;90-real;100"),
         ("80;90", "echo 8.6", "80;90"),
     ],
