@@ -19,6 +19,7 @@ saltation_test(base saltation_base)
 saltation_test(case saltation_case)
 saltation_test(device saltation_device)
 saltation_test(parallel saltation_parallel)
+saltation_test(schedule saltation_solvers)
 saltation_test(solvers saltation_solvers)
 saltation_test(output saltation_output)
 

@@ -13,6 +13,7 @@ SALTATION_HD constexpr int ring_row(Step step) { return static_cast<int>(step & 
 SALTATION_HD constexpr bool sweeps_backwards(Step step) { return (step & 1) != 0; }
 
 enum class FaultKind : std::uint64_t {
+  stalled,  ///< Of the machine. It comes first, as it may cause any of the others.
   crushed,
   too_stiff,
   too_fast,
@@ -42,7 +43,7 @@ struct StepClock {
 
   Step step;            ///< Where the running replay of a graph began.
   Step end;             ///< Of the batch as planned.
-  Step halt = unasked;  ///< An earlier end, on which the ranks agree after each step.
+  Step halt = unasked;  ///< An earlier end, on which the ranks agree.
   Fault fault{};
 
   /// Kernels of this step and later ones do nothing.
@@ -58,6 +59,12 @@ struct Brake {
   SALTATION_HD void fail(Step step, FaultKind kind, std::uint64_t id) const {
     atomic_min(&clock->fault.packed, Fault::of(step, kind, id).packed);
     pull(step);
+  }
+
+  /// Ends the batch within its step, so that the blocks that have not started do nothing.
+  SALTATION_HD void give_up(Step step) const {
+    fail(step, FaultKind::stalled, 0);
+    pull(step - 1);
   }
 };
 

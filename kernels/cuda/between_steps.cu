@@ -38,6 +38,7 @@ template const void* cuda_entry<SampleWork>();
 template const void* cuda_entry<FindLeavers>();
 template const void* cuda_entry<PackLeavers>();
 template const void* cuda_entry<Admit>();
+template const void* cuda_entry<BlankParcels>();
 template const void* cuda_entry<FindGhosts>();
 template const void* cuda_entry<CountCells>();
 template const void* cuda_entry<SortGrains>();

@@ -9,7 +9,6 @@ SALTATION_COLLISIONS(Covers)
 template const void* cuda_entry<CoverCells>();
 template const void* cuda_entry<UncoverCells>();
 template const void* cuda_entry<GatherTakings>();
-template const void* cuda_entry<PostTakings>();
 template const void* cuda_entry<JoinTakings>();
 template const void* cuda_entry<LoadSpheres>();
 template const void* cuda_entry<Lubricate>();

@@ -19,7 +19,6 @@ namespace saltation {
 
 SALTATION_CONTACT_LAWS(SALTATION_LAW)
 
-template const void* cuda_entry<UnpackHalo>();
 template const void* cuda_entry<Tick>();
 template const void* cuda_entry<Mark>();
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Ghosts stand for the grains of other ranks and for periodic images alike. They are sorted in
-// among the grains, so that the search and the step treat every neighbour the same.
+// Ghosts stand for the grains of other ranks and for periodic images alike. They are stored
+// with the grains, so that the search and the step treat every neighbour the same.
 
 #include "kernels/core/region.hpp"
 #include "kernels/particles/cells.hpp"
@@ -51,7 +51,7 @@ struct Ghosting {
       targets;  ///< For each, a ghost of this rank or, with `elsewhere`, a place in the outbox.
   Index count;
   Index* first_of;  ///< For each grain that has ghosts.
-  Body* outbox;
+  Bodies outbox;
 
   /// Stores the body that `step` will read, and its ghosts.
   SALTATION_HD void write(const Grains& grains, Index i, Step step, const Body& body) const {
@@ -68,12 +68,27 @@ struct Ghosting {
       for (Index k = 0; k < batch; ++k) {
         if (next[k].grain != i) return;
         if (to[k] >= elsewhere) {
-          outbox[to[k] - elsewhere] = next[k].ghost(body);
+          outbox.set_body(to[k] - elsewhere, next[k].ghost(body));
         } else {
           grains.set_body(grains.at(step) + to[k], next[k].ghost(body));
         }
       }
     }
+  }
+};
+
+/// Parcels are whole tiles, so they begin full of ghosts that are gone.
+struct BlankParcels {
+  static constexpr auto name = "rebuild.blank_parcels";
+
+  Grain* ghosts;
+  Bodies outbox;
+
+  SALTATION_HD void operator()(Index k) const {
+    Grain blank{};
+    blank.body.spin.tag = {Tag::ghost | Tag::gone};
+    ghosts[k] = blank;
+    outbox.set_body(k, blank.body);
   }
 };
 
@@ -98,7 +113,7 @@ struct FindGhosts {
   SALTATION_HD void operator()(Index i, Step step) const {
     if (!grains.tag(i, step).live()) return;
     const Vec3l position = grains.position(i, step);
-    const std::uint32_t radius = levels.radius[levels.of(grains.place[grains.at(step) + i].radius)];
+    const std::uint32_t radius = levels.radius[levels.of(grains.place(grains.at(step) + i).radius)];
     const std::int64_t reach = radius + margin.between(radius, levels.largest());
     if (core.grown(-reach).contains(position)) return;
     const Route* end = routes + route_count;
@@ -125,22 +140,18 @@ struct FindGhosts {
   }
 };
 
-/// Follows exports and ghosts to their places after the sort, and marks the tiles of the rim.
+/// Follows exports and images to their places after the sort, and marks the tiles of the rim.
 struct RenumberGhosts {
   static constexpr auto name = "rebuild.renumber_ghosts";
 
   const Seat* seats;
   Export* exports;
   Index* targets;
-  Index* slots;
-  Index export_count, ghost_count;
   Index first_ghost;
   Index images;  ///< The first ghosts, which are of this rank's own grains.
   Index* in_rim;
 
   SALTATION_HD void operator()(Index k) const {
-    if (k < ghost_count) slots[k] = seats[first_ghost + k].place;
-    if (k >= export_count) return;
     exports[k].grain = seats[exports[k].grain].place;
     if (targets[k] < images) {
       targets[k] = seats[first_ghost + targets[k]].place;
@@ -184,18 +195,6 @@ struct MarkExports {
     if (k > 0 && ghosting.exports[k - 1].grain == i) return;
     ghosting.first_of[i] = k;
     grains.tag(i, step).bits |= Tag::has_ghosts;
-  }
-};
-
-struct UnpackHalo {
-  static constexpr auto name = "halo.unpack";
-
-  Grains grains;
-  const Index* slots;
-  const Body* inbox;
-
-  SALTATION_HD void operator()(Index k, Step step) const {
-    grains.set_body(grains.at(step + 1) + slots[k], inbox[k]);
   }
 };
 

@@ -39,7 +39,7 @@ struct FindLeavers {
     const Vec3l before = grains.position(i, step);
     const Vec3l position = space.wrapped(before);
     if (!(position == before)) {
-      set_position(grains.place[grains.at(step) + i], grains.label[i], position);
+      set_position(grains.place(grains.at(step) + i), grains.label[i], position);
     }
     const Index owner = owners.of(position);
     if (owner != owners.rank) claim(counts + owner, Headcount{1} << 32 | grains.label[i].contacts);

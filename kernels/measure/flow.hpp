@@ -56,8 +56,8 @@ struct CountCrossings {
   SALTATION_HD void operator()(Index i, Step step) const {
     const Grains& grains = selection.grains;
     if (!grains.tag(i, step).live() || !selection.takes(i)) return;
-    const Place place = grains.place[grains.at(step + 1) + i];
-    const Vec3l stride = separation(place, grains.place[grains.at(step) + i]).as<std::int64_t>();
+    const Place place = grains.place(grains.at(step + 1) + i);
+    const Vec3l stride = separation(place, grains.place(grains.at(step) + i)).as<std::int64_t>();
     const Vec3l to = selection.space.wrapped(position_of(place, grains.label[i]));
     const double before = gate.distance(to - stride);
     const double after = gate.distance(to);

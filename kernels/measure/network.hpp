@@ -21,10 +21,11 @@ struct DrawLink {
 
   SALTATION_HD void operator()(Index row, Step step) const {
     const ContactLink link = links[row];
-    const Place* places = grains.place + grains.at(step);
+    const Index now = grains.at(step);
     const Vec3l first = space.wrapped(grains.position(link.grain, step));
     const Vec3l second =
-        first - separation(places[link.grain], places[link.partner]).as<std::int64_t>();
+        first - separation(grains.place(now + link.grain), grains.place(now + link.partner))
+                    .as<std::int64_t>();
     const std::size_t pair = 2 * std::size_t{row};
     ends[pair] = scale_add(metres, first.as<double>(), origin);
     ends[pair + 1] = scale_add(metres, second.as<double>(), origin);

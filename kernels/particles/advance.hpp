@@ -30,7 +30,8 @@ struct Advance {
   static constexpr int min_blocks = Rule::rolling ? 5 : 6;  // with fewer registers the sums spill
 
   Forces<Rule, Fetch> forces;
-  const Index* tiles;  ///< The tiles to take; null for all.
+  const Index* tiles;  ///< The tiles to take; null for all from `first_row` on.
+  Index first_row;
   Index items;
   Ghosting ghosting;
   Departures departures;
@@ -43,7 +44,8 @@ struct Advance {
   }
 
   [[nodiscard]] SALTATION_HD Index row_of(Index item) const {
-    return tiles == nullptr ? item : tiles[item / tile_size] * tile_size + item % tile_size;
+    return tiles == nullptr ? first_row + item
+                            : tiles[item / tile_size] * tile_size + item % tile_size;
   }
 
   SALTATION_HD void operator()(Index item, Step step) const {
@@ -77,7 +79,8 @@ struct Advance {
       // Asked for together, and before the wait for the walls.
       Remainder remainder = grains.remainder[i];
       const Extremes known = *guard.extremes;
-      const Acceleration change = forces.template total<true>(i, body.spin.tag, sum, step);
+      const Acceleration change =
+          forces.template total<true>(i, body.spin.tag, sum, step, guard.brake);
       kick(body, remainder, kick_length(step) * change.linear, kick_length(step) * change.angular);
       drift(body, remainder, grains.label[i]);
       grains.remainder[i] = remainder;
@@ -101,9 +104,9 @@ struct Advance {
     const Grains& grains = forces.grains;
     const Index row = row_of(later);
     if (forces.is_fine(row)) {
-      prefetch(grains.place + grains.at(step) + row);
-      prefetch(grains.motion + grains.at(step) + row);
-      prefetch(grains.spin + grains.at(step) + row);
+      prefetch(&grains.place(grains.at(step) + row));
+      prefetch(&grains.motion(grains.at(step) + row));
+      prefetch(&grains.spin(grains.at(step) + row));
     }
     forces.prefetch_lists(row, typical.close());
   }

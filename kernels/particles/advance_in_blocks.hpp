@@ -13,8 +13,8 @@ struct AdvanceBare : Advance<Rule, BareFetch> {
 };
 
 /// Wall contacts and the step in one launch. The first blocks touch the walls while the others sum
-/// the contacts between grains, and a grain near a wall then waits for its load. That cannot last,
-/// since blocks start in order, on which CUB's scan relies too.
+/// the contacts between grains, and a grain near a wall then waits for its load. Blocks start in
+/// order on all known cards. CUDA does not promise that, so the wait is bounded.
 template <class Rule, class Fetch>
 struct TouchAndAdvance {
   static constexpr auto name = Advance<Rule>::name;

@@ -24,9 +24,11 @@ class GrainLanes {
     for (Index lane = 0; shared && lane < lane_count; ++lane) {
       own_[lane] = now + lists.grain_of(own_[lane] - now);
     }
-    place_.gather(grains.place, own_);
-    motion_.gather(grains.motion, own_);
-    spin_.gather(grains.spin, own_);
+    PerLane<Index> own;
+    each_lane([&](auto lane) { own[lane] = Bodies::offset_of(own_[lane]); });
+    place_.gather(&grains.place(0), own);
+    motion_.gather(&grains.motion(0), own);
+    spin_.gather(&grains.spin(0), own);
     longest_ = 0;
     for (Index lane = 0; lane < lane_count; ++lane) {
       const Index row = first + lane;
@@ -49,9 +51,9 @@ class GrainLanes {
     each_lane([&](auto lane) {
       entries_[lane] = entries[lane];
       entries_[lane] = k < counts_[lane] ? entries_[lane] : own_[lane] - now_;
-      others_[lane] = now_ + (entries_[lane] & ~Slot::touching);
+      others_[lane] = Bodies::offset_of(now_ + (entries_[lane] & ~Slot::touching));
     });
-    other_place_.gather(forces.grains.place, others_);
+    other_place_.gather(&forces.grains.place(0), others_);
     each_lane([&](auto lane) {
       const float depth = depth_of(place_[lane], other_place_[lane]);
       depths_[lane] = k < counts_[lane] ? depth : 0;
@@ -70,8 +72,8 @@ class GrainLanes {
   SALTATION_HD void measure(const Forces<Rule>& forces) {
     Lanes<Motion> other_motion;
     Lanes<Spin> other_spin;
-    other_motion.gather(forces.grains.motion, others_);
-    other_spin.gather(forces.grains.spin, others_);
+    other_motion.gather(&forces.grains.motion(0), others_);
+    other_spin.gather(&forces.grains.spin(0), others_);
     if (forces.grains.is_precise()) {
       each_lane([&](auto lane) {
         depths_[lane] += depth_in_fractions({place_[lane], motion_[lane]},

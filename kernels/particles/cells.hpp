@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/core/region.hpp"
 #include "kernels/particles/levels.hpp"
 
 namespace saltation {
@@ -102,12 +103,19 @@ struct LevelGrids {
     return first_cell[level] + grids[level].row(cell.y, cell.z) + cell.x;
   }
 
-  /// Calls `visit(k)` for the sorted items of a level that may be within `reach`.
+  /// Calls `visit(first, end)` for the runs of a level's cells that may be within `reach`.
+  template <class Visit>
+  SALTATION_HD void each_run(Index level, Vec3l position, std::int64_t reach, Visit visit) const {
+    grids[level].each_run(position, reach, [&](Index first, Index end) {
+      visit(first_cell[level] + first, first_cell[level] + end);
+    });
+  }
+
+  /// Calls `visit(k)` for the sorted items in those.
   template <class Visit>
   SALTATION_HD void each_near(Index level, const Index* starts, Vec3l position, std::int64_t reach,
                               Visit visit) const {
-    starts += first_cell[level];
-    grids[level].each_run(position, reach, [&](Index first, Index end_cell) {
+    each_run(level, position, reach, [&](Index first, Index end_cell) {
       const Index end = starts[end_cell];
       for (Index k = starts[first]; k < end; ++k) visit(k);
     });
@@ -115,8 +123,29 @@ struct LevelGrids {
 };
 
 struct Seat {
-  Index cell;   ///< no_index for a grain that is dropped.
+  Index cell;   ///< no_index for a grain that is gone.
   Index place;  ///< Within the cell; after the sort, the grain's new index.
+};
+
+/// The ghosts of other ranks' grains. They stay in the order in which they arrive, so that the
+/// exchange can write them in place, and only their seats are sorted.
+struct Inbox {
+  Index count;
+  Extent clear;   ///< No grain in here has a neighbour among them.
+  Index* starts;  ///< For each bucket, which holds several cells, since most have no ghost.
+  Seat* seats;
+
+  SALTATION_HD static Index bucket_of(Index cell) { return cell == no_index ? 0 : cell / 16; }
+
+  /// Calls `visit(j)` for those in a run of cells.
+  template <class Visit>
+  SALTATION_HD void each_in(Index first_cell, Index end_cell, Visit visit) const {
+    const Index end = starts[bucket_of(end_cell - 1) + 1];
+    for (Index k = starts[bucket_of(first_cell)]; k < end; ++k) {
+      const Seat seat = seats[k];
+      if (seat.cell >= first_cell && seat.cell < end_cell) visit(seat.place);
+    }
+  }
 };
 
 /// The first half of a counting sort. The order within a cell is left to chance: no result
@@ -126,13 +155,17 @@ struct CountCells {
 
   Grains grains;
   LevelGrids grids;
+  Inbox inbox;  ///< The last of the grains. Those of it that are gone keep their room.
   Index* counts;
   Seat* seats;
 
   SALTATION_HD void operator()(Index i, Step step) const {
     Seat seat{no_index, no_index};
-    if (!grains.tag(i, step).any(Tag::gone)) {
-      seat.cell = grids.cell_of(grains.position(i, step), grains.place[grains.at(step) + i].radius);
+    if (!grains.tag(i, step).any(Tag::gone))
+      seat.cell = grids.cell_of(grains.position(i, step), grains.place(grains.at(step) + i).radius);
+    if (i >= grains.count - inbox.count) {
+      seat.place = atomic_add(inbox.starts + Inbox::bucket_of(seat.cell), 1);
+    } else if (seat.cell != no_index) {
       seat.place = atomic_add(counts + seat.cell, 1);
     }
     seats[i] = seat;
@@ -143,19 +176,23 @@ struct SortGrains {
   static constexpr auto name = "rebuild.sort";
 
   Grains from, to;
+  Inbox inbox;
   const Index* starts;
   Seat* seats;
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Seat seat = seats[i];
-    if (seat.cell == no_index) return;
+    if (seat.place == no_index) return;
     Grain grain = from.grain(i, step);
     if (!from.is_precise()) {
       grain.body.motion.travelled = 0;
     } else if (!grain.body.spin.tag.any(Tag::ghost)) {
       grain.body.motion.set_fraction(grain.remainder.linear);
     }
-    const Index sorted = starts[seat.cell] + seat.place;
+    const Index first_ghost = from.count - inbox.count;
+    const Index sorted = i < first_ghost ? starts[seat.cell] + seat.place : i - first_ghost;
+    if (i >= first_ghost)
+      inbox.seats[inbox.starts[Inbox::bucket_of(seat.cell)] + seat.place] = {seat.cell, sorted};
     to.set_grain(sorted, step, grain);
     to.attached.copy(sorted, from.attached.words, i);
     if (to.is_precise()) to.attached(to.attached.travelled, sorted) = 0;

@@ -53,9 +53,9 @@ struct ConductGrains {
   SALTATION_HD void operator()(Index list_row, Step step) const {
     const Index now = grains.at(step);
     const Index i = neighbours.grain_of(list_row);
-    const Tag tag = neighbours.tag_in(list_row, grains.spin[now + i].tag);
+    const Tag tag = neighbours.tag_in(list_row, grains.spin(now + i).tag);
     if (!tag.live()) return;
-    const Place own = grains.place[now + i];
+    const Place own = grains.place(now + i);
     const ThermalPairing* row = pairings + std::size_t{tag.material() * materials};
     const float per_capacity = reciprocal(mass_of(radius_of(own), row->own_capacity));
     const double before = kelvin(i, step);
@@ -71,7 +71,7 @@ struct ConductGrains {
     for (Index k = 0; k < tag.neighbours(); ++k) {
       const Index j = list[k].entry() ^ Slot::touching;
       if (j >= Slot::touching) continue;
-      meet(between(now + i, now + j, row[grains.spin[now + j].tag.material()]), kelvin(j, step));
+      meet(between(now + i, now + j, row[grains.spin(now + j).tag.material()]), kelvin(j, step));
     }
     if (!neighbours.join(list_row, gain, share)) return;
     each_wall(i, step,
@@ -97,7 +97,7 @@ struct ConductGrains {
     if (!tag.any(Tag::near_wall)) return;
     const WallRow mine = near.rows[near.row_of[i]];
     const FacetTouch* touches = near.touches + mine.first;
-    const float radius = radius_of(grains.place[grains.at(step) + i]);
+    const float radius = radius_of(grains.place(grains.at(step) + i));
     for (Index k = 0; k < mine.touches; ++k) {
       const Index material = walls[touches[k].wall].material;
       if (material == no_index || touches[k].role != FacetTouch::visible) continue;
@@ -110,8 +110,8 @@ struct ConductGrains {
   /// The conductance between the bodies in two slots.
   [[nodiscard]] SALTATION_HD float between(Index own_slot, Index other_slot,
                                            const ThermalPairing& pair) const {
-    const Place own = grains.place[own_slot];
-    const Place other = grains.place[other_slot];
+    const Place own = grains.place(own_slot);
+    const Place other = grains.place(other_slot);
     float depth = depth_of(own, other);
     if (grains.is_precise())
       depth += depth_in_fractions(grains.body(own_slot), grains.body(other_slot));
@@ -132,11 +132,10 @@ struct UnpackWarmth {
   static constexpr auto name = "halo.unpack_warmth";
 
   Attached attached;
-  const Index* slots;
   const double* inbox;
 
   SALTATION_HD void operator()(Index k, Step step) const {
-    attached(attached.warmth, slots[k]).at(step + 1) = inbox[k];
+    attached(attached.warmth, k).at(step + 1) = inbox[k];
   }
 };
 

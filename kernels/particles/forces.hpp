@@ -105,7 +105,7 @@ struct Forces {
       for (Index k = 0; k < batch; ++k) entries[k] = list[lesser(first + k, end - 1)].entry();
       for (Index k = 0; k < batch; ++k) {
         const bool touches =
-            within(own, fetch.gather(&grains.place[now + (entries[k] & ~Slot::touching)]),
+            within(own, fetch.gather(&grains.place(now + (entries[k] & ~Slot::touching))),
                    bare ? 0 : grains.slack());
         picked |= (static_cast<std::uint32_t>(touches) | entries[k] >> 31)
                   << lesser(first + k, end - 1);
@@ -154,8 +154,8 @@ struct Forces {
       const Slot slot = list[k];
       const std::uint32_t entry = next;
       const Index j = entry & ~Slot::touching;
-      const Body other{fetch.gather(&grains.place[now + j]), fetch.gather(&grains.motion[now + j]),
-                       fetch.gather(&grains.spin[now + j])};
+      const Body other{fetch.gather(&grains.place(now + j)), fetch.gather(&grains.motion(now + j)),
+                       fetch.gather(&grains.spin(now + j))};
       const History history = entry != j ? slot.history(Rule::rolling) : History{};
       picked &= picked - 1;
       k = picked != 0 ? lowest_bit(picked) : greater(k + 1, Index{32});
@@ -205,15 +205,15 @@ struct Forces {
 
   /// Within a step, `Commit`, the walls' loads may still be on their way.
   template <bool Commit>
-  [[nodiscard]] SALTATION_HD Acceleration total(Index i, Tag tag, const ContactSum& sum,
-                                                Step step) const {
+  [[nodiscard]] SALTATION_HD Acceleration total(Index i, Tag tag, const ContactSum& sum, Step step,
+                                                Brake brake = {}) const {
     Acceleration change{(1 / ContactSum::fineness) * sum.force.template as<float>(),
                         (spin_per_turn / ContactSum::fineness) * sum.turn.template as<float>(),
                         sum.squeeze()};
     Squeeze walls{};
     if (tag.any(Tag::near_wall)) {
       const WallLoad& load = wall_loads[wall_row[i]];
-      const Acceleration more = Commit ? load.await(step) : load.read();
+      const Acceleration more = Commit ? load.await(step, brake) : load.read();
       walls = more.squeeze;
       change = {change.linear + more.linear, change.angular + more.angular,
                 change.squeeze.with(walls)};

@@ -87,6 +87,42 @@ struct Body {
   Spin spin;
 };
 
+/// Bodies and their lists are stored in tiles, each of as many as a warp has lanes.
+inline constexpr Index tile_size = 32;
+
+SALTATION_HD constexpr std::size_t in_whole_tiles(std::size_t count) {
+  return (count + tile_size - 1) / tile_size * tile_size;
+}
+
+/// An array of bodies. A tile holds all its places, then its motions, then its spins. So a warp
+/// reads whole cache lines, and any run of tiles can be sent or received as one message.
+struct Bodies {
+  void* tiles;
+
+  /// How far a slot's place, motion or spin is from that of the first slot.
+  SALTATION_HD static Index offset_of(Index slot) { return slot + 2 * (slot & ~(tile_size - 1)); }
+
+  [[nodiscard]] SALTATION_HD Place& place(Index slot) const { return part<Place>(0, slot); }
+  [[nodiscard]] SALTATION_HD Motion& motion(Index slot) const { return part<Motion>(1, slot); }
+  [[nodiscard]] SALTATION_HD Spin& spin(Index slot) const { return part<Spin>(2, slot); }
+
+  [[nodiscard]] SALTATION_HD Body body(Index slot) const {
+    return {place(slot), motion(slot), spin(slot)};
+  }
+  SALTATION_HD void set_body(Index slot, const Body& body) const {
+    place(slot) = body.place;
+    motion(slot) = body.motion;
+    spin(slot) = body.spin;
+  }
+
+ private:
+  template <class Part>
+  [[nodiscard]] SALTATION_HD Part& part(std::size_t nth, Index slot) const {
+    static_assert(3 * sizeof(Part) == sizeof(Body));
+    return (static_cast<Part*>(tiles) + offset_of(slot))[nth * tile_size];
+  }
+};
+
 /// What rounding has dropped from velocity, position and spin: see integrate.hpp.
 struct alignas(16) Remainder {
   Vec3<std::uint32_t> linear{2048, 2048, 2048};
@@ -145,12 +181,9 @@ SALTATION_HD Real mass_of(Real radius, Real density) {
   return (radius * radius) * (radius * density);
 }
 
-/// One rank's grains and ghosts, in cell order. Bodies are held twice: a step reads one copy and
-/// writes the other.
-struct Grains {
-  Place* place;
-  Motion* motion;
-  Spin* spin;
+/// One rank's inbox of ghosts, then its grains and their periodic images in cell order. Bodies are
+/// held twice: a step reads one copy and writes the other.
+struct Grains : Bodies {
   Remainder* remainder;
   Label* label;
   Index count;
@@ -171,24 +204,15 @@ struct Grains {
     return is_precise() ? attached(attached.travelled, i) : own.travelled;
   }
 
-  [[nodiscard]] SALTATION_HD Body body(Index slot) const {
-    return {place[slot], motion[slot], spin[slot]};
-  }
-  SALTATION_HD void set_body(Index slot, const Body& body) const {
-    place[slot] = body.place;
-    motion[slot] = body.motion;
-    spin[slot] = body.spin;
-  }
-
-  [[nodiscard]] SALTATION_HD Tag& tag(Index i, Step step) const { return spin[at(step) + i].tag; }
+  [[nodiscard]] SALTATION_HD Tag& tag(Index i, Step step) const { return spin(at(step) + i).tag; }
   [[nodiscard]] SALTATION_HD Vec3l position(Index i, Step step) const {
-    return position_of(place[at(step) + i], label[i]);
+    return position_of(place(at(step) + i), label[i]);
   }
 
   /// Only a ghost's low words are renewed, so it keeps the first ones in place of a remainder.
   [[nodiscard]] SALTATION_HD Vec3l ghost_position(Index i, Step step) const {
     const Place first{remainder[i].linear};
-    return position_of(first, label[i]) + separation(place[at(step) + i], first).as<std::int64_t>();
+    return position_of(first, label[i]) + separation(place(at(step) + i), first).as<std::int64_t>();
   }
 
   [[nodiscard]] SALTATION_HD Grain grain(Index i, Step step) const {

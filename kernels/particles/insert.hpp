@@ -96,7 +96,7 @@ struct BlockSites {
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Vec3l position = space.wrapped(grains.position(i, step));
-    const std::uint32_t radius = grains.place[grains.at(step) + i].radius;
+    const std::uint32_t radius = grains.place(grains.at(step) + i).radius;
     space.each_image(position, largest_diameter, [&](Vec3<std::int8_t> by) {
       const Vec3l image =
           position + Vec3l{by.x * space.size.x, by.y * space.size.y, by.z * space.size.z};

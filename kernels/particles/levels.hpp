@@ -59,7 +59,7 @@ struct SurveySizes {
 
   SALTATION_HD void operator()(Index i, Step step) const {
     if (!grains.tag(i, step).live()) return;
-    const std::uint32_t radius = grains.place[grains.at(step) + i].radius;
+    const std::uint32_t radius = grains.place(grains.at(step) + i).radius;
     SizeBin& bin = bins[i / 1024 % copies * SizeBin::bins + SizeBin::of(radius)];
     claim(&bin.count);
     atomic_max(&bin.largest, radius);
@@ -81,7 +81,7 @@ struct FindGiants {
   Index* count;
 
   SALTATION_HD void operator()(Index i, Step step) const {
-    const std::uint32_t radius = grains.place[grains.at(step) + i].radius;
+    const std::uint32_t radius = grains.place(grains.at(step) + i).radius;
     if (radius <= common || !grains.tag(i, step).live()) return;
     giants[claim(count)] = {grains.position(i, step), radius};
   }

@@ -5,8 +5,6 @@
 
 namespace saltation {
 
-inline constexpr Index tile_size = 32;
-
 /// One place in a grain's list: a neighbour and, while they touch, their history.
 struct Slot {
   static constexpr std::uint32_t touching = 1U << 31;
@@ -58,10 +56,10 @@ struct alignas(16) Strand {
   Index among;  ///< The strands of its grain.
 };
 
-/// Full neighbour lists, in rows of one width. Each grain of the finest level has the row of its
-/// own index. The coarser ones come after them, and have as many rows as they need, so that threads
-/// can share their contacts. A tile of rows lies together, word by word, so that a warp reads whole
-/// cache lines from one stretch of memory.
+/// Full neighbour lists, in rows of one width. Each grain of the finest level, and each ghost of
+/// the inbox, has the row of its own index. The coarser ones come after them, and have as many rows
+/// as they need, so that threads can share their contacts. A tile of rows lies together, word by
+/// word, so that a warp reads whole cache lines from one stretch of memory.
 struct Neighbours {
   std::uint32_t* words;
   Index width;  ///< Slots in each row.

@@ -26,12 +26,12 @@ struct Redraw {
     Label& label = grains.label[i];
     const Tag tag = neighbours.tag_in(row, grains.tag(i, step));
     if (!tag.live() || !recipes[label.group].is_fill()) return;
-    Place& place = grains.place[now + i];
+    Place& place = grains.place(now + i);
     const NeighbourList list = neighbours.of(row, rolling);
     std::int64_t found = 0;
     for (Index k = 0; k < tag.neighbours(); ++k) {
       const Index j = list[k].entry();
-      if (!recipes[grains.label[j].group].is_fill() && within(place, grains.place[now + j], 2)) {
+      if (!recipes[grains.label[j].group].is_fill() && within(place, grains.place(now + j), 2)) {
         ++found;
       }
     }

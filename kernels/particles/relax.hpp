@@ -52,7 +52,7 @@ struct Relax {
     std::int64_t overlaps = 0;
     std::int64_t depth = 0;
     for (Index k = 0; k < count; ++k) {
-      const Place other = grains.place[now + list[k].entry()];
+      const Place other = grains.place(now + list[k].entry());
       const std::uint32_t reach = body.place.radius + other.radius;
       if (!within(body.place, other, reach / swelling)) continue;
       const Vec3f apart = separation(body.place, other).as<float>();

@@ -20,6 +20,7 @@ struct Listing {
   Grains grains;
   LevelGrids grids;
   const Index* starts;
+  Inbox inbox;
   Neighbours neighbours;
   Stash stash;
   StashIndex index;
@@ -33,15 +34,27 @@ struct Listing {
     Index i, now;
     Place place;
     Vec3l position;
+    bool near_inbox;
   };
 
   [[nodiscard]] SALTATION_HD Seeker seeker(Index i, Step step) const {
-    return {i, grains.at(step), grains.place[grains.at(step) + i], grains.position(i, step)};
+    const Vec3l position = grains.position(i, step);
+    return {i, grains.at(step), grains.place(grains.at(step) + i), position,
+            inbox.count > 0 && !inbox.clear.contains(position)};
+  }
+
+  /// Calls `visit(j)` for the grains and ghosts in a run of cells.
+  template <class Visit>
+  SALTATION_HD void each_in(Index first_cell, Index end_cell, const Seeker& own,
+                            Visit visit) const {
+    const Index end = starts[end_cell];
+    for (Index j = starts[first_cell]; j < end; ++j) visit(j);
+    if (own.near_inbox) inbox.each_in(first_cell, end_cell, visit);
   }
 
   [[nodiscard]] SALTATION_HD bool lists(const Seeker& own, Index j, std::uint32_t gap,
                                         bool folded) const {
-    const Place other = grains.place[own.now + j];
+    const Place other = grains.place(own.now + j);
     if (!within(own.place, other, gap) || j == own.i) return false;
     // Cells that share a number may hold grains whose low words are close by chance.
     return !folded || Extent{own.position, own.position}
@@ -55,10 +68,12 @@ struct Listing {
     for (Index level = first; level < grids.levels.count; ++level) {
       const std::uint32_t largest = grids.levels.radius[level];
       const std::uint32_t gap = margin.between(own.place.radius, largest);
-      grids.each_near(level, starts, own.position, margin.reach(own.place.radius, largest),
-                      [&](Index j) {
-                        if (lists(own, j, gap, grids.grids[level].folded)) visit(j, level);
-                      });
+      const std::int64_t reach = margin.reach(own.place.radius, largest);
+      grids.each_run(level, own.position, reach, [&](Index first_cell, Index end_cell) {
+        each_in(first_cell, end_cell, own, [&](Index j) {
+          if (lists(own, j, gap, grids.grids[level].folded)) visit(j, level);
+        });
+      });
     }
   }
 
@@ -68,7 +83,7 @@ struct Listing {
     Index close = 0;
     for (Index k = 0; k < count; ++k) {
       const Index j = list[k].entry();
-      if (!within(own.place, grains.place[own.now + j], stash.neck)) continue;
+      if (!within(own.place, grains.place(own.now + j), stash.neck)) continue;
       list[k].entry() = list[close].entry();
       list[close++].entry() = j;
     }
@@ -77,7 +92,7 @@ struct Listing {
     for (Index k = 0; k < close && label.contacts > 0; ++k) {
       const Index j = list[k].entry();
       const std::uint64_t key =
-          partner_key(grains.label[j].id, separation(own.place, grains.place[own.now + j]));
+          partner_key(grains.label[j].id, separation(own.place, grains.place(own.now + j)));
       const Index old = indexed ? index.find(stash, label, key) : stash.find(label, key);
       if (old == no_index) continue;
       list[k].entry() = j | Slot::touching;
@@ -91,7 +106,7 @@ struct Listing {
 
   /// Clears all that the last rebuild left in a grain's tag.
   SALTATION_HD void retag(const Seeker& own, Tag listed) const {
-    Tag& tag = grains.spin[own.now + own.i].tag;
+    Tag& tag = grains.spin(own.now + own.i).tag;
     const std::int64_t reach = std::int64_t{margin.skin} + own.place.radius;
     const bool may_leave =
         space.near_exit(own.position, reach) || sinks.in_reach(space, own.position, reach);
@@ -116,10 +131,9 @@ struct ListNeighbours : Listing {
     const CellGrid& grid = grids.grids[0];
     const std::uint32_t gap = margin.between(own.place.radius, grids.levels.radius[0]);
     grid.each_run(grid.cell_of(own.position), [&](Index first_cell, Index end_cell) {
-      const Index end = starts[end_cell];
-      for (Index j = starts[first_cell]; j < end; ++j) {
+      each_in(first_cell, end_cell, own, [&](Index j) {
         if (lists(own, j, gap, grid.folded)) add(j, 0);
-      }
+      });
     });
     each_neighbour_from(1, own, add);
     atomic_max(&census->widest, count);

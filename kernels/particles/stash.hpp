@@ -82,18 +82,18 @@ struct Stashing {
   template <class Visit>
   SALTATION_HD void each_contact(Index row, Index now, Visit visit) const {
     const Index i = neighbours.grain_of(row);
-    const Place own = grains.place[now + i];
+    const Place own = grains.place(now + i);
     const NeighbourList list = neighbours.of(row, stash.has_rolling());
-    const Index count = neighbours.tag_in(row, grains.spin[now + i].tag).neighbours();
+    const Index count = neighbours.tag_in(row, grains.spin(now + i).tag).neighbours();
     Index touching = touching_in(list, count);
     for (Index k = 0; touching > 0; ++k) {
       const Index j = list[k].entry() ^ Slot::touching;
       if (j >= Slot::touching) continue;
       --touching;
-      const Place other = grains.place[now + j];
+      const Place other = grains.place(now + j);
       const Contact contact{partner_key(grains.label[j].id, separation(own, other)),
                             list[k].history(stash.has_rolling())};
-      const bool gone = grains.spin[now + j].tag.any(Tag::gone);
+      const bool gone = grains.spin(now + j).tag.any(Tag::gone);
       if (within(own, other, stash.neck) && !gone) visit(contact);
     }
   }

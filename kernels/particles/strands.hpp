@@ -16,6 +16,7 @@ struct MeetCoarse : Listing {
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Tag tag = grains.tag(i, step);
+    if (tag.any(Tag::gone)) return;
     const bool ghost = tag.any(Tag::ghost);
     if (i < neighbours.fine && !ghost) {
       const NeighbourList list = neighbours.of(i, stash.has_rolling());

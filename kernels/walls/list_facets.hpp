@@ -25,7 +25,7 @@ struct ListFacets {
   SALTATION_HD void operator()(Index i, Step step) const {
     Tag& tag = grains.tag(i, step);
     if (tag.any(Tag::ghost)) return;
-    const Place place = grains.place[grains.at(step) + i];
+    const Place place = grains.place(grains.at(step) + i);
     const Label label = grains.label[i];
     Index count = 0;
     Index slots = 0;

@@ -32,8 +32,8 @@ struct TouchWalls {
     const Team team = Team::of(item, 1U << near.team_bits);
     const WallRow mine = near.rows[row];
     const Index now = grains.at(step) + mine.grain;
-    const Place place = grains.place[now];
-    const Motion motion = grains.motion[now];
+    const Place place = grains.place(now);
+    const Motion motion = grains.motion(now);
     const Vec3l position = position_of(place, grains.label[mine.grain]);
     const Vec3l center = space.wrapped(position);
     const auto flush = static_cast<std::uint32_t>(flush_gap * radius_of(place));
@@ -47,7 +47,7 @@ struct TouchWalls {
                            place.radius,
                            neck + flush};
     Touches found;
-    if (grains.spin[now].tag.live()) {
+    if (grains.spin(now).tag.live()) {
       found = near.fences != nullptr ? find.together(mine, team)
                                      : find.alone(mine, grains.travelled(mine.grain, motion));
     }

@@ -38,16 +38,18 @@ class WallLoad {
 
   [[nodiscard]] SALTATION_HD Acceleration read() const { return joined(linear_, angular_); }
 
-  [[nodiscard]] SALTATION_HD Acceleration await([[maybe_unused]] Step step) const {
-#ifdef __CUDA_ARCH__
-    for (;;) {
+  /// Gives up after some seconds on a GPU. It counts its looks, so that a process which shares the
+  /// card does not run out of patience while it is set aside.
+  [[nodiscard]] SALTATION_HD Acceleration await(Step step, Brake brake) const {
+    constexpr Index patience = 1U << 23;
+    SALTATION_UNROLL(1)
+    for (Index looks = 0; looks < patience; ++looks) {
       const Half linear = load(linear_);
       const Half angular = load(angular_);
       if ((linear.rest & angular.rest & mark_of(step)) != 0) return joined(linear, angular);
     }
-#else
-    return read();
-#endif
+    brake.give_up(step);
+    return {};
   }
 
  private:
@@ -75,13 +77,15 @@ class WallLoad {
 #endif
   }
 
+  SALTATION_HD static Half load(const Half& source) {
 #ifdef __CUDA_ARCH__
-  __device__ __forceinline__ static Half load(const Half& source) {
     Words seen;
     asm volatile("{ " SALTATION_LOAD_WHOLE " }" : "=l"(seen.low), "=l"(seen.high) : "l"(&source));
     return bits_as<Half>(seen);
-  }
+#else
+    return source;
 #endif
+  }
 
   Half linear_, angular_;
 };

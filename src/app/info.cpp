@@ -23,6 +23,10 @@ void info() {
   const GpuCount gpus = count_gpus();
   if (gpus.count == 0) inform(fmt::format("GPU   none ({}): runs use the CPU", gpus.why_none));
   for (int index = 0; index < gpus.count; ++index) {
+    if (const std::string why = why_unusable(index); !why.empty()) {
+      inform(fmt::format("GPU {} {}", index, why));
+      continue;
+    }
     const DeviceInfo gpu = open_gpu(index)->info();
     inform(fmt::format("GPU {} {}, {} free", index, gpu.name,
                        format_bytes(static_cast<double>(gpu.memory))));
@@ -39,9 +43,9 @@ void info() {
 }
 
 void list_kernels() {
-  if (const GpuCount gpus = count_gpus(); gpus.count == 0) {
-    throw Error(ExitCode::bad_input, "--kernels needs a GPU: " + gpus.why_none);
-  }
+  const GpuCount gpus = count_gpus();
+  if (const std::string why = gpus.count == 0 ? gpus.why_none : why_unusable(0); !why.empty())
+    throw Error(ExitCode::bad_input, "--kernels needs a GPU: " + why);
   const std::unique_ptr<Gpu> gpu = open_gpu(0);
   std::vector<Kernel> kernels = all_kernels();
   std::ranges::sort(kernels, {},

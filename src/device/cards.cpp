@@ -1,5 +1,7 @@
 #include "device/cards.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -64,6 +66,13 @@ int blocks_by_shared_memory(const Architecture& sm, int bytes) {
 }  // namespace
 
 std::span<const Card> known_cards() { return cards; }
+
+std::string not_covered(std::string_view name, int capability) {
+  const std::string card = fmt::format("{} is {}", name, architecture_name(capability));
+  if (capability < sm_75.capability) return card + ", and saltation needs sm_75 or newer";
+  return fmt::format("{}, which this build does not cover: build with scripts/build --cuda-arch {}",
+                     card, capability);
+}
 
 LaunchShape shape_on(const Card& card, int threads, int registers, int shared_bytes) {
   const int warps = units(threads, warp_threads);

@@ -39,6 +39,9 @@ LaunchShape shape_on(const Card& card, int threads, int registers, int shared_by
 
 inline std::string architecture_name(int capability) { return "sm_" + std::to_string(capability); }
 
+/// Says that a card cannot load this build's kernels, and what to do.
+std::string not_covered(std::string_view name, int capability);
+
 /// Only in a build with CUDA.
 int capability_of_gpu(int index);
 

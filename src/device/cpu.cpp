@@ -88,6 +88,7 @@ class Cpu final : public Device {
   LaunchShape launch(const Launch& launch, Invocation invocation, Lane /*lane*/) override {
     const std::uint64_t start = nanoseconds();
     const int threads = launch.items > 2 * chunk ? team_.size(start) : 1;
+    if (invocation.halted()) return {.threads = threads};
     const std::uint64_t busy = share_out(launch, invocation.now(), threads);
     const std::uint64_t end = nanoseconds();
     if (threads > 1) team_.learn(start, end, busy);

@@ -24,12 +24,18 @@ void* Device::allocate(std::size_t bytes, Memory memory) {
 
 void Device::release(void* data, std::size_t bytes, Memory memory) noexcept {
   if (data == nullptr) return;
+  if (memory == Memory::device) {
+    for (MemoryWatcher* watcher : watchers_)
+      watcher->before_release({static_cast<const std::byte*>(data), bytes});
+    bytes_ -= bytes;
+  }
   give_back(data, memory);
-  if (memory == Memory::device) bytes_ -= bytes;
 }
 
 #if !SALTATION_HAS_CUDA
 GpuCount count_gpus() { return {0, "this build has no CUDA back end"}; }
+
+std::string why_unusable(int /*index*/) { return count_gpus().why_none; }
 
 std::unique_ptr<Gpu> open_gpu(int /*index*/) {
   throw Error(ExitCode::machine, count_gpus().why_none);

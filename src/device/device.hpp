@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 
@@ -25,6 +26,15 @@ struct DeviceInfo {
   bool staggers = false;   ///< Whether a launch can start before the one before it has ended.
 };
 
+/// Is told of device memory just before it is freed.
+class MemoryWatcher {
+ public:
+  virtual void before_release(std::span<const std::byte> memory) noexcept = 0;
+
+ protected:
+  ~MemoryWatcher() = default;
+};
+
 /// Where kernels run and their memory lives. Work is queued on a lane and done in order.
 class Device {
  public:
@@ -40,6 +50,8 @@ class Device {
   enum class Memory { device, pinned_host };
   void* allocate(std::size_t bytes, Memory memory);
   void release(void* data, std::size_t bytes, Memory memory) noexcept;
+  void add_watcher(MemoryWatcher& watcher) { watchers_.insert(&watcher); }
+  void remove_watcher(MemoryWatcher& watcher) { watchers_.erase(&watcher); }
 
   /// Between any two kinds of memory. Ordinary host memory is free again on return.
   virtual void copy(void* to, const void* from, std::size_t bytes, Lane lane) = 0;
@@ -69,6 +81,7 @@ class Device {
  private:
   DeviceInfo info_;
   std::size_t bytes_ = 0, peak_bytes_ = 0, fetched_bytes_ = 0;
+  std::set<MemoryWatcher*> watchers_;
 };
 
 /// Work that was captured once and can be queued again at little cost.
@@ -110,6 +123,8 @@ struct GpuCount {
 };
 
 GpuCount count_gpus();
+/// Empty if this build's kernels load on that GPU.
+std::string why_unusable(int index);
 std::unique_ptr<Gpu> open_gpu(int index);
 
 }  // namespace saltation

@@ -63,17 +63,28 @@ std::unique_ptr<Transport> open_transport(const Ranks& ranks, Device& device,
 
 }  // namespace
 
-std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice) {
-  if (choice == BackendChoice::cpu) return open_cpu(cpu_threads(ranks));
-  const GpuCount gpus = count_gpus();
-  if (!ranks.any(gpus.count == 0)) return open_gpu(ranks.local_rank() % gpus.count);
-  const std::string why = gpus.count == 0 ? gpus.why_none : "some rank sees no GPU";
+bool uses_gpus(const Ranks& ranks, BackendChoice choice, const std::string& why_not) {
+  const std::int64_t first = ranks.min(why_not.empty() ? ranks.size() : ranks.rank());
+  if (first == ranks.size()) return true;
+  const std::string own = first > 0 ? fmt::format("on rank {}, {}", first, why_not) : why_not;
+  const std::vector<char> told =
+      ranks.concatenate(std::vector(own.begin(), first == ranks.rank() ? own.end() : own.begin()));
+  const std::string_view why(told.data(), told.size());
   if (choice == BackendChoice::cuda) {
     throw Error(
         ExitCode::bad_input,
         fmt::format("--backend cuda: there is no GPU to use ({}); write --backend cpu", why));
   }
   inform(fmt::format("No GPU ({}): running on the CPU", why));
+  return false;
+}
+
+std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice) {
+  if (choice == BackendChoice::cpu) return open_cpu(cpu_threads(ranks));
+  const GpuCount gpus = count_gpus();
+  const int own = ranks.local_rank() % std::max(gpus.count, 1);
+  if (uses_gpus(ranks, choice, gpus.count == 0 ? gpus.why_none : why_unusable(own)))
+    return open_gpu(own);
   return open_cpu(cpu_threads(ranks));
 }
 

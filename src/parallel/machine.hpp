@@ -8,6 +8,10 @@ namespace saltation {
 
 enum class BackendChoice { automatic, cuda, cpu };
 
+/// Whether to run on GPUs, given why this rank cannot, if so. It says why not, or throws an Error
+/// if they were asked for. Collective.
+bool uses_gpus(const Ranks& ranks, BackendChoice choice, const std::string& why_not);
+
 /// This rank's device: a GPU by local rank, or its share of the node's cores. Collective.
 std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice);
 

@@ -39,20 +39,21 @@ class MpiTransport final : public Transport {
     }
   }
 
-  void agree(Step* value) override {
-    Step step = 0;
-    device_.fetch(&step, value, sizeof step, Lane::main);
-    step = ranks_.min(step);
-    device_.copy(value, &step, sizeof step, Lane::main);
-  }
-
  private:
   void exchange_on_host(const Exchange& exchange) {
     requests_.clear();
     for (const Message& message : exchange.receives) post(MPI_Irecv, message);
     for (const Message& message : exchange.sends) post(MPI_Isend, message);
+    if (exchange.least != nullptr) agree(exchange.least);
     check_mpi(
         MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE));
+  }
+
+  void agree(Step* value) {
+    Step step = 0;
+    device_.fetch(&step, value, sizeof step, Lane::main);
+    step = ranks_.min(step);
+    device_.copy(value, &step, sizeof step, Lane::main);
   }
 
   /// MPI counts in ints, so a long message goes in pieces.

@@ -18,6 +18,8 @@ struct Message {
 /// Messages between two ranks are matched in the order in which they are listed.
 struct Exchange {
   std::vector<Message> sends, receives;
+  /// In device memory. If given, it becomes the least that any rank has, while the messages travel.
+  Step* least = nullptr;
 
   template <class T>
   void send(int peer, T* data, std::size_t count) {
@@ -27,7 +29,7 @@ struct Exchange {
   void receive(int peer, T* data, std::size_t count) {
     if (count > 0) receives.push_back({peer, data, count * sizeof(T)});
   }
-  [[nodiscard]] bool empty() const { return sends.empty() && receives.empty(); }
+  [[nodiscard]] bool empty() const { return sends.empty() && receives.empty() && least == nullptr; }
 };
 
 /// Moves device memory between ranks, in order with the work on the main lane.
@@ -47,8 +49,6 @@ class Transport {
   [[nodiscard]] virtual std::string trouble() const { return {}; }
 
   virtual void exchange(const Exchange& exchange) = 0;
-  /// Sets `value` to the least that any rank has.
-  virtual void agree(Step* value) = 0;
 };
 
 std::unique_ptr<Transport> mpi_transport(const Ranks& ranks, Device& device);

@@ -72,37 +72,53 @@ std::string_view name_of(ScheduleChoice schedule) {
   }
 }
 
-PlanPicker::PlanPicker(std::vector<Plan> candidates)
-    : candidates_(std::move(candidates)),
-      seconds_per_step_(candidates_.size()),
-      steps_(candidates_.size()),
-      trial_(candidates_.size() == 1 ? batches_each : 0) {}
+PlanPicker::PlanPicker(const std::vector<Plan>& plans)
+    : trial_(plans.size() == 1 ? batches_each : 0) {
+  for (const Plan plan : plans) candidates_.push_back({plan});
+}
+
+double PlanPicker::cost_of_a_step(const Candidate& candidate) const {
+  const double capture = candidate.captured_seconds -
+                         candidate.seconds_per_step * static_cast<double>(candidate.captured_steps);
+  return candidate.seconds_per_step + capture * static_cast<double>(new_graphs_) /
+                                          static_cast<double>(std::max<Step>(round_steps_, 1));
+}
 
 std::size_t PlanPicker::current_index() const {
   if (trying()) return trial_ / batches_each;
-  return std::ranges::min_element(seconds_per_step_) - seconds_per_step_.begin();
+  const auto cost = [this](const Candidate& candidate) { return cost_of_a_step(candidate); };
+  return std::ranges::min_element(candidates_, {}, cost) - candidates_.begin();
 }
 
-Plan PlanPicker::current() const { return candidates_[current_index()]; }
+Plan PlanPicker::current() const { return candidates_[current_index()].plan; }
 
 Plan PlanPicker::favourite() const {
-  return candidates_[std::ranges::max_element(steps_) - steps_.begin()];
+  return std::ranges::max_element(candidates_, {}, &Candidate::steps)->plan;
+}
+
+/// The first batch of a trial captures too, but also loads the kernels and connects the ranks.
+bool PlanPicker::times_capture() const {
+  return trying() && trial_ % batches_each == 1 && current().schedule == ScheduleChoice::graph;
 }
 
 void PlanPicker::learn(Step steps, double seconds) {
-  const std::size_t index = current_index();
-  steps_[index] += steps;
+  Candidate& candidate = candidates_[current_index()];
+  candidate.steps += steps;
+  round_steps_ += steps;
+  if (times_capture()) {
+    candidate.captured_steps = steps;
+    candidate.captured_seconds = seconds;
+  }
   if (trying()) {
-    // The best of a few, since the first also loads the kernels.
     const double cost = seconds / static_cast<double>(std::max<Step>(steps, 1));
-    double& best = seconds_per_step_[index];
+    double& best = candidate.seconds_per_step;
     best = trial_++ % batches_each == 0 ? cost : std::min(best, cost);
     return;
   }
   steps_since_trial_ += steps;
   if (candidates_.size() > 1 && steps_since_trial_ > steps_between_trials) {
     trial_ = 0;
-    steps_since_trial_ = 0;
+    steps_since_trial_ = round_steps_ = new_graphs_ = 0;
   }
 }
 

@@ -9,8 +9,9 @@ namespace saltation {
 inline void run_now(const StepGraph& tasks, Machine& machine, Step step) {
   for (const StepGraph::Task& task : tasks.tasks()) {
     const auto* launch = std::get_if<Launch>(&task.work);
-    launch != nullptr ? machine.launcher.run(*launch, step)
-                      : machine.transport->exchange(std::get<Exchange>(task.work));
+    launch != nullptr
+        ? machine.launcher.run(*launch, step)
+        : machine.transport->exchange(std::get<StepGraph::Exchanges>(task.work)[step & 1]);
   }
 }
 

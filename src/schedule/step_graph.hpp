@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <memory>
 #include <numeric>
@@ -23,8 +25,11 @@ class StepGraph {
  public:
   using TaskId = std::size_t;
 
+  /// That of even steps, and that of odd ones.
+  using Exchanges = std::array<Exchange, 2>;
+
   struct Task {
-    std::variant<Launch, Exchange> work;
+    std::variant<Launch, Exchanges> work;
     std::vector<TaskId> after;
   };
 
@@ -46,7 +51,14 @@ class StepGraph {
   }
 
   /// It must come after a launch, and the next task must be a launch that comes after it.
-  TaskId exchange(Exchange messages, TaskId after) { return add({std::move(messages), {after}}); }
+  TaskId exchange(Exchange messages, TaskId after) {
+    return add({Exchanges{messages, std::move(messages)}, {after}});
+  }
+  /// The same for messages of one size whose places take turns.
+  TaskId exchange(Exchange even, Exchange odd, TaskId after) {
+    alternates_ = true;
+    return add({Exchanges{std::move(even), std::move(odd)}, {after}});
+  }
 
   /// One pass through the tasks takes this many steps, and its kernels are told the first of them.
   /// Batches must be whole passes.
@@ -100,7 +112,16 @@ class StepGraph {
   [[nodiscard]] const std::vector<Task>& tasks() const { return tasks_; }
   [[nodiscard]] const std::optional<Cycle>& cycle() const { return cycle_; }
   /// The steps after which its tasks repeat.
-  [[nodiscard]] Step period() const { return cycle_ ? cycle_->period : 1; }
+  [[nodiscard]] Step period() const {
+    return std::lcm(cycle_ ? cycle_->period : 1, Step{alternates_ ? 2 : 1});
+  }
+  /// Whether the ranks agree on something in every pass, which for a step is its halt.
+  [[nodiscard]] bool agrees() const {
+    return std::ranges::any_of(tasks_, [](const Task& task) {
+      const auto* exchanges = std::get_if<Exchanges>(&task.work);
+      return exchanges != nullptr && exchanges->front().least != nullptr;
+    });
+  }
   /// How many of the tasks, from the first, are in every pass.
   [[nodiscard]] std::size_t own_tasks() const { return cycle_ ? cycle_->meeting : tasks_.size(); }
   [[nodiscard]] const void* loop() const { return loop_; }
@@ -114,6 +135,7 @@ class StepGraph {
   }
 
   Step stride_ = 1;
+  bool alternates_ = false;
   std::vector<Task> tasks_;
   std::optional<Cycle> cycle_;
   const void* loop_ = nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/error.hpp"
 #include "base/stopwatch.hpp"
 #include "device/named_range.hpp"
 #include "kernels/core/cycle.hpp"
@@ -42,6 +43,7 @@ LaunchRecord record_of(const Exchange& exchange, Step first) {
     for (const Message& message : *messages)
       record.bytes += static_cast<std::int64_t>(message.bytes);
   }
+  if (record.items == 0 && exchange.least != nullptr) record.kernel = "halo.agree";
   return record;
 }
 
@@ -54,6 +56,7 @@ Stepper::Stepper(Machine& machine, const Execution& execution)
       execution_(execution) {}
 
 void Stepper::set_graph(StepGraph graph) {
+  renewed_ = picker_.has_value();
   if (!picker_) picker_.emplace(plans_for(machine_, graph, execution_));
   longest_stride_ = std::max(longest_stride_, graph.stride());
   whole_ = std::move(graph);
@@ -89,6 +92,7 @@ BatchOutcome Stepper::run(Step first, Step end) {
   clock_.write(std::array<StepClock, 2>{{{first, end}, {0, rounded_up(end, substeps) / substeps}}});
   const Plan plan = picker_->current();
   use(whole_.form(plan.form));
+  if (picker_->times_capture() && unlearnt_steps_ == 0) replay_shapes_.clear();
   plan_sample(first, end);
   switch (plan.schedule) {
     case ScheduleChoice::cooperative:
@@ -102,17 +106,25 @@ BatchOutcome Stepper::run(Step first, Step end) {
   }
   join_cycle();
   const std::vector<StepClock> clocks = clock_.read(2);
-  const StepClock& clock = clocks[0];
   const double seconds = stopwatch.seconds();
 
   const Ranks& ranks = machine_.ranks;
+  std::array<std::int64_t, 4> least{clocks[0].halt, clocks[0].fault.packed, clocks[1].fault.packed,
+                                    std::exchange(renewed_, false) ? 0 : 1};
+  ranks.min(least);
+  const auto [halt, fault, slow_fault, graph_kept] = least;
+  if (fault != Fault::none && Fault{fault}.kind() == FaultKind::stalled) {
+    throw Error(
+        ExitCode::machine,
+        "the grains waited in vain for the walls' part of a step, as this GPU did not start "
+        "its blocks in order; go on with --resume --set execution.fuse=false");
+  }
   // A pass in which a kernel brakes is taken whole.
-  const Step steps = (clock.stop() - first + stride - 1) / stride * stride;
+  const Step steps = rounded_up(std::min(halt, end) - first, stride);
   note_batch(first, steps);
   learn(steps, picker_->trying() ? ranks.max(seconds) : 0);
-  const bool braked = clock.halt != StepClock::unasked;
-  return {first + steps, braked, braked ? Fault{ranks.min(clock.fault.packed)} : Fault{},
-          cycle ? Fault{ranks.min(clocks[1].fault.packed)} : Fault{}};
+  if (graph_kept == 0) picker_->count_new_graph();
+  return {first + steps, halt != StepClock::unasked, {fault}, {slow_fault}};
 }
 
 /// A short batch may hold no cycle at all, so plans are compared over a few periods.
@@ -154,7 +166,7 @@ void Stepper::plan_sample(Step first, Step end) {
   machine_.launcher.sampler().begin_step(launches, looped);
 }
 
-void Stepper::queue_task(std::size_t index, Step offset) {
+void Stepper::queue_task(std::size_t index, Step offset, Step step) {
   Device& device = machine_.device;
   const auto& work = graph_->tasks()[index].work;
   if (const auto* launch = std::get_if<Launch>(&work)) {
@@ -174,7 +186,7 @@ void Stepper::queue_task(std::size_t index, Step offset) {
   };
   const auto [before, after] = around(graph_->tasks(), index);
   mark(before);
-  machine_.transport->exchange(std::get<Exchange>(work));
+  machine_.transport->exchange(std::get<StepGraph::Exchanges>(work)[step & 1]);
   mark(after);
 }
 
@@ -206,12 +218,12 @@ void Stepper::queue_cycle(Step offset, Step step) {
   if (meets) {
     join_cycle();
     device.launch(begin, {1}, Lane::main);
-    for (std::size_t task = cycle->meeting; task < cycle->beside; ++task) queue_task(task, 0);
+    for (std::size_t task = cycle->meeting; task < cycle->beside; ++task) queue_task(task, 0, 0);
   }
   forked_ = lanes_.back() == Lane::bulk;
   if (forked_) device.order(Lane::bulk, Lane::main);
   if (!meets) device.launch(begin, {1}, lanes_.back());
-  for (std::size_t task = cycle->beside; task < lanes_.size(); ++task) queue_task(task, 0);
+  for (std::size_t task = cycle->beside; task < lanes_.size(); ++task) queue_task(task, 0, 0);
 }
 
 void Stepper::join_cycle() {
@@ -230,7 +242,7 @@ void Stepper::queue_pass(Step offset, Step step) {
       device.order(Lane::main, Lane::bulk);
       forked = false;
     }
-    queue_task(index, offset);
+    queue_task(index, offset, step);
     if (beside(index)) {
       forked = true;
       continue;
@@ -240,12 +252,12 @@ void Stepper::queue_pass(Step offset, Step step) {
     }
   }
   if (forked) device.order(Lane::main, Lane::bulk);
-  if (machine_.ranks.size() > 1) machine_.transport->agree(&clock_.data()->halt);
 }
 
 void Stepper::run_streams(Step first, Step end) {
-  // A host that waits for every step anyway may as well look at the clock.
-  const bool in_step = gpu_ == nullptr || (machine_.transport && !machine_.transport->queues());
+  // A host that waits for every step anyway may as well look at the clock, if all see the same.
+  const bool waits = gpu_ == nullptr || (machine_.transport && !machine_.transport->queues());
+  const bool in_step = waits && (machine_.ranks.size() == 1 || graph_->agrees());
   for (Step step = first; step < (in_step ? clock_.at(0).stop() : end); step += whole_.stride()) {
     stamping_ = step - first == sampled_;
     queue_pass(step - first, step);
@@ -270,17 +282,16 @@ void Stepper::run_graph(Step first, Step end) {
   }
   const Step steps = end - start;
   const NamedRange range("steps.graph");
-  std::unique_ptr<Replay>& replay = replays_[{picker_->current().form, stride}];
-  if (!replay) replay = gpu_->make_replay();
+  StepReplay& replay = replays_.try_emplace({picker_->current().form, stride}, *gpu_).first->second;
   if (steps >= length && replay_shapes_.empty()) {
-    replay->capture([&] {
+    replay.capture(*graph_, [&] {
       for (Step offset = 0; offset < length; offset += stride) queue_pass(offset, offset);
       tick(length);
     });
     replay_shapes_ = shapes_;
   }
   if (steps >= length) shapes_ = replay_shapes_;
-  for (Step played = 0; played < steps / length; ++played) replay->play();
+  for (Step played = 0; played < steps / length; ++played) replay.play();
   // Even a halted launch costs time on a large grid, so the rest is no further replay.
   for (Step offset = 0; offset < steps % length; offset += stride) queue_pass(offset, offset);
 }
@@ -341,7 +352,7 @@ void Stepper::note_batch(Step first, Step steps) {
       continue;
     }
     const auto [before, after] = around(graph_->tasks(), index);
-    machine_.launcher.note(record_of(std::get<Exchange>(work), from), passes,
+    machine_.launcher.note(record_of(std::get<StepGraph::Exchanges>(work)[0], from), passes,
                            {static_cast<int>(before), &Stamp::end},
                            {static_cast<int>(after), &Stamp::start}, sample(index));
   }

@@ -4,7 +4,7 @@
 
 #include "parallel/machine.hpp"
 #include "schedule/picker.hpp"
-#include "schedule/step_graph.hpp"
+#include "schedule/step_replay.hpp"
 
 namespace saltation {
 
@@ -30,7 +30,8 @@ class Stepper {
   void set_graph(StepGraph graph);
   /// The furthest that a batch from `first` may go.
   [[nodiscard]] Step horizon(Step first) const;
-  /// Takes the steps from `first` up to `end`, or fewer if a kernel brakes. Collective.
+  /// Takes the steps from `first` up to `end`, or fewer if a kernel brakes. Unless the tasks agree
+  /// on that halt, other ranks go on to the end, so it must be for a fault. Collective.
   BatchOutcome run(Step first, Step end);
   /// The first fault of any rank since the last batch began. Collective.
   [[nodiscard]] Fault fault() const;
@@ -40,11 +41,11 @@ class Stepper {
   void use(const StepGraph& graph);
   void plan_sample(Step first, Step end);
   void learn(Step steps, double seconds);
-  /// `offset` counts from the clock's step, and `step` is right modulo a cycle's period.
+  /// `offset` counts from the clock's step, and `step` is right modulo the graph's period.
   void queue_pass(Step offset, Step step);
   void queue_cycle(Step offset, Step step);
   void join_cycle();
-  void queue_task(std::size_t index, Step offset);
+  void queue_task(std::size_t index, Step offset, Step step);
   LaunchShape queue_chains(const Launch& whole, Invocation at);
   void run_streams(Step first, Step end);
   void run_graph(Step first, Step end);
@@ -62,6 +63,7 @@ class Stepper {
   Step sampled_ = -1;      ///< From the start of the batch; negative if none of its steps is.
   bool stamping_ = false;  ///< Whether that step is being queued.
   bool forked_ = false;    ///< Whether tasks of a cycle may still be running beside the steps.
+  bool renewed_ = false;   ///< Whether the graph has been replaced since the last batch.
   Step unlearnt_steps_ = 0;
   double unlearnt_seconds_ = 0;
   StepGraph whole_;
@@ -69,7 +71,7 @@ class Stepper {
   std::vector<Lane> lanes_;
   std::vector<LaunchShape> shapes_, replay_shapes_;
   /// By form and stride, as a CUDA graph can be updated only to one of the same shape.
-  std::map<std::pair<Form, Step>, std::unique_ptr<Replay>> replays_;
+  std::map<std::pair<Form, Step>, StepReplay> replays_;
 };
 
 }  // namespace saltation

@@ -1,6 +1,7 @@
 """The GPU gives the CPU's bits under every schedule and transport, and records its launches."""
 
 import math
+import re
 
 import pytest
 from runner import AS_SEPARATE_HOSTS, MIXED, launches
@@ -67,6 +68,16 @@ def test_a_rank_that_sends_to_itself_gives_the_cpus_bits(run, on_cpu, schedule, 
     results = run(MIXED, {f"execution.{key}": value for key, value in how.items()}, backend="cuda")
     assert (results.summary["transport"], results.summary["schedule"]) == ("nccl", schedule)
     assert_same_bits(results, on_cpu)
+
+
+def test_a_card_that_cannot_load_the_kernels_is_named_and_auto_takes_the_cpu(runner, monkeypatch):
+    # The driver then passes over machine code and compiles none, as if the build had none for it.
+    monkeypatch.setenv("CUDA_FORCE_PTX_JIT", "1")
+    monkeypatch.setenv("CUDA_DISABLE_PTX_JIT", "1")
+    error, _ = runner.fail(MIXED, backend="cuda")
+    assert error.code == 2
+    assert re.search(r"\w is sm_(\d+), .* --cuda-arch \1\)", error.message)
+    assert runner.run(MIXED, {"time.steps": 2}, backend="auto").summary["backend"] == "cpu"
 
 
 def test_every_step_has_consistent_occupancy_waves_and_tail_fill(scheduled):

@@ -3,6 +3,7 @@
 import functools
 
 import pytest
+from grids import CELL, STEP, fluid, grid
 from runner import AS_SEPARATE_HOSTS
 from same_bits import GRIDS, assert_same_bits
 
@@ -58,6 +59,18 @@ def test_each_transport_gives_the_cpus_bits(agree, name, transport, ranks, overl
 @pytest.mark.parametrize(("name", "schedule"), [("vortex", "graph"), ("moving_walls", "streams")])
 def test_a_rank_that_sends_to_itself_gives_the_cpus_bits(agree, name, schedule):
     agree(name, transport="nccl", schedule=schedule, overlap=True)
+
+
+@pytest.mark.parametrize("transport", ["nccl", "mpi"])
+def test_ranks_that_go_on_past_a_fault_name_the_cpus_step_and_cell(runner, transport):
+    case = grid(
+        (8, 24), 1000, periodic="x", fluid=fluid(0.01, acceleration=[0.002 * CELL / STEP**2, 0, 0])
+    )
+    message = runner.fail(case, backend="cpu")[0].message.splitlines()[-1]
+    wrapper = AS_SEPARATE_HOSTS if transport == "nccl" else ()
+    how = {"ranks": 3, "backend": "cuda", "wrapper": wrapper}
+    assert "in cell" in message
+    assert message in runner.fail(case, {"execution.transport": transport}, **how)[0].message
 
 
 @pytest.mark.parametrize(

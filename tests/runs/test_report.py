@@ -33,7 +33,7 @@ def test_the_trace_has_each_ranks_tasks_in_order(short, tmp_path):
     for process in (1, 2):
         tasks = [e for e in trace if e.get("cat") == "task" and e["pid"] == process]
         start = {task["name"]: task["ts"] for task in tasks}
-        assert start["halo.exchange"] < start["halo.unpack"]
+        assert start["particles.advance"] < start["halo.exchange"]
 
 
 def test_a_trace_that_cannot_be_made_says_why(short, tmp_path):

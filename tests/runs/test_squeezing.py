@@ -40,7 +40,10 @@ def test_a_slow_plunger_stops_the_run_within_a_tenth_of_the_volume(runner, sign,
 def test_a_fast_plunger_is_named_as_the_cause(runner, steps):
     plunger = {**PLUNGER, "motion": towed(SPEED, 0, 0)}
     cells = (52, 10) if steps == 200 else (18, 10)
-    assert stop(runner, vessel({"plunger": plunger}, steps, cells))[1] == "squeezed"
+    case = vessel({"plunger": plunger}, steps, cells)
+    alone = stop(runner, case)
+    assert alone[1] == "squeezed"
+    assert stop(runner, case, ranks=3) == alone
 
 
 @pytest.mark.parametrize("faces", [{}, {"x_min": "outlet"}], ids=["closed", "open_behind"])

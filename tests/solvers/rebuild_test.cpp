@@ -115,7 +115,7 @@ class RandomBed {
     for (int axis = 0; axis < 3; ++axis) by[axis] = space.periodic[axis] ? space.size[axis] / 3 : 0;
     const Grains grains = system_.grains();
     for (Index i = 0; i < grains.count; ++i) {
-      set_position(grains.place[grains.at(0) + i], grains.label[i], grains.position(i, 0) + by);
+      set_position(grains.place(grains.at(0) + i), grains.label[i], grains.position(i, 0) + by);
     }
     system_.rebuild_from_stash(skin_, 0);
   }

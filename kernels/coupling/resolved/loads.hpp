@@ -7,16 +7,6 @@
 
 namespace saltation {
 
-struct PostTakings {
-  static constexpr auto name = "coupling.post_takings";
-
-  const Takings* takings;
-  const Index* slots;
-  Takings* outbox;
-
-  SALTATION_HD void operator()(Index k) const { outbox[k] = takings[slots[k]]; }
-};
-
 /// Adds what a grain's ghosts have taken to its own.
 struct JoinTakings {
   static constexpr auto name = "coupling.join_takings";

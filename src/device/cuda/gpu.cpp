@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "device/cards.hpp"
+
 namespace saltation {
 
 GpuCount count_gpus() {
@@ -10,6 +12,24 @@ GpuCount count_gpus() {
   if (code == cudaErrorInsufficientDriver) return {0, "no NVIDIA driver that suits this build"};
   if (code != cudaSuccess) return {0, cudaGetErrorString(code)};
   return {count, "no GPU is visible"};
+}
+
+std::string why_unusable(int index) {
+  cudaFuncAttributes attributes{};
+  cudaError_t code = cudaSetDevice(index);
+  if (code == cudaSuccess) code = cudaFuncGetAttributes(&attributes, cuda_entry<Mark>());
+  constexpr std::array no_code_for_it{cudaErrorNoKernelImageForDevice,
+                                      cudaErrorInvalidDeviceFunction,
+                                      cudaErrorUnsupportedPtxVersion, cudaErrorJitCompilerNotFound,
+                                      cudaErrorJitCompilationDisabled};
+  if (std::ranges::count(no_code_for_it, code) == 0) {
+    check_cuda(code);
+    return {};
+  }
+  cudaGetLastError();
+  cudaDeviceProp card{};
+  check_cuda(cudaGetDeviceProperties(&card, index));
+  return not_covered(card.name, capability_of_gpu(index));
 }
 
 std::unique_ptr<Gpu> open_gpu(int index) {

@@ -88,7 +88,7 @@ class IpcTransport final : public Transport {
 
   void exchange(const Exchange& exchange) override {
     turn_ = 1 - turn_;
-    Exchange far;
+    Exchange far{.least = exchange.least};
     const std::vector<std::uint64_t> starts = pack(exchange.sends, far);
     gpu_.finish(Lane::main);
     const auto handles = ranks_.gather(outboxes_[turn_].handle());
@@ -105,8 +105,6 @@ class IpcTransport final : public Transport {
     }
     if (!far.empty()) through_host_->exchange(far);
   }
-
-  void agree(Step* value) override { through_host_->agree(value); }
 
  private:
   [[nodiscard]] bool is_near(int peer) const {

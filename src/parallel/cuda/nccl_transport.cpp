@@ -71,7 +71,10 @@ class NcclTransport final : public Transport {
   }
 
   void exchange(const Exchange& exchange) override {
+    // NCCL makes one kernel of a group.
     check(nccl_.group_start());
+    if (Step* least = exchange.least)
+      check(nccl_.all_reduce(least, least, 1, ncclInt64, ncclMin, comm_, stream_));
     for (const auto& [peer, data, bytes] : exchange.sends) {
       check(nccl_.send(data, bytes, ncclUint8, peer, comm_, stream_));
     }
@@ -79,10 +82,6 @@ class NcclTransport final : public Transport {
       check(nccl_.receive(data, bytes, ncclUint8, peer, comm_, stream_));
     }
     check(nccl_.group_end());
-  }
-
-  void agree(Step* value) override {
-    check(nccl_.all_reduce(value, value, 1, ncclInt64, ncclMin, comm_, stream_));
   }
 
  private:

@@ -136,8 +136,12 @@ bool GridSolver::density_drifts() const {
 
 void GridSolver::end_batch(const BatchOutcome& outcome) {
   const bool due = outcome.reached % levelling_steps == 0 || outcome.reached == system_.setup.steps;
-  if (fluid_ && boundaries_.move() && (due || outcome.braked))
-    squeeze_guard_.check(fields(outcome.reached), outcome.reached);
+  if (fluid_ && boundaries_.move() && (due || outcome.braked)) {
+    const Fields now = fields(outcome.reached);
+    squeeze_guard_.check_whole(now, outcome.reached);
+    // After a fault the ranks' populations are of different steps.
+    if (!outcome.braked) squeeze_guard_.check_chambers(now, outcome.reached);
+  }
   if (!density_drifts() || outcome.reached % levelling_steps != 0 || outcome.braked) return;
   // More than this is no drift: the walls are squeezing the fluid, and the run is to say so.
   constexpr double most = 0.02;

@@ -97,14 +97,10 @@ std::vector<Spot> take_reached(std::vector<Spot>& spots, std::vector<Cell> seeds
 
 }  // namespace
 
-void SqueezeGuard::check(const Fields& fields, Step step) {
-  if (!has_outlet(system_.grid) && std::ranges::any_of(boundaries_.substances(), &Substance::solid))
-    check_whole(fields, step);
-  check_chambers(fields, step);
-}
-
 /// With no outlet the mean density is levelled, so only the count of cells shows a squeeze.
 void SqueezeGuard::check_whole(const Fields& fields, Step step) {
+  if (has_outlet(system_.grid) || std::ranges::none_of(boundaries_.substances(), &Substance::solid))
+    return;
   catch_up(step);
   const double before = *cells_then_ - gained_before_.cells;
   const double gain = meter_.whole(fields, step).cells - before;

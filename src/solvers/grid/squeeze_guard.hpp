@@ -12,8 +12,10 @@ class SqueezeGuard {
   SqueezeGuard(const GridSystem& system, const Boundaries& boundaries, FluidMeter& meter)
       : system_(system), boundaries_(boundaries), meter_(meter) {}
 
-  /// Throws an Error. The walls must be where they are at `step`.
-  void check(const Fields& fields, Step step);
+  /// Both throw an Error. The walls must be where they are at `step`. The first looks at nothing
+  /// else.
+  void check_whole(const Fields& fields, Step step);
+  void check_chambers(const Fields& fields, Step step);
 
  private:
   /// In cells. Moving walls may put the count out by `doubt`, as cells are in or out as a whole.
@@ -21,8 +23,6 @@ class SqueezeGuard {
     double cells, doubt;
   };
 
-  void check_whole(const Fields& fields, Step step);
-  void check_chambers(const Fields& fields, Step step);
   /// Adds up what the walls did before the last time that one came or went.
   void catch_up(Step step);
   [[nodiscard]] Volume volume_at(Step step) const;

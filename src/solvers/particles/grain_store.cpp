@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "kernels/particles/neighbours.hpp"
 
 namespace saltation {
 
 GrainStore::GrainStore(Device& device, Attached columns)
     : device_(device),
-      place_(device),
-      motion_(device),
-      spin_(device),
+      bodies_(device),
       remainder_(device),
       spare_remainder_(device),
       label_(device),
@@ -21,8 +18,8 @@ GrainStore::GrainStore(Device& device, Attached columns)
       spare_rows_(device) {}
 
 Grains GrainStore::view() const {
-  return {place_.data(), motion_.data(), spin_.data(), remainder_.data(),        label_.data(),
-          count_,        capacity_,      parity_,      columns_.in(rows_.data())};
+  return {{bodies_.data()}, remainder_.data(),        label_.data(), count_, capacity_,
+          parity_,          columns_.in(rows_.data())};
 }
 
 Grains GrainStore::spare_view() const {
@@ -56,18 +53,23 @@ Index GrainStore::extend(std::size_t more, Step step) {
 void GrainStore::append(std::span<const Grain> grains, Step step,
                         std::span<const std::uint32_t> rows) {
   const Index first = extend(grains.size(), step);
-  const Index now = view().at(step);
-  const auto write = [&]<class T>(Buffer<T>& buffer, Index at, auto field) {
+  // The first tile may hold earlier grains.
+  const Index earlier = first % tile_size;
+  const Index start = view().at(step) + first - earlier;
+  std::vector<Body> tiles(in_whole_tiles(earlier + grains.size()));
+  if (earlier > 0)
+    device_.fetch(tiles.data(), bodies_.data() + start, tile_size * sizeof(Body), Lane::main);
+  for (Index k = 0; k < grains.size(); ++k)
+    Bodies{tiles.data()}.set_body(earlier + k, grains[k].body);
+  bodies_.write(tiles, start);
+  const auto write = [&]<class T>(Buffer<T>& buffer, auto field) {
     std::vector<T> column;
     column.reserve(grains.size());
     for (const Grain& grain : grains) column.push_back(field(grain));
-    buffer.write(column, at);
+    buffer.write(column, first);
   };
-  write(place_, now + first, [](const Grain& grain) { return grain.body.place; });
-  write(motion_, now + first, [](const Grain& grain) { return grain.body.motion; });
-  write(spin_, now + first, [](const Grain& grain) { return grain.body.spin; });
-  write(remainder_, first, [](const Grain& grain) { return grain.remainder; });
-  write(label_, first, [](const Grain& grain) { return grain.label; });
+  write(remainder_, [](const Grain& grain) { return grain.remainder; });
+  write(label_, [](const Grain& grain) { return grain.label; });
   if (!rows.empty()) rows_.write(rows, std::size_t{first} * columns_.width);
 }
 
@@ -76,7 +78,7 @@ void GrainStore::shrink(Step step) {
 }
 
 void GrainStore::move_to(std::size_t capacity, Step step) {
-  capacity = (capacity + tile_size - 1) / tile_size * tile_size;
+  capacity = in_whole_tiles(capacity);
   const std::size_t from = view().at(step);
   const std::size_t to = ((step + parity_) & 1) == 0 ? 0 : capacity;
   const auto move = [&]<class T>(Buffer<T>& buffer, std::size_t size, std::size_t old_first,
@@ -86,9 +88,7 @@ void GrainStore::move_to(std::size_t capacity, Step step) {
                  Lane::main);
     buffer = std::move(moved);
   };
-  move(place_, 2 * capacity, from, to, count_);
-  move(motion_, 2 * capacity, from, to, count_);
-  move(spin_, 2 * capacity, from, to, count_);
+  move(bodies_, 2 * capacity, from, to, in_whole_tiles(count_));
   move(remainder_, capacity, 0, 0, count_);
   move(label_, capacity, 0, 0, count_);
   move(spare_remainder_, capacity, 0, 0, 0);

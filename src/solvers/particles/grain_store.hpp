@@ -8,8 +8,8 @@ namespace saltation {
 /// Owns the arrays behind Grains.
 class GrainStore {
  public:
-  /// A step's index for the second copy of the bodies must fit beside a flag in 32 bits.
-  static constexpr std::size_t most_grains = (std::size_t{1} << 31) - 1024;
+  /// The offsets of both copies of the bodies must fit in 32 bits.
+  static constexpr std::size_t most_grains = (std::size_t{1} << 32) / 6 - 1024;
 
   explicit GrainStore(Device& device, Attached columns = {});
 
@@ -32,9 +32,7 @@ class GrainStore {
   void move_to(std::size_t capacity, Step step);
 
   Device& device_;
-  Buffer<Place> place_;
-  Buffer<Motion> motion_;
-  Buffer<Spin> spin_;
+  Buffer<Body> bodies_;  ///< Laid out as Bodies.
   Buffer<Remainder> remainder_, spare_remainder_;
   Buffer<Label> label_, spare_label_;
   Attached columns_;

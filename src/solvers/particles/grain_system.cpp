@@ -90,7 +90,8 @@ void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step, float swelli
   grading.survey(grains(), step);
   const std::vector<Territory> territories = grading.territories(grains(), ownership.boxes(), step);
   halo.gather(store, ownership.own_box(), territories, grading.levels(), margin, step);
-  search.sort(store, cell_grids(territories[machine.ranks.rank()].hull(), margin, step), step);
+  search.sort(store, cell_grids(territories[machine.ranks.rank()].hull(), margin, step),
+              halo.inbox(), step);
   store.shrink(step);
   halo.follow_sort(search.seats(), store.count(), step);
   search.list(grains(), stash.view(), scale.space, sinks(), margin, step);

@@ -1,6 +1,7 @@
 #include "solvers/particles/halo.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/halo/migrate.hpp"
 #include "kernels/particles/conduct.hpp"
@@ -85,29 +86,17 @@ Halo::Halo(Machine& machine, const Space& space)
       giants_(machine.device),
       counts_(machine.device),
       targets_(machine.device),
-      slots_(machine.device),
       first_export_(machine.device),
       rim_before_(machine.device),
       tiles_(machine.device),
       exports_(machine.device),
       newcomers_(machine.device),
       rows_(machine.device),
-      bodies_(machine.device),
+      outbox_(machine.device),
       warmth_(machine.device) {}
 
 int Halo::peer_of(std::size_t parcel) const {
   return static_cast<int>((machine_.ranks.rank() + parcel) % machine_.ranks.size());
-}
-
-template <class T>
-Exchange Halo::messages(T* outbox, T* inbox, std::size_t width, Exchange exchange) const {
-  for (std::size_t parcel = images_ > 0 ? 1 : 0; parcel + 1 < sent_.size(); ++parcel) {
-    exchange.send(peer_of(parcel), outbox + width * sent_[parcel],
-                  width * (sent_[parcel + 1] - sent_[parcel]));
-    exchange.receive(peer_of(parcel), inbox + width * received_[parcel],
-                     width * (received_[parcel + 1] - received_[parcel]));
-  }
-  return exchange;
 }
 
 void Halo::gather(GrainStore& store, const Extent& own_box,
@@ -115,8 +104,9 @@ void Halo::gather(GrainStore& store, const Extent& own_box,
                   Margin margin, Step step) {
   const Ranks& ranks = machine_.ranks;
   const std::uint32_t largest = levels.largest();
-  const auto [routes, giants, depth] = find_routes(own_box, territories, ranks.rank(), space_,
-                                                   largest + margin.between(largest, largest));
+  const std::int64_t reach = largest + margin.between(largest, largest);
+  const auto [routes, giants, depth] =
+      find_routes(own_box, territories, ranks.rank(), space_, reach);
   FindGhosts find{store.view(),
                   levels,
                   margin,
@@ -132,63 +122,65 @@ void Halo::gather(GrainStore& store, const Extent& own_box,
     sending = counts_.read(territories.size());
   }
 
+  exported_ = std::reduce(sending.begin(), sending.end());
+  // A lone rank with a transport sends its images to itself, which times the real exchange.
+  images_ = ranks.size() == 1 && machine_.transport ? 0 : sending[0];
+  for (Index& count : sending) count = in_whole_tiles(count);
+
   std::vector<std::uint64_t> by_rank(territories.size());
-  for (std::size_t parcel = 0; parcel < territories.size(); ++parcel)
+  for (std::size_t parcel = images_ > 0 ? 1 : 0; parcel < territories.size(); ++parcel)
     by_rank[peer_of(parcel)] = sending[parcel];
   by_rank = ranks.all_to_all(by_rank);
   std::ranges::rotate(by_rank, by_rank.begin() + ranks.rank());
   sent_ = offsets_of<Index>(sending);
   received_ = offsets_of<Index>(by_rank);
-  ghosts_ = received_.back();
-  // A lone rank with a transport sends its images to itself, which times the real exchange.
-  images_ = ranks.size() == 1 && machine_.transport ? 0 : sent_[1];
+  inbox_ = {received_.back(), find.core.grown(-reach)};
 
-  Grain* outbox = newcomers_.reserve(sent_.back() + ghosts_ - images_);
-  Grain* inbox = outbox + sent_.back() - images_;
+  Grain* outbox = newcomers_.reserve(sent_.back() + inbox_.count);
+  Grain* inbox = outbox + sent_.back();
   const std::size_t width = find.grains.attached.width;
-  std::uint32_t* rows_out = rows_.reserve(width * (sent_.back() + ghosts_ - images_));
-  std::uint32_t* rows_in = rows_out + width * (sent_.back() - images_);
-  if (sent_.back() > 0) {
+  std::uint32_t* rows_out = rows_.reserve(width * (sent_.back() + inbox_.count));
+  std::uint32_t* rows_in = rows_out + width * sent_.back();
+  if (machine_.transport) {
+    machine_.launcher.run(BlankParcels{outbox, {outbox_.reserve(sent_.back())}}, sent_.back(), step,
+                          sizeof(Grain) + sizeof(Body));
+  }
+  if (exported_ > 0) {
     std::vector<Index> starts = sent_;
     starts.back() = 0;
     find.counts = counts_.assign(starts);
     find.export_count = find.counts + territories.size();
-    find.targets = targets_.reserve(sent_.back());
-    find.exports = exports_.reserve(sent_.back());
+    find.targets = targets_.reserve(exported_);
+    find.exports = exports_.reserve(exported_);
     find.ghosts = outbox;
     find.ghost_rows = rows_out;
     machine_.launcher.run(find, candidates, step, 64);
   }
   if (machine_.transport)
     machine_.transport->exchange(messages(rows_out, rows_in, width, messages(outbox, inbox)));
-  first_ghost_ = store.extend(ghosts_, step);
-  const auto admit = [&](const Grain* from, const std::uint32_t* rows, Index first, Index end) {
-    machine_.launcher.run(
-        Admit{
-            from + first, rows + width * first, nullptr, store.view(), {}, first_ghost_ + first, 0},
-        end - first, step, 2 * sizeof(Grain));
+  first_ghost_ = store.extend(ghosts(), step);
+  const auto admit = [&](const Grain* from, const std::uint32_t* rows, Index first, Index count) {
+    machine_.launcher.run(Admit{from, rows, nullptr, store.view(), {}, first, 0}, count, step,
+                          2 * sizeof(Grain));
   };
-  admit(outbox, rows_out, 0, images_);
-  admit(inbox, rows_in, images_, ghosts_);
+  admit(outbox, rows_out, first_ghost_, images_);
+  admit(inbox, rows_in, first_ghost_ + images_, inbox_.count);
   if (machine_.transport && find.grains.attached.warmth.present())
-    warmth_.reserve(sent_.back() + ghosts_);
+    warmth_.reserve(sent_.back() + inbox_.count);
 }
 
 void Halo::follow_sort(const Seat* seats, Index grains, Step step) {
   const Index tiles = (grains + tile_size - 1) / tile_size;
   Index* rim = machine_.transport ? rim_before_.zeroed(tiles + 1) : nullptr;
   machine_.launcher.run(
-      RenumberGhosts{seats, exports_.data(), targets_.data(), slots_.reserve(ghosts_), sent_.back(),
-                     ghosts_, first_ghost_, images_, rim},
-      std::max(sent_.back(), ghosts_), step, 48);
-  if (!machine_.transport) return;
-  machine_.launcher.scan(rim, tiles + 1, step);
-  bodies_.reserve(sent_.back() + ghosts_);
+      RenumberGhosts{seats, exports_.data(), targets_.data(), first_ghost_, images_, rim},
+      exported_, step, 48);
+  if (machine_.transport) machine_.launcher.scan(rim, tiles + 1, step);
 }
 
 void Halo::follow_lists(const Grains& grains, const Neighbours& lists, Step step) {
-  if (sent_.back() > 0) first_export_.reserve(grains.count);
-  machine_.launcher.run(MarkExports{grains, ghosting()}, sent_.back(), step, 40);
+  if (exported_ > 0) first_export_.reserve(grains.count);
+  machine_.launcher.run(MarkExports{grains, ghosting()}, exported_, step, 40);
   if (!machine_.transport) return;
   all_tiles_ = (lists.rows + tile_size - 1) / tile_size;
   const Index shared = lists.rows > lists.fine ? all_tiles_ - lists.fine / tile_size : 0;
@@ -199,40 +191,34 @@ void Halo::follow_lists(const Grains& grains, const Neighbours& lists, Step step
 }
 
 Ghosting Halo::ghosting() const {
-  return {exports_.data(), targets_.data(), sent_.back(), first_export_.data(), bodies_.data()};
+  return {exports_.data(), targets_.data(), exported_, first_export_.data(), {outbox_.data()}};
 }
 
 Halo::Part Halo::interior() const {
-  return {tiles_.data() + rim_tiles_, (all_tiles_ - rim_tiles_) * tile_size};
+  const Index first = rim_tiles_ + inbox_.count / tile_size;
+  return {tiles_.data() + first, (all_tiles_ - first) * tile_size};
 }
 
-Launch Halo::unpack(const Grains& grains) const {
-  return Launch::of(
-      UnpackHalo{grains, slots_.data() + images_, bodies_.data() + sent_.back() + images_},
-      ghosts_ - images_, 2 * sizeof(Body) + sizeof(Index));
+Exchange Halo::bodies(const Grains& grains, Step step) const {
+  return messages(outbox_.data(), static_cast<Body*>(grains.tiles) + grains.at(step + 1));
 }
 
-void Halo::add_exchange(StepGraph& graph, const Grains& grains, StepGraph::TaskId after) const {
+StepGraph::TaskId Halo::add_exchange(StepGraph& graph, const Grains& grains,
+                                     StepGraph::TaskId after, Step* least) const {
   const bool warm = grains.attached.warmth.present();
-  Exchange all = messages(bodies_.data(), bodies_.data() + sent_.back());
-  if (warm) all = messages(warmth_.data(), warmth_.data() + sent_.back(), 1, std::move(all));
-  const auto unpacked = graph.run(unpack(grains), graph.exchange(std::move(all), after));
-  if (!warm) return;
-  graph.run(Launch::of(UnpackWarmth{grains.attached, slots_.data() + images_,
-                                    warmth_.data() + sent_.back() + images_},
-                       ghosts_ - images_, 2 * sizeof(double) + sizeof(Index)),
-            unpacked);
-}
-
-Exchange Halo::replies(std::byte* box, std::size_t width) const {
-  const Exchange forth = messages(box, box + width * sent_.back(), width);
-  return {forth.receives, forth.sends};
+  double* const warmth_inbox = warm ? warmth_.data() + sent_.back() : nullptr;
+  const auto in_step = [&](Step step) {
+    Exchange all = bodies(grains, step);
+    all.least = least;
+    return warm ? messages(warmth_.data(), warmth_inbox, 1, all) : all;
+  };
+  return graph.run(Launch::of(UnpackWarmth{grains.attached, warmth_inbox}, warm ? inbox_.count : 0,
+                              2 * sizeof(double)),
+                   graph.exchange(in_step(0), in_step(1), after));
 }
 
 void Halo::exchange_now(const Grains& grains, Step step) const {
-  if (!machine_.transport) return;
-  machine_.transport->exchange(messages(bodies_.data(), bodies_.data() + sent_.back()));
-  machine_.launcher.run(unpack(grains), step);
+  if (machine_.transport) machine_.transport->exchange(bodies(grains, step));
 }
 
 }  // namespace saltation

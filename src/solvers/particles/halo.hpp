@@ -11,10 +11,11 @@ namespace saltation {
 /// The ghosts of one rank, and what keeps them fresh.
 class Halo {
  public:
-  /// Items of Advance, as a list of tiles.
+  /// Items of Advance, as a list of tiles or else as all rows from the first.
   struct Part {
     const Index* tiles;
     Index items;
+    Index first_row = 0;
   };
 
   Halo(Machine& machine, const Space& space);
@@ -26,55 +27,59 @@ class Halo {
   /// Must come after the lists, which reset the tags.
   void follow_lists(const Grains& grains, const Neighbours& lists, Step step);
 
-  [[nodiscard]] Index ghosts() const { return ghosts_; }
+  [[nodiscard]] Index ghosts() const { return images_ + inbox_.count; }
+  [[nodiscard]] const Inbox& inbox() const { return inbox_; }
   [[nodiscard]] Ghosting ghosting() const;
   [[nodiscard]] double* warmth_outbox() const { return warmth_.data(); }
 
-  /// The grains that other ranks are waiting for, and the rest.
+  /// The rows after the inbox; of those, the ones that other ranks are waiting for, and the rest.
+  [[nodiscard]] Part all(Index rows) const { return {nullptr, rows - inbox_.count, inbox_.count}; }
   [[nodiscard]] Part rim() const { return {tiles_.data(), rim_tiles_ * tile_size}; }
   [[nodiscard]] Part interior() const;
   /// Brings the bodies and temperatures that are written once the task `after` is done to their
-  /// ghosts on other ranks.
-  void add_exchange(StepGraph& graph, const Grains& grains, StepGraph::TaskId after) const;
-  /// The same, between steps. Collective.
+  /// ghosts on other ranks, which agree on `least` meanwhile.
+  StepGraph::TaskId add_exchange(StepGraph& graph, const Grains& grains, StepGraph::TaskId after,
+                                 Step* least) const;
+  /// The same for the bodies alone, between steps. Collective.
   void exchange_now(const Grains& grains, Step step) const;
 
-  /// The ghosts of other ranks' grains, and where they begin in a box that has an item for each
-  /// export and then one for each ghost.
-  struct Foreign {
-    const Index* slots;
-    Index first, count;
-  };
-  [[nodiscard]] Foreign from_elsewhere() const {
-    return {slots_.data() + images_, sent_.back() + images_, ghosts_ - images_};
-  }
-  /// Takes the items of those ghosts to the exports that they came from.
+  /// Takes an item for each ghost of the inbox to the place in `box` that its export has.
   template <class T>
-  [[nodiscard]] Exchange replies(T* box) const {
-    auto* bytes = reinterpret_cast<std::byte*>(box);
-    return replies(bytes, sizeof(T));
+  [[nodiscard]] Exchange replies(T* items, Buffer<T>& box) const {
+    const Exchange forth = messages(box.reserve(sent_.back()), items);
+    return {forth.receives, forth.sends};
   }
 
  private:
-  [[nodiscard]] Exchange replies(std::byte* box, std::size_t width) const;
   [[nodiscard]] int peer_of(std::size_t parcel) const;
-  [[nodiscard]] Launch unpack(const Grains& grains) const;
+  /// Into the inbox of the copy that `step` writes.
+  [[nodiscard]] Exchange bodies(const Grains& grains, Step step) const;
   /// Adds those of `width` items for each ghost.
   template <class T>
   [[nodiscard]] Exchange messages(T* outbox, T* inbox, std::size_t width = 1,
-                                  Exchange exchange = {}) const;
+                                  Exchange exchange = {}) const {
+    for (std::size_t parcel = images_ > 0 ? 1 : 0; parcel + 1 < sent_.size(); ++parcel) {
+      exchange.send(peer_of(parcel), outbox + width * sent_[parcel],
+                    width * (sent_[parcel + 1] - sent_[parcel]));
+      exchange.receive(peer_of(parcel), inbox + width * received_[parcel],
+                       width * (received_[parcel + 1] - received_[parcel]));
+    }
+    return exchange;
+  }
 
   Machine& machine_;
   Space space_;
-  std::vector<Index> sent_, received_;  ///< Where each parcel begins, then the total.
-  Index first_ghost_ = 0, ghosts_ = 0, images_ = 0, rim_tiles_ = 0, all_tiles_ = 0;
+  std::vector<Index> sent_,
+      received_;  ///< Where each parcel of whole tiles begins, then the total.
+  Inbox inbox_{};
+  Index exported_ = 0, first_ghost_ = 0, images_ = 0, rim_tiles_ = 0, all_tiles_ = 0;
   Buffer<Route> routes_;
   Buffer<Giant> giants_;
-  Buffer<Index> counts_, targets_, slots_, first_export_, rim_before_, tiles_;
+  Buffer<Index> counts_, targets_, first_export_, rim_before_, tiles_;
   Buffer<Export> exports_;
   Buffer<Grain> newcomers_;
   Buffer<std::uint32_t> rows_;
-  Buffer<Body> bodies_;
+  Buffer<Body> outbox_;  ///< Laid out as Bodies.
   Buffer<double> warmth_;
 };
 

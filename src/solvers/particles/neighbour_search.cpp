@@ -72,22 +72,25 @@ Neighbours NeighbourSearch::view() const {
           first_strands_.data(), pools_.data()};
 }
 
-void NeighbourSearch::sort(GrainStore& store, const LevelGrids& grids, Step step) {
+void NeighbourSearch::sort(GrainStore& store, const LevelGrids& grids, Inbox inbox, Step step) {
   grids_ = grids;
+  buckets_ = inbox.count > 0 ? Inbox::bucket_of(grids.cells()) + 1 : 0;
   const Index count = store.count();
-  Index* starts = starts_.zeroed(std::size_t{grids.cells()} + 1);
-  Seat* seats = seats_.reserve(count);
-  launcher_.run(CountCells{store.view(), grids, starts, seats}, count, step, 76);
-  launcher_.scan(starts, std::size_t{grids.cells()} + 1, step);
-  launcher_.run(SortGrains{store.view(), store.spare_view(), starts, seats}, count, step,
+  const std::size_t counters = std::size_t{buckets_} + grids.cells() + 1;
+  Seat* seats = seats_.reserve(count + inbox.count);
+  inbox_ = {inbox.count, inbox.clear, starts_.zeroed(counters), seats + count};
+  Index* starts = starts_.data() + buckets_;
+  launcher_.run(CountCells{store.view(), grids, inbox_, starts, seats}, count, step, 76);
+  launcher_.scan(starts_.data(), counters, step);
+  launcher_.run(SortGrains{store.view(), store.spare_view(), inbox_, starts, seats}, count, step,
                 2 * sizeof(Grain) + 16);
-  store.adopt_spare(starts_.at(grids.cells()));
-  fine_ = grids.levels.count > 1 ? starts_.at(grids.first_cell[1]) : store.count();
+  store.adopt_spare(starts_.at(counters - 1));
+  fine_ = grids.levels.count > 1 ? starts_.at(buckets_ + grids.first_cell[1]) : store.count();
   rows_ = store.count();
 }
 
 std::size_t NeighbourSearch::words_for(std::size_t rows) const {
-  return (rows + tile_size - 1) / tile_size * tile_size * width_ * words_per_slot(rolling_);
+  return in_whole_tiles(rows) * width_ * words_per_slot(rolling_);
 }
 
 void NeighbourSearch::list(const Grains& grains, const Stash& stash, const Space& space,
@@ -96,8 +99,9 @@ void NeighbourSearch::list(const Grains& grains, const Stash& stash, const Space
   if (has_coarse) width_ = std::max(width_, strand_length);
   for (;;) {
     words_.reserve(words_for(rows_));
-    const Listing listing{grains, grids_, starts_.data(), view(), stash,
-                          {},     space,  sinks,          margin, census_.zeroed(1)};
+    const Listing listing{
+        grains, grids_, starts_.data() + buckets_, inbox_, view(), stash, {}, space,
+        sinks,  margin, census_.zeroed(1)};
     if (list_fine(listing, step) && (!has_coarse || list_coarse(listing, step))) break;
   }
   listed_ = width_ > 0;

@@ -26,8 +26,8 @@ class NeighbourSearch {
   /// The neighbours in the mean row that touched, or nearly did, when they were listed.
   [[nodiscard]] double close_per_grain() const { return close_per_grain_; }
 
-  /// Drops the grains that are gone.
-  void sort(GrainStore& store, const LevelGrids& grids, Step step);
+  /// Drops the grains that are gone, and moves the inbox from the end to the front.
+  void sort(GrainStore& store, const LevelGrids& grids, Inbox inbox, Step step);
   void list(const Grains& grains, const Stash& stash, const Space& space, Sinks sinks,
             Margin margin, Step step);
 
@@ -41,8 +41,10 @@ class NeighbourSearch {
   bool rolling_;
   bool listed_ = false;
   LevelGrids grids_{};
+  Inbox inbox_{};
+  Index buckets_ = 0;  ///< Of the inbox, whose starts come before those of the cells.
   Buffer<Index> starts_, counts_, first_strands_, index_;
-  Buffer<Seat> seats_;
+  Buffer<Seat> seats_;  ///< Of the grains, then those that the inbox has sorted.
   Buffer<std::uint32_t> words_;
   Buffer<ListCensus> census_;
   Buffer<Strand> strands_;

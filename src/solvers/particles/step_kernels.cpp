@@ -75,6 +75,7 @@ Advance<Rule, Fetch> StepKernels::advance(Halo::Part part, const StepTotals& tot
   return {
       forces<Rule, Fetch>(),
       part.tiles,
+      part.first_row,
       part.items,
       system_.halo.ghosting(),
       {system_.scale.space, system_.sinks(), totals.departures, totals.pinched, densities()},
@@ -124,14 +125,16 @@ bool StepKernels::is_bare() const {
 
 void StepKernels::add_tasks(StepGraph& step, const StepTotals& totals, double range) const {
   with_rule(system_.setup.contacts, [&]<class Rule>() {
-    const Halo::Part all{nullptr, system_.search.view().rows};
+    const Halo::Part all = system_.halo.all(system_.search.view().rows);
     const TouchWalls<Rule> touch = touch_walls<Rule>(totals.walls, {});
     const Launch walls = Launch::of(touch, system_.walls.items(), system_.walls.bytes_per_item());
     const Launch grains = sweep<Rule>(all, totals, range);
     const bool exchanges = system_.machine.transport != nullptr;
+    // Lists wear out on one rank and are made anew on all, so all must halt at the same step.
+    Step* const halt = &brake_.clock->halt;
     const auto end_with = [&](StepGraph& form, StepGraph::TaskId last) {
       if (heat_) last = form.run(heat_->conduct(), last);
-      if (exchanges) system_.halo.add_exchange(form, system_.grains(), last);
+      if (exchanges) system_.halo.add_exchange(form, system_.grains(), last, halt);
     };
     end_with(step, step.run(grains, step.run(walls)));
 
@@ -163,8 +166,13 @@ void StepKernels::add_tasks(StepGraph& step, const StepTotals& totals, double ra
     Launch rim = sweep<Rule>(system_.halo.rim(), totals, range);
     rim.kernel.name = "particles.advance_rim";
     const auto rim_done = overlapped.run(std::move(rim), ready);
-    overlapped.run(sweep<Rule>(system_.halo.interior(), totals, range), ready);
-    end_with(overlapped, rim_done);
+    const auto interior =
+        overlapped.run(sweep<Rule>(system_.halo.interior(), totals, range), ready);
+    const auto sent = system_.halo.add_exchange(overlapped, system_.grains(), rim_done, nullptr);
+    // The interior may ask for a halt too, so here the agreement cannot go with the halo.
+    const Launch nothing = Launch::of(Mark{}, 0, 0);
+    const auto joined = overlapped.run(nothing, {sent, interior});
+    overlapped.run(nothing, overlapped.exchange({.least = halt}, joined));
   });
 }
 

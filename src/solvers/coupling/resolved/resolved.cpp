@@ -126,26 +126,19 @@ void Resolved::add_meeting(StepGraph& step) {
   collision.bytes +=
       system_.block.owned.count() + nearest(2 * sizeof(CoveredCell) * cells_per_grain_ * count);
   step.run(std::move(collision));
-  step.run(over_cells(GatherTakings{all, covers(), takings_.data()}, sizeof(CoveredCell)));
-  add_return(step);
+  add_return(step, step.run(over_cells(GatherTakings{all, covers(), takings_.data()},
+                                       sizeof(CoveredCell))));
   step.run(Launch::of(loading(), count,
                       sizeof(Grain) + 2 * sizeof(Takings) + 2 * sizeof(CouplingMemory)));
 }
 
-void Resolved::add_return(StepGraph& step) {
+void Resolved::add_return(StepGraph& step, StepGraph::TaskId after) {
   const Halo& halo = parts_.grains.halo;
   const Ghosting ghosting = halo.ghosting();
-  std::optional<StepGraph::TaskId> sent;
-  if (system_.machine.transport) {
-    Takings* box = mail_.reserve(std::size_t{ghosting.count} + halo.ghosts());
-    const auto [slots, first, count] = halo.from_elsewhere();
-    const auto posted = step.run(
-        Launch::of(PostTakings{takings_.data(), slots, box + first}, count, 2 * sizeof(Takings)));
-    sent = step.exchange(halo.replies(box), posted);
-  }
+  if (system_.machine.transport) after = step.exchange(halo.replies(takings_.data(), mail_), after);
   step.run(Launch::of(JoinTakings{ghosting, mail_.data(), takings_.data()}, ghosting.count,
                       2 * sizeof(Takings)),
-           sent);
+           after);
 }
 
 void Resolved::add_collision(StepGraph& step) { step.run(uncover()); }
