@@ -88,7 +88,12 @@ void GrainStore::move_to(std::size_t capacity, Step step) {
                  Lane::main);
     buffer = std::move(moved);
   };
-  move(bodies_, 2 * capacity, from, to, in_whole_tiles(count_));
+  // What need not be kept goes first, so that the move takes no more memory than its result.
+  const std::size_t bodies = in_whole_tiles(count_);
+  spare_remainder_ = Buffer<Remainder>(device_);
+  spare_label_ = Buffer<Label>(device_);
+  move(bodies_, bodies, from, 0, bodies);
+  move(bodies_, 2 * capacity, 0, to, bodies);
   move(remainder_, capacity, 0, 0, count_);
   move(label_, capacity, 0, 0, count_);
   move(spare_remainder_, capacity, 0, 0, 0);
