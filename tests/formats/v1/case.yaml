@@ -1,4 +1,4 @@
-# The case behind checkpoints/, which the first version of that format wrote.
+# The case behind checkpoints/, which the release wrote.
 domain: {min: [0, 0, 0], max: [12 mm, 12 mm, 20 mm], periodic: [x, y]}
 gravity: [0, 0, -9.81]
 time: {step: 1e-5, steps: 301}

@@ -33,7 +33,7 @@ ResidenceGauge::ResidenceGauge(const GrainSystem& system, const double* densitie
 void ResidenceGauge::restore(const SavedState& saved) {
   const Ranks& ranks = subject_.system.machine.ranks;
   const auto digits = values_of<std::vector<std::int64_t>>(saved.all(sums_layout));
-  bool fits = digits.empty() || sums_.restore(digits, ranks);
+  bool fits = sums_.restore(digits, ranks);
   std::vector<Cohort> cohorts(places_);
   for (const Entry& entry : saved.all(cohorts_layout)) {
     fits = fits && entry.place < places_;
