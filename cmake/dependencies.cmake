@@ -10,7 +10,8 @@ target_compile_definitions(MPI::MPI_C INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPIC
 
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 REQUIRED COMPONENTS C)
-if(NOT HDF5_IS_PARALLEL)
+# HDF5 2 has the second name for it.
+if(NOT HDF5_IS_PARALLEL AND NOT HDF5_PROVIDES_PARALLEL)
   message(FATAL_ERROR "HDF5 was built without MPI; install libhdf5-openmpi-dev or set HDF5_ROOT")
 endif()
 

@@ -40,16 +40,16 @@ class Lanes {
     static_assert(words % 4 == 0);
     for (std::size_t word = 0; word < words; word += 4) {
       const auto pair = [&](std::size_t lane) {
-        Quad low;
-        Quad high;
+        Quad low = 0;
+        Quad high = 0;
         std::memcpy(&low, reinterpret_cast<const char*>(records + indices[lane]) + 4 * word, 16);
         std::memcpy(&high, reinterpret_cast<const char*>(records + indices[lane + 4]) + 4 * word,
                     16);
-        return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+        return reinterpret_cast<Octet>(TwoQuads{low, high});
       };
       const auto zip = [](Octet a, Octet b) {
-        return std::pair{__builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13),
-                         __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15)};
+        return std::pair{Octet{a[0], b[0], a[1], b[1], a[4], b[4], a[5], b[5]},
+                         Octet{a[2], b[2], a[3], b[3], a[6], b[6], a[7], b[7]}};
       };
       const auto [front_even, back_even] = zip(pair(0), pair(2));
       const auto [front_odd, back_odd] = zip(pair(1), pair(3));
@@ -63,7 +63,9 @@ class Lanes {
   }
 
  private:
-  using Quad = float __attribute__((vector_size(16)));
+  /// Four words as one number, which GCC then moves whole.
+  using Quad = __int128;
+  using TwoQuads = Quad __attribute__((vector_size(32)));
   using Octet = float __attribute__((vector_size(32)));
   static constexpr std::size_t words = sizeof(T) / 4;
   static constexpr std::make_index_sequence<words> each_word{};

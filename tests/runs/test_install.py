@@ -88,6 +88,19 @@ def test_the_debian_package_asks_for_the_libraries_and_for_mpirun(build, tmp_pat
         assert name in wanted
 
 
+@pytest.mark.parametrize("name", ["HDF5_IS_PARALLEL", "HDF5_PROVIDES_PARALLEL", "HDF5_FOUND"])
+def test_only_a_parallel_hdf5_is_taken_whichever_its_version(tmp_path, name):
+    need("cmake")
+    commands = ("find_package", "target_compile_definitions", "add_library")
+    script = tmp_path / "found.cmake"
+    script.write_text(
+        "".join(f"macro({command})\nendmacro()\n" for command in commands)
+        + f'set({name} ON)\ninclude("{REPOSITORY}/cmake/dependencies.cmake")\n'
+    )
+    done = subprocess.run(["cmake", "-P", script], capture_output=True, text=True)
+    assert ("without MPI" in done.stderr) == (done.returncode != 0) == (name == "HDF5_FOUND")
+
+
 @pytest.mark.parametrize(
     ("asked", "cards", "built"),
     [
