@@ -19,6 +19,11 @@ before_rank=()
 
 max_stalls=3
 
+# A job that is submitted from inside a step inherits that step's binding, which is of other cores.
+# Only srun writes it in parts too.
+[[ ${SLURM_CPU_BIND:-} != "${SLURM_CPU_BIND_VERBOSE:-},${SLURM_CPU_BIND_TYPE:-}${SLURM_CPU_BIND_LIST:-}" ]] ||
+  unset SLURM_CPU_BIND
+
 say() { echo "$(date '+%F %T') $*" >&2; }
 
 refuse() {
@@ -26,16 +31,23 @@ refuse() {
   exit 2
 }
 
+# The user's choice, or else the site's, knows the MPI. Where there is neither, PMIx is the likeliest.
+choose_pmi() {
+  [[ -z ${SLURM_MPI_TYPE:-} && $(scontrol show config) =~ MpiDefault\ *=\ (none|\(null\)) ]] || return 0
+  [[ $(srun --mpi=list 2>&1) != *pmix* ]] || export SLURM_MPI_TYPE=pmix
+}
+
 # Runs the program on all of the job's tasks, passes the warning on, and returns the exit code.
 attempt() {
   local step=''
+  choose_pmi
   # srun hands USR1 to every rank. Slurm sends them TERM itself, and kills them if this shell ends.
   trap 'kill -USR1 "$step" 2>/dev/null || true' USR1
   trap : TERM
   # Each rank sees all GPUs of its node, as NCCL needs, and takes the one of its local rank.
   # That is the default; --gpu-bind=none makes Slurm 22.05 drop CUDA_VISIBLE_DEVICES altogether.
   # Ranks that exit 75 or 3 together must not be killed for it, which would hide the code.
-  "${before_srun[@]}" srun --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" \
+  "${before_srun[@]}" srun --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" \
     --cpu-bind="${SLURM_CPU_BIND:-cores}" --kill-on-bad-exit=0 --wait=60 \
     "${before_rank[@]}" "$saltation" "$@" &
   step=$!

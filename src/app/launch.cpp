@@ -1,7 +1,10 @@
 #include "app/launch.hpp"
 
+#include <fmt/core.h>
+
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <optional>
 #include <thread>
@@ -28,6 +31,22 @@ std::optional<Error> attempt(const std::function<void()>& command) {
   if (auto failure = failure_of(command, out_of_memory)) return failure;
   if (std::cout.flush() && std::ferror(stdout) == 0) return std::nullopt;
   return Error(ExitCode::machine, "cannot write to standard output in full");
+}
+
+/// An MPI that does not speak its launcher's PMI makes each task a world of its own, and they would
+/// all run the whole case into one folder. The innermost launcher counts.
+void refuse_unjoined_tasks(const Ranks& ranks) {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const char* tasks = std::getenv(name);
+    if (tasks == nullptr) continue;
+    if (ranks.size() > 1 || std::strtol(tasks, nullptr, 10) <= 1) return;
+    throw Error(ExitCode::bad_input,
+                fmt::format("{} tasks were started, but MPI did not join them; use the mpirun of "
+                            "the MPI that saltation was built with, or set SLURM_MPI_TYPE to the "
+                            "one of \"srun --mpi=list\" that it speaks. If each task is meant to "
+                            "run alone, unset {}",
+                            tasks, name));
+  }
 }
 
 /// Whether every rank gets here within the time, which is longer for later ranks so that the first
@@ -57,7 +76,10 @@ int run_on_ranks(const std::function<void(const Ranks&)>& command) {
   const Ranks ranks;
   const Ranks failing;
   if (!ranks.is_first()) set_verbosity(Verbosity::silent);
-  const std::optional<Error> failure = attempt([&] { command(ranks); });
+  const std::optional<Error> failure = attempt([&] {
+    refuse_unjoined_tasks(ranks);
+    command(ranks);
+  });
   if (!failure) return 0;
   // Only the machine can fail some ranks and not others.
   if (failure->code() == ExitCode::machine && !all_arrive(failing)) {

@@ -1,5 +1,6 @@
 #include "base/host.hpp"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <fstream>
 #include <limits>
 #include <optional>
+#include <set>
 
 namespace saltation {
 namespace {
@@ -35,6 +37,19 @@ std::string processor_name() {
     if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
   }
   return "CPU";
+}
+
+int allowed_cores(int process) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(process, sizeof allowed, &allowed) != 0) return 0;
+  std::set<std::string> cores;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (!CPU_ISSET(cpu, &allowed)) continue;
+    std::string core = std::to_string(cpu);
+    std::ifstream("/sys/devices/system/cpu/cpu" + core + "/topology/thread_siblings_list") >> core;
+    cores.insert(core);
+  }
+  return static_cast<int>(cores.size());
 }
 
 std::size_t available_host_bytes() {

@@ -30,15 +30,15 @@ int cpu_threads(const Ranks& ranks) {
   });
   if (std::getenv("OMP_NUM_THREADS") != nullptr) return omp_get_max_threads();
 
-  const int cores = CPU_COUNT(&own.cores);
-  if (std::getenv("OMPI_MCA_orte_bound_at_launch") != nullptr &&
-      2L * cores * ranks.local_size() <= sysconf(_SC_NPROCESSORS_ONLN)) {
+  // Open MPI 5 sets no variable that says so, but its daemon has the cores that a rank could have.
+  if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr &&
+      2 * allowed_cores() * ranks.local_size() <= allowed_cores(getppid())) {
     inform(
         fmt::format("mpirun bound each rank to {} of this node's cores; add --bind-to none "
                     "to use them all",
-                    cores));
+                    allowed_cores()));
   }
-  return std::max(1, cores / static_cast<int>(sharing));
+  return std::max(1, CPU_COUNT(&own.cores) / static_cast<int>(sharing));
 }
 
 std::unique_ptr<Transport> open_transport(const Ranks& ranks, Device& device,
@@ -63,10 +63,20 @@ std::unique_ptr<Transport> open_transport(const Ranks& ranks, Device& device,
 
 }  // namespace
 
+void warn_if_bound_to_one_core(const Ranks& ranks) {
+  if (!ranks.any(allowed_cores() == 1)) return;
+  warn(
+      "a rank is bound to one core, so its GPU waits while files are written; give mpirun "
+      "--bind-to none, or srun --cpus-per-task=4");
+}
+
 std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice) {
   if (choice == BackendChoice::cpu) return open_cpu(cpu_threads(ranks));
   const GpuCount gpus = count_gpus();
-  if (!ranks.any(gpus.count == 0)) return open_gpu(ranks.local_rank() % gpus.count);
+  if (!ranks.any(gpus.count == 0)) {
+    warn_if_bound_to_one_core(ranks);
+    return open_gpu(ranks.local_rank() % gpus.count);
+  }
   const std::string why = gpus.count == 0 ? gpus.why_none : "some rank sees no GPU";
   if (choice == BackendChoice::cuda) {
     throw Error(

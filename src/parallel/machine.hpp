@@ -8,6 +8,9 @@ namespace saltation {
 
 enum class BackendChoice { automatic, cuda, cpu };
 
+/// The thread that feeds a GPU needs a core beside the writer's. Collective.
+void warn_if_bound_to_one_core(const Ranks& ranks);
+
 /// This rank's device: a GPU by local rank, or its share of the node's cores. Collective.
 std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice);
 

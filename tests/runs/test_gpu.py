@@ -1,10 +1,12 @@
 """The GPU gives the CPU's bits under every schedule and transport, and records its launches."""
 
 import math
+import os
 
 import pytest
 from runner import AS_SEPARATE_HOSTS, MIXED, launches
 from same_bits import LINEAR, THIN, WARM, assert_same_bits
+from sittings import Job
 
 pytestmark = [pytest.mark.gpu, pytest.mark.usefixtures("gpu")]
 SCHEDULES = ["cooperative", "graph", "streams"]
@@ -18,6 +20,11 @@ def on_cpu(run):
 @pytest.fixture(scope="module", params=SCHEDULES)
 def scheduled(request, run):
     return request.param, run(MIXED, {"execution.schedule": request.param}, backend="cuda")
+
+
+def test_a_rank_on_one_core_is_told(tmp_path):
+    one_core = ("taskset", "--cpu-list", str(min(os.sched_getaffinity(0))))
+    assert "bound to one core" in Job(tmp_path).sit(prefix=one_core, backend="cuda")
 
 
 def test_each_schedule_gives_the_cpus_bits(scheduled, on_cpu):

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import time
 from pathlib import Path
 
@@ -14,6 +15,10 @@ from same_bits import assert_same_bits
 from sittings import Job, wait_for
 
 DENSE = REPOSITORY / "configs/benchmarks/dense.yaml"
+CORES = {
+    Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list").read_text()
+    for cpu in os.sched_getaffinity(0)
+}
 ENDLESS = {"time.steps": 10**7, "output.snapshots": "none", "output.series": {"every_steps": 20}}
 
 
@@ -23,6 +28,32 @@ def test_sixty_four_ranks_give_the_bits_of_one(run):
     assert results.summary["ranks"] == 64
     assert results.summary["rebuilds"] > 1
     assert_same_bits(results, run(MIXED, short, backend="cpu"))
+
+
+@pytest.mark.parametrize("name", ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"])
+def test_a_task_that_mpi_did_not_join_to_the_others_is_refused(runner, monkeypatch, name):
+    monkeypatch.setenv(name, "4")
+    error, output = runner.fail(MIXED)
+    assert (error.code, output.exists()) == (2, False)
+    assert "4 tasks were started" in error.message and f"unset {name}" in error.message
+
+
+def test_one_rank_of_mpirun_may_run_within_a_step_of_many_tasks(run, monkeypatch):
+    monkeypatch.setenv("SLURM_STEP_NUM_TASKS", "4")
+    monkeypatch.setenv("OMPI_COMM_WORLD_SIZE", "1")
+    assert run(MIXED, {"time.steps": 1}).summary["ranks"] == 1
+
+
+@pytest.mark.skipif(len(CORES) < 2, reason="needs two cores")
+@pytest.mark.parametrize(("binding", "told"), [("core", True), ("none", False)])
+def test_a_rank_that_mpirun_bound_is_told(tmp_path, binding, told):
+    it = program(backend="cpu")
+    environment = {**os.environ, **it.environment}
+    del environment["OMP_NUM_THREADS"]
+    command = ["mpirun", "-n", "1", "--bind-to", binding, it.path, "run", MIXED, "--output", tmp_path]
+    options = ["--backend", "cpu", "--set", "time.steps=1"]
+    printed = subprocess.check_output([*command, *options], env=environment, text=True)
+    assert ("--bind-to none" in printed) == told
 
 
 def test_each_rank_needs_less_memory_as_ranks_are_added(run):

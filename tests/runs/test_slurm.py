@@ -217,6 +217,46 @@ def test_a_rank_has_its_own_core_and_sees_every_gpu(slurm):
     assert cores[0] != cores[1]
 
 
+def bindings(slurm):
+    """The PMI and the cores of each of two tasks."""
+    report = "echo pmi${PMI_RANK+2}${PMIX_RANK+x} "
+    report += "$(grep Cpus_allowed_list /proc/self/status) >$SLURM_PROCID"
+    job = slurm.rehearse(report, script="many-nodes.sbatch", options=TWO_RANKS)
+    assert job.end() == ("COMPLETED", 0, 0)
+    return [Path(rank).read_text().split()[::2] for rank in "01"]
+
+
+def test_the_users_pmi_and_mask_are_taken(slurm, monkeypatch):
+    monkeypatch.setitem(slurm.environment, "SLURM_MPI_TYPE", "pmi2")
+    monkeypatch.setitem(slurm.environment, "SLURM_CPU_BIND", "mask_cpu:0x2,0x1")
+    assert bindings(slurm) == [["pmi2", "1"], ["pmi2", "0"]]
+
+
+def test_the_sites_pmi_is_taken_but_not_the_mask_of_a_step_that_submits(slurm, monkeypatch):
+    exported = slurm("srun", "--ntasks=1", "--cpu-bind=cores", "env")
+    for name, value in re.findall(r"^(SLURM_CPU_BIND\w*)=(.*)", exported, re.M):
+        monkeypatch.setitem(slurm.environment, name, value)
+    assert "mask_cpu" in slurm.environment["SLURM_CPU_BIND"]
+
+    # Stands in for a site with a default. Left to itself, srun then uses neither PMI-2 nor PMIx.
+    scontrol = shutil.which("scontrol", path=ENVIRONMENT["PATH"])
+    Path("scontrol").write_text(f"#!/bin/sh\n{scontrol} \"$@\" | sed '/^MpiDefault/s/=.*/= own/'")
+    Path("scontrol").chmod(0o755)
+    monkeypatch.setitem(slurm.environment, "PATH", f"{Path.cwd()}:{ENVIRONMENT['PATH']}")
+    assert bindings(slurm) == [["pmi", "0"], ["pmi", "1"]]
+
+
+def test_tasks_that_mpi_does_not_join_end_the_job(slurm, monkeypatch):
+    monkeypatch.setitem(slurm.environment, "SLURM_MPI_TYPE", "none")
+    # Open MPI 4 aborts if it sees Slurm. Without these it goes on alone, as other MPIs do.
+    blind = "env -u SLURM_JOBID -u SLURM_JOB_ID -u SLURM_NODELIST -u SLURM_STEP_ID"
+    attempt = f"exec {blind} '{find_program()}' run '{MIXED}' --output out"
+    job = slurm.rehearse(attempt, script="many-nodes.sbatch", options=TWO_RANKS)
+    assert job.end() == ("FAILED", 2, 0)
+    assert "2 tasks were started, but MPI did not join them" in job.log()
+    assert not Path("out").exists()
+
+
 def test_the_time_limit_warns_the_run(slurm):
     job = slurm.rehearse("await_signal", "exit 0")
     until(Path("waiting").exists)
