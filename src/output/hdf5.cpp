@@ -16,6 +16,32 @@ namespace {
 
 constexpr hsize_t chunk_bytes = 1 << 20;
 constexpr std::int64_t metadata_bytes = 1 << 16;
+constexpr std::int64_t stripe_bytes = 1 << 20;
+/// A dataset of this many stripes begins on one, so the gaps add a sixteenth at most.
+constexpr std::int64_t stripes_to_align = 16;
+
+/// For MPI to pass on to a parallel file system. Lustre would put a file on one server.
+class Striping {
+ public:
+  Striping(std::int64_t bytes, int ranks) {
+    constexpr std::int64_t bytes_for_a_server = 1 << 26;
+    constexpr int most_servers = 64;
+    const auto servers =
+        std::min<std::int64_t>(bytes / bytes_for_a_server, std::min(ranks, most_servers));
+    check_mpi(MPI_Info_create(&hints_));
+    if (servers < 2) return;
+    check_mpi(MPI_Info_set(hints_, "striping_factor", std::to_string(servers).c_str()));
+    check_mpi(MPI_Info_set(hints_, "striping_unit", std::to_string(stripe_bytes).c_str()));
+  }
+  ~Striping() { MPI_Info_free(&hints_); }
+  Striping(const Striping&) = delete;
+  Striping& operator=(const Striping&) = delete;
+
+  [[nodiscard]] MPI_Info hints() const { return hints_; }
+
+ private:
+  MPI_Info hints_ = MPI_INFO_NULL;
+};
 
 Group create_with(const std::filesystem::path& path, const Handle& access) {
   // The 1.10 format checksums its metadata and has small indexes; a later one shuts out readers.
@@ -23,10 +49,17 @@ Group create_with(const std::filesystem::path& path, const Handle& access) {
   return Group(access.own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id())));
 }
 
-Group create_shared_file(const std::filesystem::path& path, const Ranks& ranks) {
+Group create_shared_file(const std::filesystem::path& path, const Ranks& ranks,
+                         std::int64_t bytes) {
   const Handle access = file_access("cannot write " + path.string());
+  access.check(H5Pset_alignment(access.id(), stripes_to_align * stripe_bytes, stripe_bytes));
   // The plain driver starts faster, and its errors carry the system's reason.
-  if (ranks.size() > 1) access.check(H5Pset_fapl_mpio(access.id(), ranks.comm(), MPI_INFO_NULL));
+  if (ranks.size() > 1) {
+    access.check(
+        H5Pset_fapl_mpio(access.id(), ranks.comm(), Striping(bytes, ranks.size()).hints()));
+    access.check(H5Pset_all_coll_metadata_ops(access.id(), true));
+    access.check(H5Pset_coll_metadata_write(access.id(), true));
+  }
   return create_with(path, access);
 }
 
@@ -262,10 +295,11 @@ Group create_file(const std::filesystem::path& path) {
 void write_shared_file(const std::filesystem::path& path, const Ranks& ranks, std::int64_t bytes,
                        const std::function<void(const Group&)>& fill) {
   // Parallel HDF5 may hang or crash on a full disk, and cannot say what happened.
-  on_first_rank(ranks, [&] { check_room(path, bytes + metadata_bytes); });
+  on_first_rank(ranks,
+                [&] { check_room(path, bytes + bytes / stripes_to_align + metadata_bytes); });
   std::optional<Group> file;
   try {
-    together(ranks, [&] { file.emplace(create_shared_file(path, ranks)); });
+    together(ranks, [&] { file.emplace(create_shared_file(path, ranks, bytes)); });
     fill(*file);
     together(ranks, [&] { file->check(H5Fflush(file->id(), H5F_SCOPE_LOCAL)); });
     together(ranks, [&] { file->close(); });
