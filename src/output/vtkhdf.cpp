@@ -10,7 +10,12 @@
 namespace saltation::vtkhdf {
 namespace {
 
-constexpr std::int64_t snapshot_format = 1;
+/// Each process of a parallel ParaView reads whole partitions. They owe nothing to the ranks.
+constexpr std::int64_t cells_of_a_partition = 1 << 20;
+
+std::int64_t partitions_of(std::int64_t cells) {
+  return std::max<std::int64_t>(1, (cells + cells_of_a_partition - 1) / cells_of_a_partition);
+}
 
 struct CellKind {
   std::uint8_t vtk_type;
@@ -46,15 +51,16 @@ class Grid {
   Grid(const hdf5::Group& file, Moment moment, CellKind kind, std::int64_t cells)
       : kind_(kind),
         cells_(cells),
-        root_(create_root(file, moment, "UnstructuredGrid")),
+        partitions_(partitions_of(cells)),
+        root_(create_root(file, moment, "UnstructuredGrid", partitions_)),
         point_data_(root_.create_group("PointData")),
         cell_data_(root_.create_group("CellData")),
-        point_count_(root_.create_dataset("NumberOfPoints", H5T_NATIVE_INT64, 1)),
-        cell_count_(root_.create_dataset("NumberOfCells", H5T_NATIVE_INT64, 1)),
-        id_count_(root_.create_dataset("NumberOfConnectivityIds", H5T_NATIVE_INT64, 1)),
+        point_count_(root_.create_dataset("NumberOfPoints", H5T_NATIVE_INT64, partitions_)),
+        cell_count_(root_.create_dataset("NumberOfCells", H5T_NATIVE_INT64, partitions_)),
+        id_count_(root_.create_dataset("NumberOfConnectivityIds", H5T_NATIVE_INT64, partitions_)),
         points_(root_.create_dataset("Points", H5T_NATIVE_DOUBLE, cells * kind.points, 3)),
         connectivity_(root_.create_dataset("Connectivity", H5T_NATIVE_INT64, cells * kind.points)),
-        offsets_(root_.create_dataset("Offsets", H5T_NATIVE_INT64, cells + 1)),
+        offsets_(root_.create_dataset("Offsets", H5T_NATIVE_INT64, cells + partitions_)),
         types_(root_.create_dataset("Types", H5T_NATIVE_UINT8, cells)) {}
 
   [[nodiscard]] const hdf5::Group& point_data() const { return point_data_; }
@@ -62,24 +68,34 @@ class Grid {
 
   /// For one rank to call.
   void write_totals() const {
-    const std::int64_t points = cells_ * kind_.points;
-    point_count_.write_rows(0, 1, &points);
-    cell_count_.write_rows(0, 1, &cells_);
-    id_count_.write_rows(0, 1, &points);
-    offsets_.write_rows(cells_, 1, &points);
+    const auto cells = [&](std::int64_t partition) {
+      return std::min(cells_of_a_partition, cells_ - partition * cells_of_a_partition);
+    };
+    const auto points = [&](std::int64_t partition) { return cells(partition) * kind_.points; };
+    generate(point_count_, 0, partitions_, points);
+    generate(cell_count_, 0, partitions_, cells);
+    generate(id_count_, 0, partitions_, points);
+    const std::int64_t last = points(partitions_ - 1);
+    offsets_.write_rows(cells_ + partitions_ - 1, 1, &last);
   }
 
+  /// A partition numbers its points from 0, and has one offset more than it has cells.
   void write_cells(std::int64_t first, std::int64_t count, const Vec3d* points) const {
     const std::int64_t each = kind_.points;
+    const auto offset_row = [&](std::int64_t cell) {
+      return cell + std::min(cell / cells_of_a_partition, partitions_ - 1);
+    };
     points_.write_rows(first * each, count * each, points);
-    generate(connectivity_, first * each, count * each, [](std::int64_t point) { return point; });
-    generate(offsets_, first, count, [&](std::int64_t cell) { return cell * each; });
+    generate(connectivity_, first * each, count * each,
+             [&](std::int64_t point) { return point % (cells_of_a_partition * each); });
+    generate(offsets_, offset_row(first), offset_row(first + count) - offset_row(first),
+             [&](std::int64_t row) { return row % (cells_of_a_partition + 1) * each; });
     generate(types_, first, count, [&](std::int64_t) { return kind_.vtk_type; });
   }
 
  private:
   CellKind kind_;
-  std::int64_t cells_;
+  std::int64_t cells_, partitions_;
   hdf5::Group root_, point_data_, cell_data_;
   hdf5::Dataset point_count_, cell_count_, id_count_, points_, connectivity_, offsets_, types_;
 };
@@ -133,8 +149,10 @@ void fill_with_walls(const hdf5::Group& file, Moment moment, const WallFrame& fr
 
 }  // namespace
 
-hdf5::Group create_root(const hdf5::Group& file, Moment moment, std::string_view type) {
-  file.set_attribute("format", snapshot_format);
+hdf5::Group create_root(const hdf5::Group& file, Moment moment, std::string_view type,
+                        std::int64_t partitions) {
+  // A reader of format 1 may take all points to be numbered as one.
+  file.set_attribute("format", std::int64_t{partitions > 1 ? 2 : 1});
   file.set_attribute("step", moment.step);
   file.set_attribute("time", moment.time);
   hdf5::Group root = file.create_group("VTKHDF");

@@ -4,7 +4,7 @@
 
 #include "output/hdf5.hpp"
 
-/// Frames as VTKHDF 1.0 files of one partition.
+/// Frames as VTKHDF 1.0 files.
 namespace saltation::vtkhdf {
 
 struct Moment {
@@ -13,7 +13,8 @@ struct Moment {
 };
 
 /// Gives a new file the attributes of every snapshot, and returns its group /VTKHDF.
-hdf5::Group create_root(const hdf5::Group& file, Moment moment, std::string_view type);
+hdf5::Group create_root(const hdf5::Group& file, Moment moment, std::string_view type,
+                        std::int64_t partitions = 1);
 
 std::int64_t row_bytes(const FrameArray& array);
 

@@ -39,14 +39,14 @@ def read_with_vtk():
     readers = pytest.importorskip("vtkmodules.vtkIOHDF", reason="needs VTK's Python package")
     pytest.importorskip("vtkmodules.vtkCommonDataModel")
 
-    def read(path):
+    def read(path, piece=0, pieces=1):
         reader = readers.vtkHDFReader()
         complaints = []
         for event in ("ErrorEvent", "WarningEvent"):
             reader.AddObserver(event, lambda _, name: complaints.append(name))
         assert reader.CanReadFile(str(path))
         reader.SetFileName(str(path))
-        reader.Update()
+        reader.UpdatePiece(piece, pieces, 0)
         assert complaints == []
         return reader.GetOutputAsDataSet()
 

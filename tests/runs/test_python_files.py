@@ -23,8 +23,7 @@ def write_particles(folder, centres, number=0, **arrays):
 def write_cells(folder, kind, corners, number=0, **arrays):
     path, file, root = create(folder, kind, number)
     with file:
-        root["Points"] = points = np.reshape(corners, (-1, 3)).astype(float)
-        root["Connectivity"] = np.arange(len(points))
+        root["Points"] = np.reshape(corners, (-1, 3)).astype(float)
         root["Types"] = np.full(len(corners), {2: 3, 3: 5}[len(corners[0])], np.uint8)
         root.create_group("CellData").update(arrays)
     return path

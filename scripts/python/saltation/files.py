@@ -10,15 +10,16 @@ import h5py
 
 from saltation.errors import InputError
 
-FORMAT = 1
+#: Of snapshots.
+NEWEST_FORMAT = 2
 
 
 @contextmanager
-def open_hdf5(path: Path, newest: int = FORMAT) -> Iterator[Any]:
+def open_hdf5(path: Path, newest: int = NEWEST_FORMAT) -> Iterator[Any]:
     """A file is open only for the length of a read, since a run may replace it."""
     try:
         with h5py.File(path, "r") as file:
-            if (found := file.attrs.get("format", FORMAT)) > newest:
+            if (found := file.attrs.get("format", 1)) > newest:
                 raise InputError(f"{path} has format {found}; install a newer saltation")
             yield file
     except FileNotFoundError:

@@ -159,7 +159,7 @@ class Cells(Snapshot[Array]):
                 return np.asarray(values[: self.count])
             if not self.count:
                 return np.empty((0, 3, *values.shape[1:]), values.dtype)
-            return np.asarray(values[:][file["VTKHDF/Connectivity"][:].reshape(self.count, -1)])
+            return np.asarray(values[:].reshape(self.count, -1, *values.shape[1:]))
 
     def emptied(self, step: int, time: float) -> Cells:
         """The same arrays without a row, at another moment."""
