@@ -22,6 +22,9 @@ const Layout<Effort> effort_layout{"effort",
                                     {"particle_steps", &Effort::particle_steps},
                                     {"rebuilds", &Effort::rebuilds}}};
 
+const Layout<Series::Bookmark> series_layout{
+    "series", {{"bytes", &Series::Bookmark::bytes}, {"digest", &Series::Bookmark::digest}}};
+
 const Layout<Single<double>> snapshots_layout{"snapshots", {{"time", &Single<double>::value}}};
 const Layout<Single<std::uint8_t>> case_layout{"case",
                                                {{"fingerprint", &Single<std::uint8_t>::value}}};
@@ -36,6 +39,7 @@ void add_tables(State& state, const Ledger& ledger) {
       Table(counts_layout, {{ledger.last_step, ledger.performance_parts,
                              with_walls ? static_cast<std::int64_t>(*with_walls) : -1}}));
   state.push_back(Table(effort_layout, {ledger.effort}));
+  state.push_back(Table(series_layout, {ledger.series}));
   state.emplace_back(snapshots_layout, singles<double>(ledger.snapshots.times));
   state.emplace_back(case_layout, singles<std::uint8_t>(ledger.fingerprint));
   state.emplace_back(condition_layout, singles<std::uint8_t>(ledger.condition_met));
@@ -52,6 +56,7 @@ Ledger read_ledger(const SavedState& saved) {
   if (counts.first_snapshot_with_walls >= 0) {
     ledger.snapshots.first_with_walls = counts.first_snapshot_with_walls;
   }
+  if (saved.rows(series_layout) > 0) ledger.series = saved.one(series_layout);
   return ledger;
 }
 

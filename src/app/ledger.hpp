@@ -1,5 +1,6 @@
 #pragma once
 
+#include "output/series.hpp"
 #include "output/snapshots.hpp"
 #include "solvers/state.hpp"
 
@@ -19,6 +20,7 @@ struct Ledger {
   Snapshots::Index snapshots;
   std::int64_t performance_parts = 0;
   std::string condition_met;  ///< The text of the `stop_when` that ended the run at `last_step`.
+  Series::Bookmark series{};
 };
 
 void add_tables(State& state, const Ledger& ledger);

@@ -38,7 +38,8 @@ Recorder::Recorder(RunPlan& plan, Machine& machine, Simulation& simulation,
       recorded_until_(simulation.step()) {
   if (setup_.execution.record) card_.emplace(machine.device.info(), ceilings, simulation.step());
   if (!plan.resumes()) return;
-  on_first_rank(machine.ranks, [&] { Series::rewind(folder_.path(), simulation.step()); });
+  on_first_rank(machine.ranks,
+                [&] { Series::rewind(folder_.path(), simulation.step(), at_start_.series); });
   snapshots_.rewind(at_start_.snapshots);
   performance_.rewind(at_start_.performance_parts);
   writer_.wait();
@@ -96,11 +97,13 @@ State Recorder::save() {
 }
 
 void Recorder::queue_checkpoint(State state, int keep, int later_parts) {
+  const auto series =
+      machine_.ranks.is_first() ? Series::bookmark(folder_.path()) : Series::Bookmark{};
   last_checkpoint_ =
-      writer_.submit([this, keep, later_parts, step = simulation_.step(), so_far = effort(),
+      writer_.submit([this, keep, later_parts, series, step = simulation_.step(), so_far = effort(),
                       state = std::move(state)](const Ranks& ranks) mutable {
         add_tables(state, {at_start_.fingerprint, at_start_.last_step, so_far, snapshots_.index(),
-                           performance_.parts() + later_parts, at_start_.condition_met});
+                           performance_.parts() + later_parts, at_start_.condition_met, series});
         checkpoints::add(folder_.path(), step, std::exchange(state, {}), keep, ranks);
       });
 }

@@ -176,7 +176,7 @@ void RunPlan::refuse_losses() const {
   if (resumes_from_resolved_case()) std::erase(replaced, folder_ / resolved_file);
   refuse_if_read(replaced, inputs());
   if (setup_.grid) line_probes::check(folder_, setup_.grid->lines);
-  if (resumes_) Series::check(folder_);
+  if (resumes_) Series::check(folder_, start().step, ledger_.series);
 }
 
 /// That file is then the case, and stays as it is.

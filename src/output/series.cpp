@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <stdexcept>
 
+#include "kernels/core/random.hpp"
 #include "output/csv.hpp"
 #include "output/series_reader.hpp"
 #include "parallel/together.hpp"
@@ -24,6 +26,27 @@ std::string field(const Series::Value& value) {
   if (number == nullptr) return "";
   // fmt gives the shortest digits that read back as the same double. "-nan" would be a formula.
   return std::isnan(*number) ? "nan" : fmt::to_string(*number);
+}
+
+/// Of the last few kilobytes before `end`, which move if anything before them changes its length.
+std::uint64_t digest_before(const fs::path& path, std::uint64_t end) {
+  std::string text(std::min<std::uint64_t>(end, 4096), '\0');
+  std::ifstream(path, std::ios::binary)
+      .seekg(static_cast<std::streamoff>(end - text.size()))
+      .read(text.data(), std::ssize(text));
+  return std::accumulate(text.begin(), text.end(), end, [](std::uint64_t digest, char byte) {
+    return combine(digest, static_cast<unsigned char>(byte));
+  });
+}
+
+/// At the bookmark if that still holds, and else at the first row.
+SeriesReader reopen(const fs::path& path, std::int64_t step, Series::Bookmark mark) {
+  SeriesReader reader(path);
+  if (mark.bytes > reader.bytes_read() && reader.is_verbatim() &&
+      digest_before(path, mark.bytes) == mark.digest) {
+    reader.skip_to(mark.bytes, step);
+  }
+  return reader;
 }
 
 /// Writes the file anew, with its rows up to `last_step`. `columns` begin with those that it has.
@@ -48,14 +71,21 @@ void rewrite(const fs::path& path, const std::vector<std::string>& columns,
 
 }  // namespace
 
-void Series::check(const fs::path& output_folder) {
-  for (SeriesReader old(file_in(output_folder)); old.next();) {
+Series::Bookmark Series::bookmark(const fs::path& output_folder) {
+  const fs::path path = file_in(output_folder);
+  std::error_code missing;
+  const std::uint64_t bytes = fs::file_size(path, missing);
+  return missing ? Bookmark{} : Bookmark{bytes, digest_before(path, bytes)};
+}
+
+void Series::check(const fs::path& output_folder, std::int64_t step, Bookmark mark) {
+  for (SeriesReader old = reopen(file_in(output_folder), step, mark); old.next();) {
   }
 }
 
-void Series::rewind(const fs::path& output_folder, std::int64_t step) {
+void Series::rewind(const fs::path& output_folder, std::int64_t step, Bookmark mark) {
   const fs::path path = file_in(output_folder);
-  SeriesReader old(path);
+  SeriesReader old = reopen(path, step, mark);
   if (old.columns().empty()) return;
   std::size_t kept = old.bytes_read();
   while (old.next() && old.step() <= step) kept = old.bytes_read();

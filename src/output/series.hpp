@@ -18,11 +18,20 @@ class Series {
   /// Empty where there is nothing to measure, such as the mean of no grains.
   using Value = std::variant<std::monostate, std::int64_t, double>;
 
-  /// Refuses, as bad input, a file that cannot go on. Changes nothing. Not collective.
-  static void check(const std::filesystem::path& output_folder);
+  /// Where the file ended at a checkpoint, and a digest of the text before that place. While that
+  /// text is there, a resume reads only the header and the later rows.
+  struct Bookmark {
+    std::uint64_t bytes, digest;
+  };
+  /// Not collective.
+  static Bookmark bookmark(const std::filesystem::path& output_folder);
+
+  /// Refuses, as bad input, a file that cannot go on from the checkpoint of `step`. Changes
+  /// nothing. Not collective.
+  static void check(const std::filesystem::path& output_folder, std::int64_t step, Bookmark mark);
   /// Drops the rows after `step`, and one that was cut short. A file that a spreadsheet has saved
   /// gets back the form that a run writes. Not collective.
-  static void rewind(const std::filesystem::path& output_folder, std::int64_t step);
+  static void rewind(const std::filesystem::path& output_folder, std::int64_t step, Bookmark mark);
 
   /// Goes on with the file if there is one. Its columns stay, and new ones are added after them.
   Series(const Ranks& ranks, const std::filesystem::path& output_folder,

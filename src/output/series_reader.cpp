@@ -45,6 +45,12 @@ SeriesReader::SeriesReader(std::filesystem::path path) : path_(std::move(path)) 
   note_difference(csv_header(columns_));
 }
 
+void SeriesReader::skip_to(std::size_t byte, std::int64_t step) {
+  input_.seekg(static_cast<std::streamoff>(byte));
+  bytes_read_ = byte;
+  step_ = step;
+}
+
 bool SeriesReader::next() {
   while (read_line()) {
     if (line_.find_first_not_of(",;\t\r \"") == npos) {
@@ -66,7 +72,6 @@ bool SeriesReader::next() {
 bool SeriesReader::read_line() {
   const bool found = static_cast<bool>(std::getline(input_, line_));
   if (input_.bad()) throw Error(ExitCode::machine, "cannot read " + path_.string());
-  ++line_number_;
   bytes_read_ += line_.size() + 1;
   return found;
 }
@@ -95,10 +100,18 @@ void SeriesReader::note_difference(std::string_view as_written) {
 }
 
 void SeriesReader::refuse(const std::string& reason) const {
+  // Counted only now, as rows may have been passed over.
+  std::ifstream input = open_input(path_);
+  std::int64_t line_number = 0;
+  for (std::size_t bytes = 0; bytes < bytes_read_; ++line_number) {
+    std::string line;
+    std::getline(input, line);
+    bytes += line.size() + 1;
+  }
   throw Error(ExitCode::bad_input,
               fmt::format("{}:{}: {}, so the series cannot go on; undo that change, or move the "
                           "file away to have the later rows in a new one",
-                          path_.string(), line_number_, reason));
+                          path_.string(), line_number, reason));
 }
 
 }  // namespace saltation

@@ -18,6 +18,8 @@ class SeriesReader {
 
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
 
+  /// Passes over the rows up to `step`, which end at this byte.
+  void skip_to(std::size_t byte, std::int64_t step);
   /// False at the end, and at a last row that was cut short.
   bool next();
   /// For each column a number with a decimal point, or nothing.
@@ -39,7 +41,7 @@ class SeriesReader {
   std::ifstream input_;
   std::string line_;
   std::vector<std::string> columns_, row_;
-  std::int64_t line_number_ = 0, step_ = 0;
+  std::int64_t step_ = 0;
   std::size_t bytes_read_ = 0;
   char separator_ = ',';
   bool verbatim_ = true, has_points_ = false, has_commas_ = false;
