@@ -33,7 +33,9 @@ double grid_frame_bytes(const Case& setup) {
   const Case seen = on_grid(setup);
   double per_cell = 0;
   for (const std::string& field : seen.output.fields) per_cell += field == "velocity" ? 12 : 4;
-  return bytes_of_a_file + per_cell * static_cast<double>(setup.cells());
+  // A single layer is written twice.
+  const Cell points = highest(setup.grid->cells, Cell{1, 2, 2});
+  return bytes_of_a_file + per_cell * static_cast<double>(CellBox{{}, points}.count());
 }
 
 double wall_frame_bytes(const Case& setup) {

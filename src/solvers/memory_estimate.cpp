@@ -4,9 +4,11 @@
 #include <cmath>
 
 #include "case/coupling_numbers.hpp"
+#include "case/shapes.hpp"
 #include "case/streams.hpp"
 #include "kernels/coupling/unresolved/observe.hpp"
 #include "kernels/fluid/boundary.hpp"
+#include "kernels/grid/find_edges.hpp"
 #include "kernels/heat/face_flows.hpp"
 #include "kernels/particles/cells.hpp"
 #include "kernels/particles/neighbours.hpp"
@@ -17,11 +19,22 @@
 #include "solvers/particles/columns.hpp"
 #include "solvers/particles/pairings.hpp"
 #include "solvers/particles/probes/read_off_bytes.hpp"
+#include "solvers/particles/saved_grains.hpp"
 #include "solvers/particles/skin.hpp"
 #include "solvers/walls/map_size.hpp"
 
 namespace saltation {
 namespace {
+
+/// Of a packed bed, on average.
+constexpr double contacts_of_a_grain = 6;
+/// The record's rings and the sums that every case has.
+constexpr double bytes_of_any_case = 1e6;
+
+/// What a buffer holds once it has grown to `count`.
+double grown(double count) {
+  return static_cast<double>(with_headroom(static_cast<std::size_t>(std::min(count, 1e18))));
+}
 
 double bytes_of_walls(const Case& setup) {
   double bytes = 0;
@@ -39,42 +52,113 @@ double bytes_of_walls(const Case& setup) {
   return bytes;
 }
 
+/// The grains of one rank with their ghosts, which lie beyond periodic faces and other ranks.
+double grains_held(const Case& setup, int ranks) {
+  constexpr double layers = 1.2;
+  const double own = static_cast<double>(most_particles(setup)) / ranks;
+  if (ranks > 1) return own * std::pow(1 + 2 * layers / std::cbrt(own + 1), 3);
+  const Vec3d periods = periods_of(setup.domain);
+  double held = own;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (periods[axis] > 0) held *= 1 + 2 * layers * diameters_of(setup).max / periods[axis];
+  }
+  return held;
+}
+
+/// For as many grains as lie on the faces of a cube of them.
+double bytes_near_walls(const Case& setup, double grains) {
+  constexpr double row = sizeof(WallRow) + sizeof(WallLoad) + sizeof(Candidate) +
+                         sizeof(FacetTouch) + sizeof(Contact) * 2 * NearWalls::memory_slots;
+  if (setup.walls.empty()) return 0;
+  return grown(grains) * sizeof(Index) +
+         grown(std::min(grains, 6 * std::pow(grains, 2.0 / 3))) * row;
+}
+
 MemoryEstimate for_grains(const Case& setup, int ranks) {
   const bool rolling = has_rolling_friction(setup.contacts);
-  const auto grains = static_cast<double>(most_particles(setup));
   const double slot = 4.0 * words_per_slot(rolling);
   const double stashed = slot + 4;
   const double snapshot = setup.output.snapshots.interval > 0 ? 68 : 0;
-  const double state =
-      2 * (sizeof(Grain) + 4.0 * columns_of(setup).width) + sizeof(Seat) + sizeof(Index) + snapshot;
+  const double columns = 4.0 * columns_of(setup).width;
+  const double state = 2 * (sizeof(Grain) + columns) + sizeof(Seat) + sizeof(Index) + snapshot;
 
+  const double held = grains_held(setup, ranks);
   const Scale scale(setup);
-  const double width = std::min(grains, Skin(scale, setup.execution.skin).likely_slots(scale));
+  // Lists that have to grow take a quarter more than they need.
+  const double width = std::min(held, 1.25 * Skin(scale, setup.execution.skin).likely_slots(scale));
+  const double on_their_way_to_a_checkpoint =
+      std::min<double>(held, grains_in_a_chunk) *
+      (sizeof(SavedGrain) + columns + contacts_of_a_grain * sizeof(SavedContact));
 
   const auto pairs = static_cast<double>(setup.materials.size() * setup.materials.size());
   const double tables = pairs * sizeof(Pairing) + probe_memory_bytes(setup);
 
   // Streamed grains may leave as fast as they come.
-  return {tables + static_cast<double>(setup.particles()) / ranks * (state + 6 * (slot + stashed)),
-          tables + 1.1 * (grains / ranks) * (state + width * slot + 6 * stashed) +
+  return {tables + static_cast<double>(setup.particles()) / ranks *
+                       (state + contacts_of_a_grain * (slot + stashed)),
+          tables + grown(held) * (state + width * slot + contacts_of_a_grain * stashed) +
+              bytes_near_walls(setup, held) + on_their_way_to_a_checkpoint +
               read_off_memory_bytes(setup, ranks)};
 }
 
+bool is_turbulent(const Grid& grid) { return grid.fluid && grid.fluid->smagorinsky > 0; }
+
+bool has_walls_on_grid(const Case& setup) {
+  return std::ranges::any_of(setup.walls, &Wall::acts_on_grid);
+}
+
+bool is_pure_conduction(const Case& setup, const Grid& grid) {
+  return !grid.fluid && grid.heat->sources.empty() && !has_walls_on_grid(setup);
+}
+
+bool is_stirred(const Case& setup, const Grid& grid) {
+  return grid.fluid && std::ranges::any_of(setup.walls, [](const Wall& wall) {
+           return wall.acts_on_grid && wall.moves();
+         });
+}
+
+/// What the device and a checkpoint both hold.
+double history_of_a_cell(const Case& setup, const Grid& grid) {
+  const bool slips = is_turbulent(grid) && has_walls_on_grid(setup);
+  const double populations = !grid.fluid ? 0 : grid.fluid->storage == Storage::fp16 ? 38 : 76;
+  const double wall_law = (is_turbulent(grid) ? 4 : 0) + (slips ? 8 : 0);
+  if (!grid.heat) return populations + wall_law;
+  const double warmth = is_pure_conduction(setup, grid) ? 4 : 12;
+  const double holdings = slips || is_stirred(setup, grid) ? 8 : 0;
+  return populations + wall_law + warmth + holdings;
+}
+
 double state_of_a_cell(const Case& setup, const Grid& grid) {
-  const bool walls = std::ranges::any_of(setup.walls, &Wall::acts_on_grid);
-  double bytes = walls ? 1 : 0;
-  if (grid.fluid) bytes += grid.fluid->storage == Storage::fp16 ? 38 : 76;
-  const bool turbulent = grid.fluid && grid.fluid->smagorinsky > 0;
-  if (turbulent) bytes += sizeof(WallDistance) + (walls ? 3 : 1) * sizeof(float);
-  if (grid.heat) {
-    const bool sources = !grid.heat->sources.empty();
-    bytes += (grid.fluid || walls || sources ? 20 : 8) + (sources ? 4 : 0);
-    if (grid.fluid) bytes += sizeof(float) * int{FaceFlows::planes};
-    if (std::ranges::any_of(setup.walls, &Wall::conducts)) bytes += 4;
-    if (grid.fluid && walls && (turbulent || std::ranges::any_of(setup.walls, &Wall::moves)))
-      bytes += 8;
-  }
+  double bytes = history_of_a_cell(setup, grid) + (has_walls_on_grid(setup) ? 1 : 0);
+  if (is_turbulent(grid)) bytes += sizeof(WallDistance);
+  if (!grid.heat) return bytes;
+  bytes += sizeof(float) + (is_pure_conduction(setup, grid) ? 0 : sizeof(LinkSet));
+  if (!grid.heat->sources.empty()) bytes += sizeof(float);
+  if (grid.fluid) bytes += sizeof(float) * int{FaceFlows::planes};
+  if (std::ranges::any_of(setup.walls, &Wall::conducts)) bytes += sizeof(float);
   return bytes;
+}
+
+/// Of a cell that a face or a wall cuts off from a neighbour.
+double bytes_of_an_edge(const Grid& grid) {
+  double bytes = sizeof(Edge) + (grid.heat ? axis_links * sizeof(Bridge) : 0);
+  if (grid.fluid) bytes += link_count * (sizeof(Cut) + sizeof(float));
+  if (is_turbulent(grid) || grid.porous()) bytes += link_count * sizeof(Vec3f);
+  constexpr int cells_round = 27;
+  return bytes + (grid.porous() ? cells_round * sizeof(float) : 0);
+}
+
+/// They lie on both sides of a wall, and include those that it may soon reach.
+double edges_at_walls(const Case& setup, const Grid& grid) {
+  double edges = 0;
+  for (std::size_t index = 0; index < setup.walls.size(); ++index) {
+    const Wall& wall = setup.walls[index];
+    if (!wall.acts_on_grid) continue;
+    const double layer = area_of_wall(setup, index) / (grid.cell * grid.cell);
+    edges +=
+        wall.moves() ? grown(2 * FindEdges::reach * layer) : 2 * Vicinity::longest_link * layer;
+  }
+  return std::min(edges, static_cast<double>(grid.count()));
 }
 
 double snapshot_of_a_cell(const Output& output) {
@@ -94,39 +178,51 @@ double bytes_of_samples(const Grid& grid) {
 }
 
 MemoryEstimate for_grid(const Case& setup, const Grid& grid, int ranks) {
-  const bool normals = grid.porous() || (grid.fluid && grid.fluid->smagorinsky > 0);
-  const double on_a_face =
-      230.0 + (grid.heat ? 72 : 0) + (normals ? 216 : 0) + (grid.porous() ? 108 : 0);
-  const auto cells = static_cast<double>(grid.count());
+  const double cells = static_cast<double>(grid.count()) / ranks;
   const double state = state_of_a_cell(setup, grid);
-  double bytes = cells * (state + snapshot_of_a_cell(setup.output));
+  double at_faces = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    if (!setup.domain.periodic.at(axis)) bytes += 2 * on_a_face * cells / grid.cells[axis];
+    if (!setup.domain.periodic.at(axis))
+      at_faces += 2 * bytes_of_an_edge(grid) * cells / grid.cells[axis];
   }
-  const double ghosts = ranks > 1 ? 6 * std::pow(cells / ranks, 2.0 / 3) : 0;
-  const double own = static_cast<double>(grid.borders.size() * RimSums::sums) * bytes_of_a_sum +
-                     bytes_of_samples(grid);
-  return {own + bytes / ranks, own + bytes / ranks + ghosts * state};
+  const double least = static_cast<double>(grid.borders.size() * RimSums::sums) * bytes_of_a_sum +
+                       bytes_of_samples(grid) + at_faces +
+                       cells * (state + snapshot_of_a_cell(setup.output));
+
+  const double ghosts = ranks > 1 ? 6 * std::pow(cells, 2.0 / 3) * state : 0;
+  const double at_walls = edges_at_walls(setup, grid) * bytes_of_an_edge(grid) / ranks;
+  // Never at the same time: the SqueezeGuard finds the edges of an earlier step, and a checkpoint
+  // takes the cells from the device a plane at a time.
+  const double earlier_edges = is_stirred(setup, grid) ? at_faces + at_walls : 0;
+  const double plane = grown(cells / grid.cells.z) * history_of_a_cell(setup, grid);
+  return {least, least + ghosts + at_walls + std::max(earlier_edges, plane)};
 }
 
 double saved_of_a_grain(const Case& setup) {
   const std::size_t springs = has_rolling_friction(setup.contacts) ? 2 : 1;
   const std::size_t contact = sizeof(SavedContact::key) + springs * sizeof(PackedStretch);
-  return static_cast<double>(sizeof(SavedGrain) + sizeof(float) * columns_of(setup).width +
-                             6 * contact);
+  return static_cast<double>(sizeof(SavedGrain) + sizeof(float) * columns_of(setup).width) +
+         contacts_of_a_grain * static_cast<double>(contact);
 }
 
-double saved_of_a_cell(const Grid& grid) {
-  double bytes = grid.heat ? sizeof(float) : 0;
-  if (grid.fluid) bytes += grid.fluid->storage == Storage::fp16 ? 38 : 76;
-  if (grid.fluid && grid.heat) bytes += sizeof(double);
-  if (grid.porous()) bytes += sizeof(float) * PoreWords::of_pores;
+double saved_of_a_cell(const Case& setup, const Grid& grid) {
+  return history_of_a_cell(setup, grid) +
+         (grid.porous() ? sizeof(float) * (PoreWords::of_pores + PoreWords::of_beds) : 0);
+}
+
+/// HDF5's own bytes, the small tables, and each sum of a wall's map with its index.
+double saved_of_a_case(const Case& setup) {
+  double bytes = 32'000;
+  for (std::size_t wall = 0; wall < setup.walls.size(); ++wall)
+    bytes +=
+        tiles_of(setup, wall) * int{TileSums::sums} * (sizeof(WideSum) + sizeof(std::uint64_t));
   return bytes;
 }
 
 double saved_bytes(const Case& setup, std::int64_t grains) {
   return (grains > 0 ? static_cast<double>(grains) * saved_of_a_grain(setup) : 0) +
-         (setup.grid ? static_cast<double>(setup.cells()) * saved_of_a_cell(*setup.grid) : 0);
+         (setup.grid ? static_cast<double>(setup.cells()) * saved_of_a_cell(setup, *setup.grid)
+                     : 0);
 }
 
 }  // namespace
@@ -137,15 +233,17 @@ MemoryEstimate estimate_memory(const Case& setup, int ranks) {
     const Case seen = on_grid(setup);
     const MemoryEstimate grid = for_grid(seen, *seen.grid, ranks);
     const MemoryEstimate grains = for_grains(setup, ranks);
-    const double both = 2 * walls + model_bytes(setup) / ranks;
+    const double both = bytes_of_any_case + 2 * walls + model_bytes(setup) / ranks;
     return {both + grid.least + grains.least, both + grid.likely + grains.likely};
   }
   const auto [least, likely] =
       setup.grid ? for_grid(setup, *setup.grid, ranks) : for_grains(setup, ranks);
-  return {walls + least, walls + likely};
+  return {bytes_of_any_case + walls + least, bytes_of_any_case + walls + likely};
 }
 
-double checkpoint_bytes(const Case& setup) { return saved_bytes(setup, most_particles(setup)); }
+double checkpoint_bytes(const Case& setup) {
+  return saved_of_a_case(setup) + saved_bytes(setup, most_particles(setup));
+}
 
 double least_memory_on_cpu(const Case& setup, int ranks) {
   // Streamed grains may leave as fast as they come.

@@ -8,7 +8,7 @@ import pytest
 import saltation
 from cases import RADIUS, ball, box, case, floor, group, wall
 from runner import MIXED, program
-from saltation.program import set_options
+from saltation.program import REPOSITORY, set_options
 from saltation.results import Results
 from sittings import Job, refusal, snapshot_steps
 from sweeps import Sweep
@@ -19,6 +19,7 @@ FLOOD = {"time.steps": 10**12, "output.snapshots": {"every_steps": 1}}
 REGION = box([0, 0, 0], [0.1, 0.1, 0.1])
 PLANE = {"point": [0, 0, 0], "normal": [0, 0, 1]}
 SLAB = MIXED.with_name("slab.yaml")
+STIRRED = MIXED.with_name("stirred.yaml")
 LINE = {"from": [0, 0, 0], "to": [0.1, 0, 0], "samples": 50_000}
 MANY = {
     "probes": (DROP, {"probes": [{"name": f"p{k}", "particles": {}} for k in range(300)]}),
@@ -39,6 +40,31 @@ def test_check_counts_the_memory_of_probes_and_walls(runner, built, more):
     counted = [runner.check(built, it)["bytes_per_rank"] for it in ({}, more)]
     taken = [runner.run(built, it, backend="cpu").summary["peak_host_bytes"] for it in ({}, more)]
     assert 2 / 3 < (counted[1] - counted[0]) / (taken[1] - taken[0]) < 3 / 2
+
+
+EXAMPLES = REPOSITORY / "configs/examples"
+BRIEFLY = {"time.steps": 4, "output.snapshots": {"every_steps": 4}, "output.checkpoints": {}}
+
+
+@pytest.mark.parametrize("path", [EXAMPLES / "mixer.yaml", EXAMPLES / "sand-channel.yaml", STIRRED])
+def test_check_counts_the_memory_of_a_whole_case(runner, path):
+    taken = runner.run(path, BRIEFLY, backend="cpu").summary["peak_device_bytes"]
+    assert 0.85 < runner.check(path, BRIEFLY)["bytes_per_rank"] / taken < 3 / 2
+
+
+@pytest.mark.parametrize(
+    ("path", "settings"),
+    [
+        (STIRRED, {}),
+        (STIRRED, {"fluid.turbulence": "smagorinsky"}),
+        (MIXED.with_name("coupled.yaml"), {"domain.max": [0.04, 0.04, 0.04], "walls": []}),
+    ],
+    ids=["moving walls", "a wall law", "a bed"],
+)
+def test_check_counts_every_table_of_cells_in_a_checkpoint(runner, path, settings):
+    (checkpoint,) = Job(runner.run(path, BRIEFLY | settings).folder).checkpoints()
+    counted = runner.check(path, BRIEFLY | settings)["checkpoint_bytes"]
+    assert counted == pytest.approx(checkpoint.stat().st_size, rel=0.04)
 
 
 CUBE = {"origin": [0, 0, 0.01], "spacing": 1.999 * RADIUS, "counts": [20, 20, 20]}
@@ -114,16 +140,40 @@ def test_a_lattice_that_can_run_is_accepted(runner, built, warnings):
     assert len(runner.check(built)["warnings"]) == warnings
 
 
+def traffic(counter, path, output, settings, *options):
+    """The bytes that a run reads or writes."""
+    script = f'"$@" >/dev/null && grep ^{counter} /proc/$$/io'
+    command = [program().path, "run", path, "--output", output, *set_options(settings), *options]
+    environment = os.environ | program().environment
+    printed = subprocess.check_output(["bash", "-c", script, "-", *command], env=environment)
+    return int(printed.split()[1])
+
+
+def test_a_resume_reads_no_more_of_a_long_series_than_of_a_short_one(runner):
+    def read(steps):
+        path, output = runner.prepare(DROP)
+        settings = {
+            "output": {"series": {"every_steps": 1}, "snapshots": "none"},
+            "execution.record": False,
+        }
+        program().run(path, output, {**settings, "time.steps": steps})
+        before = (output / "series.csv").read_bytes()
+        count = traffic("rchar", path, output, {**settings, "time.steps": steps + 1}, "--resume")
+        after = (output / "series.csv").read_bytes()
+        assert after.startswith(before) and after.count(b"\n") == steps + 3
+        return count, len(before)
+
+    (short, _), (long, size) = read(100), read(3000)
+    assert long - short < size / 10
+
+
 def test_ten_times_the_snapshots_write_ten_times_the_bytes(runner):
     def written(steps):
         path, output = runner.prepare(DROP)
         settings = {**FLOOD, "time.steps": steps, "execution.record": False, "walls": []}
-        script = '"$@" >/dev/null && grep ^wchar /proc/$$/io'
-        command = [program().path, "run", path, "--output", output, *set_options(settings)]
-        environment = os.environ | program().environment
-        printed = subprocess.check_output(["bash", "-c", script, "-", *command], env=environment)
+        count = traffic("wchar", path, output, settings)
         assert snapshot_steps(Results(output)) == list(range(steps + 1))
-        return int(printed.split()[1])
+        return count
 
     assert written(399) < 10.5 * written(39)
 

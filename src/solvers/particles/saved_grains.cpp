@@ -13,8 +13,6 @@ namespace saltation {
 namespace {
 
 /// The grains that move between device, host and disk at a time.
-constexpr std::int64_t chunk = 1 << 17;
-
 struct SavedScale {
   Vec3d origin;
   double metres, seconds, kilograms;
@@ -77,8 +75,9 @@ Grain grain_of(const SavedGrain& saved, const Case& setup, Index first_contact) 
 
 std::int64_t contacts_of(const SavedState& saved, std::int64_t first, std::int64_t end) {
   std::int64_t sum = 0;
-  for (; first < end; first += chunk) {
-    for (const auto count : saved.read(contact_count_layout, first, std::min(chunk, end - first))) {
+  for (; first < end; first += grains_in_a_chunk) {
+    for (const auto count :
+         saved.read(contact_count_layout, first, std::min(grains_in_a_chunk, end - first))) {
       sum += count.value;
     }
   }
@@ -112,8 +111,8 @@ void read_share(GrainSystem& system, const SavedState& saved, Step step, bool in
   }
   std::int64_t first_contact = std::reduce(counts.begin(), counts.begin() + ranks.rank());
   bool possible = true;
-  for (; first < end && possible; first += chunk) {
-    SavedGrains part{saved.read(grain_layout, first, std::min(chunk, end - first))};
+  for (; first < end && possible; first += grains_in_a_chunk) {
+    SavedGrains part{saved.read(grain_layout, first, std::min(grains_in_a_chunk, end - first))};
     std::int64_t count = 0;
     for (const SavedGrain& grain : part.grains) count += grain.contacts;
     part.contacts = contacts.read(std::exchange(first_contact, first_contact + count), count);
@@ -136,8 +135,9 @@ SavedGrains copy_grains(GrainSystem& system, Step step) {
   saved.grains.reserve(system.owned());
   saved.contacts.reserve(system.stash.size());
   const std::int64_t slots = system.store.count();
-  const Buffer<SavedGrain> grains(machine.device, std::min(chunk, slots));
-  Buffer<SavedContact> contacts(machine.device, std::min<Index>(8 * chunk, system.stash.size()));
+  const Buffer<SavedGrain> grains(machine.device, std::min(grains_in_a_chunk, slots));
+  Buffer<SavedContact> contacts(machine.device,
+                                std::min<Index>(8 * grains_in_a_chunk, system.stash.size()));
   const std::size_t width = system.grains().attached.width;
   const Buffer<std::uint32_t> rows(machine.device, width * grains.capacity());
   Buffer<std::uint64_t> counter(machine.device);
@@ -146,7 +146,7 @@ SavedGrains copy_grains(GrainSystem& system, Step step) {
         SaveGrains{system.grains(), system.stash.view(), system.scale.space,
                    static_cast<Index>(first), grains.data(), rows.data(), contacts.data(),
                    static_cast<Index>(contacts.capacity()), counter.zeroed(1)},
-        static_cast<Index>(std::min(chunk, slots - first)), step,
+        static_cast<Index>(std::min(grains_in_a_chunk, slots - first)), step,
         sizeof(Grain) + sizeof(SavedGrain) + system.search.bytes_per_grain());
     const std::uint64_t used = counter.at(0);
     if (static_cast<Index>(used) > contacts.capacity()) {
@@ -156,7 +156,7 @@ SavedGrains copy_grains(GrainSystem& system, Step step) {
     append_from(machine.device, grains, used >> 32, saved.grains);
     append_from(machine.device, rows, width * (used >> 32), saved.attached);
     append_from(machine.device, contacts, static_cast<Index>(used), saved.contacts);
-    first += chunk;
+    first += grains_in_a_chunk;
   }
   return saved;
 }

@@ -6,6 +6,9 @@
 
 namespace saltation {
 
+/// How many pass between the device and its host at a time.
+inline constexpr std::int64_t grains_in_a_chunk = 1 << 17;
+
 /// One rank's grains and their contacts, on the host.
 struct SavedGrains {
   std::vector<SavedGrain> grains;
