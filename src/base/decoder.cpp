@@ -43,6 +43,8 @@ UConverter* open_converter(std::string_view head) {
   return converter;
 }
 
+/// A replacement character would not do: in Windows-1252 one such byte is all that tells "4 µm"
+/// from "4 m" with a no-break space.
 void as_windows_1252(const void* /*context*/, UConverterToUnicodeArgs* output, const char* bytes,
                      std::int32_t count, UConverterCallbackReason reason, UErrorCode* status) {
   if (reason > UCNV_IRREGULAR) return;

@@ -102,3 +102,9 @@ def test_output_sees_only_the_frames_and_the_state_of_solvers():
     seen = {name for file in sources("src/output/") for name in reached_from(file)}
     of_solvers = {name for name in seen if name.startswith("src/solvers/")}
     assert of_solvers == {"src/solvers/frame.hpp", "src/solvers/state.hpp"}
+
+
+def test_the_compilers_builtins_are_those_of_gcc_11():
+    known = {"bit_cast", "ctz", "popcount", "prefetch", "assume"}  # The last is for the GPU alone.
+    texts = ((REPOSITORY / name).read_text(encoding="utf-8") for name in sources("kernels", "src"))
+    assert {name for text in texts for name in re.findall(r"__builtin_(\w+)", text)} <= known

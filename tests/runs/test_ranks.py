@@ -50,7 +50,18 @@ def test_a_rank_that_mpirun_bound_is_told(tmp_path, binding, told):
     it = program(backend="cpu")
     environment = {**os.environ, **it.environment}
     del environment["OMP_NUM_THREADS"]
-    command = ["mpirun", "-n", "1", "--bind-to", binding, it.path, "run", MIXED, "--output", tmp_path]
+    command = [
+        "mpirun",
+        "-n",
+        "1",
+        "--bind-to",
+        binding,
+        it.path,
+        "run",
+        MIXED,
+        "--output",
+        tmp_path,
+    ]
     options = ["--backend", "cpu", "--set", "time.steps=1"]
     printed = subprocess.check_output([*command, *options], env=environment, text=True)
     assert ("--bind-to none" in printed) == told

@@ -148,16 +148,22 @@ def summary(folder):
 
 
 def test_a_warned_job_requeues_and_ends_with_the_unbroken_hash(slurm, run):
-    settings = {"time.step": 1e-6, "time.steps": 15000, "output.snapshots": "none"}
-    job = slurm.submit("many-nodes.sbatch", MIXED, "out", *set_options(settings), options=TWO_RANKS)
+    case = Path(shutil.copy(MIXED, "case.yaml"))
+    shutil.copy(MIXED.with_name("paddle.stl"), ".")
+    settings = {"time.step": 1e-6, "time.steps": 10**6, "output.snapshots": "none"}
+    job = slurm.submit("many-nodes.sbatch", case, "out", *set_options(settings), options=TWO_RANKS)
     series = Path("out/series.csv")
     until(lambda: series.exists() and series.read_text().count("\n") > 2)
     job.warn()
 
+    # Each attempt reads the case again, so the second can end soon after wherever the first did.
+    until(Path("out/summary.json").exists)
+    soon = f"time: {{stop_when: {{column: step, above: {summary('out')['steps'] + 200}}}, "
+    case.write_text(case.read_text().replace("time: {", soon))
     assert job.end() == ("COMPLETED", 0, 1)
-    assert re.search("Attempt 1 .* Exit code 75.* Attempt 2 ", job.log(), re.DOTALL)
+    assert re.search("Attempt 1 .* Exit code 75.* Attempt 2 .*Resuming", job.log(), re.DOTALL)
     assert summary("out")["ranks"] == 2 and summary("out")["particles"] > 0
-    unbroken = run(MIXED, settings, backend="cpu")
+    unbroken = run(case.absolute(), settings, backend="cpu")
     assert summary("out")["state_hash"] == summary(unbroken.folder)["state_hash"]
 
 
