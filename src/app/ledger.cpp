@@ -26,6 +26,8 @@ const Layout<Series::Bookmark> series_layout{
     "series", {{"bytes", &Series::Bookmark::bytes}, {"digest", &Series::Bookmark::digest}}};
 
 const Layout<Single<double>> snapshots_layout{"snapshots", {{"time", &Single<double>::value}}};
+const Layout<Single<std::int64_t>> partitions_layout{"snapshot_partitions",
+                                                     {{"count", &Single<std::int64_t>::value}}};
 const Layout<Single<std::uint8_t>> case_layout{"case",
                                                {{"fingerprint", &Single<std::uint8_t>::value}}};
 const Layout<Single<std::uint8_t>> condition_layout{"condition_met",
@@ -41,6 +43,7 @@ void add_tables(State& state, const Ledger& ledger) {
   state.push_back(Table(effort_layout, {ledger.effort}));
   state.push_back(Table(series_layout, {ledger.series}));
   state.emplace_back(snapshots_layout, singles<double>(ledger.snapshots.times));
+  state.push_back(Table(partitions_layout, {{ledger.snapshots.partitions}}));
   state.emplace_back(case_layout, singles<std::uint8_t>(ledger.fingerprint));
   state.emplace_back(condition_layout, singles<std::uint8_t>(ledger.condition_met));
 }
@@ -56,7 +59,10 @@ Ledger read_ledger(const SavedState& saved) {
   if (counts.first_snapshot_with_walls >= 0) {
     ledger.snapshots.first_with_walls = counts.first_snapshot_with_walls;
   }
-  if (saved.rows(series_layout) > 0) ledger.series = saved.one(series_layout);
+  // Format 1 has neither.
+  for (const Series::Bookmark mark : saved.all(series_layout)) ledger.series = mark;
+  for (const auto count : saved.all(partitions_layout))
+    ledger.snapshots.partitions = std::max<std::int64_t>(1, count.value);
   return ledger;
 }
 

@@ -1,6 +1,7 @@
 #include "app/recorder.hpp"
 
 #include "base/host.hpp"
+#include "case/streams.hpp"
 #include "output/checkpoints.hpp"
 #include "output/line_probes.hpp"
 #include "output/residence_table.hpp"
@@ -33,7 +34,7 @@ Recorder::Recorder(RunPlan& plan, Machine& machine, Simulation& simulation,
       since_start_(since_start),
       folder_(plan.open_folder()),
       writer_(machine.ranks),
-      snapshots_(writer_, folder_.path()),
+      snapshots_(writer_, folder_.path(), most_particles(setup_)),
       performance_(writer_, folder_.path(), setup_.execution.record_budget),
       recorded_until_(simulation.step()) {
   if (setup_.execution.record) card_.emplace(machine.device.info(), ceilings, simulation.step());

@@ -52,8 +52,11 @@ std::vector<std::size_t> remove_later(const std::filesystem::path& folder, std::
 
 }  // namespace
 
-Snapshots::Snapshots(Writer& writer, const std::filesystem::path& output_folder)
-    : writer_(writer), folder_(output_folder / "snapshots") {}
+Snapshots::Snapshots(Writer& writer, const std::filesystem::path& output_folder,
+                     std::int64_t most_grains)
+    : writer_(writer),
+      folder_(output_folder / "snapshots"),
+      index_{.partitions = vtkhdf::partitions_for(most_grains)} {}
 
 Snapshots::~Snapshots() { writer_.drain(); }
 
@@ -65,12 +68,14 @@ void Snapshots::write(Step step, double time, Frames frames) {
       return draft_of(folder_ / file_name(kind, index_.times.size()));
     };
     if (kept->particles) {
-      vtkhdf::write_particles(draft("particles"), {step, time}, *kept->particles, ranks);
+      vtkhdf::write_particles(draft("particles"), {step, time}, *kept->particles, index_.partitions,
+                              ranks);
     }
     if (kept->grid) vtkhdf::write_grid(draft("grid"), {step, time}, *kept->grid, ranks);
     if (kept->averages) vtkhdf::write_grid(draft("averages"), {step, time}, *kept->averages, ranks);
     if (kept->contacts) {
-      vtkhdf::write_contacts(draft("contacts"), {step, time}, *kept->contacts, ranks);
+      vtkhdf::write_contacts(draft("contacts"), {step, time}, *kept->contacts, index_.partitions,
+                             ranks);
     }
     index_.times.push_back(time);
   });

@@ -19,6 +19,8 @@ class Snapshots {
   struct Index {
     std::vector<double> times;
     std::optional<std::size_t> first_with_walls;
+    /// Of grains and of contacts. VTK 9.7 shows only the last if an earlier file had just one.
+    std::int64_t partitions = 1;
   };
 
   /// What a case has to show at one step.
@@ -30,7 +32,9 @@ class Snapshots {
     std::optional<ContactFrame> contacts;
   };
 
-  Snapshots(Writer& writer, const std::filesystem::path& output_folder);
+  /// `most_grains` sets the partitions of a run that begins here.
+  Snapshots(Writer& writer, const std::filesystem::path& output_folder,
+            std::int64_t most_grains = 0);
   ~Snapshots();
   Snapshots(const Snapshots&) = delete;
   Snapshots& operator=(const Snapshots&) = delete;

@@ -10,13 +10,6 @@
 namespace saltation::vtkhdf {
 namespace {
 
-/// Each process of a parallel ParaView reads whole partitions. They owe nothing to the ranks.
-constexpr std::int64_t cells_of_a_partition = 1 << 20;
-
-std::int64_t partitions_of(std::int64_t cells) {
-  return std::max<std::int64_t>(1, (cells + cells_of_a_partition - 1) / cells_of_a_partition);
-}
-
 struct CellKind {
   std::uint8_t vtk_type;
   std::int64_t points;
@@ -48,10 +41,12 @@ void generate(const hdf5::Dataset& dataset, std::int64_t first, std::int64_t cou
 /// A grid of cells of one kind that share no points. Creating it is collective; filling it is not.
 class Grid {
  public:
-  Grid(const hdf5::Group& file, Moment moment, CellKind kind, std::int64_t cells)
+  Grid(const hdf5::Group& file, Moment moment, CellKind kind, std::int64_t cells,
+       std::int64_t partitions)
       : kind_(kind),
         cells_(cells),
-        partitions_(partitions_of(cells)),
+        partitions_(partitions),
+        partition_size_(std::max<std::int64_t>(1, (cells + partitions - 1) / partitions)),
         root_(create_root(file, moment, "UnstructuredGrid", partitions_)),
         point_data_(root_.create_group("PointData")),
         cell_data_(root_.create_group("CellData")),
@@ -69,33 +64,36 @@ class Grid {
   /// For one rank to call.
   void write_totals() const {
     const auto cells = [&](std::int64_t partition) {
-      return std::min(cells_of_a_partition, cells_ - partition * cells_of_a_partition);
+      return std::clamp<std::int64_t>(cells_ - partition * partition_size_, 0, partition_size_);
     };
     const auto points = [&](std::int64_t partition) { return cells(partition) * kind_.points; };
     generate(point_count_, 0, partitions_, points);
     generate(cell_count_, 0, partitions_, cells);
     generate(id_count_, 0, partitions_, points);
-    const std::int64_t last = points(partitions_ - 1);
-    offsets_.write_rows(cells_ + partitions_ - 1, 1, &last);
+    // The ends of the partitions that are not full.
+    const std::int64_t first = offset_row(cells_);
+    generate(offsets_, first, cells_ + partitions_ - first,
+             [&](std::int64_t row) { return points(row - cells_); });
   }
 
   /// A partition numbers its points from 0, and has one offset more than it has cells.
   void write_cells(std::int64_t first, std::int64_t count, const Vec3d* points) const {
     const std::int64_t each = kind_.points;
-    const auto offset_row = [&](std::int64_t cell) {
-      return cell + std::min(cell / cells_of_a_partition, partitions_ - 1);
-    };
     points_.write_rows(first * each, count * each, points);
     generate(connectivity_, first * each, count * each,
-             [&](std::int64_t point) { return point % (cells_of_a_partition * each); });
+             [&](std::int64_t point) { return point % (partition_size_ * each); });
     generate(offsets_, offset_row(first), offset_row(first + count) - offset_row(first),
-             [&](std::int64_t row) { return row % (cells_of_a_partition + 1) * each; });
+             [&](std::int64_t row) { return row % (partition_size_ + 1) * each; });
     generate(types_, first, count, [&](std::int64_t) { return kind_.vtk_type; });
   }
 
  private:
+  [[nodiscard]] std::int64_t offset_row(std::int64_t cell) const {
+    return cell + cell / partition_size_;
+  }
+
   CellKind kind_;
-  std::int64_t cells_, partitions_;
+  std::int64_t cells_, partitions_, partition_size_;
   hdf5::Group root_, point_data_, cell_data_;
   hdf5::Dataset point_count_, cell_count_, id_count_, points_, connectivity_, offsets_, types_;
 };
@@ -103,12 +101,12 @@ class Grid {
 /// The ranks agree on success between the collective and the independent calls, so that none is
 /// left waiting in HDF5 for one that has failed.
 void fill_with_cells(const hdf5::Group& file, Moment moment, const ParticleFrame& frame,
-                     CellKind kind, const Ranks& ranks) {
+                     CellKind kind, std::int64_t partitions, const Ranks& ranks) {
   const Ranks::Share share = ranks.share(frame.count);
   std::optional<Grid> grid;
   std::vector<hdf5::Dataset> arrays;
   together(ranks, [&] {
-    grid.emplace(file, moment, kind, share.total);
+    grid.emplace(file, moment, kind, share.total, partitions);
     const hdf5::Group& data = kind.points == 1 ? grid->point_data() : grid->cell_data();
     for (const auto& array : frame.arrays) {
       arrays.push_back(data.create_dataset(array.name, hdf5::type_of(array.type), share.total,
@@ -126,15 +124,15 @@ void fill_with_cells(const hdf5::Group& file, Moment moment, const ParticleFrame
 }
 
 void write_cells(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
-                 CellKind kind, const Ranks& ranks) {
+                 CellKind kind, std::int64_t partitions, const Ranks& ranks) {
   hdf5::write_shared_file(
       path, ranks, ranks.sum(frame.count * bytes_per_cell(frame, kind)),
-      [&](const auto& file) { fill_with_cells(file, moment, frame, kind, ranks); });
+      [&](const auto& file) { fill_with_cells(file, moment, frame, kind, partitions, ranks); });
 }
 
 void fill_with_walls(const hdf5::Group& file, Moment moment, const WallFrame& frame) {
   const auto count = std::ssize(frame.wall);
-  const Grid grid(file, moment, triangle, count);
+  const Grid grid(file, moment, triangle, count, 1);
   grid.write_totals();
   grid.write_cells(0, count, frame.points.data());
   grid.cell_data()
@@ -161,18 +159,23 @@ hdf5::Group create_root(const hdf5::Group& file, Moment moment, std::string_view
   return root;
 }
 
+std::int64_t partitions_for(std::int64_t grains) {
+  constexpr std::int64_t most_grains = 1 << 20;
+  return std::max<std::int64_t>(1, (grains + most_grains - 1) / most_grains);
+}
+
 std::int64_t row_bytes(const FrameArray& array) {
   return static_cast<std::int64_t>(hdf5::size_of(array.type)) * array.components;
 }
 
 void write_particles(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
-                     const Ranks& ranks) {
-  write_cells(path, moment, frame, vertex, ranks);
+                     std::int64_t partitions, const Ranks& ranks) {
+  write_cells(path, moment, frame, vertex, partitions, ranks);
 }
 
 void write_contacts(const std::filesystem::path& path, Moment moment, const ContactFrame& frame,
-                    const Ranks& ranks) {
-  write_cells(path, moment, frame, line, ranks);
+                    std::int64_t partitions, const Ranks& ranks) {
+  write_cells(path, moment, frame, line, partitions, ranks);
 }
 
 void write_walls(const std::filesystem::path& path, Moment moment, const WallFrame& frame) {

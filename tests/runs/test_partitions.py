@@ -1,72 +1,78 @@
-"""A large snapshot has partitions, which the processes of a parallel ParaView share out."""
-
-import shutil
+"""The snapshots of a large case have partitions, which a parallel ParaView shares out."""
 
 import h5py
 import numpy as np
 import pytest
 import saltation
-from cases import RADIUS, case, group
+from cases import RADIUS, box, case, group
+from sittings import Job
 
-PARTITION = 2**20
-NOTHING_ELSE = {
-    "time.steps": 1,
-    "output.snapshots": {"every_steps": 2, "from": 2e-6, "fields": ["id", "radius"]},
-    "output.checkpoints": "none",
-    "execution.record": False,
-    "execution.skin": 1e-5,
-}
+# A stream that would bring three million grains, were the run not to end before it starts.
+LATE = {"region": box([1, 1, 1], [2, 2, 2]), "rate": 1e6, "from": 1, "count": 3_000_000}
+SOON = {"time.stop_when": {"column": "step", "above": 0.5}}
 
 
-def cube(side, spacing):
-    sites = {"origin": [0, 0, 0], "spacing": spacing, "counts": [side] * 3}
-    return case([group(lattice=sites)], end=2e-6, domain=([-0.1] * 3, [1.2] * 3))
+def large(counts):
+    sites = {"origin": [0, 0, 0], "spacing": 1.999 * RADIUS, "counts": counts}
+    groups = [group(lattice=sites), group("late", stream=LATE)]
+    built = case(groups, end=5, domain=([-0.1] * 3, [2] * 3))
+    snapshots = {"every_steps": 10**7, "contacts": True}
+    return {**built, "output": {"series": {"every_steps": 1}, "snapshots": snapshots}}
 
 
 def values(array):
     return np.asarray(memoryview(array))
 
 
-@pytest.fixture(scope="module")
-def grains(run):
-    """Each partition has grains of more than one rank, or a rank has grains in both."""
-    folder = run(cube(102, 2.2 * RADIUS), NOTHING_ELSE, ranks=2).folder
-    yield saltation.open(folder).particles[-1]
-    shutil.rmtree(folder)
+def partitions_of(snapshot):
+    with h5py.File(snapshot.path) as file:
+        return list(file["VTKHDF/NumberOfCells"]), file.attrs["format"]
 
 
 @pytest.fixture(scope="module")
-def contacts(run):
-    settings = {**NOTHING_ELSE, "output.snapshots.contacts": True}
-    folder = run(cube(71, 1.999 * RADIUS), settings).folder
-    yield saltation.open(folder).snapshots("contacts")[-1]
-    shutil.rmtree(folder)
+def cube(run):
+    return saltation.open(run(large([5, 5, 5]), SOON, ranks=2).folder)
 
 
-def test_each_of_two_readers_gets_a_partition_of_the_grains(grains, read_with_vtk):
-    ids = []
-    for piece, count in enumerate([PARTITION, 102**3 - PARTITION]):
-        data = read_with_vtk(grains.path, piece, 2)
-        assert data.GetNumberOfCells() == data.GetNumberOfPoints() == count
+def test_each_of_three_readers_gets_a_partition_of_the_grains(cube, read_with_vtk):
+    grains, ids = cube.particles[0], []
+    assert partitions_of(grains) == ([42, 42, 41], 2)
+    for piece, count in enumerate([42, 42, 41]):
+        data = read_with_vtk(grains.path, piece, 3)
         assert np.array_equal(values(data.GetCells().GetConnectivityArray()), np.arange(count))
         assert np.array_equal(values(data.GetCells().GetOffsetsArray()), np.arange(count + 1))
         ids.append(values(data.GetPointData().GetArray("id")))
         assert np.array_equal(values(data.GetPoints().GetData()), grains["position"][ids[-1]])
-    assert np.array_equal(np.sort(np.concatenate(ids)), np.arange(102**3))
+    assert np.array_equal(np.sort(np.concatenate(ids)), np.arange(125))
 
 
-def test_one_reader_gets_all_contacts_as_python_does(contacts, read_with_vtk):
+def test_one_reader_gets_all_contacts_as_python_does(cube, read_with_vtk):
+    contacts = cube.snapshots("contacts")[0]
+    assert partitions_of(contacts) == ([100, 100, 100], 2)
     data = read_with_vtk(contacts.path)
+    assert np.array_equal(values(data.GetCells().GetOffsetsArray()), 2 * np.arange(301))
     ends = values(data.GetPoints().GetData())[values(data.GetCells().GetConnectivityArray())]
-    assert data.GetNumberOfCells() == contacts.count == 3 * 71**2 * 70 > PARTITION
     assert np.array_equal(ends.reshape(-1, 2, 3), contacts["corners"])
     assert np.array_equal(values(data.GetCellData().GetArray("ids")), contacts["ids"])
-    lengths = np.linalg.norm(ends[::2] - ends[1::2], axis=1)
-    assert np.allclose(lengths, 1.999 * RADIUS, rtol=1e-4)
-    with h5py.File(contacts.path) as file:
-        assert file.attrs["format"] == 2
+    assert np.allclose(np.linalg.norm(ends[::2] - ends[1::2], axis=1), 1.999 * RADIUS, rtol=1e-4)
 
 
-def test_a_case_takes_its_grains_from_all_partitions(grains, runner):
-    source = {"name": "ball", "material": "bead", "file": str(grains.path)}
-    assert runner.check({**cube(1, 1), "particles": [source]})["particles"] == 102**3
+def test_partitions_may_be_empty(run, read_with_vtk):
+    results = saltation.open(run(large([1, 1, 1]), SOON).folder)
+    for kind, counts in (("particles", [1, 0, 0]), ("contacts", [0, 0, 0])):
+        snapshot = results.snapshots(kind)[0]
+        assert partitions_of(snapshot) == (counts, 2)
+        assert read_with_vtk(snapshot.path).GetNumberOfCells() == sum(counts)
+
+
+def test_a_case_takes_its_grains_from_all_partitions(cube, runner):
+    source = {"name": "ball", "material": "bead", "file": str(cube.particles[0].path)}
+    assert runner.check(case([source], end=1e-5))["particles"] == 125
+
+
+def test_an_extended_run_keeps_its_number_of_partitions(runner):
+    path, output = runner.prepare(large([2, 1, 1]))
+    job = Job(output, path, {"output.snapshots.every_steps": 1})
+    job.resume(settings={"time.end": 2e-6})
+    job.resume(settings={"time.stop_when": {"column": "step", "above": 1.5}})
+    assert [partitions_of(grains) for grains in saltation.open(output).particles] == [([2], 1)] * 3
