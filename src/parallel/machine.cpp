@@ -30,15 +30,15 @@ int cpu_threads(const Ranks& ranks) {
   });
   if (std::getenv("OMP_NUM_THREADS") != nullptr) return omp_get_max_threads();
 
-  const int cores = CPU_COUNT(&own.cores);
-  if (std::getenv("OMPI_MCA_orte_bound_at_launch") != nullptr &&
-      2L * cores * ranks.local_size() <= sysconf(_SC_NPROCESSORS_ONLN)) {
+  // Open MPI 5 sets no variable that says so, but its daemon has the cores that a rank could have.
+  if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr &&
+      2 * allowed_cores() * ranks.local_size() <= allowed_cores(getppid())) {
     inform(
         fmt::format("mpirun bound each rank to {} of this node's cores; add --bind-to none "
                     "to use them all",
-                    cores));
+                    allowed_cores()));
   }
-  return std::max(1, cores / static_cast<int>(sharing));
+  return std::max(1, CPU_COUNT(&own.cores) / static_cast<int>(sharing));
 }
 
 std::unique_ptr<Transport> open_transport(const Ranks& ranks, Device& device,
@@ -63,6 +63,13 @@ std::unique_ptr<Transport> open_transport(const Ranks& ranks, Device& device,
 
 }  // namespace
 
+void warn_if_bound_to_one_core(const Ranks& ranks) {
+  if (!ranks.any(allowed_cores() == 1)) return;
+  warn(
+      "a rank is bound to one core, so its GPU waits while files are written; give mpirun "
+      "--bind-to none, or srun --cpus-per-task=4");
+}
+
 bool uses_gpus(const Ranks& ranks, BackendChoice choice, const std::string& why_not) {
   const std::int64_t first = ranks.min(why_not.empty() ? ranks.size() : ranks.rank());
   if (first == ranks.size()) return true;
@@ -83,9 +90,10 @@ std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice) {
   if (choice == BackendChoice::cpu) return open_cpu(cpu_threads(ranks));
   const GpuCount gpus = count_gpus();
   const int own = ranks.local_rank() % std::max(gpus.count, 1);
-  if (uses_gpus(ranks, choice, gpus.count == 0 ? gpus.why_none : why_unusable(own)))
-    return open_gpu(own);
-  return open_cpu(cpu_threads(ranks));
+  if (!uses_gpus(ranks, choice, gpus.count == 0 ? gpus.why_none : why_unusable(own)))
+    return open_cpu(cpu_threads(ranks));
+  warn_if_bound_to_one_core(ranks);
+  return open_gpu(own);
 }
 
 int ranks_sharing(const Ranks& ranks, const Device& device) {

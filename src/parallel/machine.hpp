@@ -8,6 +8,9 @@ namespace saltation {
 
 enum class BackendChoice { automatic, cuda, cpu };
 
+/// The thread that feeds a GPU needs a core beside the writer's. Collective.
+void warn_if_bound_to_one_core(const Ranks& ranks);
+
 /// Whether to run on GPUs, given why this rank cannot, if so. It says why not, or throws an Error
 /// if they were asked for. Collective.
 bool uses_gpus(const Ranks& ranks, BackendChoice choice, const std::string& why_not);
