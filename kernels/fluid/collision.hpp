@@ -57,19 +57,24 @@ struct Relaxation {
     if (regularized) stress.normal = without_trace(stress.normal);
     stress = {scale_add(kept_at(greater(own_lag, around.least_lag)), stress.normal, work.normal),
               scale_add(keep, stress.shear, work.shear)};
-    if constexpr (Kind == Model::porous) {
-      stress.normal += thrice((1.0F / 9) * around.source);
-      return Moments::regular(before.density + around.source, before.momentum + around.force, u,
-                              stress);
-    }
-    Moments after = Moments::regular(before.density, before.momentum + force, u, stress);
+    // The usual equilibrium of 19 velocities has the velocity across a plane in that plane's fourth
+    // moment, so a steep flow along a pipe stirs one across it. Maxwell's has not (Bauer et al.
+    // 2020), but is stable only with the viscosity of a wall's eddies.
+    const Vec3f maxwell =
+        ((1.0F / 6) * turbulence.wall_at(around.index).mixed_share()) * across(times(u, u));
+    if constexpr (Kind == Model::porous) stress.normal += thrice((1.0F / 9) * around.source);
+    Moments after =
+        Moments::regular(Kind == Model::porous ? before.density + around.source : before.density,
+                         before.momentum + around.force, u, stress);
+    if (turbulence.walls != nullptr) after.aabb += maxwell;
+    if constexpr (Kind == Model::porous) return after;
     if (!regularized) {
       const float keep_odd = kept_at(magic > 0 ? magic / own_lag : own_lag);
       const Vec3f third_before = (1.0F / 3) * before.momentum;
       const Vec3f third = (1.0F / 3) * after.momentum;
       after.abb = scale_add(keep_odd, before.abb - first_axes(third_before), first_axes(third));
       after.baa = scale_add(keep_odd, before.baa - second_axes(third_before), second_axes(third));
-      after.aabb = scale_add(keep, before.aabb - before.implied_aabb(u), after.aabb);
+      after.aabb = scale_add(keep, before.aabb - before.implied_aabb() - maxwell, after.aabb);
     }
     return after;
   }

@@ -75,12 +75,10 @@ struct Moments {
     return populations;
   }
 
-  /// The `aabb` that the lower moments imply. The velocity across a plane has no part in it, as in
-  /// Maxwell's equilibrium, or a flow along a pipe would stir one across it (Bauer et al. 2020).
-  [[nodiscard]] SALTATION_HD Vec3f implied_aabb(Vec3f velocity) const {
+  /// The `aabb` that the lower moments imply.
+  [[nodiscard]] SALTATION_HD Vec3f implied_aabb() const {
     const float common = std::fma(1.0F / 9, density, (1.0F / 3) * sum_of(flux.normal));
-    const Vec3f apart = times_add((-1.0F / 3) * velocity, velocity, flux.normal);
-    return scale_add(-0.5F, across(apart), thrice(common));
+    return scale_add(-0.5F, across(flux.normal), thrice(common));
   }
 
   /// A flow that has this velocity and viscous stress and nothing else: the higher moments follow
@@ -97,7 +95,7 @@ struct Moments {
     const Vec3f shear = 2.0F * stress.shear;
     m.abb = times_add(a, second_axes(m.flux.normal), times_add(b, shear, first_axes(third)));
     m.baa = times_add(b, first_axes(m.flux.normal), times_add(a, shear, second_axes(third)));
-    m.aabb = m.implied_aabb(velocity);
+    m.aabb = m.implied_aabb();
     return m;
   }
 };

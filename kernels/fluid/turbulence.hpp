@@ -24,6 +24,12 @@ struct alignas(8) WallDistance {
   float distance = farthest;
   float half_width = widest;  ///< Of the flow, along the wall's normal.
 
+  /// From 1 to 0, smoothly, as the mixing length fades out.
+  [[nodiscard]] SALTATION_HD float mixed_share() const {
+    const float share = clamped((farthest - distance) * (1 / widest), 0.0F, 1.0F);
+    return share * share * (3 - 2 * share);
+  }
+
   [[nodiscard]] SALTATION_HD float mixing_length() const {
     const float share = greater(distance, matching) * reciprocal(half_width);
     const float core = greater(1 - share, 0.0F) * greater(1 - share, 0.0F);

@@ -269,6 +269,21 @@ def test_a_turbulent_channel_takes_gnielinskis_heat_however_near_a_cell_is_to_it
     assert nusselt == approx(gnielinski(hydraulic, prandtl, colebrook(hydraulic)), rel=0.25)
 
 
+def test_a_far_shorter_step_leaves_a_turbulent_layer_as_it_was(run):
+    """A patch that creeps seeds the ripple that changes sign from each cell to the next."""
+    patch = {"name": "seed", "face": "z_min", "region": box((0, 0, -1), (1, 1, 1))}
+    medium = fluid(
+        2e-5,
+        turbulence="smagorinsky",
+        initial={"velocity": [SPEED, 0, 0]},
+        faces={"z_max": "slip"},
+        patches=[{**patch, "wall": {"velocity": [SPEED / 1000, 0, 0]}}],
+    )
+    made = grid((2, 2, 6), 600, periodic="xy", fluid=medium)
+    short = run(made, {"time": {"step": STEP / 25, "steps": 15000}})
+    assert fields(short)["velocity"] == approx(fields(run(made))["velocity"], abs=0.02 * SPEED)
+
+
 def test_the_load_on_a_pipe_does_not_ring_in_the_corners_round_it(run):
     medium = fluid(3e-6, turbulence="smagorinsky", initial={"velocity": [0, 0, SPEED / 2]})
     walls = {"pipe": rod(7, 7, 6.25, caps="none")}
