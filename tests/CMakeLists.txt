@@ -22,7 +22,7 @@ saltation_test(parallel saltation_parallel)
 saltation_test(solvers saltation_solvers)
 saltation_test(output saltation_output)
 
-foreach(folder solvers output)
+foreach(folder parallel solvers output)
   add_test(NAME ${folder}_on_three_ranks
            COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:test_${folder}>)
   set_tests_properties(${folder}_on_three_ranks PROPERTIES ENVIRONMENT

@@ -9,15 +9,21 @@ namespace saltation {
 /// A count of grains in the high half and of their contacts in the low: one atomic serves both.
 using Headcount = std::uint64_t;
 
+/// The boxes come of halving, so the middle one of a run has the lowest corner of its upper half.
 struct Owners {
   const Extent* boxes;
-  Index rank;
+  Index rank, ranks;
 
   [[nodiscard]] SALTATION_HD Index of(Vec3l position) const {
     if (boxes[rank].contains(position)) return rank;
-    Index owner = 0;
-    while (!boxes[owner].contains(position)) ++owner;
-    return owner;
+    Index first = 0;
+    for (Index count = ranks; count > 1;) {
+      const Vec3l corner = boxes[first + count / 2].min;
+      const bool above = highest(position, corner) == position;
+      if (above) first += count / 2;
+      count = above ? count - count / 2 : count / 2;
+    }
+    return first;
   }
 };
 

@@ -69,8 +69,11 @@ void print_json(const Case& setup, int ranks) {
     }
   }
   auto model = nlohmann::ordered_json::object();
-  for (const auto& [link, seconds, efficiency] : predict_scaling(setup, ranks)) {
-    model[std::string(link)] = {{"step_seconds", seconds}, {"efficiency", efficiency}};
+  for (const auto& [link, seconds, efficiency, messages, bytes] : predict_scaling(setup, ranks)) {
+    model[std::string(link)] = {{"step_seconds", seconds},
+                                {"efficiency", efficiency},
+                                {"messages_per_step", messages},
+                                {"bytes_per_step", bytes}};
   }
   nlohmann::ordered_json facts{{"name", setup.name},
                                {"particles", setup.particles()},
@@ -152,7 +155,7 @@ void print_text(const Case& setup, int ranks) {
       counted(std::llround(count_due(setup.output.snapshots, setup.steps)), "snapshot")));
   if (ranks == 1) return;
   inform(fmt::format("speed      on {} H100 cards, from a model and not measured:", ranks));
-  for (const auto& [link, seconds, efficiency] : predict_scaling(setup, ranks)) {
+  for (const auto& [link, seconds, efficiency, messages, bytes] : predict_scaling(setup, ranks)) {
     inform(fmt::format("  {}: {:.0f} µs a step, {:.0f}% efficient", link, 1e6 * seconds,
                        100 * efficiency));
   }

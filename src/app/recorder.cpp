@@ -35,7 +35,9 @@ Recorder::Recorder(RunPlan& plan, Machine& machine, Simulation& simulation,
       writer_(machine.ranks),
       snapshots_(writer_, folder_.path()),
       performance_(writer_, folder_.path(), setup_.execution.record_budget),
-      recorded_until_(simulation.step()) {
+      recorded_until_(simulation.step()),
+      first_step_(simulation.step()),
+      traffic_of_set_up_(machine.ranks.traffic()) {
   if (setup_.execution.record) card_.emplace(machine.device.info(), ceilings, simulation.step());
   if (!plan.resumes()) return;
   on_first_rank(machine.ranks, [&] { Series::rewind(folder_.path(), simulation.step()); });
@@ -169,6 +171,19 @@ Effort Recorder::effort() const {
           before.rebuilds + (grains != nullptr ? grains->rebuilds() : 0)};
 }
 
+void Recorder::add_traffic(Summary& summary) const {
+  const Ranks& ranks = machine_.ranks;
+  const Traffic all = ranks.traffic();
+  const auto per_step = [&](std::int64_t Traffic::*count) {
+    return static_cast<double>(ranks.max(all.*count - traffic_of_set_up_.*count)) /
+           static_cast<double>(std::max<Step>(simulation_.step() - first_step_, 1));
+  };
+  summary.mpi_messages_per_step = per_step(&Traffic::messages);
+  summary.mpi_collectives_per_step = per_step(&Traffic::collectives);
+  summary.mpi_bytes_per_step = per_step(&Traffic::bytes);
+  summary.mpi_peers = ranks.max(std::ssize(all.peers));
+}
+
 Summary Recorder::summarize(RunStatus status) {
   const DeviceInfo& device = machine_.device.info();
   Summary summary{.name = setup_.name,
@@ -183,6 +198,7 @@ Summary Recorder::summarize(RunStatus status) {
                   .device = device.name,
                   .transport = std::string(machine_.transport_name()),
                   .schedule = std::string(name_of(simulation_.schedule()))};
+  add_traffic(summary);
   summary.mps = !machine_.ranks.any(!machine_.device.info().mps);
   summary.ipc = machine_.transport && machine_.transport->uses_ipc();
   summary.condition_met = at_start_.condition_met;

@@ -46,6 +46,7 @@ class Recorder {
   void collect_launches();
   [[nodiscard]] bool has_record() const { return card_ || at_start_.performance_parts > 0; }
   [[nodiscard]] Effort effort() const;
+  void add_traffic(Summary& summary) const;
   [[nodiscard]] Summary summarize(RunStatus status);
 
   RunPlan& plan_;
@@ -60,7 +61,8 @@ class Recorder {
   PerformanceLog performance_;
   std::optional<CardWatch> card_;  ///< If there is a record.
   std::optional<Series> series_;
-  Step recorded_until_;
+  Step recorded_until_, first_step_;
+  Traffic traffic_of_set_up_;
   Writer::Ticket last_checkpoint_ = 0;
 };
 

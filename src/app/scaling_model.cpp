@@ -18,47 +18,58 @@ constexpr double seconds_per_ghost = 0.14e-9;
 constexpr double overlap_penalty = 1.15;
 constexpr double memory_bytes_per_second = 2.7e12;
 
+// Counted on 8 to 128 CPU ranks: what a rebuild adds to the steps' own exchanges.
+constexpr double exchanges_of_a_rebuild = 2;
+constexpr double collectives_of_a_rebuild = 9;  // three of them relays
+constexpr double steps_of_a_rebuild = 100;      // assumed
+
 struct Link {
   std::string_view name;
-  double latency;  ///< Of an exchange, and again of the reduction that ends a step.
+  double latency;
   double bytes_per_second;
+
+  [[nodiscard]] double exchange_seconds(double messages, double bytes) const {
+    constexpr double seconds_per_message = 0.5e-6;  // assumed
+    return messages == 0 ? 0 : latency + seconds_per_message * messages + bytes / bytes_per_second;
+  }
 };
 
 // Assumed: two thirds of NVLink 4's 450 GB/s each way, and four fifths of a 400 Gb/s port.
 constexpr std::array<Link, 2> links{{{"NVLink", 13e-6, 300e9}, {"InfiniBand", 25e-6, 40e9}}};
 
-/// Around a cube of packed grains, of whose six faces each halving of the domain exposes one.
-double ghosts_of(const Case& setup, int ranks) {
-  double solid = 0;
-  double largest = 0;
-  for (const Group& group : setup.groups) {
-    solid += most_of(setup, group) * mean_volume(group.diameter);
-    largest = std::max(largest, group.diameter.max);
-  }
-  if (solid == 0) return 0;
-  const double side = std::cbrt(solid / 0.6 / ranks);
-  const double faces = std::min(6.0, std::log2(ranks));
-  return static_cast<double>(most_particles(setup)) / ranks * faces * 1.25 * largest / side;
+/// Through the 15, 45 and 85 us that NCCL's own model gives for 8, 64 and 1,024 GPUs.
+double reduction_seconds(int ranks) {
+  return ranks == 1 ? 0 : 15e-6 + 10e-6 * std::max(std::log2(ranks / 8.0), 0.0);
 }
 
-/// Of the busiest rank, where each prime factor of the ranks cuts the blocks' longest side.
-double face_cells_of(const Case& setup, int ranks) {
-  Vec3d sides = setup.grid->cells.as<double>();
-  Vec3<int> parts{1, 1, 1};
-  for (int left = ranks, factor = 2; left > 1; left /= factor) {
-    while (left % factor != 0) ++factor;
-    const int axis = sides.z >= std::max(sides.x, sides.y) ? 2 : sides.y >= sides.x ? 1 : 0;
-    sides[axis] /= factor;
-    parts[axis] *= factor;
+/// The box of the busiest rank, where each prime factor of the ranks cuts the longest side.
+struct Share {
+  Vec3d sides;
+  Vec3d faces{};  ///< On each axis, those that other ranks lie against.
+  double neighbours = 1;
+
+  Share(const Case& setup, Vec3d whole, int ranks) : sides(whole) {
+    Vec3<int> parts{1, 1, 1};
+    for (int left = ranks, factor = 2; left > 1; left /= factor) {
+      while (left % factor != 0) ++factor;
+      const int axis = sides.z >= std::max(sides.x, sides.y) ? 2 : sides.y >= sides.x ? 1 : 0;
+      sides[axis] /= factor;
+      parts[axis] *= factor;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      faces[axis] =
+          parts[axis] > 1 && setup.domain.periodic[axis] ? 2 : std::min(parts[axis] - 1, 2);
+      neighbours *= std::min(parts[axis], 3);
+    }
+    --neighbours;
   }
-  double cells = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    const int faces =
-        parts[axis] > 1 && setup.domain.periodic[axis] ? 2 : std::min(parts[axis] - 1, 2);
-    cells += faces * sides[(axis + 1) % 3] * sides[(axis + 2) % 3];
+
+  /// Of a layer round those faces, with its edges and corners.
+  [[nodiscard]] double halo_volume(double depth) const {
+    const Vec3d grown = scale_add(depth, faces, sides);
+    return grown.x * grown.y * grown.z - sides.x * sides.y * sides.z;
   }
-  return cells;
-}
+};
 
 /// A step reads and writes 19 populations and a temperature; 5 of those populations cross a face.
 Prediction predict_grid(const Case& setup, int ranks, const Link& link) {
@@ -68,54 +79,63 @@ Prediction predict_grid(const Case& setup, int ranks, const Link& link) {
   const double bytes = 2 * (19 * population + temperature) * static_cast<double>(grid.count());
   const double alone = seconds_per_step + bytes / memory_bytes_per_second;
   if (ranks == 1) return {link.name, alone, 1};
-  const double face_cells = face_cells_of(setup, ranks);
+  const Share share(setup, grid.cells.as<double>(), ranks);
+  const double face_cells = share.halo_volume(1);
+  const double sent = face_cells * (5 * population + temperature);
   const double sweep = bytes / ranks / memory_bytes_per_second;
   const double rim = std::min(1.0, face_cells * ranks / static_cast<double>(grid.count())) * sweep;
-  const double exchange =
-      link.latency + face_cells * (5 * population + temperature) / link.bytes_per_second;
   // The exchange waits for the rim, and runs beside the interior.
-  const double step = 2 * seconds_per_step + std::max(sweep, rim + exchange);
-  return {link.name, step, alone / (ranks * step)};
+  const double step =
+      2 * seconds_per_step + std::max(sweep, rim + link.exchange_seconds(share.neighbours, sent));
+  return {link.name, step, alone / (ranks * step), share.neighbours, sent};
 }
 
-std::vector<Prediction> predict_grains(const Case& setup, int ranks) {
-  const auto compute_on = [&](int cards) {
-    return seconds_per_step +
-           seconds_per_grain * static_cast<double>(most_particles(setup)) / cards;
-  };
-  const double ghosts = ghosts_of(setup, ranks);
-  const double compute = compute_on(ranks) + seconds_per_ghost * ghosts;
-  std::vector<Prediction> predictions;
-  for (const Link& link : links) {
-    const double exchange =
-        ranks == 1 ? 0 : link.latency + ghosts * sizeof(Body) / link.bytes_per_second;
-    const double agreement = ranks == 1 ? 0 : link.latency;
-    // About a quarter of a step is the rim, which an overlapped exchange has to wait for.
-    const double overlapped =
-        std::max(overlap_penalty * compute, compute / 4 + exchange) + agreement;
-    const double step = std::min(compute + exchange + agreement, overlapped);
-    predictions.push_back({link.name, step, compute_on(1) / (ranks * step)});
+/// They are taken to be a packed cube.
+Prediction predict_grains(const Case& setup, int ranks, const Link& link) {
+  double solid = 0;
+  double largest = 0;
+  for (const Group& group : setup.groups) {
+    solid += most_of(setup, group) * mean_volume(group.diameter);
+    largest = std::max(largest, group.diameter.max);
   }
-  return predictions;
+  const auto grains = static_cast<double>(most_particles(setup));
+  const double side = std::cbrt(solid / 0.6);
+  const Share share(setup, {side, side, side}, ranks);
+  const double ghosts = solid > 0 ? grains * share.halo_volume(1.25 * largest) / (solid / 0.6) : 0;
+  const double sent = ghosts * sizeof(Body);
+
+  const double alone = seconds_per_step + seconds_per_grain * grains;
+  const double compute =
+      seconds_per_step + seconds_per_grain * grains / ranks + seconds_per_ghost * ghosts;
+  const double halo = link.exchange_seconds(share.neighbours, sent);
+  // The ranks agree on a halt while the halo travels.
+  const double exchange = std::max(halo, reduction_seconds(ranks));
+  // About a quarter of a step is the rim, which an overlapped exchange has to wait for.
+  const double overlapped = std::max(overlap_penalty * compute, compute / 4 + exchange);
+  const double rebuild =
+      exchanges_of_a_rebuild * halo + collectives_of_a_rebuild * reduction_seconds(ranks);
+  const double step = std::min(compute + exchange, overlapped) + rebuild / steps_of_a_rebuild;
+  return {link.name, step, alone / (ranks * step), share.neighbours, sent};
+}
+
+Prediction predict(const Case& setup, int ranks, const Link& link) {
+  if (!setup.grid) return predict_grains(setup, ranks, link);
+  const Prediction fluid = predict_grid(setup, ranks, link);
+  if (!setup.grid->coupling) return fluid;
+  // A step of the grains, and its share of one of the fluid.
+  const Prediction grains = predict_grains(setup, ranks, link);
+  const double share = 1 / static_cast<double>(setup.grid->coupling->substeps);
+  const double step = grains.step_seconds + share * fluid.step_seconds;
+  const double useful =
+      grains.efficiency * grains.step_seconds + share * fluid.efficiency * fluid.step_seconds;
+  return {link.name, step, useful / step, grains.messages + share * fluid.messages,
+          grains.bytes + share * fluid.bytes};
 }
 
 }  // namespace
 
 std::vector<Prediction> predict_scaling(const Case& setup, int ranks) {
-  if (!setup.grid) return predict_grains(setup, ranks);
-  if (!setup.grid->coupling)
-    return {predict_grid(setup, ranks, links[0]), predict_grid(setup, ranks, links[1])};
-  // A step of the grains, and its share of one of the fluid.
-  std::vector<Prediction> predictions = predict_grains(setup, ranks);
-  const auto substeps = static_cast<double>(setup.grid->coupling->substeps);
-  for (std::size_t k = 0; k < links.size(); ++k) {
-    auto& [link, seconds, efficiency] = predictions[k];
-    const auto [same_link, fluid, fluid_efficiency] = predict_grid(setup, ranks, links.at(k));
-    efficiency =
-        (seconds * efficiency + fluid * fluid_efficiency / substeps) / (seconds + fluid / substeps);
-    seconds += fluid / substeps;
-  }
-  return predictions;
+  return {predict(setup, ranks, links[0]), predict(setup, ranks, links[1])};
 }
 
 }  // namespace saltation

@@ -71,7 +71,7 @@ void sweep(const Ranks& ranks, const SweepOptions& options) {
     if (options.overwrite) clear_sweep(folder);
     roster.emplace(sweep, std::move(found.rows), each, since_start);
   });
-  demand = ranks.gather(demand).front();
+  demand = ranks.broadcast(demand);
 
   warn_if_taking_turns(ranks, *device);
   Places places = open_places(ranks, *device, demand, options.at_once);

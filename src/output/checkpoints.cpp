@@ -73,7 +73,7 @@ std::unique_ptr<CheckpointFile> open_newest(const fs::path& output_folder, const
   std::vector<Step> steps;
   on_first_rank(ranks, [&] { steps = steps_in(output_folder); });
   std::string damaged;
-  for (const Step step : ranks.concatenate(steps)) {
+  for (const Step step : ranks.broadcast(steps)) {
     const fs::path path = file_of(output_folder, step);
     if (!is_intact(path, ranks)) {
       damaged += path.string() + " is damaged: its checksum does not match; ";

@@ -146,10 +146,21 @@ std::vector<std::string> Group::members() const {
   return names;
 }
 
+std::int64_t Group::count_members() const {
+  H5G_info_t info{};
+  check(H5Gget_info(id(), &info));
+  return static_cast<std::int64_t>(info.nlinks);
+}
+
 bool Group::has(const std::string& name) const { return std::ranges::count(members(), name) > 0; }
 
 void Group::copy(const Group& source, const std::string& name) const {
   check(H5Ocopy(source.id(), name.c_str(), id(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+}
+
+void Group::link(const std::filesystem::path& file, const std::string& name) const {
+  check(
+      H5Lcreate_external(file.c_str(), name.c_str(), id(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
 }
 
 Dataset Group::create_dataset(const std::string& name, hid_t type, std::int64_t rows,

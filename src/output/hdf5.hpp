@@ -68,9 +68,12 @@ class Group : public Handle {
   [[nodiscard]] Group open_group(const std::string& name) const;
   /// The names in this group, sorted.
   [[nodiscard]] std::vector<std::string> members() const;
+  [[nodiscard]] std::int64_t count_members() const;
   [[nodiscard]] bool has(const std::string& name) const;
   /// Copies a member of another file's group, without unpacking it.
   void copy(const Group& source, const std::string& name) const;
+  /// Links to a member of the root of a file, whose path starts at this file's folder.
+  void link(const std::filesystem::path& file, const std::string& name) const;
 
   /// One-dimensional if there is one component.
   [[nodiscard]] Dataset create_dataset(const std::string& name, hid_t type, std::int64_t rows,

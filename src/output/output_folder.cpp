@@ -33,7 +33,7 @@ constexpr std::array own_names{
     OwnNames{"", R"(series\.csv|residence\.csv|summary\.json|resolved\.yaml|performance\.h5)"},
     OwnNames{"snapshots",
              R"((particles|grid|walls|averages|contacts)(_\d{6,}\.vtkhdf|\.vtkhdf\.series))"},
-    OwnNames{"performance", R"((part|span)_\d{6,}(-\d{6,})?\.h5)"},
+    OwnNames{"performance", R"((part|span)_\d{6,}(-\d{6,})?(\.team_\d{6,})?\.h5)"},
     OwnNames{"", R"(\.fingerprint)"},
 };
 

@@ -27,10 +27,14 @@ constexpr std::size_t checkpoints_spared = 3;
 
 /// The parts of a file have equal shares of it.
 double bytes_of(const Piece& piece, const fs::path& output_folder) {
-  std::error_code missing;
-  const auto bytes = static_cast<double>(fs::file_size(piece.file.path(output_folder), missing));
+  double bytes = 0;
+  for (const fs::path& path : piece.file.paths(output_folder)) {
+    std::error_code missing;
+    const std::uintmax_t size = fs::file_size(path, missing);
+    if (!missing) bytes += static_cast<double>(size);
+  }
   const std::int64_t sharing = piece.folded() ? 1 : piece.file.last - piece.file.first + 1;
-  return missing ? 0 : bytes / static_cast<double>(sharing);
+  return bytes / static_cast<double>(sharing);
 }
 
 /// A damaged piece of the record is no reason to end the run.
@@ -82,7 +86,7 @@ void PerformanceBudget::take_stock(std::int64_t parts, const Ranks& ranks) {
       for (std::int64_t number = parts_; number < parts; ++number) add(Piece::part(number));
     }
   });
-  for (const Entry& entry : ranks.concatenate(entries)) {
+  for (const Entry& entry : ranks.broadcast(entries)) {
     entry.piece.folded() ? spans_.push_back(entry) : whole_.push_back(entry);
     bytes_ += entry.bytes;
   }
@@ -130,7 +134,8 @@ void PerformanceBudget::join(std::size_t first, std::size_t count, const Ranks& 
     sync_path(joined.file.path(folder_).parent_path());
     for (const Entry& entry : old) {
       const File& file = entry.piece.file;
-      if (file != whole_.front().piece.file) remove_file(file.path(folder_));
+      if (file != whole_.front().piece.file)
+        std::ranges::for_each(file.paths(folder_), remove_file);
     }
   });
   const double bytes = ranks.max(ranks.is_first() ? bytes_of(joined, folder_) : 0.0);

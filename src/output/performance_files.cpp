@@ -19,6 +19,9 @@ namespace {
 namespace fs = std::filesystem;
 using namespace performance_folder;
 
+/// The ranks whose tables one of them joins into a file.
+constexpr int team_size = 16;
+
 std::string rank_name(int rank) { return fmt::format("rank_{:06}", rank); }
 
 fs::path share_of(const fs::path& path, int rank) {
@@ -38,18 +41,39 @@ RankRecord read_table(const hdf5::Group& table, bool folded) {
   return record;
 }
 
-void join_shares(const fs::path& path, const Piece& piece, int ranks) {
-  auto file = hdf5::create_file(draft_of(path));
-  file.set_attribute("format", piece.folded() ? newest_format : whole_format);
-  auto group = file.create_group(piece.name());
-  for (int rank = 0; rank < ranks; ++rank) {
+/// Moves the shares of the team that this rank leads into `group`.
+void join_shares(const hdf5::Group& group, const fs::path& path, const Ranks& ranks) {
+  for (int rank = ranks.rank(); rank < std::min(ranks.rank() + team_size, ranks.size()); ++rank) {
     auto share = hdf5::open_file(share_of(path, rank));
     for (const std::string& table : share.members()) group.copy(share, table);
     share.close();
     remove_file(share_of(path, rank));
   }
+}
+
+void write_team_file(const fs::path& output_folder, const File& file, const Ranks& ranks) {
+  const fs::path path = file.path(output_folder, ranks.rank() / team_size);
+  auto root = hdf5::create_file(draft_of(path));
+  root.set_attribute("format", teams_format);
+  join_shares(root, file.path(output_folder), ranks);
+  root.close();
+  publish(path);
+}
+
+void write_own_file(const fs::path& output_folder, const Piece& piece, std::int64_t tables,
+                    const Ranks& ranks) {
+  const fs::path path = piece.file.path(output_folder);
+  auto root = hdf5::create_file(draft_of(path));
+  const std::int64_t plain_format = piece.folded() ? long_run_format : whole_format;
+  root.set_attribute("format", ranks.size() > team_size ? teams_format : plain_format);
+  auto group = root.create_group(piece.name());
+  join_shares(group, path, ranks);
+  for (int table = 0; table < tables; ++table) {
+    const int team = table % ranks.size() / team_size;
+    if (team > 0) group.link(piece.file.path({}, team).filename(), rank_name(table));
+  }
   group.close();
-  file.close();
+  root.close();
   publish(path);
 }
 
@@ -125,13 +149,18 @@ void write(const fs::path& output_folder, const Piece& piece, std::span<const Ra
     }
     share.close();
   });
-  on_first_rank(ranks, [&] { join_shares(path, piece, ranks.size()); });
+  together(ranks, [&] {
+    if (!ranks.is_first() && ranks.rank() % team_size == 0)
+      write_team_file(output_folder, piece.file, ranks);
+  });
+  const std::int64_t all = ranks.sum(std::ssize(tables));
+  on_first_rank(ranks, [&] { write_own_file(output_folder, piece, all, ranks); });
 }
 
 Part read(const fs::path& output_folder, const Piece& piece, const Ranks& ranks) {
   const auto file = hdf5::open_file(piece.file.path(output_folder), newest_format);
   const auto group = file.open_group(piece.name());
-  const auto tables = std::ssize(group.members());
+  const std::int64_t tables = group.count_members();
   Part part;
   for (int rank = ranks.rank(); rank < tables; rank += ranks.size())
     part.push_back(read_table(group.open_group(rank_name(rank)), piece.folded()));

@@ -11,7 +11,8 @@
 /// The content of the performance record's files: the tables `/part_N/rank_R` and `/span_N/rank_R`.
 namespace saltation::performance_files {
 
-/// Collective. Each rank compresses its own tables; the first only copies the results.
+/// Collective. Each rank compresses its own tables, and one of each team copies the results into a
+/// file. The first team's links to the others.
 void write(const std::filesystem::path& output_folder, const performance_folder::Piece& piece,
            std::span<const RankRecord> tables, const Ranks& ranks);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <regex>
 #include <set>
 
 #include "base/log.hpp"
@@ -67,8 +68,22 @@ bool is_small_and_whole(const std::vector<Piece>& pieces, const fs::path& output
   std::uintmax_t bytes = 0;
   return std::ranges::all_of(pieces, [&](const Piece& piece) {
     if (counted.insert(piece.file).second) bytes += fs::file_size(piece.file.path(output_folder));
-    return !piece.folded() && bytes <= most_gathered_bytes;
+    return !piece.folded() && bytes <= most_gathered_bytes &&
+           piece.file.paths(output_folder).size() == 1;
   });
+}
+
+void remove_teams_without_a_file(const fs::path& output_folder) {
+  if (!fs::is_directory(folder_in(output_folder))) return;
+  const std::regex of_a_team(R"(((part|span)_\d{6,}(-\d{6,})?)\.team_\d{6,}\.h5)");
+  for (const auto& entry : fs::directory_iterator(folder_in(output_folder))) {
+    const std::string name = entry.path().filename().string();
+    std::smatch match;
+    if (std::regex_match(name, match, of_a_team) &&
+        !fs::exists(folder_in(output_folder) / (match.str(1) + ".h5"))) {
+      remove_file(entry.path());
+    }
+  }
 }
 
 void write_main_file(const fs::path& output_folder, std::int64_t format,
@@ -82,10 +97,18 @@ void write_main_file(const fs::path& output_folder, std::int64_t format,
 
 }  // namespace
 
-fs::path File::path(const fs::path& output_folder) const {
+fs::path File::path(const fs::path& output_folder, int team) const {
   if (kind == Kind::main) return output_folder / "performance.h5";
   return folder_in(output_folder) /
-         (name_of(kind, first) + (last == first ? "" : fmt::format("-{:06}", last)) + ".h5");
+         (name_of(kind, first) + (last == first ? "" : fmt::format("-{:06}", last)) +
+          (team == 0 ? "" : fmt::format(".team_{:06}", team)) + ".h5");
+}
+
+std::vector<fs::path> File::paths(const fs::path& output_folder) const {
+  std::vector paths{path(output_folder)};
+  for (int team = 1; kind != Kind::main && fs::exists(path(output_folder, team)); ++team)
+    paths.push_back(path(output_folder, team));
+  return paths;
 }
 
 std::string Piece::name() const { return name_of(file.kind, first); }
@@ -113,6 +136,7 @@ void rewind(const fs::path& output_folder, std::int64_t count) {
   for (const File& file : files_in(output_folder)) {
     if (!kept.contains(file)) remove_file(file.path(output_folder));
   }
+  remove_teams_without_a_file(output_folder);
   for (const auto& [file, renamed] : kept) {
     if (renamed == file) continue;
     make_folder(folder_in(output_folder));
@@ -122,15 +146,12 @@ void rewind(const fs::path& output_folder, std::int64_t count) {
 
 void link_parts(const fs::path& output_folder) {
   const std::vector<Piece> pieces = pieces_in(output_folder);
-  write_main_file(
-      output_folder, pieces.empty() ? whole_format : newest_format, [&](const hdf5::Group& root) {
-        for (const Piece& piece : pieces) {
-          if (piece.folded()) continue;
-          const std::string name = piece.name();
-          root.check(H5Lcreate_external(piece.file.path({}).c_str(), name.c_str(), root.id(),
-                                        name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
-        }
-      });
+  write_main_file(output_folder, pieces.empty() ? whole_format : long_run_format,
+                  [&](const hdf5::Group& root) {
+                    for (const Piece& piece : pieces) {
+                      if (!piece.folded()) root.link(piece.file.path({}), piece.name());
+                    }
+                  });
 }
 
 void gather_or_link_parts(const fs::path& output_folder) {

@@ -13,7 +13,10 @@ namespace saltation::performance_folder {
 /// That of a file which holds whole parts itself.
 inline constexpr std::int64_t whole_format = 1;
 /// That of a span, and of a `performance.h5` which links to the parts.
-inline constexpr std::int64_t newest_format = 2;
+inline constexpr std::int64_t long_run_format = 2;
+/// That of a part or a span which links to the files of its teams, and of those.
+inline constexpr std::int64_t teams_format = 3;
+inline constexpr std::int64_t newest_format = teams_format;
 
 struct File {
   /// `performance/span_*.h5`, `performance.h5` and `performance/part_*.h5`.
@@ -22,7 +25,12 @@ struct File {
   Kind kind;
   std::int64_t first = 0, last = INT64_MAX;
 
-  [[nodiscard]] std::filesystem::path path(const std::filesystem::path& output_folder) const;
+  /// Where the tables of a team of ranks are. Those of team 0 are in the file itself.
+  [[nodiscard]] std::filesystem::path path(const std::filesystem::path& output_folder,
+                                           int team = 0) const;
+  /// Its own, and then those of its other teams.
+  [[nodiscard]] std::vector<std::filesystem::path> paths(
+      const std::filesystem::path& output_folder) const;
   auto operator<=>(const File&) const = default;
 };
 

@@ -50,8 +50,7 @@ std::uint64_t sum_together(const fs::path& path, std::int64_t trailing, const Ra
   std::uint64_t own = 0;
   together(ranks,
            [&] { own = sum_share(path, size_of(path) - trailing, ranks.rank(), ranks.size()); });
-  const std::vector<std::uint64_t> sums = ranks.gather(own);
-  return std::reduce(sums.begin(), sums.end());
+  return ranks.wrapping_sum(own);
 }
 
 std::string seal_text(std::uint64_t sum, std::int64_t bytes) {

@@ -39,6 +39,9 @@ struct Summary {
 
   std::int64_t rebuilds = 0;
   double worst_imbalance = 1;  ///< Of the ranks' work, since this process began.
+  /// The most that any rank has handed to MPI in a step, on average since this process began.
+  double mpi_messages_per_step = 0, mpi_collectives_per_step = 0, mpi_bytes_per_step = 0;
+  std::int64_t mpi_peers = 0;  ///< The most ranks that any has sent to, the set-up included.
   double wall_seconds = 0;
   double stepping_seconds = 0;
   double output_wait_seconds = 0;  ///< Writer::waited_seconds().

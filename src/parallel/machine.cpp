@@ -6,11 +6,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "base/host.hpp"
 #include "base/log.hpp"
 #include "parallel/ipc_transport.hpp"
 
@@ -19,18 +17,13 @@ namespace {
 
 /// The cores that this rank may use, shared among the ranks that may use the same ones.
 int cpu_threads(const Ranks& ranks) {
-  struct Binding {
-    std::array<char, 64> host;
-    cpu_set_t cores;
-  } own{};
-  host_name().copy(own.host.data(), own.host.size());
-  if (sched_getaffinity(0, sizeof own.cores, &own.cores) != 0) CPU_SET(0, &own.cores);
-  const auto sharing = std::ranges::count_if(ranks.gather(own), [&](const Binding& other) {
-    return other.host == own.host && CPU_EQUAL(&other.cores, &own.cores);
-  });
+  cpu_set_t own{};
+  if (sched_getaffinity(0, sizeof own, &own) != 0) CPU_SET(0, &own);
+  const auto sharing = std::ranges::count_if(
+      ranks.on_node().gather(own), [&](const cpu_set_t& other) { return CPU_EQUAL(&other, &own); });
   if (std::getenv("OMP_NUM_THREADS") != nullptr) return omp_get_max_threads();
 
-  const int cores = CPU_COUNT(&own.cores);
+  const int cores = CPU_COUNT(&own);
   if (std::getenv("OMPI_MCA_orte_bound_at_launch") != nullptr &&
       2L * cores * ranks.local_size() <= sysconf(_SC_NPROCESSORS_ONLN)) {
     inform(
@@ -80,7 +73,7 @@ std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice) {
 int ranks_sharing(const Ranks& ranks, const Device& device) {
   if (!device.info().gpu) return ranks.local_size();
   const std::uint64_t identity = device.info().identity;
-  return static_cast<int>(std::ranges::count(ranks.gather(identity), identity));
+  return static_cast<int>(std::ranges::count(ranks.on_node().gather(identity), identity));
 }
 
 Machine::Machine(const Ranks& ranks, Device& device, const Execution& execution)

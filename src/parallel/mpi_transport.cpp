@@ -51,6 +51,7 @@ class MpiTransport final : public Transport {
     requests_.clear();
     for (const Message& message : exchange.receives) post(MPI_Irecv, message);
     for (const Message& message : exchange.sends) post(MPI_Isend, message);
+    for (const Message& message : exchange.sends) ranks_.count_message(message.peer, message.bytes);
     check_mpi(
         MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE));
   }

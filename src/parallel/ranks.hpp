@@ -3,9 +3,12 @@
 #include <mpi.h>
 
 #include <cstdint>
-#include <numeric>
+#include <memory>
+#include <set>
 #include <span>
 #include <vector>
+
+#include "parallel/letter.hpp"
 
 namespace saltation {
 
@@ -27,6 +30,12 @@ class MpiSession {
 /// Throws an Error unless `code` is MPI_SUCCESS.
 void check_mpi(int code);
 
+/// What a rank has handed to MPI.
+struct Traffic {
+  std::int64_t messages = 0, collectives = 0, bytes = 0;
+  std::set<int> peers;  ///< That its messages went to.
+};
+
 /// A group of processes with a communicator of its own. All calls but the getters are collective.
 class Ranks {
  public:
@@ -40,19 +49,53 @@ class Ranks {
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool is_first() const { return rank_ == 0; }
-  /// Among the ranks on this node.
-  [[nodiscard]] int local_rank() const { return local_rank_; }
-  [[nodiscard]] int local_size() const { return local_size_; }
+  /// The ranks on this node.
+  [[nodiscard]] const Ranks& on_node() const { return on_node_ ? *on_node_ : *this; }
+  [[nodiscard]] int local_rank() const { return on_node().rank(); }
+  [[nodiscard]] int local_size() const { return on_node().size(); }
+
+  /// Through these ranks and their parts.
+  [[nodiscard]] const Traffic& traffic() const { return *traffic_; }
+  /// Notes a message that the caller sends through `comm`. Not collective.
+  void count_message(int peer, std::size_t bytes) const;
 
   void sum(std::span<std::int64_t> values) const;
   [[nodiscard]] std::int64_t sum(std::int64_t value) const;
+  /// Modulo 2^64.
+  [[nodiscard]] std::uint64_t wrapping_sum(std::uint64_t value) const;
   void min(std::span<std::int64_t> values) const;
   [[nodiscard]] std::int64_t min(std::int64_t value) const;
+  void max(std::span<std::uint64_t> values) const;
   [[nodiscard]] std::int64_t max(std::int64_t value) const;
   [[nodiscard]] double max(double value) const;
   [[nodiscard]] bool any(bool value) const { return max(std::int64_t{value}) != 0; }
 
-  /// Every rank's value, in order of rank.
+  /// The value or the list that `root` has.
+  template <class T>
+  [[nodiscard]] T broadcast(const T& value, int root = 0) const {
+    return size_ == 1 ? value : spread(Letter::of(value), root).template take<T>();
+  }
+
+  /// All ranks' values or lists, joined in pairs and in order. Only the first rank gets the result.
+  template <class T, class Join>
+  [[nodiscard]] T join_on_first(T value, Join join) const {
+    for (int stride = 1; stride < size_; stride *= 2) {
+      if ((rank_ & stride) != 0) {
+        wait(post(rank_ - stride, Letter::of(value)));
+        return {};
+      }
+      if (rank_ + stride < size_) value = join(std::move(value), receive(rank_ + stride).take<T>());
+    }
+    return value;
+  }
+
+  /// The same for every rank.
+  template <class T, class Join>
+  [[nodiscard]] T join(T value, Join join) const {
+    return broadcast(join_on_first(std::move(value), join));
+  }
+
+  /// Every rank's value, in order of rank. It grows with them, so it is for those of one node.
   template <class T>
   [[nodiscard]] std::vector<T> gather(const T& value) const {
     std::vector<T> all(size_);
@@ -63,10 +106,10 @@ class Ranks {
   /// Every rank's values, one list after another.
   template <class T>
   [[nodiscard]] std::vector<T> concatenate(const std::vector<T>& values) const {
-    const std::vector<int> bytes = gather(static_cast<int>(values.size() * sizeof(T)));
-    std::vector<T> all(std::accumulate(bytes.begin(), bytes.end(), std::size_t{0}) / sizeof(T));
-    concatenate_bytes(values.data(), all.data(), bytes);
-    return all;
+    return join(values, [](std::vector<T> all, const std::vector<T>& more) {
+      all.insert(all.end(), more.begin(), more.end());
+      return all;
+    });
   }
 
   /// This rank's part of all ranks' items, laid end to end.
@@ -78,13 +121,34 @@ class Ranks {
   /// Gives element r to rank r, and returns what each rank gave to this one.
   [[nodiscard]] std::vector<std::uint64_t> all_to_all(std::span<const std::uint64_t> values) const;
 
+  /// The lower half is rounded down.
+  [[nodiscard]] bool in_lower_half() const { return rank_ < size_ / 2; }
+  /// The half of several ranks that this one is in.
+  [[nodiscard]] const Ranks& half() const;
+  /// Hands a letter to a partner in the other half, and returns the two at most that came from
+  /// there.
+  [[nodiscard]] std::vector<Letter> cross(const Letter& letter) const;
+
  private:
-  void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op operation) const;
+  /// Takes over the communicator of a part of `whole`, which begins at its rank `first`.
+  Ranks(MPI_Comm part, const Ranks& whole, int first);
+
+  void count_collective(std::size_t bytes) const;
+  template <class T>
+  void reduce(std::span<T> values, MPI_Datatype type, MPI_Op operation) const;
   void gather_bytes(const void* value, void* all, int bytes) const;
-  void concatenate_bytes(const void* values, void* all, const std::vector<int>& bytes) const;
+  [[nodiscard]] Letter spread(const Letter& letter, int root) const;
+  /// The letter must outlast the wait.
+  [[nodiscard]] std::vector<MPI_Request> post(int to, const Letter& letter) const;
+  static void wait(std::vector<MPI_Request> requests);
+  [[nodiscard]] Letter receive(int from) const;
 
   MPI_Comm comm_ = MPI_COMM_NULL;
-  int rank_ = 0, size_ = 1, local_rank_ = 0, local_size_ = 1;
+  int rank_ = 0, size_ = 1;
+  int first_ = 0;  ///< What the traffic's peers are counted from.
+  std::shared_ptr<Traffic> traffic_ = std::make_shared<Traffic>();
+  std::unique_ptr<const Ranks> on_node_;
+  mutable std::unique_ptr<const Ranks> half_;
 };
 
 }  // namespace saltation

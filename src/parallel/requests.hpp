@@ -6,8 +6,6 @@
 
 namespace saltation {
 
-using Bytes = std::vector<std::uint8_t>;
-
 /// Sends a request to the first rank, and waits for its answer.
 Bytes ask_first(const Ranks& ranks, const Bytes& request);
 

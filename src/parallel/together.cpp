@@ -10,14 +10,10 @@ namespace {
 
 Error broadcast(const Ranks& ranks, int root, const std::optional<Error>& own) {
   if (ranks.size() == 1) return *own;
-  std::string message = own ? own->what() : "";
-  auto code = static_cast<int>(own ? own->code() : ExitCode::machine);
-  auto length = static_cast<int>(message.size());
-  check_mpi(MPI_Bcast(&code, 1, MPI_INT, root, ranks.comm()));
-  check_mpi(MPI_Bcast(&length, 1, MPI_INT, root, ranks.comm()));
-  message.resize(length);
-  check_mpi(MPI_Bcast(message.data(), length, MPI_CHAR, root, ranks.comm()));
-  return {static_cast<ExitCode>(code), message};
+  const std::string_view text = own ? own->what() : "";
+  const std::vector message = ranks.broadcast(std::vector(text.begin(), text.end()), root);
+  return {ranks.broadcast(own ? own->code() : ExitCode::machine, root),
+          std::string(message.begin(), message.end())};
 }
 
 }  // namespace

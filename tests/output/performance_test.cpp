@@ -110,7 +110,7 @@ TEST_F(Performance, ThatIsMissingDamagedOrTooNewIsBadInput) {
   once([&] { write_whole(path, "not HDF5"); });
   expect_error(ExitCode::bad_input, "damaged", read);
 
-  once([&] { hdf5::create_file(path).set_attribute("format", 3); });
+  once([&] { hdf5::create_file(path).set_attribute("format", 4); });
   expect_error(ExitCode::bad_input, "newer saltation", read);
 
   once([&] {

@@ -1,56 +1,59 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/core/random.hpp"
-#include "parallel/split.hpp"
+#include "parallel/relay.hpp"
 #include "parallel/totals.hpp"
+#include "tests/parallel/world.hpp"
 
 namespace saltation {
 namespace {
 
-const Extent whole{{}, {1000000, 2000000, 500000}};
-
-TEST(Split, EveryPointHasOneOwnerAndEveryRankItsShare) {
-  Random random(7, Purpose::sample, 0);
-  for (const int ranks : {1, 2, 3, 7, 12, 64}) {
-    std::vector<WorkSample> heap(20000);
-    for (WorkSample& sample : heap) {
-      const Vec3d unit{random.uniform(), random.uniform(), random.uniform()};
-      sample = {nearest(1e5 * unit.z * unit), unit.z < 0.5 ? 8 : 2};
-    }
-    const std::vector<Extent> boxes = split_by_work(whole, heap, ranks);
-    std::vector<std::int64_t> work(ranks);
-    for (const WorkSample& sample : heap) {
-      for (const Vec3l point : {sample.position, 4 * sample.position}) {
-        ASSERT_EQ(
-            std::ranges::count_if(boxes, [&](const Extent& box) { return box.contains(point); }),
-            1);
-      }
-      for (int rank = 0; rank < ranks; ++rank) {
-        if (boxes[rank].contains(sample.position)) work[rank] += sample.work;
-      }
-    }
-    EXPECT_LT(std::ranges::max(work), 1.1 * static_cast<double>(std::ranges::min(work))) << ranks;
+TEST(Relay, BringsEachLetterToItsRankWithAMessageForEachHalving) {
+  const Ranks& ranks = world();
+  const auto text = [](int from, int to) { return std::vector(from + 10 * to, from - to); };
+  const auto writes = [](int from, int to) { return (from + to) % 3 != 1; };
+  Letters letters;
+  for (int to = 0; to < ranks.size(); ++to) {
+    if (writes(ranks.rank(), to)) letters[to] = Letter::of(0.5 * to, text(ranks.rank(), to));
+  }
+  const std::int64_t before = ranks.traffic().messages;
+  letters = relay(ranks, letters);
+  EXPECT_LE(ranks.traffic().messages - before, std::ceil(std::log2(ranks.size())));
+  for (int from = 0; from < ranks.size(); ++from) {
+    ASSERT_EQ(letters.contains(from), writes(from, ranks.rank()));
+    if (!letters.contains(from)) continue;
+    EXPECT_EQ(letters[from].take<double>(), 0.5 * ranks.rank());
+    EXPECT_EQ(letters[from].take<std::vector<int>>(), text(from, ranks.rank()));
+    EXPECT_FALSE(letters[from].has_more());
   }
 }
 
-TEST(Split, FewerSamplesThanRanksStillCoverTheDomain) {
-  for (const std::size_t count : {0, 1, 3}) {
-    double volume = 0;
-    for (const Extent& box :
-         split_by_work(whole, std::vector<WorkSample>(count, {{5, 5, 5}, 1}), 8)) {
-      const Vec3d side = (box.max - box.min).as<double>();
-      EXPECT_GE(std::min({side.x, side.y, side.z}), 0);
-      volume += side.x * side.y * side.z;
-    }
-    EXPECT_DOUBLE_EQ(volume, 1e18);
-  }
+TEST(Ranks, ListsLongerThanAPieceArriveWhole) {
+  const Ranks& ranks = world();
+  // With its length, each list fills a piece of 16 MiB exactly.
+  constexpr std::int64_t count = (1 << 21) - 1;
+  std::vector<std::int64_t> own(count);
+  std::iota(own.begin(), own.end(), ranks.rank() * count);
+  std::vector<std::int64_t> expected(count * ranks.size());
+  std::iota(expected.begin(), expected.end(), 0);
+  std::vector<std::int64_t> all = ranks.concatenate(own);
+  EXPECT_TRUE(all == expected);
+  ranks.sum(all);
+  for (std::int64_t& value : expected) value *= ranks.size();
+  EXPECT_TRUE(all == expected);
+}
+
+TEST(Ranks, WordsWithTheHighestBitAreTheGreater) {
+  std::array<std::uint64_t, 1> word{world().is_first() ? std::uint64_t{1} << 63 : 1};
+  world().max(word);
+  EXPECT_EQ(word[0], std::uint64_t{1} << 63);
 }
 
 TEST(Totals, LoseNothingOverTheWholeRangeOfFloats) {
-  const MpiSession session;
-  const Ranks ranks;
+  const Ranks ranks(MPI_COMM_SELF);
   const auto cpu = open_cpu(1);
   Totals totals(*cpu, 2);
   Random random(8, Purpose::sample, 0);

@@ -15,8 +15,9 @@ from saltation.errors import InputError, UnknownNameError
 from saltation.files import open_hdf5
 from saltation.tables import Columns
 
-#: A file of format 1 holds whole parts; one of format 2 is a span, or only links to parts.
-WHOLE_FORMAT, NEWEST_FORMAT = 1, 2
+#: A file of format 1 holds whole parts; one of format 2 is a span, or only links to parts. One of
+#: format 3 is a part or a span with links to the files that hold most ranks' tables.
+LINKS_FORMAT, NEWEST_FORMAT = 2, 3
 FILE_NAME = re.compile(r"(span|part)_(\d{6,})(?:-(\d{6,}))?\.h5")
 SHAPE_COLUMNS = (
     *("blocks", "threads", "registers", "shared_bytes"),
@@ -52,7 +53,7 @@ class File:
         """The first part, the last part and the name of each group that counts."""
         if self.folded:
             return [(self.first, self.last, f"span_{self.first:06}")]
-        if root.attrs.get("format", WHOLE_FORMAT) != WHOLE_FORMAT:
+        if root.attrs.get("format") == LINKS_FORMAT:
             if not self.path.with_suffix("").is_dir():
                 raise InputError(
                     f"{self.path} only links to the files in {self.path.with_suffix('')}, which "
@@ -121,9 +122,9 @@ class Performance:
                 with open_hdf5(file.path, NEWEST_FORMAT) as root:
                     for first, last, name in file.pieces(root):
                         if first > reached:
-                            shares += enumerate(map(read, root[name].values()))
+                            shares += enumerate(read(root[name][table]) for table in root[name])
                             reached = last
-            except FileNotFoundError:
+            except (FileNotFoundError, InputError):
                 if file in self._files():
                     raise
                 return self._visit(read, only_folded)  # The run has just replaced it.

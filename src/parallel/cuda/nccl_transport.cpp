@@ -53,7 +53,7 @@ class NcclTransport final : public Transport {
       : stream_(static_cast<cudaStream_t>(gpu.stream(Lane::main))) {
     ncclUniqueId id{};
     if (ranks.is_first()) check(nccl_.unique_id(&id));
-    check(nccl_.join(&comm_, ranks.size(), ranks.gather(id).front(), ranks.rank()));
+    check(nccl_.join(&comm_, ranks.size(), ranks.broadcast(id), ranks.rank()));
   }
 
   ~NcclTransport() override {

@@ -141,9 +141,8 @@ std::vector<Sample> CoupledSolver::sample(const std::vector<Vec3d>& points, Step
 }
 
 std::uint64_t CoupledSolver::digest(Step step) {
-  const std::vector<std::uint64_t> parts = machine_.ranks.gather(model_->digest(fluid_step_));
-  const std::uint64_t cells =
-      std::accumulate(parts.begin(), parts.end(), grid_->digest(fluid_step_));
+  const std::uint64_t model = machine_.ranks.wrapping_sum(model_->digest(fluid_step_));
+  const std::uint64_t cells = model + grid_->digest(fluid_step_);
   return combine(grains_.digest(step), cells);
 }
 

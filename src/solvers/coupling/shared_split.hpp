@@ -16,15 +16,17 @@ class SharedSplit {
   bool balance(Step step);
 
  private:
-  /// Cells of some of the grains, and the work that each stands for.
-  struct Census {
-    std::vector<Cell> cells;
-    double work;
+  /// This rank's part of a new split.
+  struct Proposal {
+    CellBox box;
+    double grains;
   };
 
-  [[nodiscard]] Census count_grains(Step step) const;
-  [[nodiscard]] std::vector<CellBox> cut(Census census) const;
-  void adopt(std::vector<CellBox> boxes);
+  /// In a step of the fluid with its substeps.
+  [[nodiscard]] double work_of(double grains, std::int64_t cells) const;
+  [[nodiscard]] double longest_work(double own_grains, const CellBox& own_box) const;
+  [[nodiscard]] Proposal cut(Step step) const;
+  void adopt(const CellBox& own);
 
   GrainSystem& grains_;
   const Grid& grid_;

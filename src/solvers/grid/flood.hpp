@@ -1,22 +1,29 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
 #include "kernels/grid/block.hpp"
 #include "kernels/grid/edges.hpp"
-#include "parallel/ranks.hpp"
+#include "parallel/relay.hpp"
+#include "solvers/grid/grid_system.hpp"
+#include "solvers/grid/routes.hpp"
 
 namespace saltation {
 
 /// Spreads from cell to cell over the axis links that are not cut, across all ranks.
 class Flood {
  public:
-  Flood(const Block& block, const std::vector<Edge>& edges)
-      : block_(block), marks_(block.owned.count()) {
+  Flood(const GridSystem& system, const std::vector<Edge>& edges)
+      : ranks_(system.machine.ranks),
+        block_(system.block),
+        borders_(near_routes(system.partition, ranks_.rank())),
+        marks_(block_.owned.count()) {
+    std::erase_if(borders_, [&](const CellRoute& route) { return route.sender == ranks_.rank(); });
     for (const Edge& edge : edges) {
       if (edge.owned)
-        marks_[block.owned.index(block.stored.cell(edge.cell))] = edge.cuts & (wet - 1);
+        marks_[block_.owned.index(block_.stored.cell(edge.cell))] = edge.cuts & (wet - 1);
     }
   }
 
@@ -27,21 +34,39 @@ class Flood {
   /// Of this rank's cells.
   [[nodiscard]] std::int64_t count() const { return count_; }
 
-  void spread(std::vector<Cell> seeds, const Ranks& ranks) {
-    do {
-      std::erase_if(seeds, [&](Cell cell) { return !block_.owned.box().contains(cell); });
+  /// From those of the seeds that are this rank's. Collective.
+  void spread(std::vector<Cell> seeds) {
+    std::erase_if(seeds, [&](Cell cell) { return !block_.owned.box().contains(cell); });
+    while (ranks_.any(!seeds.empty())) {
       std::vector<Cell> abroad;
       while (!seeds.empty()) {
         const Cell seed = seeds.back();
         seeds.pop_back();
         if (!reaches(seed)) fill_row(seed, seeds, abroad);
       }
-      seeds = ranks.concatenate(abroad);
-    } while (!seeds.empty());
+      seeds = pass_on(abroad);
+    }
   }
 
  private:
   static constexpr int wet = 1 << axis_links;
+
+  /// Sends each cell to its rank, and returns the dry ones that came.
+  [[nodiscard]] std::vector<Cell> pass_on(const std::vector<Cell>& abroad) const {
+    Letters letters;
+    for (const Cell cell : abroad) {
+      const auto border = std::ranges::find_if(
+          borders_, [&](const CellRoute& route) { return route.from.contains(cell); });
+      if (border != borders_.end()) letters[border->sender].put(cell);
+    }
+    std::vector<Cell> arrived;
+    for (auto& [sender, letter] : relay(ranks_, std::move(letters))) {
+      while (letter.has_more()) {
+        if (const auto cell = letter.take<Cell>(); !reaches(cell)) arrived.push_back(cell);
+      }
+    }
+    return arrived;
+  }
 
   /// Wets the whole stretch of a row that holds `cell`, and seeds each stretch that opens onto it.
   void fill_row(Cell cell, std::vector<Cell>& seeds, std::vector<Cell>& abroad) {
@@ -76,7 +101,9 @@ class Flood {
     }
   }
 
+  const Ranks& ranks_;
   Block block_;
+  std::vector<CellRoute> borders_;  ///< The other ranks' cells that lie against this one's.
   std::vector<std::uint8_t> marks_;
   std::int64_t count_ = 0;
 };

@@ -177,15 +177,13 @@ std::uint64_t GridSolver::digest(Step step) {
   const Fields all = fields(step);
   machine.launcher.run(DigestCells{all, total.zeroed(1)}, system_.block.owned.count(), step,
                        all.bytes_per_cell());
-  const std::vector<std::uint64_t> parts =
-      machine.ranks.gather(total.at(0) + (fluid_ ? fluid_->outflows().digest() : 0));
-  return std::accumulate(parts.begin(), parts.end(), std::uint64_t{0});
+  return machine.ranks.wrapping_sum(total.at(0) + (fluid_ ? fluid_->outflows().digest() : 0));
 }
 
 void GridSolver::save(State& state, Step step) {
   // Reading every cell raises a fault if one has gone bad.
   std::ignore = readings(step);
-  save_boxes(state, system_.block.owned.box());
+  save_boxes(state, {system_.block.owned.box()}, Table::Rows::of_each_rank);
   if (fluid_) fluid_->save(state, step);
   if (heat_) heat_->save(state, step);
   sums_.save(state, system_.machine.ranks, step);

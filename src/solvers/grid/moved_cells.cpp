@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "parallel/relay.hpp"
 #include "solvers/grid/saved_cells.hpp"
 
 namespace saltation {
@@ -63,6 +64,21 @@ std::vector<std::byte> moved(const Table& table, const std::vector<CellBox>& fro
   return rows;
 }
 
+/// Rows about some of a rank's cells, which go to every rank that takes any of its cells.
+std::vector<std::byte> passed_on(const std::vector<std::byte>& rows, const CellBox& from,
+                                 const std::vector<CellBox>& to, const Ranks& ranks) {
+  Letters letters;
+  for (int peer = 0; peer < ranks.size(); ++peer) {
+    if (from.within(to[peer]).count() > 0) letters[peer].put(rows);
+  }
+  std::vector<std::byte> arrived;
+  for (auto& [peer, letter] : relay(ranks, std::move(letters))) {
+    const auto more = letter.take<std::vector<std::byte>>();
+    arrived.insert(arrived.end(), more.begin(), more.end());
+  }
+  return arrived;
+}
+
 }  // namespace
 
 MovedCells::MovedCells(State state, const std::vector<CellBox>& from,
@@ -75,7 +91,7 @@ MovedCells::MovedCells(State state, const std::vector<CellBox>& from,
     cells += to[rank].count();
   }
   // The table of the new boxes takes the place of that of the old.
-  save_boxes(state, to[ranks.rank()]);
+  save_boxes(state, to, Table::Rows::of_first_rank);
   for (Table& table : state) {
     const std::size_t row_bytes = table.layout.row_bytes;
     Part& part = tables_[table.layout.name];
@@ -85,7 +101,7 @@ MovedCells::MovedCells(State state, const std::vector<CellBox>& from,
       part = {cells, before, moved(table, from, to, machine)};
     } else {
       part.bytes.assign(table.data.get(), table.data.get() + table.rows * row_bytes);
-      if (shared) part.bytes = ranks.concatenate(part.bytes);
+      if (shared) part.bytes = passed_on(part.bytes, from[ranks.rank()], to, ranks);
       part.rows = static_cast<std::int64_t>(part.bytes.size() / row_bytes);
     }
     table.data.reset();

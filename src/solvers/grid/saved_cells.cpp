@@ -13,9 +13,12 @@ const Layout<SavedBox> boxes_layout{"cell_boxes",
 
 }  // namespace
 
-void save_boxes(State& state, const CellBox& box) {
-  state.push_back(Table(boxes_layout, {{box.min.as<std::int64_t>(), box.max.as<std::int64_t>()}},
-                        Table::Rows::of_each_rank));
+void save_boxes(State& state, const std::vector<CellBox>& boxes, Table::Rows whose) {
+  std::vector<SavedBox> rows;
+  rows.reserve(boxes.size());
+  for (const auto& [min, max] : boxes)
+    rows.push_back({min.as<std::int64_t>(), max.as<std::int64_t>()});
+  state.emplace_back(boxes_layout, std::move(rows), whose);
 }
 
 std::vector<CellBox> saved_boxes(const SavedState& saved, const GridSystem& system) {

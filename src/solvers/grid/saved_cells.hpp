@@ -11,7 +11,7 @@ namespace saltation {
 // In a checkpoint, a table of cells has the box of each rank in turn, x fastest. `shelve(cells,
 // rows)` makes the launch that copies between the state and the rows of a few cells on the device.
 
-void save_boxes(State& state, const CellBox& box);
+void save_boxes(State& state, const std::vector<CellBox>& boxes, Table::Rows whose);
 /// Refuses boxes that do not make up this case's grid.
 std::vector<CellBox> saved_boxes(const SavedState& saved, const GridSystem& system);
 

@@ -72,8 +72,8 @@ void require_open(const GridSystem& system, const Boundaries& boundaries) {
   if (entries.empty()) return;
   // With no outlet, inlets that blow and suck must reach one another.
   if (!ranks.any(!exits.empty())) exits = mouths[entries.front()];
-  Flood flood(system.block, edges);
-  flood.spread(exits, ranks);
+  Flood flood(system, edges);
+  flood.spread(exits);
   for (const int rim : entries) {
     const std::int64_t all = ranks.sum(std::ssize(mouths[rim]));
     const std::int64_t shut = ranks.sum(

@@ -69,7 +69,7 @@ double mean_density(const std::vector<Spot>& spots) {
 /// Takes out of `spots` those that the fluid can reach from `seeds`, and returns them.
 std::vector<Spot> take_reached(std::vector<Spot>& spots, std::vector<Cell> seeds, Flood& flood,
                                const GridSystem& system) {
-  flood.spread(std::move(seeds), system.machine.ranks);
+  flood.spread(std::move(seeds));
   std::vector<std::int64_t> wet(spots.size());
   std::ranges::transform(spots, wet.begin(), [&](const Spot& spot) {
     return system.block.owned.box().contains(spot.cell) && flood.reaches(spot.cell);
@@ -149,11 +149,11 @@ const std::vector<double>& SqueezeGuard::first_chambers(Step step) {
   if (std::exchange(chambers_of_, since) == since) return chambers_;
   Boundaries then(system_);
   then.prepare(since);
-  Flood flood(system_.block, then.read_edges());
+  Flood flood(system_, then.read_edges());
   chambers_.clear();
   for (const Cell seed : meter_.sampled_cells()) {
     const std::int64_t before = flood.count();
-    flood.spread({seed}, system_.machine.ranks);
+    flood.spread({seed});
     if (const std::int64_t cells = system_.machine.ranks.sum(flood.count() - before); cells > 0)
       chambers_.push_back(static_cast<double>(cells));
   }
@@ -178,7 +178,7 @@ void SqueezeGuard::check_chambers(const Fields& fields, Step step) {
   each_cut(system_, boundaries_, [&](const Edge& edge, Cut cut) {
     if (cut.rule == Cut::Rule::outlet) outlets.push_back(system_.block.stored.cell(edge.cell));
   });
-  const Flood dry(system_.block, boundaries_.read_edges());
+  const Flood dry(system_, boundaries_.read_edges());
   Flood open = dry;
   take_reached(spots, std::move(outlets), open, system_);
   while (std::ranges::count_if(spots, strained) >= least) {

@@ -82,7 +82,8 @@ Casualty find_casualty(const GrainSystem& system, Fault fault, Step step) {
   machine.launcher.run(FindCasualty{system.grains(), system.walls.near(), system.scale.space,
                                     static_cast<std::uint64_t>(fault.id()), found.zeroed(1)},
                        system.store.count(), step, sizeof(Label));
-  return std::ranges::max(machine.ranks.gather(found.at(0)), {}, &Casualty::found);
+  return machine.ranks.join(found.at(0),
+                            [](Casualty one, Casualty other) { return one.found ? one : other; });
 }
 
 Error explain_fault(const GrainSystem& system, Fault fault, Step step, const Casualty& casualty) {

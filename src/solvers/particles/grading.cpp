@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
+#include "parallel/relay.hpp"
+#include "parallel/split.hpp"
+
 namespace saltation {
 namespace {
 
@@ -62,7 +65,6 @@ Extent Territory::hull() const {
 Grading::Grading(Machine& machine, const Scale& scale)
     : machine_(machine),
       scale_(scale),
-      by_rank_(machine.ranks.size()),
       bins_(machine.device),
       giants_(machine.device),
       found_(machine.device) {
@@ -74,14 +76,12 @@ void Grading::survey(const Grains& grains, Step step) {
   constexpr std::size_t size = std::size_t{SurveySizes::copies} * SizeBin::bins;
   machine_.launcher.run(SurveySizes{grains, bins_.zeroed(size)}, grains.count, step, 32);
   const std::vector<SizeBin> copies = bins_.read(size);
-  SizeBins own{};
-  for (std::size_t k = 0; k < size; ++k) merge(own[k % SizeBin::bins], copies[k]);
-  by_rank_ = machine_.ranks.gather(own);
-
-  SizeBins all{};
-  for (const SizeBins& bins : by_rank_) {
-    for (Index k = 0; k < SizeBin::bins; ++k) merge(all[k], bins[k]);
-  }
+  own_ = {};
+  for (std::size_t k = 0; k < size; ++k) merge(own_[k % SizeBin::bins], copies[k]);
+  const SizeBins all = machine_.ranks.join(own_, [](SizeBins both, const SizeBins& more) {
+    for (Index k = 0; k < SizeBin::bins; ++k) merge(both[k], more[k]);
+    return both;
+  });
   levels_ = levels_of(all);
   // A few fines may gather, and their lists must not then grow without bound.
   typical_ = std::clamp(mean_diameter(all), scale_.smallest_diameter, 3 * scale_.smallest_diameter);
@@ -90,46 +90,50 @@ void Grading::survey(const Grains& grains, Step step) {
 std::size_t Grading::others_than(Index level) const {
   std::size_t count = 0;
   for (Index other = 0; other < levels_.count; ++other) {
-    if (other != level) count += count_in_level(by_rank_[machine_.ranks.rank()], levels_, other);
+    if (other != level) count += count_in_level(own_, levels_, other);
   }
   return count;
 }
 
-std::uint32_t Grading::common_radius(const SizeBins& bins) const {
+std::uint32_t Grading::common_radius() const {
   Index level = levels_.count - 1;
   for (std::size_t giants = 0; level > 0; --level) {
-    giants += count_in_level(bins, levels_, level);
+    giants += count_in_level(own_, levels_, level);
     if (giants > most_giants) break;
   }
   return levels_.radius[level];
 }
 
-std::vector<Territory> Grading::territories(const Grains& grains, const std::vector<Extent>& boxes,
-                                            Step step) {
+Territory Grading::own_territory(const Grains& grains, const Extent& box, Step step) {
   const Ranks& ranks = machine_.ranks;
-  std::vector<Territory> territories;
-  territories.reserve(boxes.size());
-  for (const Extent& box : boxes) {
-    const std::uint32_t common = common_radius(by_rank_[territories.size()]);
-    territories.push_back({box.contains(box.min) ? box.grown(common) : box, {}});
-  }
+  Territory own{ranks.rank(), box.contains(box.min) ? box.grown(common_radius()) : box, {}};
   const bool has_ghosts = ranks.size() > 1 || scale_.space.periodic != Vec3<bool>{};
-  if (levels_.count == 1 || !has_ghosts) return territories;
+  if (levels_.count == 1 || !has_ghosts) return own;
 
-  machine_.launcher.run(FindGiants{grains, common_radius(by_rank_[ranks.rank()]),
-                                   giants_.reserve(most_giants), found_.zeroed(1)},
-                        grains.count, step, sizeof(Place));
-  std::vector<Giant> own = giants_.read(found_.at(0));
-  std::erase_if(own, [box = territories[ranks.rank()].box](const Giant& giant) {
+  machine_.launcher.run(
+      FindGiants{grains, common_radius(), giants_.reserve(most_giants), found_.zeroed(1)},
+      grains.count, step, sizeof(Place));
+  own.giants = giants_.read(found_.at(0));
+  std::erase_if(own.giants, [&](const Giant& giant) {
     const Extent bounds = bounds_of(giant);
-    return box.contains(bounds.min) && box.contains(bounds.max);
+    return own.box.contains(bounds.min) && own.box.contains(bounds.max);
   });
-  const std::vector<std::size_t> counts = ranks.gather(own.size());
-  const std::vector<Giant> all = ranks.concatenate(own);
-  const Giant* next = all.data();
-  for (std::size_t rank = 0; rank < counts.size(); next += counts[rank++]) {
-    territories[rank].giants.assign(next, next + counts[rank]);
+  return own;
+}
+
+std::vector<Territory> Grading::territories(const Grains& grains, const std::vector<Extent>& boxes,
+                                            Margin margin, Step step) {
+  const Ranks& ranks = machine_.ranks;
+  const Territory own = own_territory(grains, boxes[ranks.rank()], step);
+  const Extent near = own.hull().grown(margin.reach(levels_.largest(), levels_.largest()));
+  Letters letters;
+  for (const int rank : boxes_meeting(boxes, near, scale_.space)) {
+    if (rank != own.rank && own.box.contains(own.box.min))
+      letters[rank] = Letter::of(own.box, own.giants);
   }
+  std::vector<Territory> territories{own};
+  for (auto& [rank, letter] : relay(ranks, std::move(letters)))
+    territories.push_back({rank, letter.take<Extent>(), letter.take<std::vector<Giant>>()});
   return territories;
 }
 

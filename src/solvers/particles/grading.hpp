@@ -19,6 +19,7 @@ std::size_t count_in_level(const SizeBins& bins, const SizeLevels& levels, Index
 
 /// The room that the bodies of one rank's grains take up.
 struct Territory {
+  int rank;
   Extent box;                 ///< Holds all but the giants. Empty for a rank that has no room.
   std::vector<Giant> giants;  ///< Those that stick out of it.
 
@@ -33,9 +34,11 @@ class Grading {
 
   /// Collective.
   void survey(const Grains& grains, Step step);
-  /// For each rank, given the boxes that hold its centres. Collective.
+  /// This rank's, and then those that may come within a margin of its centres, given the boxes that
+  /// hold each rank's centres. Collective.
   [[nodiscard]] std::vector<Territory> territories(const Grains& grains,
-                                                   const std::vector<Extent>& boxes, Step step);
+                                                   const std::vector<Extent>& boxes, Margin margin,
+                                                   Step step);
 
   /// The same on all ranks.
   [[nodiscard]] const SizeLevels& levels() const { return levels_; }
@@ -46,13 +49,14 @@ class Grading {
 
  private:
   /// The largest radius, leaving aside the coarsest levels while they hold few grains.
-  [[nodiscard]] std::uint32_t common_radius(const SizeBins& bins) const;
+  [[nodiscard]] std::uint32_t common_radius() const;
+  [[nodiscard]] Territory own_territory(const Grains& grains, const Extent& box, Step step);
 
   Machine& machine_;
   const Scale& scale_;
   SizeLevels levels_;
   std::optional<double> typical_;
-  std::vector<SizeBins> by_rank_;
+  SizeBins own_{};
   Buffer<SizeBin> bins_;
   Buffer<Giant> giants_;
   Buffer<Index> found_;

@@ -88,9 +88,10 @@ void GrainSystem::rebuild_from_stash(std::uint32_t skin, Step step, float swelli
   ownership.balance(grains(), owned(), stash.size(), step);
   ownership.migrate(store, stash, step);
   grading.survey(grains(), step);
-  const std::vector<Territory> territories = grading.territories(grains(), ownership.boxes(), step);
+  const std::vector<Territory> territories =
+      grading.territories(grains(), ownership.boxes(), margin, step);
   halo.gather(store, ownership.own_box(), territories, grading.levels(), margin, step);
-  search.sort(store, cell_grids(territories[machine.ranks.rank()].hull(), margin, step), step);
+  search.sort(store, cell_grids(territories.front().hull(), margin, step), step);
   store.shrink(step);
   halo.follow_sort(search.seats(), store.count(), step);
   search.list(grains(), stash.view(), scale.space, sinks(), margin, step);
@@ -109,8 +110,8 @@ LevelGrids GrainSystem::cell_grids(const Extent& box, Margin margin, Step step) 
   const LevelGrids grids = make();
   if (std::ranges::none_of(grids.grids, &CellGrid::folded) || --rebuilds_on_spread_ > 0)
     return grids;
-  spread_ =
-      spread_of(sample_work(machine.launcher, grains(), scale.space, 256, store.count(), step));
+  const double chance = 256.0 / std::max<Index>(store.count(), 1);
+  spread_ = spread_of(sample_work(machine.launcher, grains(), scale.space, chance, step));
   rebuilds_on_spread_ = 64;
   return make();
 }

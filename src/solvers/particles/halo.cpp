@@ -5,6 +5,7 @@
 #include "kernels/halo/migrate.hpp"
 #include "kernels/particles/conduct.hpp"
 #include "parallel/offsets.hpp"
+#include "parallel/relay.hpp"
 
 namespace saltation {
 namespace {
@@ -48,17 +49,17 @@ std::int64_t depth_in(const Extent& box, const Extent& hull) {
 }
 
 /// The ways by which centres in the `own` box come within `reach` of a territory. Parcel k goes to
-/// the rank k places on, so parcel 0 holds the rank's images of its own grains.
-Routes find_routes(const Extent& own, const std::vector<Territory>& territories, int rank,
-                   const Space& space, std::int64_t reach) {
+/// territory k, so parcel 0 holds the rank's images of its own grains.
+Routes find_routes(const Extent& own, const std::vector<Territory>& territories, const Space& space,
+                   std::int64_t reach) {
   Routes found;
   if (is_empty(own)) return found;
   const Extent near = own.grown(reach);
   for (const Vec3l shift : periodic_shifts(space, reach + largest_diameter / 2)) {
     for (Index parcel = shift == Vec3l{} ? 1 : 0; parcel < territories.size(); ++parcel) {
-      const Territory& there = territories[(rank + parcel) % territories.size()];
+      const Territory& there = territories[parcel];
       if (is_empty(there.box)) continue;
-      Territory seen{{there.box.min - shift, there.box.max - shift}, {}};
+      Territory seen{there.rank, {there.box.min - shift, there.box.max - shift}, {}};
       if (!meet(near, seen.box.grown(largest_diameter / 2))) continue;
       for (Giant giant : there.giants) {
         giant.position = giant.position - shift;
@@ -95,16 +96,31 @@ Halo::Halo(Machine& machine, const Space& space)
       bodies_(machine.device),
       warmth_(machine.device) {}
 
-int Halo::peer_of(std::size_t parcel) const {
-  return static_cast<int>((machine_.ranks.rank() + parcel) % machine_.ranks.size());
+void Halo::announce(const std::vector<Territory>& territories, const std::vector<Index>& sending) {
+  receivers_.clear();
+  for (const Territory& territory : territories) receivers_.push_back(territory.rank);
+  Letters letters;
+  for (std::size_t parcel = 1; parcel < sending.size(); ++parcel) {
+    if (sending[parcel] > 0) letters[receivers_[parcel]].put(sending[parcel]);
+  }
+  senders_ = {receivers_.front()};
+  std::vector<Index> coming{sending.front()};
+  for (auto& [rank, letter] : relay(machine_.ranks, std::move(letters))) {
+    senders_.push_back(rank);
+    coming.push_back(letter.take<Index>());
+  }
+  sent_ = offsets_of<Index>(sending);
+  received_ = offsets_of<Index>(coming);
 }
 
 template <class T>
 Exchange Halo::messages(T* outbox, T* inbox, std::size_t width, Exchange exchange) const {
   for (std::size_t parcel = images_ > 0 ? 1 : 0; parcel + 1 < sent_.size(); ++parcel) {
-    exchange.send(peer_of(parcel), outbox + width * sent_[parcel],
+    exchange.send(receivers_[parcel], outbox + width * sent_[parcel],
                   width * (sent_[parcel + 1] - sent_[parcel]));
-    exchange.receive(peer_of(parcel), inbox + width * received_[parcel],
+  }
+  for (std::size_t parcel = images_ > 0 ? 1 : 0; parcel + 1 < received_.size(); ++parcel) {
+    exchange.receive(senders_[parcel], inbox + width * received_[parcel],
                      width * (received_[parcel + 1] - received_[parcel]));
   }
   return exchange;
@@ -115,8 +131,8 @@ void Halo::gather(GrainStore& store, const Extent& own_box,
                   Margin margin, Step step) {
   const Ranks& ranks = machine_.ranks;
   const std::uint32_t largest = levels.largest();
-  const auto [routes, giants, depth] = find_routes(own_box, territories, ranks.rank(), space_,
-                                                   largest + margin.between(largest, largest));
+  const auto [routes, giants, depth] =
+      find_routes(own_box, territories, space_, largest + margin.between(largest, largest));
   FindGhosts find{store.view(),
                   levels,
                   margin,
@@ -132,13 +148,7 @@ void Halo::gather(GrainStore& store, const Extent& own_box,
     sending = counts_.read(territories.size());
   }
 
-  std::vector<std::uint64_t> by_rank(territories.size());
-  for (std::size_t parcel = 0; parcel < territories.size(); ++parcel)
-    by_rank[peer_of(parcel)] = sending[parcel];
-  by_rank = ranks.all_to_all(by_rank);
-  std::ranges::rotate(by_rank, by_rank.begin() + ranks.rank());
-  sent_ = offsets_of<Index>(sending);
-  received_ = offsets_of<Index>(by_rank);
+  announce(territories, sending);
   ghosts_ = received_.back();
   // A lone rank with a transport sends its images to itself, which times the real exchange.
   images_ = ranks.size() == 1 && machine_.transport ? 0 : sent_[1];

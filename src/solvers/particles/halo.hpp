@@ -57,7 +57,8 @@ class Halo {
 
  private:
   [[nodiscard]] Exchange replies(std::byte* box, std::size_t width) const;
-  [[nodiscard]] int peer_of(std::size_t parcel) const;
+  /// Tells the territories' ranks how many ghosts they get, and hears the same. Collective.
+  void announce(const std::vector<Territory>& territories, const std::vector<Index>& sending);
   [[nodiscard]] Launch unpack(const Grains& grains) const;
   /// Adds those of `width` items for each ghost.
   template <class T>
@@ -66,7 +67,8 @@ class Halo {
 
   Machine& machine_;
   Space space_;
-  std::vector<Index> sent_, received_;  ///< Where each parcel begins, then the total.
+  std::vector<int> receivers_, senders_;  ///< Of each parcel; the first is this rank.
+  std::vector<Index> sent_, received_;    ///< Where each parcel begins, then the total.
   Index first_ghost_ = 0, ghosts_ = 0, images_ = 0, rim_tiles_ = 0, all_tiles_ = 0;
   Buffer<Route> routes_;
   Buffer<Giant> giants_;

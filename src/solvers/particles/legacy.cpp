@@ -101,9 +101,9 @@ Box centres_of(const GrainSystem& system, const std::vector<SavedGrain>& grains)
   for (const SavedGrain& grain : grains) {
     extent = {lowest(extent.min, grain.position), highest(extent.max, grain.position)};
   }
-  for (const Extent& other : system.machine.ranks.gather(extent)) {
-    extent = {lowest(extent.min, other.min), highest(extent.max, other.max)};
-  }
+  extent = system.machine.ranks.join(extent, [](const Extent& one, const Extent& other) {
+    return Extent{lowest(one.min, other.min), highest(one.max, other.max)};
+  });
   return {scale_add(scale.metres, extent.min.as<double>(), scale.origin),
           scale_add(scale.metres, extent.max.as<double>(), scale.origin)};
 }

@@ -52,10 +52,9 @@ StepTotals RunningTotals::tallies() const {
 }
 
 Extremes RunningTotals::extremes(const Ranks& ranks) const {
-  Extremes all{};
-  for (const Extremes own : ranks.gather(extremes_.at(0)))
-    all = {std::max(all.overlap, own.overlap), std::max(all.vibration, own.vibration)};
-  return all;
+  return ranks.join(extremes_.at(0), [](Extremes one, Extremes other) {
+    return Extremes{std::max(one.overlap, other.overlap), std::max(one.vibration, other.vibration)};
+  });
 }
 
 void RunningTotals::save(State& state, const Ranks& ranks) {

@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "parallel/offsets.hpp"
-#include "parallel/split.hpp"
 
 namespace saltation {
 namespace {
+
+/// A search for new cuts is the host's work, and so takes a GPU far more steps than a CPU.
+constexpr double steps_of_a_search_on_gpu = 20;
+constexpr double steps_of_a_search_on_cpu = 0.5;
 
 Index grains_in(Headcount count) { return static_cast<Index>(count >> 32); }
 Index contacts_in(Headcount count) { return static_cast<Index>(count); }
@@ -14,59 +17,82 @@ Index contacts_in(Headcount count) { return static_cast<Index>(count); }
 }  // namespace
 
 std::vector<WorkSample> sample_work(Launcher& launcher, const Grains& grains, const Space& space,
-                                    double wanted, std::int64_t owned, Step step) {
-  const auto capacity = static_cast<Index>(2 * wanted + 256);
+                                    double chance, Step step) {
+  const auto capacity = static_cast<Index>(std::min(2 * chance, 1.0) * grains.count + 256);
   const Buffer<WorkSample> samples(launcher.device(), capacity);
   Buffer<Index> count(launcher.device());
-  const double chance = wanted / static_cast<double>(std::max<std::int64_t>(owned, 1));
   launcher.run(SampleWork{grains, space, chance, samples.data(), count.zeroed(1), capacity},
                grains.count, step, 48);
   return samples.read(std::min(count.at(0), capacity));
 }
 
+std::pair<std::vector<WorkSample>, double> sample_all_work(Machine& machine, const Grains& grains,
+                                                           const Space& space, double each,
+                                                           Index owned, Step step) {
+  const auto all = static_cast<double>(machine.ranks.sum(std::int64_t{owned}));
+  const double stands_for = std::max(1.0, all / (each * machine.ranks.size()));
+  return {sample_work(machine.launcher, grains, space, 1 / stands_for, step), stands_for};
+}
+
+void Ownership::Crate::reserve(Headcount count, std::size_t row_width) {
+  width = row_width;
+  grains.reserve(grains_in(count));
+  rows.reserve(width * grains_in(count));
+  contacts.reserve(contacts_in(count));
+}
+
+std::vector<Message> Ownership::Crate::parcel(int peer, Headcount start, Headcount count) const {
+  Exchange parts;
+  parts.send(peer, grains.data() + grains_in(start), grains_in(count));
+  parts.send(peer, rows.data() + width * grains_in(start), width * grains_in(count));
+  parts.send(peer, contacts.data() + contacts_in(start), contacts_in(count));
+  return parts.sends;
+}
+
 Ownership::Ownership(Machine& machine, const Space& space)
     : machine_(machine),
       space_(space),
-      boxes_(split_by_work({{}, space.size}, {}, machine.ranks.size())),
+      boxes_{{{}, space.size}},
       device_boxes_(machine.device, boxes_),
+      balancer_(std::in_place, boxes_.front(), machine.ranks.size(),
+                machine.device.info().gpu ? steps_of_a_search_on_gpu : steps_of_a_search_on_cpu),
       counts_(machine.device),
       offsets_(machine.device),
-      grains_(machine.device),
-      rows_(machine.device),
-      contacts_(machine.device) {}
+      outbox_(machine.device),
+      inbox_(machine.device) {}
 
 Owners Ownership::owners() const {
-  return {device_boxes_.data(), static_cast<Index>(machine_.ranks.rank())};
+  return {device_boxes_.data(), static_cast<Index>(machine_.ranks.rank()),
+          static_cast<Index>(boxes_.size())};
+}
+
+void Ownership::adopt(std::vector<Extent> boxes) {
+  boxes_ = std::move(boxes);
+  device_boxes_.assign(boxes_);
 }
 
 void Ownership::pin(std::vector<Extent> boxes) {
-  boxes_ = std::move(boxes);
-  device_boxes_.write(boxes_);
-  if (!std::exchange(pinned_, true)) worst_imbalance_ = 1;
-  rebuilds_on_cuts_ = -1;
+  adopt(std::move(boxes));
+  if (std::exchange(balancer_, std::nullopt)) worst_imbalance_ = 1;
+  sorted_at_.reset();
 }
 
 void Ownership::balance(const Grains& grains, Index owned, Index contacts, Step step) {
   const Ranks& ranks = machine_.ranks;
   if (ranks.size() == 1) return;
-  if (rebuilds_on_cuts_++ >= 0) {
-    // A contact is in the stash twice, once for each grain.
-    const std::int64_t work = 2 * std::int64_t{owned} + contacts;
-    const double imbalance = static_cast<double>(ranks.max(work) * ranks.size()) /
-                             static_cast<double>(std::max<std::int64_t>(ranks.sum(work), 1));
-    worst_imbalance_ = std::max(worst_imbalance_, imbalance);
-    // Some loads cannot be balanced, and are not cut again at every rebuild.
-    if (imbalance <= 1.05 || rebuilds_on_cuts_ < 2) return;
-  }
-  if (pinned_) return;
-
-  // 4,096 samples for each rank place its share within 2%.
-  const auto all = static_cast<double>(std::max<std::int64_t>(ranks.sum(std::int64_t{owned}), 1));
-  const double share = std::min(1.0, std::min(4096.0 * ranks.size(), 1e6) / all);
-  const auto samples = sample_work(machine_.launcher, grains, space_, share * owned, owned, step);
-  boxes_ = split_by_work({{}, space_.size}, ranks.concatenate(samples), ranks.size());
-  device_boxes_.write(boxes_);
-  rebuilds_on_cuts_ = 0;
+  // A contact is in the stash twice, once for each grain.
+  const std::int64_t work = 2 * std::int64_t{owned} + contacts;
+  const auto most = static_cast<double>(ranks.max(work) * ranks.size());
+  const double imbalance = most / static_cast<double>(std::max<std::int64_t>(ranks.sum(work), 1));
+  if (sorted_at_) worst_imbalance_ = std::max(worst_imbalance_, imbalance);
+  // The rounds of a fill are no steps, but take as long.
+  const Step steps = std::max<Step>(step - std::exchange(sorted_at_, step).value_or(step), 1);
+  if (!balancer_) return;
+  const auto sample = [&] {
+    return sample_all_work(machine_, grains, space_, Balancer::samples_for_a_box, owned, step)
+        .first;
+  };
+  if (auto boxes = balancer_->review(imbalance, steps, sample, ranks)) adopt(std::move(*boxes));
 }
 
 void Ownership::migrate(GrainStore& store, ContactStash& stash, Step step) {
@@ -75,55 +101,68 @@ void Ownership::migrate(GrainStore& store, ContactStash& stash, Step step) {
   machine_.launcher.run(FindLeavers{store.view(), space_, owners(), counts_.zeroed(ranks.size())},
                         store.count(), step, 64);
   if (ranks.size() == 1) return;
-  const std::vector<Headcount> leaving = counts_.read(ranks.size());
-  trade(store, stash, leaving, ranks.all_to_all(leaving), step);
+  Exchange direct;
+  admit(relay(ranks, dispatch(store, stash, direct, step)), store, stash, direct, step);
+  // New cuts can move most grains at once, and that room is not needed again soon.
+  for (Crate* crate : {&outbox_, &inbox_}) {
+    if (crate->grains.capacity() > store.count() / 16 + 2048) *crate = Crate(machine_.device);
+  }
 }
 
-void Ownership::trade(GrainStore& store, ContactStash& stash, const std::vector<Headcount>& leaving,
-                      const std::vector<Headcount>& arriving, Step step) {
+Letters Ownership::dispatch(GrainStore& store, ContactStash& stash, Exchange& direct, Step step) {
   const int ranks = machine_.ranks.size();
-  const std::vector<Headcount> out = offsets_of<Headcount>(leaving);
-  const std::vector<Headcount> in = offsets_of<Headcount>(arriving);
-  Grain* outbox = grains_.reserve(grains_in(out.back() + in.back()));
-  Grain* inbox = outbox + grains_in(out.back());
-  const std::size_t width = store.view().attached.width;
-  std::uint32_t* rows_out = rows_.reserve(width * grains_in(out.back() + in.back()));
-  std::uint32_t* rows_in = rows_out + width * grains_in(out.back());
-  Contact* contacts_out = contacts_.reserve(contacts_in(out.back() + in.back()));
-  Contact* contacts_in_box = contacts_out + contacts_in(out.back());
-  if (out.back() != 0) {
-    machine_.launcher.run(PackLeavers{store.view(), stash.view(), owners(), offsets_.assign(out),
-                                      counts_.zeroed(ranks), outbox, rows_out, contacts_out},
-                          store.count(), step, 64);
-  }
-
-  Exchange exchange;
+  const std::vector<Headcount> leaving = counts_.read(ranks);
+  const std::vector<Headcount> starts = offsets_of<Headcount>(leaving);
+  if (starts.back() == 0) return {};
+  outbox_.reserve(starts.back(), store.view().attached.width);
+  machine_.launcher.run(PackLeavers{store.view(), stash.view(), owners(), offsets_.assign(starts),
+                                    counts_.zeroed(ranks), outbox_.grains.data(),
+                                    outbox_.rows.data(), outbox_.contacts.data()},
+                        store.count(), step, 64);
+  const std::vector<int> touching = boxes_meeting(boxes_, own_box().grown(1), space_);
+  Letters letters;
   for (int peer = 0; peer < ranks; ++peer) {
-    exchange.send(peer, outbox + grains_in(out[peer]), grains_in(leaving[peer]));
-    exchange.send(peer, rows_out + width * grains_in(out[peer]), width * grains_in(leaving[peer]));
-    exchange.send(peer, contacts_out + contacts_in(out[peer]), contacts_in(leaving[peer]));
-    exchange.receive(peer, inbox + grains_in(in[peer]), grains_in(arriving[peer]));
-    exchange.receive(peer, rows_in + width * grains_in(in[peer]),
-                     width * grains_in(arriving[peer]));
-    exchange.receive(peer, contacts_in_box + contacts_in(in[peer]), contacts_in(arriving[peer]));
+    if (leaving[peer] == 0) continue;
+    Letter& letter = letters[peer] = Letter::of(leaving[peer]);
+    for (const Message& part : outbox_.parcel(peer, starts[peer], leaving[peer])) {
+      if (std::ranges::binary_search(touching, peer)) {
+        direct.sends.push_back(part);
+      } else {
+        machine_.device.fetch(letter.extend(part.bytes), part.data, part.bytes, Lane::main);
+      }
+    }
   }
-  machine_.transport->exchange(exchange);
+  return letters;
+}
 
-  const Index first_grain = store.extend(grains_in(in.back()), step);
-  const Index first_contact = stash.extend(contacts_in(in.back()));
-  for (int peer = 0; peer < ranks; ++peer) {
-    const Index grains = grains_in(in[peer]);
-    const Index contacts = contacts_in(in[peer]);
+void Ownership::admit(Letters letters, GrainStore& store, ContactStash& stash, Exchange& direct,
+                      Step step) {
+  std::vector<Headcount> arriving;
+  for (auto& [peer, letter] : letters) arriving.push_back(letter.take<Headcount>());
+  const std::vector<Headcount> starts = offsets_of<Headcount>(arriving);
+  inbox_.reserve(starts.back(), store.view().attached.width);
+  for (std::size_t k = 0; auto& [peer, letter] : letters) {
+    for (const Message& part : inbox_.parcel(peer, starts[k], arriving[k])) {
+      if (letter.has_more()) {
+        machine_.device.copy(part.data, letter.next(part.bytes), part.bytes, Lane::main);
+      } else {
+        direct.receives.push_back(part);
+      }
+    }
+    ++k;
+  }
+  machine_.transport->exchange(direct);
+
+  const Index first_grain = store.extend(grains_in(starts.back()), step);
+  const Index first_contact = stash.extend(contacts_in(starts.back()));
+  for (std::size_t k = 0; k < arriving.size(); ++k) {
+    const Index grains = grains_in(starts[k]);
+    const Index contacts = contacts_in(starts[k]);
     machine_.launcher.run(
-        Admit{inbox + grains, rows_in + width * grains, contacts_in_box + contacts, store.view(),
-              stash.view(), first_grain + grains, first_contact + contacts},
-        grains_in(arriving[peer]), step, 2 * sizeof(Grain));
-  }
-  // New cuts can move most grains at once, and that room is not needed again soon.
-  if (grains_.capacity() > store.count() / 8 + 4096) {
-    grains_ = Buffer<Grain>(machine_.device);
-    rows_ = Buffer<std::uint32_t>(machine_.device);
-    contacts_ = Buffer<Contact>(machine_.device);
+        Admit{inbox_.grains.data() + grains, inbox_.rows.data() + inbox_.width * grains,
+              inbox_.contacts.data() + contacts, store.view(), stash.view(), first_grain + grains,
+              first_contact + contacts},
+        grains_in(arriving[k]), step, 2 * sizeof(Grain));
   }
 }
 

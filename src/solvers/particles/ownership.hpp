@@ -1,15 +1,23 @@
 #pragma once
 
 #include "kernels/halo/migrate.hpp"
+#include "parallel/balancer.hpp"
 #include "parallel/machine.hpp"
+#include "parallel/relay.hpp"
 #include "solvers/particles/contact_stash.hpp"
 #include "solvers/particles/grain_store.hpp"
 
 namespace saltation {
 
-/// About `wanted` of this rank's `owned` grains, chosen at random.
+/// A share of this rank's grains, chosen by lots that are drawn from their ids.
 std::vector<WorkSample> sample_work(Launcher& launcher, const Grains& grains, const Space& space,
-                                    double wanted, std::int64_t owned, Step step);
+                                    double chance, Step step);
+
+/// About `each` for each rank, of all ranks' grains, and how many grains one stands for.
+/// Collective.
+std::pair<std::vector<WorkSample>, double> sample_all_work(Machine& machine, const Grains& grains,
+                                                           const Space& space, double each,
+                                                           Index owned, Step step);
 
 /// Which rank owns which box, and the moving of grains to their owners. Calls are collective.
 class Ownership {
@@ -24,27 +32,42 @@ class Ownership {
 
   /// From now on the cuts are these, whatever the work does.
   void pin(std::vector<Extent> boxes);
-  /// Moves the cuts if the work has drifted to some ranks. The stash must be filled.
+  /// Moves the cuts if the work has drifted so far that it pays. The stash must be filled.
   void balance(const Grains& grains, Index owned, Index contacts, Step step);
   /// Wraps grains into the domain and sends each, with its contacts, to its owner. The old ghosts
-  /// and the grains that were sent are marked as gone.
+  /// and the grains that were sent are marked as gone. Only ranks whose boxes touch talk to each
+  /// other; grains that have further to go, as new ones do, are relayed through the hosts.
   void migrate(GrainStore& store, ContactStash& stash, Step step);
 
  private:
-  void trade(GrainStore& store, ContactStash& stash, const std::vector<Headcount>& leaving,
-             const std::vector<Headcount>& arriving, Step step);
+  /// Parcels of grains, end to end.
+  struct Crate {
+    explicit Crate(Device& device) : grains(device), rows(device), contacts(device) {}
+
+    void reserve(Headcount count, std::size_t row_width);
+    /// The three parts of the parcel from `start` on.
+    [[nodiscard]] std::vector<Message> parcel(int peer, Headcount start, Headcount count) const;
+
+    Buffer<Grain> grains;
+    Buffer<std::uint32_t> rows;
+    Buffer<Contact> contacts;
+    std::size_t width = 0;
+  };
+
+  /// Packs the leavers, and returns a letter for each of their owners.
+  Letters dispatch(GrainStore& store, ContactStash& stash, Exchange& direct, Step step);
+  void admit(Letters letters, GrainStore& store, ContactStash& stash, Exchange& direct, Step step);
+  void adopt(std::vector<Extent> boxes);
   [[nodiscard]] Owners owners() const;
 
   Machine& machine_;
   Space space_;
   std::vector<Extent> boxes_;
   Buffer<Extent> device_boxes_;
+  std::optional<Balancer> balancer_;  ///< None once the cuts are pinned.
   Buffer<Headcount> counts_, offsets_;
-  Buffer<Grain> grains_;
-  Buffer<std::uint32_t> rows_;
-  Buffer<Contact> contacts_;
-  int rebuilds_on_cuts_ = -1;
-  bool pinned_ = false;
+  Crate outbox_, inbox_;
+  std::optional<Step> sorted_at_;  ///< When the grains last went to the owners that they have now.
   double worst_imbalance_ = 1;
 };
 

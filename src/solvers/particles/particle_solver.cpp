@@ -107,9 +107,8 @@ std::uint64_t ParticleSolver::digest(Step step) {
   machine.launcher.run(
       Digest{system_.grains(), system_.stash.view(), system_.scale.space, total.zeroed(1)},
       system_.store.count(), step, sizeof(Grain) + system_.search.bytes_per_grain());
-  const std::vector<std::uint64_t> parts = machine.ranks.gather(total.at(0));
-  return std::accumulate(parts.begin(), parts.end(),
-                         feeds_.digest() + system_.walls.digest(machine.ranks));
+  const std::uint64_t grains = machine.ranks.wrapping_sum(total.at(0));
+  return grains + feeds_.digest() + system_.walls.digest(machine.ranks);
 }
 
 void ParticleSolver::save(State& state, Step step) {

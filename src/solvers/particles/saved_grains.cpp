@@ -106,11 +106,9 @@ void read_share(GrainSystem& system, const SavedState& saved, Step step, bool in
   std::int64_t first = total * ranks.rank() / ranks.size();
   const std::int64_t end = total * (ranks.rank() + 1) / ranks.size();
 
-  const std::vector<std::int64_t> counts = ranks.gather(contacts_of(saved, first, end));
-  if (std::reduce(counts.begin(), counts.end()) != contacts.rows()) {
-    saved.refuse("its grains and its contacts do not match");
-  }
-  std::int64_t first_contact = std::reduce(counts.begin(), counts.begin() + ranks.rank());
+  const Ranks::Share share = ranks.share(contacts_of(saved, first, end));
+  if (share.total != contacts.rows()) saved.refuse("its grains and its contacts do not match");
+  std::int64_t first_contact = share.first;
   bool possible = true;
   for (; first < end && possible; first += chunk) {
     SavedGrains part{saved.read(grain_layout, first, std::min(chunk, end - first))};

@@ -98,6 +98,20 @@ std::vector<WallMaps::Entry> WallMaps::entries() const {
   return found;
 }
 
+std::vector<WallMaps::Entry> WallMaps::merged(const std::vector<Entry>& some,
+                                              const std::vector<Entry>& others) {
+  std::vector<Entry> both;
+  std::ranges::merge(some, others, std::back_inserter(both), {}, &Entry::index, &Entry::index);
+  std::vector<Entry> all;
+  for (const auto& [index, low, high] : both) {
+    if (all.empty() || all.back().index != index) all.push_back({index, 0, 0});
+    WideSum sum{all.back().low, all.back().high};
+    sum.add({low, high});
+    all.back() = {index, sum.low, sum.high};
+  }
+  return all;
+}
+
 std::vector<WideSum> WallMaps::summed(const std::vector<Entry>& entries) const {
   std::vector<WideSum> sums(sums_.capacity());
   for (const auto& [index, low, high] : entries) sums[index].add({low, high});
@@ -109,7 +123,7 @@ WallFrame WallMaps::frame(const PosedWalls& walls, Step step, const Ranks& ranks
   std::vector<WideSum> sums;
   if (sums_.capacity() > 0) {
     std::vector<Entry> own = entries();
-    sums = summed(ranks.concatenate(own));
+    sums = summed(ranks.join_on_first(own, merged));
     std::erase_if(own, [](const Entry& e) { return e.index % TileSums::sums != TileSums::wear; });
     sums_.write(summed(own));
     frame.arrays = {{"pressure"}, {"shear"}};
@@ -195,12 +209,16 @@ std::vector<WallMaps::Entry> WallMaps::refined(const SavedState& saved) const {
 void WallMaps::restore(const SavedState& saved, const Ranks& ranks) {
   if (sums_.capacity() == 0) return;
   since_ = saved.one(since_layout).value;
-  const std::vector<Entry> all =
-      saved.rows(coarse_layout) > 0 ? refined(saved) : saved.all(entry_layout);
-  if (std::ranges::any_of(all, [&](const Entry& e) { return e.index >= sums_.capacity(); })) {
-    saved.refuse(mismatch);
+  std::vector<Entry> own = refined(saved);
+  if (!ranks.is_first()) own.clear();
+  if (const std::int64_t rows = saved.rows(entry_layout); rows > 0) {
+    // Any rank may hold any part of the sums.
+    const std::int64_t first = rows * ranks.rank() / ranks.size();
+    own = saved.read(entry_layout, first, rows * (ranks.rank() + 1) / ranks.size() - first);
   }
-  if (ranks.is_first()) sums_.write(summed(all));
+  const auto is_foreign = [&](const Entry& entry) { return entry.index >= sums_.capacity(); };
+  if (ranks.any(std::ranges::any_of(own, is_foreign))) saved.refuse(mismatch);
+  sums_.write(summed(own));
 }
 
 }  // namespace saltation

@@ -20,6 +20,7 @@ class WallMaps {
   /// The active walls, on the first rank, with the mean stresses since the last call. Collective.
   [[nodiscard]] WallFrame frame(const PosedWalls& walls, Step step, const Ranks& ranks);
   void save(State& state) const;
+  /// Collective.
   void restore(const SavedState& saved, const Ranks& ranks);
 
  private:
@@ -29,6 +30,9 @@ class WallMaps {
   };
 
   [[nodiscard]] std::vector<Entry> entries() const;
+  /// Of two lists in order of index, with one entry for each.
+  static std::vector<Entry> merged(const std::vector<Entry>& some,
+                                   const std::vector<Entry>& others);
   [[nodiscard]] std::vector<WideSum> summed(const std::vector<Entry>& entries) const;
   void paint(WallFrame& frame, std::size_t wall, const Placement& placement,
              std::span<WideSum> sums, Step step) const;

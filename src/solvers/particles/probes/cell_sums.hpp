@@ -7,8 +7,8 @@
 
 namespace saltation {
 
-/// The host's side of Bins. The cells are taken a slab at a time, which bounds the memory, and the
-/// slabs are shared out among the ranks.
+/// The host's side of Bins. The cells are taken a slab at a time, which bounds the memory. Each
+/// rank adds to those that its grains reach, and finishes an upright column of them.
 class CellSums {
  public:
   using Pass = std::function<void(const Bins&)>;
@@ -23,15 +23,24 @@ class CellSums {
   /// The cells that this rank finishes; there may be none.
   [[nodiscard]] CellBox own_box() const { return own_box_; }
 
-  /// For each slab, every rank calls `add`, and one calls `finish` with the sums of all.
-  /// Collective.
+  /// Calls `add` for boxes that hold, once each, all cells that this rank's grains reach, and
+  /// `finish` with the sums of all ranks for its own cells. Collective.
   void sum(const Pass& add, const Pass& finish);
 
  private:
+  /// Clears the sums of a box of cells.
+  const Bins& begin(const CellBox& box);
+  [[nodiscard]] std::vector<CellBox> reached() const;
+  /// Adds the sums that are not zero to the letters for their owners.
+  void address(const Bins& bins, Letters& letters) const;
+  void collect(const Bins& bins, Letters letters);
+
+  const GrainSystem& system_;
   Machine& machine_;
   Vec3d side_{};
   Bins bins_{};
-  int layers_;  ///< In a slab.
+  std::vector<Extent> columns_;  ///< A split of the first layer.
+  int layers_ = 1;               ///< Of a column, in a slab.
   CellBox own_box_{};
   Buffer<std::int64_t> words_;
 };

@@ -55,12 +55,7 @@ std::vector<Columns::Top> ReposeGauge::find_tops(Step step) {
                columns_, tops_.zeroed(columns_.count())},
       step);
   std::vector<Columns::Top> tops = tops_.read(columns_.count());
-  std::vector<std::array<std::uint64_t, 2>> own;
-  for (std::size_t column = 0; column < tops.size(); ++column) {
-    if (tops[column] != 0) own.push_back({column, tops[column]});
-  }
-  for (const auto [column, top] : system.machine.ranks.concatenate(own))
-    tops[column] = std::max(tops[column], top);
+  system.machine.ranks.max(tops);
   return tops;
 }
 

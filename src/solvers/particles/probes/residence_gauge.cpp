@@ -1,7 +1,5 @@
 #include "solvers/particles/probes/residence_gauge.hpp"
 
-#include <map>
-
 namespace saltation {
 namespace {
 
@@ -71,20 +69,14 @@ void ResidenceGauge::read(Readings& row, Step step) {
 
 std::vector<Entry> ResidenceGauge::entries(Step step) {
   collect(step);
-  const std::vector<Cohort> cohorts = cohorts_.read(places_);
-  std::vector<Entry> own;
+  std::vector<Cohort> cohorts = cohorts_.read(places_);
+  subject_.system.machine.ranks.sum(
+      std::span(&cohorts.front().count, places_ * sizeof(Cohort) / sizeof(std::int64_t)));
+  std::vector<Entry> all;
   for (std::size_t place = 0; place < places_; ++place) {
     const auto [count, coarse, fine] = cohorts[place];
-    if (count != 0) own.push_back({place, count, coarse, fine});
+    if (count != 0) all.push_back({place, count, coarse, fine});
   }
-  std::map<std::uint64_t, Entry> joined;
-  for (const auto [place, count, coarse, fine] : subject_.system.machine.ranks.concatenate(own)) {
-    Entry& sum = joined[place];
-    sum = {place, sum.count + count, sum.coarse_mass + coarse, sum.fine_mass + fine};
-  }
-  std::vector<Entry> all;
-  all.reserve(joined.size());
-  for (const auto& [place, entry] : joined) all.push_back(entry);
   return all;
 }
 
