@@ -159,12 +159,12 @@ def test_each_wall_adds_its_own_force_to_the_stress(run):
 
 
 def test_a_grain_that_spans_many_cells_fills_them_as_a_ball_on_any_rank(run):
-    cell, centre = D / 8, np.array([0.04, 0.05, 0.0962])
+    cell, centre = D / 8, np.array([0.04, 0.05, 0.1924])
     results = at_start(
         run,
         [ball(centre)],
         snapshots={"averages": {"cell": cell}},
-        domain=([0, 0, 0], [80 * cell, 80 * cell, 84 * cell]),  # two slabs, cut through the ball
+        domain=([0, 0, 0], [80 * cell, 80 * cell, 161 * cell]),  # ranks and slabs cut the ball
         ranks=2,
     )
     grid = read_grid_snapshot(results.snapshot_files("averages")[0])

@@ -8,7 +8,7 @@ namespace saltation {
 namespace {
 
 /// A search for new cuts is the host's work, and so takes a GPU far more steps than a CPU.
-constexpr double steps_of_a_search_on_gpu = 20;
+constexpr double steps_of_a_search_on_gpu = 100;
 constexpr double steps_of_a_search_on_cpu = 0.5;
 
 Index grains_in(Headcount count) { return static_cast<Index>(count >> 32); }
