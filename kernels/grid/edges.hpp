@@ -75,7 +75,7 @@ struct Edges {
   float* departures;  ///< Likewise.
   Bridge* bridges;    ///< Null without heat.
   Vec3f* normals;     ///< Of what holds the fluid; null without turbulence or pores.
-  float* rooms;       ///< The shares of a Room; null without pores.
+  float* rooms;       ///< The shares of a CellRoom; null without pores.
   Index capacity;
 
   [[nodiscard]] SALTATION_HD std::size_t at(Index row, int link) const {

@@ -18,7 +18,7 @@ SALTATION_HD Vec3f spline_weights(float offset) {
 SALTATION_HD constexpr Cell around(int k) { return {k % 3 - 1, k / 3 % 3 - 1, k / 9 - 1}; }
 
 /// Sums over cubes of a quarter of a cell, with a plane for each link that a wall cuts.
-class Room {
+class CellRoom {
  public:
   static constexpr int cells = 27;
 
@@ -28,7 +28,7 @@ class Room {
     return part(around(k).x) * part(around(k).y) * part(around(k).z);
   }
 
-  SALTATION_HD Room(const Block& block, const Edges& edges, Index row, Cell cell) {
+  SALTATION_HD CellRoom(const Block& block, const Edges& edges, Index row, Cell cell) {
     each_link(edges.rows[row].cuts, [&](int link) {
       const Cut cut = edges.cuts[edges.at(row, link)];
       if (cut.rule != Cut::Rule::wall) return;

@@ -66,8 +66,8 @@ struct Survey {
                                 : 0;
     }
     if (edges.rooms != nullptr && edge.near && edge.solid == 0) {
-      const Room room(scene.block, edges, row, cell);
-      for (int k = 0; k < Room::cells; ++k) edges.rooms[edges.at(row, k)] = room.shares[k];
+      const CellRoom room(scene.block, edges, row, cell);
+      for (int k = 0; k < CellRoom::cells; ++k) edges.rooms[edges.at(row, k)] = room.shares[k];
     }
   }
 

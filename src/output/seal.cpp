@@ -82,12 +82,7 @@ std::string seal_of(const fs::path& path, std::optional<OpenFile>& file, std::in
       own += sum_of_block(*file, block, bytes);
     }
   });
-  // In halves, which cannot overflow.
-  std::array<std::int64_t, 2> halves{static_cast<std::uint32_t>(own >> 32),
-                                     static_cast<std::uint32_t>(own)};
-  ranks.sum(halves);
-  return fmt::format("saltation seal {:016x}\n",
-                     (static_cast<std::uint64_t>(halves[0]) << 32) + halves[1] + bytes);
+  return fmt::format("saltation seal {:016x}\n", ranks.wrapping_sum(own) + bytes);
 }
 
 }  // namespace

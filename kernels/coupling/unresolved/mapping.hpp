@@ -311,7 +311,7 @@ struct SpreadRoom {
       for (int axis = 0; axis < 3; ++axis) {
         if (there[axis] < 0 || there[axis] >= block.cells[axis]) offset[axis] = 0;
       }
-      add(site.beside(offset), -Room::of_whole_cell(k));
+      add(site.beside(offset), -CellRoom::of_whole_cell(k));
     });
   }
 };

@@ -134,7 +134,7 @@ void Boundaries::make_room() {
   }
   if (is_turbulent(system_.grid) || system_.grid.porous())
     normals_ = Buffer<Vec3f>(device, rows * link_count);
-  if (system_.grid.porous()) rooms_ = Buffer<float>(device, rows * Room::cells);
+  if (system_.grid.porous()) rooms_ = Buffer<float>(device, rows * CellRoom::cells);
   if (system_.grid.heat) bridges_ = Buffer<Bridge>(device, rows * axis_links);
 }
 

@@ -51,7 +51,8 @@ class Halo {
   }
 
  private:
-  [[nodiscard]] int peer_of(std::size_t parcel) const;
+  /// Tells the territories' ranks how many ghosts they get, and hears the same. Collective.
+  void announce(const std::vector<Territory>& territories, const std::vector<Index>& sending);
   /// Into the inbox of the copy that `step` writes.
   [[nodiscard]] Exchange bodies(const Grains& grains, Step step) const;
   /// Adds those of `width` items for each ghost.
@@ -59,9 +60,11 @@ class Halo {
   [[nodiscard]] Exchange messages(T* outbox, T* inbox, std::size_t width = 1,
                                   Exchange exchange = {}) const {
     for (std::size_t parcel = images_ > 0 ? 1 : 0; parcel + 1 < sent_.size(); ++parcel) {
-      exchange.send(peer_of(parcel), outbox + width * sent_[parcel],
+      exchange.send(receivers_[parcel], outbox + width * sent_[parcel],
                     width * (sent_[parcel + 1] - sent_[parcel]));
-      exchange.receive(peer_of(parcel), inbox + width * received_[parcel],
+    }
+    for (std::size_t parcel = images_ > 0 ? 1 : 0; parcel + 1 < received_.size(); ++parcel) {
+      exchange.receive(senders_[parcel], inbox + width * received_[parcel],
                        width * (received_[parcel + 1] - received_[parcel]));
     }
     return exchange;
@@ -69,6 +72,7 @@ class Halo {
 
   Machine& machine_;
   Space space_;
+  std::vector<int> receivers_, senders_;  ///< Of each parcel; the first is this rank.
   std::vector<Index> sent_,
       received_;  ///< Where each parcel of whole tiles begins, then the total.
   Inbox inbox_{};

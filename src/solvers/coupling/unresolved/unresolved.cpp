@@ -251,7 +251,7 @@ void Unresolved::add_meeting(StepGraph& step, bool first) {
   const Boundaries& boundaries = parts_.grid.boundaries();
   if (std::ranges::any_of(parts_.setup.walls, &Wall::acts_on_grid)) {
     step.run(Launch::of(SpreadRoom{system_.block, pores().cuts, boundaries.edges(), sums_.data()},
-                        boundaries.count(), sizeof(Edge) + Room::cells * sizeof(float)));
+                        boundaries.count(), sizeof(Edge) + CellRoom::cells * sizeof(float)));
   }
   halos_.add_sums(step, sums_.data());
   step.run(
