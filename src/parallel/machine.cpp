@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
+#include "base/host.hpp"
 #include "base/log.hpp"
 #include "parallel/ipc_transport.hpp"
 
@@ -31,7 +32,7 @@ int cpu_threads(const Ranks& ranks) {
                     "to use them all",
                     allowed_cores()));
   }
-  return std::max(1, CPU_COUNT(&own.cores) / static_cast<int>(sharing));
+  return std::max(1, CPU_COUNT(&own) / static_cast<int>(sharing));
 }
 
 std::unique_ptr<Transport> open_transport(const Ranks& ranks, Device& device,
