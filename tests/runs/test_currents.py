@@ -65,7 +65,7 @@ def test_grains_beside_a_wall_move_with_the_shear_at_their_own_height(run, level
         size,
         {"density": 1000, "viscosity": 0.02, "faces": lid},
         plane,
-        bead={"density": 1e4, "young": 0.01},
+        bead={"density": 1e5, "young": 0.01},
         end=2,
         periodic="xy",
     )
@@ -79,7 +79,7 @@ def test_grains_beside_a_turbulent_flow_move_by_the_law_of_the_wall(run):
         **WATER,
         "turbulence": "smagorinsky",
         "acceleration": [friction**2 / (12 * MM), 0, 0],
-        "initial": {"velocity": [16 * friction, 0, 0]},
+        "initial": {"velocity": [18.6 * friction, 0, 0]},
         "faces": {"z_max": "slip"},
     }
     made = immersed(
@@ -87,10 +87,11 @@ def test_grains_beside_a_turbulent_flow_move_by_the_law_of_the_wall(run):
         [4 * MM, 4 * MM, 12 * MM],
         fluid,
         bead={"density": 1000, "young": 1},
-        end=0.1,
+        end=0.15,
         periodic="xy",
     )
     found = run(made, {"coupling.dispersion": False, "coupling.lift": False}).snapshot(-1)
+    units = found["position"][:, 2] * friction / 1e-6
     expected = np.minimum(units, np.log(units) / 0.41 + 5.2)
     assert found["velocity"][:, 0] / friction == approx(expected, rel=0.1)
 
