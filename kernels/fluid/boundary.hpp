@@ -51,7 +51,8 @@ struct RimSums {
 
 /// Sums that are wanted for the step before an output only, which is the last of its batch.
 struct LatestSums {
-  Tally walls, rims;
+  Tally walls[2];  ///< Of an even and an odd step: that one, and the one before it.
+  Tally rims;
   Tally moving_heat;  ///< For each wall that moves and has a temperature, what it has conducted.
   const StepClock* clock;
 
@@ -257,7 +258,8 @@ struct Arrive {
       tally.add(first + WallSums::work, visit.row, load.work);
     };
     add_to(wall_totals);
-    if (latest.wanted(visit.step)) add_to(latest.walls);
+    if (latest.wanted(visit.step) || latest.wanted(visit.step + 1))
+      add_to(latest.walls[visit.step & 1]);
   }
 
   /// Sets the cell's density as Zou and He (1997) do, but to the outlet's plus that of a sound wave

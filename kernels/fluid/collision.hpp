@@ -66,11 +66,7 @@ struct Relaxation {
     Moments after =
         Moments::regular(Kind == Model::porous ? before.density + around.source : before.density,
                          before.momentum + around.force, u, stress);
-    if (turbulence.walls != nullptr) {
-      const float outlasting =
-          regularized && around.least_lag <= 0 ? kept_at(fourth_lag(u, own_lag)) : 0;
-      after.aabb += scale_add(outlasting, before.aabb - before.implied_aabb() - maxwell, maxwell);
-    }
+    if (turbulence.walls != nullptr) after.aabb += maxwell;
     if constexpr (Kind == Model::porous) return after;
     if (!regularized) {
       const float keep_odd = kept_at(magic > 0 ? magic / own_lag : own_lag);
@@ -84,15 +80,6 @@ struct Relaxation {
   }
 
  private:
-  /// Wiping out the fourth moments in each step is a viscosity for steep flows that slant across
-  /// the grid, which outweighs a wall's eddies, the more so the shorter the step. So they are
-  /// damped only as much as keeps that cell Reynolds number stable.
-  SALTATION_HD static float fourth_lag(Vec3f u, float lag) {
-    const float speed = std::sqrt(dot(u, u));
-    const float excess = (3.0F / 70) * speed * reciprocal(lag);
-    return lesser(greater(speed * excess * excess, lag), 0.5F);
-  }
-
   /// Dropping the trace is a bulk viscosity, which damps sound and nothing else.
   SALTATION_HD static Vec3f without_trace(Vec3f normal) {
     return normal - thrice((1.0F / 3) * sum_of(normal));

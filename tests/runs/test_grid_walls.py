@@ -220,7 +220,7 @@ def test_a_turbulent_flow_in_a_gap_of_two_cells_is_refused(runner):
 
 
 def test_a_flow_along_a_pipe_stirs_none_across_it(run):
-    """A quarter of a pipe that is 40 cells across, at Re 10,000."""
+    """A quarter of a pipe that is 40 cells across, at Re 10,000. The usual equilibrium stirs 5%."""
     bulk, reynolds = SPEED / 1.3, 1e4
     medium = fluid(
         bulk * STEP / CELL * 40 / reynolds,

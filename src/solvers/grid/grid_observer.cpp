@@ -16,6 +16,7 @@ namespace {
 using Digit = Single<std::int64_t>;
 const Layout<Digit> wall_totals_layout{"fluid_wall_totals", {{"digits", &Digit::value}}};
 const Layout<Digit> walls_layout{"fluid_wall_latest", {{"digits", &Digit::value}}};
+const Layout<Digit> earlier_walls_layout{"fluid_wall_earlier", {{"digits", &Digit::value}}};
 const Layout<Digit> rims_layout{"fluid_rim_latest", {{"digits", &Digit::value}}};
 const Layout<Digit> moving_heat_layout{"moving_heat_latest", {{"digits", &Digit::value}}};
 
@@ -26,29 +27,51 @@ int rim_count(const GridSystem& system) { return static_cast<int>(system.grid.bo
 
 BoundarySums::BoundarySums(const GridSystem& system)
     : wall_totals(system.machine.device, wall_count(system) * WallSums::sums),
-      walls(system.machine.device, wall_count(system) * WallSums::sums),
+      walls{Totals(system.machine.device, wall_count(system) * WallSums::sums),
+            Totals(system.machine.device, wall_count(system) * WallSums::sums)},
       rims(system.machine.device, rim_count(system) * RimSums::sums),
       moving_heat(system.machine.device, wall_count(system)),
-      saves_latest(system.grid.coupling.has_value()) {}
+      saves_latest(system.grid.coupling.has_value()),
+      swings(system.slips()) {}
 
-void BoundarySums::save(State& state, const Ranks& ranks) {
-  state.emplace_back(wall_totals_layout, singles<std::int64_t>(wall_totals.exact(ranks)));
+void BoundarySums::save(State& state, const Ranks& ranks, Step step) {
+  const auto put = [&](Totals& totals, const Layout<Digit>& layout) {
+    state.emplace_back(layout, singles<std::int64_t>(totals.exact(ranks)));
+  };
+  put(wall_totals, wall_totals_layout);
+  if (saves_latest || swings) put(walls.at((step + 1) & 1), walls_layout);
   if (!saves_latest) return;
-  state.emplace_back(walls_layout, singles<std::int64_t>(walls.exact(ranks)));
-  state.emplace_back(rims_layout, singles<std::int64_t>(rims.exact(ranks)));
-  state.emplace_back(moving_heat_layout, singles<std::int64_t>(moving_heat.exact(ranks)));
+  put(walls.at(step & 1), earlier_walls_layout);
+  put(rims, rims_layout);
+  put(moving_heat, moving_heat_layout);
 }
 
-void BoundarySums::restore(const SavedState& saved, const Ranks& ranks) {
+void BoundarySums::restore(const SavedState& saved, const Ranks& ranks, Step step) {
   const auto take = [&](Totals& totals, const Layout<Digit>& layout) {
     if (!totals.restore(values_of<std::vector<std::int64_t>>(saved.all(layout)), ranks))
       saved.refuse("its totals are not those of this case");
   };
+  const bool has_all = saved.format() >= 3;
   take(wall_totals, wall_totals_layout);
+  if (saves_latest || (swings && has_all)) take(walls.at((step + 1) & 1), walls_layout);
   if (!saves_latest) return;
-  take(walls, walls_layout);
+  take(walls.at(step & 1), has_all ? earlier_walls_layout : walls_layout);
   take(rims, rims_layout);
-  if (saved.format() >= 3) take(moving_heat, moving_heat_layout);
+  if (has_all) take(moving_heat, moving_heat_layout);
+}
+
+void BoundarySums::begin_batch(Step first, Step end) {
+  for (Step step = std::max(first, end - 2); step < end; ++step) walls.at(step & 1).reset();
+  rims.reset();
+  moving_heat.reset();
+}
+
+std::vector<double> BoundarySums::loads(const Ranks& ranks, Step step) {
+  std::vector<double> last = walls.at((step + 1) & 1).values(ranks);
+  if (swings && step > 1)
+    std::ranges::transform(last, walls.at(step & 1).values(ranks), last.begin(),
+                           [](double a, double b) { return (a + b) / 2; });
+  return last;
 }
 
 GridObserver::GridObserver(const GridSystem& system, Boundaries& boundaries)
@@ -81,7 +104,7 @@ Readings GridObserver::readings(const Fields& fields, BoundarySums& sums, Step s
   Readings row;
   if (system_.grid.fluid) {
     read_fluid(row, cells, rims);
-    boundaries_.walls().read(row, step, sums.walls.values(ranks).data(),
+    boundaries_.walls().read(row, step, sums.loads(ranks, step).data(),
                              sums.wall_totals.values(ranks).data());
   }
   if (system_.grid.heat) {

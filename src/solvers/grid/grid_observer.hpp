@@ -11,13 +11,20 @@ namespace saltation {
 /// What the kernels of a step sum up at walls and rims.
 struct BoundarySums {
   explicit BoundarySums(const GridSystem& system);
-  void save(State& state, const Ranks& ranks);
-  void restore(const SavedState& saved, const Ranks& ranks);
+  void save(State& state, const Ranks& ranks, Step step);
+  void restore(const SavedState& saved, const Ranks& ranks, Step step);
+  void begin_batch(Step first, Step end);
+  /// On the walls, before `step`. Collective.
+  [[nodiscard]] std::vector<double> loads(const Ranks& ranks, Step step);
 
   Totals wall_totals;
-  Totals walls, rims, moving_heat;  ///< Over the last step of the last batch.
+  std::array<Totals, 2> walls;  ///< Over the last even and the last odd step.
+  Totals rims, moving_heat;     ///< Over the last step of the last batch.
   /// Whether a row of the series may follow a checkpoint with no step of the grid between them.
   bool saves_latest;
+  /// At the viscosity of a turbulent flow the lattice swings from step to step, which bears no
+  /// load.
+  bool swings;
 };
 
 /// Looks at the cells between two steps, and changes nothing that a step reads. Calls are

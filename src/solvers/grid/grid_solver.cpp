@@ -29,7 +29,7 @@ GridSolver::GridSolver(const Case& setup, Machine& machine, Brake brake, const S
   if (system_.grid.heat) heat_.emplace(system_, boundaries_, start);
   boundaries_.prepare(start.step);
   if (start.resumed != nullptr) {
-    sums_.restore(*start.resumed, machine.ranks);
+    sums_.restore(*start.resumed, machine.ranks, start.step);
   } else {
     require_open(system_, boundaries_);
     require_wide_gaps(system_, boundaries_);
@@ -109,7 +109,10 @@ void GridSolver::add_heat(StepGraph& step, std::optional<StepGraph::TaskId> afte
 }
 
 LatestSums GridSolver::latest() const {
-  return {sums_.walls.tally(), sums_.rims.tally(), sums_.moving_heat.tally(), brake_.clock};
+  return {{sums_.walls[0].tally(), sums_.walls[1].tally()},
+          sums_.rims.tally(),
+          sums_.moving_heat.tally(),
+          brake_.clock};
 }
 
 Step GridSolver::begin_batch(Step first, Step end) {
@@ -120,9 +123,7 @@ Step GridSolver::begin_batch(Step first, Step end) {
   boundaries_.walls().pose(first, end);
   if (!fluid_) return end;
   sums_.wall_totals.expect((end - first) * boundaries_.count());
-  sums_.walls.reset();
-  sums_.rims.reset();
-  sums_.moving_heat.reset();
+  sums_.begin_batch(first, end);
   return end;
 }
 
@@ -191,7 +192,7 @@ void GridSolver::save(State& state, Step step) {
   save_boxes(state, {system_.block.owned.box()}, Table::Rows::of_each_rank);
   if (fluid_) fluid_->save(state, step);
   if (heat_) heat_->save(state, step);
-  sums_.save(state, system_.machine.ranks);
+  sums_.save(state, system_.machine.ranks, step);
 }
 
 Error GridSolver::explain(Fault fault, Step step) const {
