@@ -79,9 +79,10 @@ double numbers_of_line_probes(const Case& setup) {
   return numbers;
 }
 
-double record_bytes(const Case& setup, Step steps) {
+double record_bytes(const Case& setup, Step steps, int ranks) {
+  const double of_a_step = ranks > 1 ? 32.0 * ranks : 4;
   return setup.execution.record
-             ? std::min(4 * static_cast<double>(steps), setup.execution.record_budget)
+             ? std::min(of_a_step * static_cast<double>(steps), setup.execution.record_budget)
              : 0;
 }
 
@@ -93,7 +94,7 @@ double count_due(const Cadence& cadence, Step steps) {
   return std::ceil(span / cadence.interval - 1e-9) + 1;
 }
 
-DiskEstimate estimate_disk(const Case& setup, std::optional<Step> done) {
+DiskEstimate estimate_disk(const Case& setup, int ranks, std::optional<Step> done) {
   const auto to_come = [&](const Cadence& cadence) {
     return count_due(cadence, setup.steps) - (done ? count_due(cadence, *done) : 0);
   };
@@ -109,7 +110,7 @@ DiskEstimate estimate_disk(const Case& setup, std::optional<Step> done) {
   if (checkpoints > 0 && streamed_particles(setup) == 0) least += checkpoint;
   const double likely = snapshots * snapshot.likely + numbers * bytes_of_a_number.likely +
                         checkpoints * checkpoint +
-                        record_bytes(setup, setup.steps - done.value_or(0));
+                        record_bytes(setup, setup.steps - done.value_or(0), ranks);
   return {setup.stop_when ? 0 : least, likely};
 }
 

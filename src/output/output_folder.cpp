@@ -80,6 +80,11 @@ void OutputFolder::check(const Ranks& ranks, const fs::path& path, bool overwrit
       refuse(path, "is not a folder; choose another --output");
     }
     for (const auto& [name, signature] : common_names) refuse_if_foreign(path / name, signature);
+    // Many tables begin with a step and a time, so one that is not beside a run must show more.
+    if (!fs::exists(path / "resolved.yaml") && !fs::exists(path / "checkpoints")) {
+      refuse_if_foreign(path / "series.csv",
+                        {"a series", R"(^step,time,(particles,|fluid\.|heat\.))"});
+    }
     if (overwrite) return;
     if (const auto results = results_in(path); !results.empty()) {
       refuse(path, fmt::format("already holds results, such as {}; add --resume to go on with "

@@ -201,7 +201,16 @@ def turbulent_channel(width, run_over_rise, shift, reynolds=1e5, **keys):
 
 @pytest.mark.parametrize(
     ("width", "run_over_rise", "shift"),
-    [(3, 0, 0), (4, 0, 0.3), (12, 0, 0), (12, 0, 0.45), (12, 0, 0.55), (24, 0, 0.2), (16, 1, 1.82), (14, 2, 1.82)],
+    [
+        (3, 0, 0),
+        (4, 0, 0.3),
+        (12, 0, 0),
+        (12, 0, 0.45),
+        (12, 0, 0.55),
+        (24, 0, 0.2),
+        (16, 1, 1.82),
+        (14, 2, 1.82),
+    ],
 )
 def test_a_turbulent_channel_carries_deans_flow_wherever_its_walls_lie(
     run, width, run_over_rise, shift

@@ -152,3 +152,16 @@ def test_a_sealed_opening_is_refused_before_anything_is_written(runner, wall, fa
     assert error.code == 2
     assert error.message.count(f"fluid.faces.{face}: the walls seal") == 1
     assert not output.exists()
+
+
+def test_an_outlet_stays_calm_at_a_step_far_shorter_than_the_fluids_own(run):
+    faces = {"x_min": {"inlet": {"velocity": [SPEED / 2, 0, 0], "ramp": 500 * STEP}}}
+    medium = fluid(1.5e-4, faces={**faces, "x_max": "outlet", "y_max": "slip"})
+    results = run(
+        grid((24, 8), 1, fluid=medium),
+        {
+            "time": {"step": STEP / 20, "steps": 80000},
+            "output": {"snapshots": {"every_steps": 80000}, "series": {"every_steps": 8000}},
+        },
+    )
+    assert results.series["fluid.max_speed"].max() < 0.75 * SPEED

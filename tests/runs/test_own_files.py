@@ -40,6 +40,15 @@ def test_a_file_with_the_name_of_a_result_is_spared(job, name):
     assert job.files() == before
 
 
+def test_a_table_of_steps_and_times_is_not_taken_for_a_series(tmp_path):
+    mine = "step,time,load\n1,0.1,5\n"
+    job = Job(tmp_path / "mine", MIXED, {})
+    job.folder.mkdir()
+    (job.folder / "series.csv").write_text(mine)
+    assert "series.csv is in the way" in job.sit("--overwrite", code=2)
+    assert (job.folder / "series.csv").read_text() == mine
+
+
 def test_results_without_their_hidden_files_are_still_replaced(job):
     (job.folder / ".fingerprint").unlink()
     (job.folder / ".lock").write_text("mine")

@@ -186,6 +186,8 @@ def test_mistakes_are_named(mixed, tmp_path):
     refuses(f"did you mean {mixed.folder}?", lambda: saltation.open(mixed.folder / "snapshots"))
     refuses('did you mean "late.fz"?', lambda: mixed.series["lat.fz"])
     refuses('did you mean "velocity"?', lambda: mixed.particles[0]["velocty"])
+    (tmp_path / "series.csv").write_text("step;time\n0;0,5\n")
+    refuses("save it with commas", lambda: saltation.open(tmp_path).series)
     path = write_particles(tmp_path, [[0, 0, 0]])
     with h5py.File(path, "a") as file:
         file.attrs["format"] = 2

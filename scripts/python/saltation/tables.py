@@ -35,11 +35,13 @@ def read_columns(path: Path, labels: int = 0) -> Columns:
     """The first `labels` columns are text. Leaves out a last row that is still being written."""
     content = path.read_bytes()
     whole_rows = io.BytesIO(content[: content.rfind(b"\n") + 1])
-    rows = csv.reader(io.TextIOWrapper(whole_rows, "utf-8", newline=""))
+    rows = csv.reader(io.TextIOWrapper(whole_rows, "utf-8-sig", newline=""))
     texts: list[str] = []
     numbers = array("d")
     try:
         names = [APOSTROPHE.sub("", name) for name in next(rows, [])]
+        if len(names) == 1 and re.search("[;\t]", names[0]):
+            raise ValueError("it has semicolons or tabs; save it with commas and decimal points")
         for row in rows:
             if len(row) != len(names):
                 raise ValueError(f"the row has {len(row)} fields, and the header {len(names)}")

@@ -103,13 +103,24 @@ void on_launches(const Span& steps, Advice& advice) {
                                      "are too short to hide their launches."));
 }
 
+/// The median of the spans, since a run may be resumed on another number of ranks.
+double typical_balance(const RunTotals& run) {
+  std::vector<double> balances;
+  for (const Span& span : run.spans) {
+    if (!std::isnan(span.rank_balance())) balances.push_back(span.rank_balance());
+  }
+  if (balances.empty()) return run.stepping.rank_balance();
+  std::ranges::sort(balances);
+  return balances[balances.size() / 2];
+}
+
 void on_ranks(const RunTotals& run, Advice& advice) {
   const Span& steps = run.stepping;
-  if (steps.rank_balance() < 0.8) {
+  if (const double balance = typical_balance(run); balance < 0.8) {
     advice.push_back(
         fmt::format("The mean rank works {} as long as the busiest, and waits for it. Fewer ranks "
                     "are easier to balance.",
-                    percent(steps.rank_balance())));
+                    percent(balance)));
   }
   const double hidden = std::fmax(steps.exchange_hidden(), 0.0);
   const double exposed =

@@ -1,6 +1,7 @@
 #include "solvers/fluid/parameters.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 namespace saltation {
 
@@ -56,7 +57,10 @@ Sponge sponge_of(const GridSystem& system) {
   for (int face = 0; face < 6; ++face) {
     if (outlets[face]) depth = std::min(depth, std::max(1, cells[face / 2] / 8));
   }
-  const double speed = system.units.velocity({system.grid.fluid->speed, 0, 0}).x;
+  // An outlet stirs the lattice in each step, so a step that is shorter than the fluid's own must
+  // not weaken the sponge.
+  const double speed = std::max(system.units.velocity({system.grid.fluid->speed, 0, 0}).x,
+                                0.1 * std::numbers::inv_sqrt3);
   Sponge sponge{{{}, cells}, static_cast<float>(3 * speed / 10 / depth), depth};
   for (int axis = 0; axis < 3; ++axis) {
     if (outlets[2 * axis]) sponge.clear.min[axis] += depth;

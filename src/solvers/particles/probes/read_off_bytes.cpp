@@ -33,12 +33,14 @@ double read_off_memory_bytes(const Case& setup, int ranks) {
   constexpr double per_contact = sizeof(ContactLink) + 84;
   double shared = bytes_of_fields(setup) + per_contact * contacts_of(setup);
   std::size_t own = setup.sinks.size() * setup.groups.size() * AgeClasses::count * sizeof(Cohort);
+  // Among ranks the sums are also read to the host, sent and received.
+  const std::size_t copies = ranks > 1 ? 4 : 1;
   if (const auto& averages = setup.output.averages) {
     shared += static_cast<double>(most_particles(setup)) * sizeof(ForceMoment);
-    own += CellSums::bytes(averages->grid, Cargo::sums);
+    own += copies * CellSums::bytes(averages->grid, Cargo::sums);
   }
   for (const MixingProbe& probe : setup.mixing_probes)
-    own += CellSums::bytes(probe.samples, Mixture::sums_of_a_cell);
+    own += copies * CellSums::bytes(probe.samples, Mixture::sums_of_a_cell);
   return shared / ranks + static_cast<double>(own);
 }
 
