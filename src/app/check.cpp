@@ -87,7 +87,7 @@ void print_json(const Case& setup, int ranks) {
                                {"ranks", ranks},
                                {"bytes_per_rank", as_count(estimate_memory(setup, ranks).likely)},
                                {"checkpoint_bytes", as_count(checkpoint_bytes(setup))},
-                               {"disk_bytes", as_count(estimate_disk(setup, options.ranks).likely)},
+                               {"disk_bytes", as_count(estimate_disk(setup, ranks).likely)},
                                {"inputs", contents_of_inputs(setup)},
                                {"walls", walls},
                                {"scaling_model", model},
@@ -152,7 +152,7 @@ void print_text(const Case& setup, int ranks) {
                      ranks == 1 ? "" : fmt::format(" for each of {} ranks", ranks),
                      format_bytes(checkpoint_bytes(setup) / ranks)));
   inform(fmt::format(
-      "disk       about {}, with {}", format_bytes(estimate_disk(setup, options.ranks).likely),
+      "disk       about {}, with {}", format_bytes(estimate_disk(setup, ranks).likely),
       counted(std::llround(count_due(setup.output.snapshots, setup.steps)), "snapshot")));
   if (ranks == 1) return;
   inform(fmt::format("speed      on {} H100 cards, from a model and not measured:", ranks));
