@@ -245,7 +245,7 @@ def test_the_report_says_when_output_was_the_limit(unbroken, tmp_path):
 
 def test_resuming_without_a_checkpoint_spares_unknown_results(job):
     job.folder.mkdir()
-    (job.folder / "series.csv").write_text("step,time\n0,0\n")
+    (job.folder / "series.csv").write_text("step,time,particles,inserted\n0,0,1,0\n")
     before = job.files()
     assert "--overwrite" in job.sit("--resume", code=2)
     assert job.files() == before
