@@ -14,8 +14,10 @@ Step Cadence::next(Step step, Step last) const {
   const auto now = static_cast<double>(step);
   double multiple = std::floor(now / interval);
   while (std::round(multiple * interval) <= now) ++multiple;
-  const double nearest = std::round(multiple * interval);
-  return nearest < static_cast<double>(end) ? static_cast<Step>(nearest) : end;
+  // A time within the run's last step is that of its end, which would else come twice.
+  const double exact = multiple * interval;
+  const bool ends = exact > static_cast<double>(last) - (1 - 1e-6);
+  return ends || exact >= static_cast<double>(end) ? end : static_cast<Step>(std::round(exact));
 }
 
 Vec3d WallPose::turned(Vec3d direction) const {

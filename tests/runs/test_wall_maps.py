@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from cases import DOWN, MASS, RADIUS, G, ball, box, case, floor, group, resting_ball, wall
 from pytest import approx
+from runner import MIXED
 from saltation.meshes import area_vectors, plate, revolve
 from saltation.program import REPOSITORY
 from sittings import Job
@@ -287,3 +288,9 @@ def test_a_coefficient_without_a_model_is_refused(runner):
 def test_the_gpu_gives_the_cpus_maps(run, drum, schedule):
     on_gpu = run(drum, {"execution.schedule": schedule}, backend="cuda")
     assert_same_maps(on_gpu, run(drum, backend="cpu"))
+
+
+def test_an_end_at_a_multiple_of_the_interval_gives_one_last_snapshot(run):
+    """A second would hold maps that are the mean of a single step."""
+    settings = {"time": {"step": 1e-6, "end": 30.3e-6}, "output.snapshots": {"every": 10.1e-6}}
+    assert len(run(MIXED, settings).snapshot_files()) == 4
