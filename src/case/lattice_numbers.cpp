@@ -1,7 +1,6 @@
 #include "case/lattice_numbers.hpp"
 
 #include <algorithm>
-#include <numbers>
 #include <numeric>
 
 #include "case/borders.hpp"
@@ -11,8 +10,6 @@ namespace saltation {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double sound_speed = std::numbers::inv_sqrt3;  // in cells a step
-constexpr double automatic_mach = 0.1;
 constexpr double automatic_density_change = 0.03;
 
 struct StabilityLimit {

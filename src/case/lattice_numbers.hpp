@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numbers>
 #include <optional>
 #include <string_view>
 
@@ -10,9 +11,13 @@
 
 namespace saltation {
 
+inline constexpr double sound_speed = std::numbers::inv_sqrt3;  ///< In cells a step.
+inline constexpr double automatic_mach = 0.1;
 inline constexpr double highest_mach = 0.3;
 /// Above this cell Reynolds number, eddies are smaller than a cell.
 inline constexpr double resolved_cell_reynolds = 30;
+
+inline bool is_turbulent(const Grid& grid) { return grid.fluid && grid.fluid->smagorinsky > 0; }
 
 struct LatticeNumbers {
   struct Flow {

@@ -4,11 +4,13 @@
 #include <cmath>
 
 #include "case/coupling_numbers.hpp"
+#include "case/lattice_numbers.hpp"
 #include "case/shapes.hpp"
 #include "case/streams.hpp"
 #include "kernels/coupling/unresolved/observe.hpp"
 #include "kernels/fluid/boundary.hpp"
 #include "kernels/grid/find_edges.hpp"
+#include "kernels/grid/room.hpp"
 #include "kernels/heat/face_flows.hpp"
 #include "kernels/particles/cells.hpp"
 #include "kernels/particles/neighbours.hpp"
@@ -101,8 +103,6 @@ MemoryEstimate for_grains(const Case& setup, int ranks) {
               read_off_memory_bytes(setup, ranks)};
 }
 
-bool is_turbulent(const Grid& grid) { return grid.fluid && grid.fluid->smagorinsky > 0; }
-
 bool has_walls_on_grid(const Case& setup) {
   return std::ranges::any_of(setup.walls, &Wall::acts_on_grid);
 }
@@ -144,8 +144,7 @@ double bytes_of_an_edge(const Grid& grid) {
   double bytes = sizeof(Edge) + (grid.heat ? axis_links * sizeof(Bridge) : 0);
   if (grid.fluid) bytes += link_count * (sizeof(Cut) + sizeof(float));
   if (is_turbulent(grid) || grid.porous()) bytes += link_count * sizeof(Vec3f);
-  constexpr int cells_round = 27;
-  return bytes + (grid.porous() ? cells_round * sizeof(float) : 0);
+  return bytes + (grid.porous() ? CellRoom::cells * sizeof(float) : 0);
 }
 
 /// They lie on both sides of a wall, and include those that it may soon reach.

@@ -103,6 +103,15 @@ def snapshot_steps(results, kind="particles"):
     return steps
 
 
+def assert_resumes_on_two_ranks(runner, case, stop, **how):
+    """A run that ends early by the settings `stop` goes on to the hash of an unbroken one."""
+    path, folder = runner.prepare(case)
+    job = Job(folder, path, {})
+    job.sit(settings=stop, **how)
+    assert job.checkpoints()
+    assert job.resume(ranks=2).summary["state_hash"] == runner.run(case).summary["state_hash"]
+
+
 def assert_each_step_recorded_once(results):
     counts = collections.Counter(
         (int(row["step"]), row["rank"], row["kernel"])

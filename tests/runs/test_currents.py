@@ -6,7 +6,7 @@ from cases import DOWN, G, box, floor, group, wall
 from immersed import MM, WATER, immersed, lattice
 from pytest import approx
 from same_bits import assert_same_bits
-from sittings import Job
+from sittings import assert_resumes_on_two_ranks
 
 WEIGHT = 1.65 * G * MM
 
@@ -96,12 +96,10 @@ def test_grains_beside_a_turbulent_flow_move_by_the_law_of_the_wall(run):
     assert found["velocity"][:, 0] / friction == approx(expected, rel=0.1)
 
 
-def test_a_bed_under_a_current_keeps_its_bits_on_other_ranks_after_a_restart(runner, tmp_path):
+def test_a_bed_under_a_current_keeps_its_bits_on_other_ranks_after_a_restart(runner):
     made = sand_bed(0.2, 0.11)
     made["output"]["checkpoints"] = {"every": 1}
-    job = Job(tmp_path / "output", runner.prepare(made)[0], {})
-    job.sit(settings={"time.end": 0.1})
-    assert job.resume(ranks=2).summary["state_hash"] == runner.run(made).summary["state_hash"]
+    assert_resumes_on_two_ranks(runner, made, {"time.end": 0.1})
 
 
 @pytest.mark.gpu

@@ -30,7 +30,7 @@ from pytest import approx
 from saltation.program import find_program
 from saltation.validation.ducts import colebrook, gnielinski
 from same_bits import assert_same_bits
-from sittings import Job
+from sittings import assert_resumes_on_two_ranks
 
 HOT, COLD = {"temperature": 350}, {"temperature": 250}
 
@@ -366,13 +366,8 @@ def everything():
     return made
 
 
-def test_the_wall_model_and_moving_heat_keep_their_bits_on_other_ranks_after_a_restart(
-    runner, tmp_path
-):
-    job = Job(tmp_path / "output", runner.prepare(everything())[0], {})
-    job.sit(settings={"time.steps": 131}, ranks=3)
-    whole = runner.run(everything())
-    assert job.resume(ranks=2).summary["state_hash"] == whole.summary["state_hash"]
+def test_the_wall_model_and_moving_heat_keep_their_bits_on_other_ranks_after_a_restart(runner):
+    assert_resumes_on_two_ranks(runner, everything(), {"time.steps": 131}, ranks=3)
 
 
 @pytest.mark.gpu

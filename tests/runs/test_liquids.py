@@ -7,7 +7,7 @@ from immersed import AIR, MM, WATER, immersed
 from pytest import approx
 from saltation.validation.coupled import root
 from same_bits import assert_same_bits
-from sittings import Job
+from sittings import assert_resumes_on_two_ranks
 
 
 def lone(
@@ -239,11 +239,9 @@ def test_eddies_spread_tracers_evenly_over_a_channel(run):
     assert np.abs(still.snapshot(-1)["position"][:, 2] - 12 * MM).max() < 8 * MM
 
 
-def test_eddies_and_added_mass_keep_the_same_bits_on_other_ranks_after_a_restart(runner, tmp_path):
+def test_eddies_and_added_mass_keep_the_same_bits_on_other_ranks_after_a_restart(runner):
     made = turbulent_duct(60, 0.002)
-    job = Job(tmp_path / "output", runner.prepare(made)[0], {})
-    job.sit(settings={"time.end": 0.00077})
-    assert job.resume(ranks=2).summary["state_hash"] == runner.run(made).summary["state_hash"]
+    assert_resumes_on_two_ranks(runner, made, {"time.end": 0.00077})
 
 
 @pytest.mark.gpu

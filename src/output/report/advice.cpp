@@ -107,7 +107,7 @@ void on_launches(const Span& steps, Advice& advice) {
 double typical_balance(const RunTotals& run) {
   std::vector<double> balances;
   for (const Span& span : run.spans) {
-    if (!std::isnan(span.rank_balance())) balances.push_back(span.rank_balance());
+    if (const double each = span.rank_balance(); !std::isnan(each)) balances.push_back(each);
   }
   if (balances.empty()) return run.stepping.rank_balance();
   std::ranges::sort(balances);

@@ -1,7 +1,8 @@
 #include "solvers/fluid/parameters.hpp"
 
 #include <algorithm>
-#include <numbers>
+
+#include "case/lattice_numbers.hpp"
 
 namespace saltation {
 
@@ -60,7 +61,7 @@ Sponge sponge_of(const GridSystem& system) {
   // An outlet stirs the lattice in each step, so a step that is shorter than the fluid's own must
   // not weaken the sponge.
   const double speed = std::max(system.units.velocity({system.grid.fluid->speed, 0, 0}).x,
-                                0.1 * std::numbers::inv_sqrt3);
+                                automatic_mach * sound_speed);
   Sponge sponge{{{}, cells}, static_cast<float>(3 * speed / 10 / depth), depth};
   for (int axis = 0; axis < 3; ++axis) {
     if (outlets[2 * axis]) sponge.clear.min[axis] += depth;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "case/lattice_numbers.hpp"
 #include "kernels/grid/find_edges.hpp"
 #include "kernels/grid/survey.hpp"
 #include "kernels/grid/wall_distance.hpp"
@@ -12,8 +13,6 @@ namespace {
 
 /// People put walls exactly through centres and links. Such ties go to the wall on all its sides.
 constexpr double swelling = 1e-4;
-
-bool is_turbulent(const Grid& grid) { return grid.fluid && grid.fluid->smagorinsky > 0; }
 
 bool has_a_wall(const GridSystem& system) {
   return std::ranges::any_of(system.setup.walls, &Wall::acts_on_grid) ||

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "case/lattice_numbers.hpp"
 
 namespace saltation {
 
@@ -35,8 +36,7 @@ Cell ghosts_of(const GridSystem& system) {
 }  // namespace
 
 bool GridSystem::slips() const {
-  return grid.fluid && grid.fluid->smagorinsky > 0 &&
-         std::ranges::any_of(setup.walls, &Wall::acts_on_grid);
+  return is_turbulent(grid) && std::ranges::any_of(setup.walls, &Wall::acts_on_grid);
 }
 
 GridSystem::GridSystem(const Case& setup, Machine& machine, const GridShare& share)

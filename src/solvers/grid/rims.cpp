@@ -2,16 +2,14 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <numbers>
 
 #include "base/error.hpp"
+#include "case/lattice_numbers.hpp"
 #include "case/shapes.hpp"
 
 namespace saltation {
 
 namespace {
-
-constexpr double sound_speed = std::numbers::inv_sqrt3;
 
 /// An outlet that lets sound out gives way to any change of the flow, as a long pipe would. That is
 /// wrong where the outlets' own pressures, or a body force, are what drives the flow.

@@ -12,7 +12,6 @@
 namespace saltation {
 namespace {
 
-/// The grains that move between device, host and disk at a time.
 struct SavedScale {
   Vec3d origin;
   double metres, seconds, kilograms;

@@ -19,10 +19,8 @@ std::vector<CellRoute> reversed(std::vector<CellRoute> routes) {
 
 CellHalos::CellHalos(const GridSystem& system)
     : system_(system),
-      density_(system.machine, near_routes(system.partition, system.machine.ranks.rank()),
-               sizeof(float)),
-      nearness_(system.machine, near_routes(system.partition, system.machine.ranks.rank()),
-                sizeof(float)),
+      field_(system.machine, near_routes(system.partition, system.machine.ranks.rank()),
+             sizeof(float)),
       near_offers_(system.machine, near_routes(system.partition, system.machine.ranks.rank()),
                    int{Offered::planes} * sizeof(Quad)),
       deep_offers_(system.machine, deep_routes(system), int{Offered::planes} * sizeof(Quad)),
@@ -39,13 +37,12 @@ void CellHalos::add(StepGraph& step, const Mail& mail, Post post) const {
   step.run(post(mail.incoming(), false), step.exchange(std::move(messages), packed));
 }
 
-void CellHalos::add_field(StepGraph& step, const Mail& mail, float* even, float* odd,
-                          const char* name) const {
-  add(step, mail, [&](Mail::Side side, bool outgoing) {
+void CellHalos::add_field(StepGraph& step, float* even, float* odd, const char* name) const {
+  add(step, field_, [&](Mail::Side side, bool outgoing) {
     const auto post = [&]<bool Outgoing>() {
       return Launch::of(
           PostCells<Outgoing>{
-              system_.block.stored, {even, odd}, side.parcels, static_cast<float*>(mail.box())},
+              system_.block.stored, {even, odd}, side.parcels, static_cast<float*>(field_.box())},
           side.items, 2 * sizeof(float));
     };
     Launch launch = outgoing ? post.template operator()<true>() : post.template operator()<false>();
@@ -55,13 +52,13 @@ void CellHalos::add_field(StepGraph& step, const Mail& mail, float* even, float*
 }
 
 void CellHalos::add_density(StepGraph& step, const Pores& pores, int later) const {
-  add_field(step, density_, pores.density[later & 1], pores.density[(later + 1) & 1],
+  add_field(step, pores.density[later & 1], pores.density[(later + 1) & 1],
             "coupling.post_density");
 }
 
 void CellHalos::add_nearness(StepGraph& step, const Pores& pores) const {
   if (pores.nearness != nullptr)
-    add_field(step, nearness_, pores.nearness, pores.nearness, "coupling.post_nearness");
+    add_field(step, pores.nearness, pores.nearness, "coupling.post_nearness");
 }
 
 void CellHalos::add_planes(StepGraph& step, const Mail& mail, Planes fields, int planes) const {

@@ -21,15 +21,14 @@ class CellHalos {
   void add_sums(StepGraph& step, std::int64_t* sums) const;
 
  private:
-  void add_field(StepGraph& step, const Mail& mail, float* even, float* odd,
-                 const char* name) const;
+  void add_field(StepGraph& step, float* even, float* odd, const char* name) const;
   void add_planes(StepGraph& step, const Mail& mail, Planes fields, int planes) const;
   /// `post(side, outgoing)` makes the launch for one side of the mail.
   template <class Post>
   void add(StepGraph& step, const Mail& mail, Post post) const;
 
   const GridSystem& system_;
-  Mail density_, nearness_, near_offers_, deep_offers_, deposits_, sums_;
+  Mail field_, near_offers_, deep_offers_, deposits_, sums_;
 };
 
 }  // namespace saltation

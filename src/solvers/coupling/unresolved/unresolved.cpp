@@ -6,6 +6,7 @@
 
 #include "base/log.hpp"
 #include "case/coupling_numbers.hpp"
+#include "case/lattice_numbers.hpp"
 #include "case/streams.hpp"
 #include "kernels/coupling/unresolved/collide.hpp"
 #include "kernels/coupling/unresolved/observe.hpp"
@@ -172,7 +173,7 @@ FluidForces Unresolved::forces() const {
       .has_lift = coupling.lift,
       .has_torque = coupling.torque,
       .has_dispersion = coupling.dispersion,
-      .turbulent = turbulence_of(system_).smagorinsky > 0,
+      .turbulent = is_turbulent(system_.grid),
       .viscosity = viscosity,
       .diffusivity = diffusivity,
       .cube_root_of_prandtl = heat ? cube_root(viscosity / diffusivity) : 0,
