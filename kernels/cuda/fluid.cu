@@ -3,17 +3,13 @@
 
 namespace saltation {
 
-#define SALTATION_MODEL(Stored, Kind)                                               \
-  template const void* cuda_loop_entry<SALTATION_FLUID_PHASES(Stored, Kind)>(bool); \
-  template const void*                                                              \
-  cuda_loop_entry<SALTATION_FLUID_PHASES(Stored, Kind), SALTATION_HEAT_PHASES(Stored)>(bool);
-#define SALTATION_STORAGE(Stored)                  \
-  SALTATION_MODEL(Stored, lbm::Model::bare)        \
-  SALTATION_MODEL(Stored, lbm::Model::regularized) \
-  SALTATION_MODEL(Stored, lbm::Model::two_rates)
+#define SALTATION_MODEL(Kind)                                               \
+  template const void* cuda_loop_entry<SALTATION_FLUID_PHASES(Kind)>(bool); \
+  template const void* cuda_loop_entry<SALTATION_FLUID_PHASES(Kind), SALTATION_HEAT_PHASES>(bool);
 
-SALTATION_STORAGE(float)
-SALTATION_STORAGE(lbm::Half)
+SALTATION_MODEL(lbm::Model::bare)
+SALTATION_MODEL(lbm::Model::regularized)
+SALTATION_MODEL(lbm::Model::two_rates)
 
 template const void* cuda_entry<lbm::PackLinks<true>>();
 template const void* cuda_entry<lbm::PackLinks<false>>();
@@ -21,6 +17,8 @@ template const void* cuda_entry<lbm::BeginBounceBack>();
 template const void* cuda_entry<lbm::BounceBack>();
 template const void* cuda_entry<PackCells<true>>();
 template const void* cuda_entry<PackCells<false>>();
+template const void* cuda_entry<PackCells<true, lbm::FilmCell>>();
+template const void* cuda_entry<PackCells<false, lbm::FilmCell>>();
 template const void* cuda_entry<heat::MeterFlows<float>>();
 template const void* cuda_entry<heat::MeterFlows<lbm::Half>>();
 template const void* cuda_entry<heat::MeterFlowsAtBoundary>();

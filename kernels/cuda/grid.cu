@@ -29,5 +29,6 @@ template const void* cuda_entry<lbm::SerializePopulations<std::uint16_t>>();
 template const void* cuda_entry<SerializeField<float>>();
 template const void* cuda_entry<SerializeField<double>>();
 template const void* cuda_entry<SerializeField<std::uint32_t>>();
+template const void* cuda_entry<SerializeField<std::uint64_t>>();
 
 }  // namespace saltation

@@ -86,11 +86,13 @@ struct BounceBack {
       follow_wall_law(visit);
     Load load{};
     float lost = 0;
-    float filmed = 0;
-    bool has_film = false;
+    WallFilm::Intake filmed{.heading = visit.heading};
+    bool has_film = node.solid == 0 && film.at(node.cell, step).mass != FilmCell::absent;
+    LinkSet open = 0;
     LinkSet outlet = 0;
     each_link(node.cuts, [&](int link) {
       const CutLink cut = nodes.cuts[nodes.at(row, link)];
+      if (!cut.holds()) open |= 1U << link;
       if (cut.rule == CutLink::Rule::repeat)
         return bring(visit, link, departed(visit, opposite(link)));
       if (node.solid != 0 || cut.rule == CutLink::Rule::mirrored) return;
@@ -103,14 +105,15 @@ struct BounceBack {
         bring(visit, link, back.in);
         lost += back.lost;
         if (is_filmed(visit, cut)) {
-          filmed += back.slipped;
+          filmed.mass += back.slipped;
+          filmed.flow += 0.5F * back.sliding * dot(direction(link).as<float>(), visit.heading);
           has_film = true;
         }
         if (cut.rule == CutLink::Rule::wall) bear(visit, link, cut, back, load);
       }
     });
     add(visit, load);
-    if (has_film) film.take(filmed, visit.site, node.cuts, step);
+    if (has_film) film.take(filmed, visit.site, node.cuts, open, outlet, step);
     if (lost != 0) bring(visit, Populations::rest, arrived(visit, Populations::rest) + lost);
     if (outlet != 0) let_out(visit, outlet);
     if (node.solid == 0 && latest.wanted(step)) measure_openings(visit, node.cuts);
@@ -125,13 +128,14 @@ struct BounceBack {
     LinkSet cuts;
     WallPacking grains{};
     float turbulent = 0;  ///< How far the wall law holds.
-    Vec3f slip{};
+    Vec3f heading{}, slip{};
   };
 
   struct Reflection {
     float in;
     float lost;     ///< Mass, which the cell gets back.
     float slipped;  ///< Mass that has left it for the wall law.
+    float sliding;  ///< The part of that which the slip carries along the link.
     Vec3f velocity;
   };
 
@@ -176,17 +180,19 @@ struct BounceBack {
     const Vec3f velocity = scene.velocity_of(cut, visit.cell, link, visit.step);
     const float packed = visit.grains.packed;
     float carried = wall ? carried_along(link, velocity) : cut.value;
+    float sliding = 0;
     float slipping = 0;
     if (nodes.normals != nullptr) {
       const Vec3f normal = nodes.normals[nodes.at(visit.row, link)];
       const float free =
           packed == 0 ? 0 : packed * (1 - sheared_share(velocity, turbulence, visit.site.index));
-      const float sliding = wall ? carried_along(link, across_normal(velocity, normal)) : carried;
-      if (visit.turbulent > 0) slipping = carried_fast(link, across_normal(visit.slip, normal));
+      const float dragged = wall ? carried_along(link, across_normal(velocity, normal)) : carried;
+      if (visit.turbulent > 0) sliding = carried_fast(link, across_normal(visit.slip, normal));
+      slipping = sliding;
       if (is_filmed(visit, cut))
         slipping -=
             film.seepage(visit.site.index, visit.step) * std::fabs(carried_along(link, normal));
-      carried = std::fma(visit.grains.voids, std::fma(-free, sliding, carried), slipping);
+      carried = std::fma(visit.grains.voids, std::fma(-free, dragged, carried), slipping);
     }
     const float out = departed(visit, link);
     const float plain = out - carried;
@@ -202,7 +208,7 @@ struct BounceBack {
     // Under a flow that slips, mass that came back at rest would be a drag.
     // A sliding face's links cancel in pairs, except where it ends at a wall or an inlet.
     return {in, wall ? (1 - visit.turbulent) * (plain - in) : out - in - slipping,
-            std::fma(visit.turbulent, plain - in, slipping), velocity};
+            std::fma(visit.turbulent, plain - in, slipping), sliding, velocity};
   }
 
   [[nodiscard]] SALTATION_HD bool is_filmed(const Visit& visit, CutLink cut) const {
@@ -223,6 +229,7 @@ struct BounceBack {
     const WallLayer layer(scene, nodes, visit.row, visit.cell,
                           (flow - visit.grains.sliding) / voids, visit.step);
     if (!layer.flows()) return;
+    visit.heading = layer.heading;
     visit.slip =
         (visit.turbulent * voids * layer.slip(turbulence, visit.site.index)) * layer.heading;
     // At so low a viscosity a collision all but reverses the stress, which rings from step to step.
@@ -313,6 +320,10 @@ struct BounceBack {
       latest.patches.add(first + PatchSums::inflow, visit.row,
                          arrived(visit, link) - departed(visit, link));
       if (link >= axis_links) return;
+      if (cut.rule == CutLink::Rule::outlet) {
+        latest.patches.add(first + PatchSums::inflow, visit.row,
+                           -film.discharged(visit.site.index, link, visit.step));
+      }
       float density = 0;
       for (int any = 0; any < Populations::count; ++any) density += arrived(visit, any);
       const float share = cut.rule == CutLink::Rule::inlet ? weight : 1;

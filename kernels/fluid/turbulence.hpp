@@ -94,10 +94,11 @@ struct Turbulence {
     return (1 + flatness) / (1 + 4 * flatness / wall.half_width);
   }
 
-  /// Of the cells' speed, how much passes on to an outlet. A sixth of a cell's flow stays in
-  /// the slip at each wall. That is 1/6 of a channel's over its half width, and 1/3 of a pipe's.
-  [[nodiscard]] SALTATION_HD float passing_share(WallDistance wall) const {
-    return has_outlet ? 1 - 0.25F / wall.half_width : 1;
+  /// Links that a wall cuts pass on no gradient of pressure, so where one drives the flow, a layer
+  /// of a fifth of a cell is not driven, and the wall must bear that much less. That is about a
+  /// third over the half width, between a channel's and a pipe's. This is the share of the shear.
+  [[nodiscard]] SALTATION_HD float driven_share(WallDistance wall) const {
+    return has_outlet ? 1 - 1 / (6 * wall.half_width) : 1;
   }
 
   /// Van Driest's, of the square of a length, in terms of the Reynolds number of the shear.

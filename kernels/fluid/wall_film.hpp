@@ -4,39 +4,83 @@
 
 namespace saltation::lbm {
 
-/// A fluid that slips along a slanting wall leaves the cells at one step of their staircase, and
-/// comes back at another. The film stands for the fluid between the steps and the wall. It keeps
-/// count of that mass, spreads it along the wall, and lets what is over seep back, so that none is
-/// lost.
-struct WallFilm {
+/// The film at one cell.
+struct alignas(8) FilmCell {
   /// In place of the mass of a cell that is at no wall.
   static constexpr float absent = 0;
+
+  float mass;
+  std::int8_t flow[4];  ///< Along each axis, in `WallFilm::unit`.
+};
+
+/// A fluid that slips along a slanting wall leaves the cells at one step of their staircase, and
+/// comes back at another. Along any wall, the links that are cut carry none of their cells' flow.
+/// The film stands for the fluid between the cells and the wall. It carries that flow, keeps count
+/// of that mass, spreads it along the wall, and lets what is over seep back, so that none is lost.
+struct WallFilm {
   static constexpr float spreading = 1.0F / 8;
   static constexpr float seeping = 1.0F / 512;
 
-  float* masses[2];  ///< For each stored cell, before even and odd steps; null without a wall law.
+  FilmCell*
+      cells[2];  ///< For each stored cell, before even and odd steps; null without a wall law.
+  float unit;
 
-  [[nodiscard]] SALTATION_HD float mass(std::size_t index, Step step) const {
-    return masses[step & 1][index];
+  [[nodiscard]] SALTATION_HD FilmCell at(std::size_t index, Step step) const {
+    return cells[0] == nullptr ? FilmCell{} : cells[step & 1][index];
   }
 
   /// The velocity with which the film seeps out of the wall.
   [[nodiscard]] SALTATION_HD float seepage(std::size_t index, Step step) const {
-    return seeping * mass(index, step);
+    return seeping * at(index, step).mass;
+  }
+
+  /// Along an axis link that leads through an outlet.
+  [[nodiscard]] SALTATION_HD float discharged(std::size_t index, int link, Step step) const {
+    return carried(at(index, step), link);
   }
 
   /// Along an axis link that is not cut.
   [[nodiscard]] SALTATION_HD float passed(const Site& site, int link, Step step) const {
-    const float here = mass(site.index, step);
-    if (here == absent) return 0;
-    const float there = mass(site.beside(direction(link)), step);
-    return there == absent ? 0 : spreading * (here - there);
+    const FilmCell here = at(site.index, step);
+    if (here.mass == FilmCell::absent) return 0;
+    const FilmCell there = at(site.beside(direction(link)), step);
+    if (there.mass == FilmCell::absent) return 0;
+    return std::fma(spreading, here.mass - there.mass,
+                    0.5F * (carried(here, link) + carried(there, link)));
   }
 
-  SALTATION_HD void take(float gain, const Site& site, LinkSet cuts, Step step) const {
-    each_link(~cuts & axis_set, [&](int link) { gain -= passed(site, link, step); });
-    const float after = mass(site.index, step) + gain;
-    masses[(step + 1) & 1][site.index] = after == absent ? 1e-30F : after;
+  /// What the cut links of a cell leave to the film in a step.
+  struct Intake {
+    float mass = 0;
+    Vec3f heading{};
+    float flow = 0;  ///< Along that heading.
+  };
+
+  /// The flow is shared among the links along which the film goes on, and those that lead to a
+  /// face that is no wall, which are `open`.
+  SALTATION_HD void take(Intake intake, const Site& site, LinkSet cuts, LinkSet open,
+                         LinkSet outlet, Step step) const {
+    float breadth = 0;
+    for (int link = 0; link < axis_links; ++link) {
+      if (has(outlet, link)) intake.mass -= discharged(site.index, link, step);
+      if (!has(cuts, link)) intake.mass -= passed(site, link, step);
+      if (has(cuts, link) ? has(open, link)
+                          : at(site.beside(direction(link)), step).mass != FilmCell::absent)
+        breadth = std::fma(0.5F * intake.heading[link / 2], intake.heading[link / 2], breadth);
+    }
+    const Vec3f flow = (intake.flow / (unit * greater(breadth, 0.25F))) * intake.heading;
+    const auto counted = [](float units) {
+      return static_cast<std::int8_t>(nearest(clamped(units, -127.0F, 127.0F)));
+    };
+    const float mass = at(site.index, step).mass + intake.mass;
+    cells[(step + 1) & 1][site.index] = {mass == FilmCell::absent ? 1e-30F : mass,
+                                         {counted(flow.x), counted(flow.y), counted(flow.z)}};
+  }
+
+ private:
+  [[nodiscard]] SALTATION_HD float carried(const FilmCell& cell, int link) const {
+    const int along = link < 2 ? cell.flow[0] : link < 4 ? cell.flow[1] : cell.flow[2];
+    return (link % 2 == 0 ? unit : -unit) * static_cast<float>(along);
   }
 };
 

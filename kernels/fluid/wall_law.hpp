@@ -34,12 +34,20 @@ class WallLaw {
     return greater(speed_ - friction_ * slope_ / stiffening, 0.0F);
   }
 
+  struct Share {
+    float value, slope;
+  };
+
   /// Of the speed at a height of 1, how much is left at a lower one.
-  [[nodiscard]] SALTATION_HD static float share_of_speed(float height, float speed, float viscosity,
+  [[nodiscard]] SALTATION_HD static Share share_of_speed(float height, float speed, float viscosity,
                                                          float roughness) {
     const float units =
         WallLaw(speed, 1, viscosity, roughness, karman * karman, 1).friction_ / viscosity;
-    return profile(height * units, roughness * units) / profile(units, roughness * units);
+    const auto speed_at = [&](float at) { return profile(at * units, roughness * units); };
+    const float per_whole = 1 / speed_at(1);
+    const float here = speed_at(height);
+    const float step = greater(height, 1e-4F) * (1.0F / 16);
+    return {here * per_whole, (speed_at(height + step) - here) * (per_whole / step)};
   }
 
   /// That which would conduct the layer's heat to a cell at `distance` (Jayatilleke 1969). The

@@ -40,10 +40,8 @@ struct WallLayer {
 
   /// Of the speed away from the wall, where `strain` is twice the rate of strain.
   [[nodiscard]] SALTATION_HD float rise(const Tensor& strain) const {
-    return dot(times(heading, normal), strain.normal) +
-           dot(times_add(first_axes(heading), second_axes(normal),
-                         times(second_axes(heading), first_axes(normal))),
-               strain.shear);
+    const Tensor along = symmetric_product(heading, normal);
+    return std::fma(2.0F, dot(along.shear, strain.shear), dot(along.normal, strain.normal));
   }
 
   /// With the mean of that rise all the cells along a slanting wall find the same speed at the
@@ -55,7 +53,7 @@ struct WallLayer {
 
   [[nodiscard]] SALTATION_HD WallLaw law(const Turbulence& turbulence, Index index) const {
     const WallDistance wall = turbulence.walls[index];
-    return {turbulence.passing_share(wall) * matched_speed(turbulence, index),
+    return {matched_speed(turbulence, index),
             turbulence.true_height(wall),
             turbulence.viscosity,
             roughness,
@@ -66,9 +64,9 @@ struct WallLayer {
   /// That which gives the law's stress. A wall never drives the flow.
   [[nodiscard]] SALTATION_HD float slip(const Turbulence& turbulence, Index index) const {
     const WallDistance wall = turbulence.walls[index];
-    return lesser(std::fma(1 - turbulence.passing_share(wall), matched_speed(turbulence, index),
-                           law(turbulence, index).slip(turbulence.stiffening(wall))),
-                  speed);
+    return lesser(
+        law(turbulence, index).slip(turbulence.stiffening(wall) / turbulence.driven_share(wall)),
+        speed);
   }
 };
 

@@ -52,7 +52,7 @@ struct ClassifyLinks {
         nodes.normals[nodes.at(row, link)] = normal(cell, link, cut, path, step);
     }
     if (nodes.cuts != nullptr && node.solid == 0) {
-      if (openings.inlets != 0) fit_inlets(row, cell, node.cuts, step);
+      if (openings.inlets != 0) fit_inlets(row, cell, node, step);
       each_link(node.cuts & ~axis_set, [&](int link) {
         const CutLink cut = nodes.cuts[nodes.at(row, link)];
         if (cut.holds() || cut.cornered) marks |= holding(link);
@@ -113,26 +113,39 @@ struct ClassifyLinks {
 
   /// Marks the links where an inlet meets a wall. There the straight link also brings the flow of
   /// the area between the cell and the wall, or leaves out that of the area which the wall covers.
-  SALTATION_HD void fit_inlets(Index row, Cell cell, LinkSet all, Step step) const {
-    each_link(all & ~axis_set, [&](int link) {
+  SALTATION_HD void fit_inlets(Index row, Cell cell, const BoundaryNode& node, Step step) const {
+    each_link(node.cuts & ~axis_set, [&](int link) {
       CutLink& cut = nodes.cuts[nodes.at(row, link)];
       if (cut.rule != CutLink::Rule::inlet) return;
       const FacePatch& patch = scene.patches[cut.owner];
       const int ahead = facing(patch.face);
       const int side = link_along(direction(link) - direction(ahead));
-      if (!has(all, side) || !nodes.cuts[nodes.at(row, side)].holds()) return;
-      const CutLink wall = nodes.cuts[nodes.at(row, side)];
-      float& straight = nodes.cuts[nodes.at(row, ahead)].value;
-      if (wall.rule == CutLink::Rule::wall &&
-          scene.patch_at(patch.face, test_point(cell + direction(side))) == cut.owner) {
-        const auto facing_it = static_cast<float>(
-            scene.normal_at(test_point(cell), direction(side), wall.value, step)[side / 2]);
-        straight += 3 * facing_it * facing_it * (wall.value - 0.5F) *
-                    static_cast<float>(patch.profile(centre_of(cell))) *
-                    carried_along(ahead, patch.velocity);
-      }
-      cut.cornered = true;
+      cut.cornered = has(node.cuts, side) && nodes.cuts[nodes.at(row, side)].holds();
+      if (!node.near) return;
+      nodes.cuts[nodes.at(row, ahead)].value +=
+          3 * static_cast<float>(sliver(cell, cut, side, step) * patch.profile(centre_of(cell))) *
+          carried_along(ahead, patch.velocity);
     });
+  }
+
+  /// That area on one side. It ends where the wall meets the face, so under a wall that leans over
+  /// the inlet it takes in the neighbour's, whose centre is behind the wall.
+  [[nodiscard]] SALTATION_HD double sliver(Cell cell, CutLink inlet, int side, Step step) const {
+    const int face = scene.patches[inlet.owner].face;
+    const Cell way = direction(side);
+    const Vec3d from = scale_add(0.49, direction(facing(face)).as<double>(), test_point(cell));
+    double at = 2;
+    scene.trace(from, scale_add(2.0, way.as<double>(), from), 1, step,
+                [&](int /*wall*/, double t) { at = lesser(at, 2 * t); });
+    const auto blows = [&](Cell other, double start) {
+      return (at < start || scene.block.in_domain(scene.block.wrapped(other))) &&
+             scene.patch_at(face, test_point(other)) == inlet.owner;
+    };
+    if (at >= (inlet.cornered ? 2 : 1) || !blows(cell + way, half_way)) return 0;
+    const Vec3d normal = scene.normal_at(from, way, at, step);
+    const double facing_it = normal[side / 2] * normal[side / 2] /
+                             greater(1 - normal[face / 2] * normal[face / 2], 1e-3);
+    return facing_it * (at < 1 || blows(cell + way + way, 1.5) ? at - 0.5 : 1);
   }
 
   SALTATION_HD void note(Path& path, int wall, double at, bool beyond = false) const {

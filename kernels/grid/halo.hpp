@@ -34,19 +34,19 @@ struct MessageParts {
   }
 };
 
-/// Copies the temperatures that are ghosts elsewhere to the halo buffer, or the ghosts from it.
-template <bool Outgoing>
+/// Copies a field's cells that are ghosts elsewhere to the halo buffer, or the ghosts from it.
+template <bool Outgoing, class Word = float>
 struct PackCells {
   static constexpr auto name = Outgoing ? "heat.pack" : "heat.unpack";
 
   Raster stored;
-  float* fields[2];
+  Word* fields[2];
   MessageParts parts;
-  float* buffer;
+  Word* buffer;
 
   SALTATION_HD void operator()(Index item, Step step) const {
     const MessageParts::Entry entry = parts[item];
-    float& own = fields[step & 1][stored.index(entry.cell)];
+    Word& own = fields[step & 1][stored.index(entry.cell)];
     Outgoing ? buffer[entry.place] = own : own = buffer[entry.place];
   }
 };

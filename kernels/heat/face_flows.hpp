@@ -209,8 +209,7 @@ struct MeterFlowsAtBoundary {
         out[cut.aside] +=
             0.5F * (nodes.departures[nodes.at(row, link)] - links.arriving.along[opposite(link)]);
       } else if (link < axis_links) {
-        out[link] +=
-            0.5F * (film.masses[0] == nullptr ? leaving : leaving + film.passed(site, link, step));
+        out[link] += 0.5F * (leaving + film.passed(site, link, step));
       } else {
         const auto [first, second] = Detours(meter.cuts, site, link);
         const float share = first && second ? 0.5F * leaving : leaving;

@@ -63,9 +63,9 @@ TEST(WallLaw, GivesAPipeColebrooksFriction) {
 
 TEST(WallLaw, GivesALowerHeightItsShareOfALinearOrALogarithmicProfile) {
   for (const float height : {0.1F, 0.5F}) {
-    EXPECT_NEAR(WallLaw::share_of_speed(height, 1e-4F, 0.01F, 0), height, 1e-6);
+    EXPECT_NEAR(WallLaw::share_of_speed(height, 1e-4F, 0.01F, 0).value, height, 1e-6);
     const auto speed = static_cast<float>(friction * log_law(1000));
-    EXPECT_NEAR(WallLaw::share_of_speed(height, speed, friction / 1000, 0),
+    EXPECT_NEAR(WallLaw::share_of_speed(height, speed, friction / 1000, 0).value,
                 log_law(1000 * height) / log_law(1000), 0.01);
   }
 }

@@ -34,7 +34,7 @@ struct Ambient {
 /// What a wall or a bed makes of the flow at a grain; see shelter.hpp.
 struct Shelter {
   Vec3f lack{};     ///< Of the velocity at the grain, against that which is offered.
-  float share = 0;  ///< Of the flow past the wall or the bed, and of its eddies.
+  float share = 0;  ///< Of a bed's eddies.
   float at_surface =
       0;  ///< From 0 to 1 as it lies in the surface of a bed that a current runs along.
 };
@@ -150,6 +150,7 @@ struct FluidForces {
   struct Gust {
     Vec3f velocity;
     Vec3f turbulent;  ///< The part that the drag law does not already allow for.
+    Vec3f carrying;   ///< That of the eddies whose pressure moves the grain along with them.
   };
 
   /// The velocity of the eddy that holds the grain: a Langevin process of unit variance, with the
@@ -175,8 +176,8 @@ struct FluidForces {
         scale_add(fresh, random.in_cube().as<float>(), ((1 - kept) / rate) * ambient.gust_slope));
     // Eddies that are shorter than the interval average out in it.
     const Vec3f mean = inverse_root(greater(0.5F * rate * interval, 1.0F)) * eddy;
-    return {strength * mean,
-            std::fma(shelter.at_surface, strength - turbulence, turbulence) * mean};
+    return {strength * mean, std::fma(shelter.at_surface, strength - turbulence, turbulence) * mean,
+            ((1 - shelter.at_surface) * turbulence) * mean};
   }
 
   /// The force of the added mass, where `others` are all the rest of the fluid's. The grain's own

@@ -106,7 +106,7 @@ struct Interpolate {
         to_lattice * body.spin.surface,
         warm ? static_cast<float>(attached(attached.temperature, i).at(now) - base_kelvin) : 0};
     const Footprint footprint(scene.block.site(host_cell.cell), cuts);
-    const Ambient ambient = interpolate(footprint, host_cell.offset);
+    Ambient ambient = interpolate(footprint, host_cell.offset);
     const FluidForces::Neighbours near = forces.neighbours(grain, ambient);
     Shelter shelter = shelter_in_bed(grain, ambient, forces.spread);
     if (near.solid < 0.15F && cuts[footprint.middle()] != 0)
@@ -124,12 +124,15 @@ struct Interpolate {
     const Transfer drag = forces.drag(grain, ambient, near, speed, shelter.at_surface);
     const Transfer heat = warm ? forces.conduction(grain, ambient, near, speed) : Transfer{};
     const Vec3f steady = scale_add(drag.rate, slip, ambient.drive.vector);
-    Vec3f more =
-        scale_add(drag.rate, gust.velocity, forces.sideways(grain, ambient, near.solid, slip));
+    Vec3f more = scale_add(drag.rate, gust.velocity,
+                           forces.sideways(grain, ambient, near.solid, slip + gust.carrying));
     // The first coupling step is held twice.
     if (forces.has_added_mass && step == 0) attached(attached.flow, i).met = 0;
-    if (forces.has_added_mass)
-      more += forces.inertia(grain, near.solid, passing, steady + more, attached(attached.flow, i));
+    if (forces.has_added_mass) {
+      // The cells' drive lacks an eddy's, which speeds up the grain's own volume too.
+      const Vec3f flow = scale_add(1 + 1 / FluidForces::added_mass, gust.carrying, passing);
+      more += forces.inertia(grain, near.solid, flow, steady + more, attached(attached.flow, i));
+    }
     give(i, {per_density * ((steady + more) - forces.gravity),
              warm ? heat.rate * (ambient.motion.scalar - grain.temperature) /
                         (material.heat_capacity * static_cast<float>(substeps))

@@ -63,8 +63,9 @@ struct WallBeside {
   }
 
   /// The grain is `apart` from the centre of its cell, and mapped from `offset`. In a bed the fluid
-  /// slides.
-  [[nodiscard]] SALTATION_HD Shelter shelter(const Ambient& ambient, Vec3f apart, Vec3f offset,
+  /// slides. The eddies become those of the grain's height: weaker as the flow is, and as much
+  /// shorter lived as it is lower.
+  [[nodiscard]] SALTATION_HD Shelter shelter(Ambient& ambient, Vec3f apart, Vec3f offset,
                                              float solid, const FluidForces& forces) const {
     const Vec3f flow = across_normal(ambient.motion.vector - velocity, normal);
     const float speed = length(flow);
@@ -76,12 +77,19 @@ struct WallBeside {
     const float smoothed = greater(0.64F * forces.spread * forces.spread - 0.16F, 0.0F);
     const float height = greater(
         std::sqrt(std::fma(1 - distance / reach, smoothed, mapped * mapped)), forces.stiff_height);
-    float left = lesser(distance / height, 1.0F);
+    const float lowness = lesser(distance / height, 1.0F);
+    lbm::WallLaw::Share below{lowness, 1};
     if (forces.turbulent)
-      left =
-          lbm::WallLaw::share_of_speed(left, speed, forces.viscosity / height, roughness / height);
-    const float share = (1 - left) * clamped(1.5F - 10 * solid, 0.0F, 1.0F);
-    return {share * flow, share};
+      below = lbm::WallLaw::share_of_speed(lowness, speed, forces.viscosity / height,
+                                           roughness / height);
+    const float clear = clamped(1.5F - 10 * solid, 0.0F, 1.0F);
+    const float left = std::fma(clear, below.value - 1, 1.0F);
+    Vec3f& eddies = ambient.extras.vector;
+    const float rise = lowness < 1 ? clear * eddies.x * below.slope / height : 0;
+    ambient.gust_slope = scale_add(left, ambient.gust_slope, rise * normal);
+    eddies.x *= left;
+    eddies.y *= left * left * std::fma(clear, lowness - 1, 1.0F);
+    return {(1 - left) * flow};
   }
 };
 

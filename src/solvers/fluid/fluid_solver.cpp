@@ -138,16 +138,9 @@ Launch FluidSolver::depart() const {
 }
 
 Launch FluidSolver::arrive(ExactSums wall_totals, const LatestSums& latest) const {
-  return Launch::of(BounceBack{boundaries_.scene(),
-                               flow().populations,
-                               boundaries_.nodes(),
-                               outflows_.view(),
-                               wall_totals,
-                               latest,
-                               forcing_,
-                               turbulence_of(system_),
-                               {{system_.wall_film[0], system_.wall_film[1]}},
-                               system_.overlay.packing},
+  return Launch::of(BounceBack{boundaries_.scene(), flow().populations, boundaries_.nodes(),
+                               outflows_.view(), wall_totals, latest, forcing_,
+                               turbulence_of(system_), system_.wall_film, system_.overlay.packing},
                     boundaries_.count(),
                     sizeof(BoundaryNode) + 5 * (word_bytes() + sizeof(float) + sizeof(CutLink)));
 }
@@ -155,9 +148,8 @@ Launch FluidSolver::arrive(ExactSums wall_totals, const LatestSums& latest) cons
 const void* FluidSolver::loop() const {
   if (in_pairs(system_)) return nullptr;
   return with_collision(system_, [&]<class Stored, Model Kind>() {
-    return system_.grid.heat
-               ? loop_of<SALTATION_FLUID_PHASES(Stored, Kind), SALTATION_HEAT_PHASES(Stored)>()
-               : loop_of<SALTATION_FLUID_PHASES(Stored, Kind)>();
+    return system_.grid.heat ? loop_of<SALTATION_FLUID_PHASES(Kind), SALTATION_HEAT_PHASES>()
+                             : loop_of<SALTATION_FLUID_PHASES(Kind)>();
   });
 }
 

@@ -13,8 +13,7 @@ class WallFields {
 
   /// See Turbulence; null without a wall law.
   [[nodiscard]] float* rises() const { return rises_.data(); }
-  /// See WallFilm; null unless the fluid slips along walls.
-  [[nodiscard]] std::array<float*, 2> film() const { return {even_.data(), odd_.data()}; }
+  [[nodiscard]] WallFilm film() const;
 
   /// The halo of the film.
   [[nodiscard]] const HaloBuffer& halo_buffer() const { return halo_buffer_; }
@@ -26,11 +25,12 @@ class WallFields {
  private:
   template <bool Outgoing>
   [[nodiscard]] Launch copy(HaloBuffer::Side side) const {
-    Launch launch = Launch::of(PackCells<Outgoing>{system_.block.stored,
-                                                   {even_.data(), odd_.data()},
-                                                   side.parts,
-                                                   static_cast<float*>(halo_buffer_.box())},
-                               side.items, 2 * sizeof(float));
+    Launch launch =
+        Launch::of(PackCells<Outgoing, FilmCell>{system_.block.stored,
+                                                 {even_.data(), odd_.data()},
+                                                 side.parts,
+                                                 static_cast<FilmCell*>(halo_buffer_.box())},
+                   side.items, 2 * sizeof(FilmCell));
     launch.kernel.name = Outgoing ? "fluid.pack_film" : "fluid.unpack_film";
     return launch;
   }
@@ -38,7 +38,8 @@ class WallFields {
   void each_field(Step step, bool saving, Use use) const;
 
   const GridSystem& system_;
-  Buffer<float> rises_, even_, odd_;
+  Buffer<float> rises_;
+  Buffer<FilmCell> even_, odd_;
   HaloBuffer halo_buffer_;
 };
 

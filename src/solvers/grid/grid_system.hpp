@@ -2,6 +2,7 @@
 
 #include "case/derived/lattice_numbers.hpp"
 #include "kernels/cells/overlay.hpp"
+#include "kernels/fluid/wall_film.hpp"
 #include "parallel/machine.hpp"
 #include "solvers/grid/partition.hpp"
 #include "solvers/units.hpp"
@@ -45,7 +46,7 @@ struct GridSystem {
   Overlay overlay{};
   const lbm::WallDistance* wall_distances = nullptr;  ///< The Boundaries', for a turbulence model.
   float* wall_rises = nullptr;                        ///< The FluidSolver's, for the same.
-  std::array<float*, 2> wall_film{};                  ///< Likewise; see WallFilm.
+  lbm::WallFilm wall_film{};                          ///< Likewise.
 };
 
 }  // namespace saltation

@@ -189,10 +189,8 @@ void HeatSolver::add_face_flows(StepGraph& step, const lbm::Flow& flow) const {
   const double bytes =
       lbm::Populations::count * flow.populations.word_bytes + sizeof(LinkSet) + face_bytes;
   const Access metering{.reads = links | populations | film | temperatures, .writes = face_flows};
-  step.run(Launch::of(MeterFlowsAtBoundary{meter,
-                                           boundaries_.scene(),
-                                           boundaries_.nodes(),
-                                           {{system_.wall_film[0], system_.wall_film[1]}}},
+  step.run(Launch::of(MeterFlowsAtBoundary{meter, boundaries_.scene(), boundaries_.nodes(),
+                                           system_.wall_film},
                       boundaries_.count(), bytes + sizeof(BoundaryNode)),
            metering);
   const Index cells = system_.block.owned.count();

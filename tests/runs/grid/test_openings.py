@@ -56,6 +56,30 @@ def test_an_inlet_gives_its_speed_times_its_area_and_the_outlet_takes_it(
     assert fields(results)["velocity"][6, ..., 0].sum() * CELL**2 == approx(given, rel=1e-3)
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("whole_face", [False, True])
+def test_an_inlet_gives_its_whole_flow_to_a_pipe_that_slants(run, seed, whole_face):
+    random = np.random.default_rng(seed)
+    along = np.array([1, *random.uniform(-0.7, 0.7, 2)])
+    along /= np.linalg.norm(along)
+    middle = np.array([0, *random.uniform(12, 13, 2)])
+    pipe = cylinder(middle - 20 * along, middle + 20 * along, 6)
+    medium = fluid(faces={"x_max": "outlet"})
+    feed = inlet(*FLOW * along)
+    if whole_face:
+        medium["faces"]["x_min"] = feed
+        pipe = {**cylinder(middle - 20 * along, middle + 20 * along, 6, caps="both"), "solid": True}
+    else:
+        medium["patches"] = [{"name": "feed", "face": "x_min", "region": pipe, **feed}]
+    series = run(grid((4, 25, 25), 2, walls={"pipe": pipe}, fluid=medium)).series
+    section = FLOW * np.pi * 36 * CELL**2
+    if whole_face:
+        given = FLOW * along[0] * 625 * CELL**2 - series["x_min.flow_rate"][-1]
+    else:
+        given = series["feed.flow_rate"][-1]
+    assert given == approx(section, rel=0.015)
+
+
 def test_the_outlet_takes_the_inlets_flow_under_a_sliding_face(run):
     faces = {"x_min": inlet(FLOW, 0, 0), "x_max": "outlet", "y_max": sliding(SPEED, 0, 0)}
     series = run(grid((20, 8), 2500, fluid=fluid(faces=faces))).series
