@@ -123,7 +123,14 @@ __device__ void run_tile(const CollidePairs<Stored, Kind, SolidFractions>& kerne
                              step};
   const int solids[2]{kernel.solid_at(two.first.index), kernel.solid_at(two.first.index + 1)};
   Pair<Stored> slots[Populations::count];
+  // What spheres hold in a cell can be read only once its mark has come, so it is sent for early.
+  const Index later = lesser(two.first.index + (1U << 17), block.stored.count() - 2);
+  const bool wanted = kernel.solid_fractions.at(later + 1);
   two.load(slots);
+  if constexpr (!std::is_same_v<SolidFractions, NoSolidFractions>) {
+    if (wanted)
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(kernel.solid_fractions.cells + later));
+  }
   bool sound[2];
   SALTATION_UNROLL_FULLY
   for (int k = 0; k < 2; ++k) {

@@ -3,13 +3,13 @@
 
 namespace saltation {
 
-#define SALTATION_MODEL(Kind)                                               \
+#define SALTATION_LOOPS(Kind)                                               \
   template const void* cuda_loop_entry<SALTATION_FLUID_PHASES(Kind)>(bool); \
   template const void* cuda_loop_entry<SALTATION_FLUID_PHASES(Kind), SALTATION_HEAT_PHASES>(bool);
 
-SALTATION_MODEL(lbm::Model::bare)
-SALTATION_MODEL(lbm::Model::regularized)
-SALTATION_MODEL(lbm::Model::two_rates)
+SALTATION_LOOPS(lbm::Model::bare)
+SALTATION_LOOPS(lbm::Model::regularized)
+SALTATION_LOOPS(lbm::Model::two_rates)
 
 template const void* cuda_entry<lbm::PackLinks<true>>();
 template const void* cuda_entry<lbm::PackLinks<false>>();

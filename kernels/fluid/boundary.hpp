@@ -1,8 +1,6 @@
 #pragma once
 
-#include "kernels/core/exact_sums.hpp"
-#include "kernels/fluid/wall_film.hpp"
-#include "kernels/fluid/wall_layer.hpp"
+#include "kernels/fluid/openings.hpp"
 
 namespace saltation::lbm {
 
@@ -23,31 +21,6 @@ struct BeginBounceBack {
       nodes.departures[nodes.at(row, link)] = populations.get(populations.slot(site, link, step));
     });
   }
-};
-
-/// A number for each owned cell on each side of the block.
-struct FaceField {
-  float* values;
-  Raster owned;
-
-  [[nodiscard]] SALTATION_HD Index area(int axis) const {
-    return owned.size()[(axis + 1) % 3] * owned.size()[(axis + 2) % 3];
-  }
-  [[nodiscard]] SALTATION_HD Index first(int face) const {
-    Index before = 0;
-    for (int earlier = 0; earlier < face; ++earlier) before += area(earlier / 2);
-    return before;
-  }
-  [[nodiscard]] SALTATION_HD Index index(int face, Cell cell) const {
-    const Cell local = cell - owned.box().min;
-    const int a = (face / 2 + 1) % 3;
-    return first(face) + local[(a + 1) % 3] * owned.size()[a] + local[a];
-  }
-};
-
-/// The sums for one patch, over a step.
-struct PatchSums {
-  enum Sum { inflow, density, cells, heat, sums };
 };
 
 /// Sums that are wanted for the step before an output only, which is the last of its batch.
@@ -80,57 +53,50 @@ struct BounceBack {
     const BoundaryNode node = nodes.rows[row];
     if (!node.owned) return;
     const Cell cell = scene.block.stored.cell(node.cell);
-    Visit visit{row, cell, scene.block.site(cell), step, node.cuts};
+    NodeVisit visit{populations, nodes, row, cell, scene.block.site(cell), step, node.cuts};
     if (packing != nullptr) visit.grains = packing[node.cell];
     if (turbulence.smagorinsky > 0 && node.solid == 0 && node.kept == (1U << link_count) - 1)
       follow_wall_law(visit);
     Load load{};
     float lost = 0;
     WallFilm::Intake filmed{.heading = visit.heading};
-    bool has_film = node.solid == 0 && film.at(node.cell, step).mass != FilmCell::absent;
+    visit.has_film = node.solid == 0 && film.at(node.cell, step).mass != FilmCell::absent;
     LinkSet open = 0;
     LinkSet outlet = 0;
     each_link(node.cuts, [&](int link) {
-      const CutLink cut = nodes.cuts[nodes.at(row, link)];
+      const CutLink cut = visit.cut(link);
       if (!cut.holds()) open |= 1U << link;
       if (cut.rule == CutLink::Rule::repeat)
-        return bring(visit, link, departed(visit, opposite(link)));
+        return visit.bring(link, visit.departed(opposite(link)));
       if (node.solid != 0 || cut.rule == CutLink::Rule::mirrored) return;
+      // A film that ends one cell short of an opening goes on to it.
+      if (link < axis_links && cut.opens() && node.near && visit.turbulent > 0)
+        visit.has_film = visit.has_film || film.is_beside(visit.site, node.cuts, step);
       if (cut.rule == CutLink::Rule::outlet) {
         outlet |= 1U << link;
       } else if (cut.rule == CutLink::Rule::inlet) {
-        let_in(visit, link, cut);
+        filmed.mass += let_in(visit, link, scene.patches[cut.owner]);
       } else {
         const Reflection back = reflect(visit, link, cut);
-        bring(visit, link, back.in);
+        visit.bring(link, back.in);
         lost += back.lost;
         if (is_filmed(visit, cut)) {
           filmed.mass += back.slipped;
           filmed.flow += 0.5F * back.sliding * dot(direction(link).as<float>(), visit.heading);
-          has_film = true;
+          visit.has_film = true;
         }
         if (cut.rule == CutLink::Rule::wall) bear(visit, link, cut, back, load);
       }
     });
     add(visit, load);
-    if (has_film) film.take(filmed, visit.site, node.cuts, open, outlet, step);
-    if (lost != 0) bring(visit, Populations::rest, arrived(visit, Populations::rest) + lost);
-    if (outlet != 0) let_out(visit, outlet);
-    if (node.solid == 0 && latest.wanted(step)) measure_openings(visit, node.cuts);
+    if (visit.has_film) film.take(filmed, visit.site, node.cuts, open, outlet, step);
+    if (lost != 0) visit.bring(Populations::rest, visit.arrived(Populations::rest) + lost);
+    if (outlet != 0) let_out(visit, outlet, scene, outflows);
+    if (node.solid == 0 && latest.wanted(step))
+      measure_openings(visit, scene, film, latest.patches);
   }
 
  private:
-  struct Visit {
-    Index row;
-    Cell cell;
-    Site site;
-    Step step;
-    LinkSet cuts;
-    WallPacking grains{};
-    float turbulent = 0;  ///< How far the wall law holds.
-    Vec3f heading{}, slip{};
-  };
-
   struct Reflection {
     float in;
     float lost;     ///< Mass, which the cell gets back.
@@ -146,21 +112,6 @@ struct BounceBack {
     float work;
   };
 
-  [[nodiscard]] SALTATION_HD float departed(const Visit& visit, int link) const {
-    return nodes.departures[nodes.at(visit.row, link)];
-  }
-  [[nodiscard]] SALTATION_HD float arrived(const Visit& visit, int link) const {
-    return populations.get(populations.slot(visit.site, link, visit.step + 1));
-  }
-  SALTATION_HD void bring(const Visit& visit, int link, float value) const {
-    populations.set(populations.slot(visit.site, link, visit.step + 1), value);
-  }
-
-  SALTATION_HD static float ramp(float steps, Step step) {
-    const float share = (static_cast<float>(step) + 0.5F) / greater(steps, 0.5F);
-    return share < 1 ? share * share * (3 - 2 * share) : 1;
-  }
-
   /// As carried_along, with the cubic terms of the equilibrium. They are as large as the stress of
   /// a flow that slips along a slanting wall.
   SALTATION_HD static float carried_fast(int link, Vec3f velocity) {
@@ -175,7 +126,8 @@ struct BounceBack {
 
   /// Interpolated bounce-back (Bouzidi et al. 2001). In a bed it fades into the plain kind, since
   /// the room of the cells then stands for the wall's place.
-  [[nodiscard]] SALTATION_HD Reflection reflect(const Visit& visit, int link, CutLink cut) const {
+  [[nodiscard]] SALTATION_HD Reflection reflect(const NodeVisit& visit, int link,
+                                                CutLink cut) const {
     const bool wall = cut.rule == CutLink::Rule::wall;
     const Vec3f velocity = scene.velocity_of(cut, visit.cell, link, visit.step);
     const float packed = visit.grains.packed;
@@ -194,16 +146,16 @@ struct BounceBack {
             film.seepage(visit.site.index, visit.step) * std::fabs(carried_along(link, normal));
       carried = std::fma(visit.grains.voids, std::fma(-free, dragged, carried), slipping);
     }
-    const float out = departed(visit, link);
+    const float out = visit.departed(link);
     const float plain = out - carried;
     const float at = std::fma(packed, 0.5F - cut.length(), cut.length());
     // The step's body force is left out of the interpolation, or it would stir a fluid at rest.
     const float pushed = 0.5F * carried_along(link, forcing.at(visit.site.index, visit.step));
     float in = plain;
     if (cut.length() > 0.5F) {
-      in = std::fma(1 - 0.5F / at, departed(visit, opposite(link)) - plain + pushed, plain);
+      in = std::fma(1 - 0.5F / at, visit.departed(opposite(link)) - plain + pushed, plain);
     } else if (at < 0.5F && !has(visit.cuts, opposite(link))) {
-      in = std::fma(1 - 2 * at, arrived(visit, opposite(link)) - out + pushed, plain);
+      in = std::fma(1 - 2 * at, visit.arrived(opposite(link)) - out + pushed, plain);
     }
     // Under a flow that slips, mass that came back at rest would be a drag.
     // A sliding face's links cancel in pairs, except where it ends at a wall or an inlet.
@@ -211,24 +163,25 @@ struct BounceBack {
             std::fma(visit.turbulent, plain - in, slipping), sliding, velocity};
   }
 
-  [[nodiscard]] SALTATION_HD bool is_filmed(const Visit& visit, CutLink cut) const {
+  [[nodiscard]] SALTATION_HD bool is_filmed(const NodeVisit& visit, CutLink cut) const {
     return visit.turbulent > 0 &&
            (cut.rule == CutLink::Rule::bounce || scene.substances[cut.owner + 1].steady);
   }
 
-  SALTATION_HD void follow_wall_law(Visit& visit) const {
+  SALTATION_HD void follow_wall_law(NodeVisit& visit) const {
     visit.turbulent = turbulence.onset(turbulence.wall_at(visit.site.index));
     if (visit.turbulent == 0) return;
     Populations leaving;
     SALTATION_UNROLL_FULLY
-    for (int link = 0; link < link_count; ++link) leaving.along[link] = departed(visit, link);
-    leaving.along[Populations::rest] = arrived(visit, Populations::rest);
+    for (int link = 0; link < link_count; ++link) leaving.along[link] = visit.departed(link);
+    leaving.along[Populations::rest] = visit.arrived(Populations::rest);
     const Moments moments(leaving);
     const float voids = visit.grains.voids;
     const Vec3f flow = scale_add(-0.5F, forcing.at(visit.site.index, visit.step), moments.momentum);
     const WallLayer layer(scene, nodes, visit.row, visit.cell,
                           (flow - visit.grains.sliding) / voids, visit.step);
     if (!layer.flows()) return;
+    visit.normal = layer.normal;
     visit.heading = layer.heading;
     visit.slip =
         (visit.turbulent * voids * layer.slip(turbulence, visit.site.index)) * layer.heading;
@@ -242,7 +195,7 @@ struct BounceBack {
   }
 
   /// Adds a link's load (Wen et al. 2014).
-  SALTATION_HD void bear(const Visit& visit, int link, CutLink cut, const Reflection& back,
+  SALTATION_HD void bear(const NodeVisit& visit, int link, CutLink cut, const Reflection& back,
                          Load& load) const {
     if (cut.owner != load.wall) {
       add(visit, load);
@@ -250,7 +203,7 @@ struct BounceBack {
     }
     const Vec3d point =
         scale_add(double{cut.value}, direction(link).as<double>(), centre_of(visit.cell));
-    const Vec3f force = scale_add(departed(visit, link) + back.in, direction(link).as<float>(),
+    const Vec3f force = scale_add(visit.departed(link) + back.in, direction(link).as<float>(),
                                   -carried_along(link, back.velocity) * back.velocity);
     load.force += force;
     load.torque +=
@@ -258,7 +211,7 @@ struct BounceBack {
     load.work -= dot(force, back.velocity);
   }
 
-  SALTATION_HD void add(const Visit& visit, const Load& load) const {
+  SALTATION_HD void add(const NodeVisit& visit, const Load& load) const {
     const auto add_to = [&](ExactSums exact_sums) {
       const int first = load.wall * WallSums::sums;
       exact_sums.add(first + WallSums::force, visit.row, load.force);
@@ -268,68 +221,6 @@ struct BounceBack {
     add_to(wall_totals);
     if (latest.wanted(visit.step) || latest.wanted(visit.step + 1))
       add_to(latest.walls[visit.step & 1]);
-  }
-
-  /// Where a wall holds the fluid, the straight link brings what the slanting one would, or the
-  /// fluid would be blown off the wall. A turbulent one slips on it, and needs both links.
-  SALTATION_HD void let_in(const Visit& visit, int link, CutLink cut) const {
-    const FacePatch& patch = scene.patches[cut.owner];
-    const float brought = -ramp(patch.ramp, visit.step) * cut.value;
-    const float slipping = visit.turbulent * (1 - visit.grains.packed);
-    const float diverted = cut.cornered ? (1 - slipping) * brought : 0;
-    bring(visit, link, departed(visit, link) + (brought - diverted));
-    if (cut.cornered)
-      bring(visit, facing(patch.face), arrived(visit, facing(patch.face)) + diverted);
-  }
-
-  /// Sets the cell's density as Zou and He (1997) do, but to the outlet's plus that of a sound wave
-  /// on its way out. The wave is the departure from a running mean of the velocity, so a steady
-  /// flow leaves at the outlet's pressure (Poinsot and Lele 1992). It leaves straight: a sideways
-  /// velocity taken from the cell itself would feed on itself.
-  SALTATION_HD void let_out(const Visit& visit, LinkSet links) const {
-    int straight = 0;
-    while (!has(links, straight)) ++straight;
-    const FacePatch& patch = scene.patches[nodes.cuts[nodes.at(visit.row, straight)].owner];
-    const Vec3f normal = direction(straight).as<float>();
-    float& mean = outflows.values[outflows.index(patch.face, visit.cell)];
-
-    float known = arrived(visit, Populations::rest);
-    for (int link = 0; link < link_count; ++link)
-      known += arrived(visit, has(links, link) ? opposite(link) : link);
-    float opening = 0;
-    each_link(links, [&](int link) { opening += carried_along(link, normal); });
-    const float speed =
-        std::fma(patch.impedance, mean, known - patch.density) / (opening + patch.impedance);
-    mean = std::fma(patch.recovery, speed - mean, mean);
-    const Vec3f velocity = speed * normal;
-    each_link(links, [&](int link) {
-      bring(visit, link, arrived(visit, opposite(link)) - carried_along(link, velocity));
-    });
-  }
-
-  /// Where an inlet meets a wall the pressure has no bound, so those cells hardly count.
-  SALTATION_HD void measure_openings(const Visit& visit, LinkSet cuts) const {
-    float weight = 1;
-    each_link(cuts & axis_set, [&](int link) {
-      if (nodes.cuts[nodes.at(visit.row, link)].holds()) weight = 0x1p-10F;
-    });
-    each_link(cuts, [&](int link) {
-      const CutLink cut = nodes.cuts[nodes.at(visit.row, link)];
-      if (!cut.opens()) return;
-      const int first = cut.owner * PatchSums::sums;
-      latest.patches.add(first + PatchSums::inflow, visit.row,
-                         arrived(visit, link) - departed(visit, link));
-      if (link >= axis_links) return;
-      if (cut.rule == CutLink::Rule::outlet) {
-        latest.patches.add(first + PatchSums::inflow, visit.row,
-                           -film.discharged(visit.site.index, link, visit.step));
-      }
-      float density = 0;
-      for (int any = 0; any < Populations::count; ++any) density += arrived(visit, any);
-      const float share = cut.rule == CutLink::Rule::inlet ? weight : 1;
-      latest.patches.add(first + PatchSums::density, visit.row, share * density);
-      latest.patches.add(first + PatchSums::cells, visit.row, share);
-    });
   }
 };
 

@@ -20,7 +20,7 @@ struct Sponge {
 };
 
 /// Owned cells that follow one another, for a sweep in parts.
-inline constexpr Index cells_per_tile = 64;
+inline constexpr Index cells_per_chunk = 64;
 
 /// For a fluid without resolved grains. With them, see coupling/resolved/solid_fractions.hpp.
 struct NoSolidFractions {
@@ -39,12 +39,13 @@ struct Collide {
   Relaxation relaxation;
   Sponge sponge;
   StopFlag stop_flag;
-  const Index* tiles;  ///< Null for all cells.
+  const Index* chunks;  ///< Null for all cells.
   SolidFractions solid_fractions{};
 
   [[nodiscard]] SALTATION_HD Index owned_index(Index item) const {
-    return tiles == nullptr ? item
-                            : tiles[item / cells_per_tile] * cells_per_tile + item % cells_per_tile;
+    return chunks == nullptr
+               ? item
+               : chunks[item / cells_per_chunk] * cells_per_chunk + item % cells_per_chunk;
   }
 
   SALTATION_HD void operator()(Index item, Step step) const {
@@ -132,7 +133,7 @@ __attribute__((flatten)) void run_items(const Collide<Stored, Kind, SolidFractio
       }
     }
   };
-  const Index piece = kernel.tiles == nullptr ? end - first : cells_per_tile;
+  const Index piece = kernel.chunks == nullptr ? end - first : cells_per_chunk;
   for (; first < end; first += piece) {
     const Index index = kernel.owned_index(first);
     each_run(

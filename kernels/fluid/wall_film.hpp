@@ -29,6 +29,14 @@ struct WallFilm {
     return cells[0] == nullptr ? FilmCell{} : cells[step & 1][index];
   }
 
+  [[nodiscard]] SALTATION_HD bool is_beside(const Site& site, LinkSet cuts, Step step) const {
+    bool any = false;
+    each_link(~cuts & axis_set, [&](int link) {
+      any = any || at(site.beside(direction(link)), step).mass != FilmCell::absent;
+    });
+    return any;
+  }
+
   /// The velocity with which the film seeps out of the wall.
   [[nodiscard]] SALTATION_HD float seepage(std::size_t index, Step step) const {
     return seeping * at(index, step).mass;
@@ -36,7 +44,8 @@ struct WallFilm {
 
   /// Along an axis link that leads through an outlet.
   [[nodiscard]] SALTATION_HD float discharged(std::size_t index, int link, Step step) const {
-    return carried(at(index, step), link);
+    const FilmCell here = at(index, step);
+    return std::fma(spreading, here.mass, carried(here, link));
   }
 
   /// Along an axis link that is not cut.

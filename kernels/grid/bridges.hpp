@@ -143,8 +143,8 @@ struct BridgeBuilder {
     Vec3d middle = test_point(link % 2 == 0 ? scene.block.wrapped(cell + direction(link)) : cell);
     middle[link / 2] -= 0.5;
     float area = 1;
-    for (int turn = 1; turn < 3; ++turn) {
-      const int side = 2 * ((link / 2 + turn) % 3);
+    for (int next = 1; next < 3; ++next) {
+      const int side = 2 * ((link / 2 + next) % 3);
       area += (excess(middle, side, &Layers::conductance, &Substance::conductance) +
                excess(middle, side + 1, &Layers::conductance, &Substance::conductance)) /
               own().conductance;

@@ -57,7 +57,8 @@ struct ClassifyLinks {
         const CutLink cut = nodes.cuts[nodes.at(row, link)];
         if (cut.holds() || cut.cornered) marks |= holding(link);
       });
-      if (turbulent && (marks & ~near_wall) != 0) node.kept = (1U << link_count) - 1;
+      const bool at_a_wall = (marks & ~near_wall) != 0 || (node.near && openings.inlets != 0);
+      if (turbulent && (at_a_wall || openings.outlet >= 0)) node.kept = (1U << link_count) - 1;
     }
     nodes.rows[row] = node;
     if (fills != nullptr) fills[node.cell] = node.solid;
@@ -97,6 +98,9 @@ struct ClassifyLinks {
   struct Openings {
     LinkSet inlets = 0;
     int outlet = -1;
+    /// Along each axis, any wall that leans over a face and hides it from the cell. A link that
+    /// slips past it to an opening counts as meeting it.
+    int leaning[3]{-1, -1, -1};
     Vec3f passable{1, 1, 1};  ///< 0 along an axis that is blocked on either side.
   };
 
@@ -190,6 +194,12 @@ struct ClassifyLinks {
     return scene.patches[scene.patch_at(face, test_point(cell))];
   }
 
+  [[nodiscard]] SALTATION_HD bool meets_opening(Cell cell, int link, int face) const {
+    const Vec3d point = scale_add(0.5, direction(link).as<double>(), test_point(cell));
+    const FlowRule rule = scene.patches[scene.patch_at(face, point)].flow;
+    return rule == FlowRule::inlet || rule == FlowRule::outlet;
+  }
+
   /// Axis links come first, and fill `openings` for the others. At a corner an inlet goes before
   /// all else, so that it gives its whole flow; then come walls, and last outlets.
   [[nodiscard]] SALTATION_HD CutLink cut_on(Cell cell, int link, const Path& path,
@@ -197,6 +207,7 @@ struct ClassifyLinks {
     const bool straight_on = link < axis_links && path.nearest.wall < 0;
     CutLink found{0, 0, CutLink::Rule::repeat};
     int walled = -1;
+    int leaning = -1;
     float carried = 0;
     each_link(path.faces, [&](int face) {
       if (found.rule == CutLink::Rule::inlet) return;
@@ -205,6 +216,9 @@ struct ClassifyLinks {
       if (straight_on && patch.flow == FlowRule::inlet) openings.inlets |= 1U << face;
       if (straight_on && patch.flow == FlowRule::outlet && openings.outlet < 0)
         openings.outlet = face;
+      if (link < axis_links) openings.leaning[face / 2] = path.nearest.wall;
+      if (openings.leaning[face / 2] >= 0 && meets_opening(cell, link, face))
+        leaning = openings.leaning[face / 2];
       if (has(openings.inlets, face)) {
         found = {scene.inlet_share(owner, cell, link) * carried_along(link, patch.velocity), owner,
                  CutLink::Rule::inlet};
@@ -227,6 +241,7 @@ struct ClassifyLinks {
       const Cell both = direction(link) + path.arrives;
       return {0, 0, CutLink::Rule::mirrored, static_cast<std::uint8_t>(link_along(both / 2))};
     }
+    if (leaning >= 0) return {0.5F, static_cast<std::uint16_t>(leaning), CutLink::Rule::wall};
     return walled >= 0 ? CutLink{carried, static_cast<std::uint16_t>(walled), CutLink::Rule::bounce}
                        : found;
   }

@@ -44,6 +44,12 @@ struct FacePatch {
   HeatRule heat;
   float temperature, flux;
 
+  /// The share of its velocity that an inlet has in a step.
+  [[nodiscard]] SALTATION_HD float ramped(Step step) const {
+    const float share = (static_cast<float>(step) + 0.5F) / greater(ramp, 0.5F);
+    return share < 1 ? share * share * (3 - 2 * share) : 1;
+  }
+
   [[nodiscard]] SALTATION_HD double profile(Vec3d point) const {
     const auto part = [&](int axis) {
       const double share = (point[axis] - middle[axis]) * narrowness[axis];

@@ -261,7 +261,7 @@ TEST(Torque, TurnsASphereTowardsHalfTheVorticityAtStokesRate) {
   ambient.slopes[1].vector.x = shear;
   const double torque = -pi * std::pow(diameter, 3) * shear / 2;
   const double inertia = density * pi * std::pow(diameter, 5) / 60;
-  const double surface_gain = fluid.turn(grain_of(diameter, density), ambient).z;
+  const double surface_gain = fluid.spin_change(grain_of(diameter, density), ambient).z;
   EXPECT_NEAR(surface_gain / (diameter / 2 * torque / inertia), 1, 1e-4);
 }
 

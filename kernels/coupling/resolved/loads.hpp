@@ -78,7 +78,7 @@ struct LoadSpheres {
       load.linear += scale * scale_add(per_volume, taken.vector(HydrodynamicLoad::force),
                                        ball.velocity - memory.velocity);
       load.angular = scale * scale_add(dem::Sphere::spin_per_torque * per_volume,
-                                       taken.vector(HydrodynamicLoad::turn),
+                                       taken.vector(HydrodynamicLoad::torque),
                                        ball.surface_spin - memory.surface_spin);
       if (memory.met == claiming)
         inside = clamped(inside, memory.temperature - std::fabs(heat),

@@ -76,11 +76,22 @@ struct Spheres {
     const CellBox around{{first(own.offset.x), first(own.offset.y), first(own.offset.z)},
                          {end(own.offset.x), end(own.offset.y), end(own.offset.z)}};
     const CellBox box = around.shifted(own.home).within(block.owned.box());
-    const auto size = box.size().as<Index>();
-    for (Index k = item % threads; k < size.x * size.y * size.z; k += threads) {
-      const Index row = k / size.x;
-      const Cell cell =
-          box.min + Vec3<Index>{k - row * size.x, row % size.y, row / size.y}.as<int>();
+    const Cell size = box.size();
+    if (size.x * size.y * size.z == 0) return;
+    const auto split = [&](Index count) {
+      const int row = static_cast<int>(count) / size.x;
+      return Cell{static_cast<int>(count) - row * size.x, row % size.y, row / size.y};
+    };
+    // Adding with carries spares each cell two divisions.
+    const Cell stride = split(threads);
+    const auto next = [&](Cell at) {
+      at += stride;
+      if (at.x >= size.x) at += Cell{-size.x, 1, 0};
+      if (at.y >= size.y) at += Cell{0, -size.y, 1};
+      return at;
+    };
+    for (Cell at = split(item % threads); at.z < size.z; at = next(at)) {
+      const Cell cell = box.min + at;
       const Vec3f arm = (cell - own.home).as<float>() + own.offset;
       const float square = dot(arm, arm);
       const float covered = std::nearbyint(
@@ -93,9 +104,10 @@ struct Spheres {
 };
 
 /// The covered part times the sphere's velocity there, in whole numbers.
-SALTATION_HD Vec3l carried_by(const Ball& ball, const Share& share) {
-  return nearest((CoveredCell::unit_speed * share.covered) *
-                 (ball.velocity + cross(ball.surface_spin, share.arm)));
+SALTATION_HD Vec3f carried_by(const Ball& ball, const Share& share) {
+  const Vec3f carried = (CoveredCell::unit_speed * share.covered) *
+                        (ball.velocity + cross(ball.surface_spin, share.arm));
+  return {std::nearbyint(carried.x), std::nearbyint(carried.y), std::nearbyint(carried.z)};
 }
 
 struct CoverCells {
@@ -106,7 +118,7 @@ struct CoverCells {
 
   SALTATION_HD void operator()(Index item, Step step) const {
     spheres.each_cell(item, step, [&](const Ball& ball, const Share& share) {
-      const Vec3l carried = carried_by(ball, share);
+      const Vec3l carried = nearest(carried_by(ball, share));
       std::int64_t* sums = solid_fractions.cells[share.index].sums;
       atomic_add(sums, CoveredCell::packed(nearest(CoveredCell::whole * share.covered), carried.x));
       atomic_add(sums + 1, CoveredCell::packed(carried.y, carried.z));
@@ -141,9 +153,9 @@ struct UncoverCells {
 /// What the cells have given a sphere in one step.
 struct HydrodynamicLoad {
   static constexpr float unit = 0x1p34F;
-  /// A turn is a torque over the radius, and `lack` the heat that the cells have less than the
+  /// The torque is over the radius, and `lack` the heat that the cells have less than the
   /// sphere.
-  enum Word { force = 0, turn = 3, heat = 6, lack, count };
+  enum Word { force = 0, torque = 3, heat = 6, lack, count };
 
   std::int64_t words[count];
 
@@ -167,11 +179,11 @@ struct GatherLoads {
     HydrodynamicLoad sum{};
     spheres.each_cell(item, step, [&](const Ball& ball, const Share& share) {
       const CoveredCell cell = solid_fractions.cells[share.index];
-      const Vec3f carried = (1 / CoveredCell::unit_speed) * carried_by(ball, share).as<float>();
+      const Vec3f carried = (1 / CoveredCell::unit_speed) * carried_by(ball, share);
       const Vec3f force =
           cell.answer.grip * scale_add(share.covered, cell.answer.velocity, -carried);
       sum.add(HydrodynamicLoad::force, force);
-      sum.add(HydrodynamicLoad::turn, cross(share.arm, force));
+      sum.add(HydrodynamicLoad::torque, cross(share.arm, force));
       if (solid_fractions.heat == nullptr) return;
       const auto [temperature, grip] = solid_fractions.heat[share.index].answer;
       sum.words[HydrodynamicLoad::heat] +=

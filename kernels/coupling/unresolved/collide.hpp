@@ -28,21 +28,25 @@ struct CollidePorous {
     const Site site = flow.block.site(cell);
     const lbm::Moments before(flow.populations.arriving<Stored>(site, step));
     lbm::Moments after;
+    float source = 0;
     if (const int wall = flow.solids.at(site.index); wall != 0) {
       const Vec3f velocity = flow.solids.velocity(wall, cell, step);
       after = lbm::Moments::regular(before.density, velocity, velocity, {});
       // What is owed waits until the cell is uncovered.
       porosity.taken[site.index] = porosity.taken[site.index] + porosity.pull[site.index];
     } else {
-      after = collided(before, cell, site, step);
+      source = porosity.beds[site.index].room() * porosity.filling[site.index].growth;
+      after = collided(before, source, cell, site, step);
     }
-    porosity.density[(step + 1) & 1][site.index] = after.density;
+    // The pressure is that of half the source. With all of it, grains that merely ride through the
+    // cells would hold one another back.
+    porosity.density[(step + 1) & 1][site.index] = std::fma(-0.5F, source, after.density);
     flow.populations.depart<Stored>(site, step, 0, after.populations());
   }
 
  private:
-  [[nodiscard]] SALTATION_HD lbm::Moments collided(lbm::Moments before, Cell cell, const Site& site,
-                                                   Step step) const {
+  [[nodiscard]] SALTATION_HD lbm::Moments collided(lbm::Moments before, float source, Cell cell,
+                                                   const Site& site, Step step) const {
     const Index index = site.index;
     const Filling filling = porosity.filling[index];
     const Quad pull = porosity.pull[index];
@@ -59,7 +63,7 @@ struct CollidePorous {
     around.thinning = inverse_root(voids);
     around.grains = porosity.near_grains(index, packing);
     // Grains that come in push fluid out, which is no compression to be damped.
-    around.source = bed.room() * filling.growth;
+    around.source = source;
     lbm::Relaxation own = relaxation;
     // A cell Reynolds number of 500 is the most that is stable.
     own.tau_excess = greater(std::fma(3.0F, bed.viscosity, own.tau_excess),

@@ -25,6 +25,12 @@ struct Ambient {
   Quad slopes[3]{};  ///< Of the motion.
   Vec3f gust_slope{}, solid_slope{};
 
+  /// Of the velocity.
+  [[nodiscard]] SALTATION_HD Vec3f change_along(Vec3f way) const {
+    return scale_add(way.z, slopes[2].vector,
+                     scale_add(way.y, slopes[1].vector, way.x * slopes[0].vector));
+  }
+
   [[nodiscard]] SALTATION_HD Vec3f vorticity() const {
     return {slopes[1].vector.z - slopes[2].vector.y, slopes[2].vector.x - slopes[0].vector.z,
             slopes[0].vector.y - slopes[1].vector.x};
@@ -137,7 +143,8 @@ struct FluidForces {
   }
 
   /// The change of its surface spin in a step.
-  [[nodiscard]] SALTATION_HD Vec3f turn(const GrainInFlow& grain, const Ambient& ambient) const {
+  [[nodiscard]] SALTATION_HD Vec3f spin_change(const GrainInFlow& grain,
+                                               const Ambient& ambient) const {
     if (!has_torque) return {};
     const Vec3f relative_spin =
         scale_add(0.25F * grain.width, ambient.vorticity(), -grain.surface_spin);

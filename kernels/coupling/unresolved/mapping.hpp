@@ -129,7 +129,9 @@ struct Interpolate {
     // The first coupling step is held twice.
     if (forces.has_added_mass && step == 0) attached(attached.flow, i).met = 0;
     if (forces.has_added_mass) {
-      // The cells' drive lacks an eddy's, which speeds up the grain's own volume too.
+      // The cells' drive lacks an eddy's, which speeds up the grain's own volume too, and brings it
+      // to the speed of the flow that it enters.
+      more += ambient.change_along(gust.carrying);
       const Vec3f flow = scale_add(1 + 1 / FluidForces::added_mass, gust.carrying, passing);
       more += forces.inertia(grain, near.solid, flow, steady + more, attached(attached.flow, i));
     }
@@ -137,7 +139,7 @@ struct Interpolate {
              warm ? heat.rate * (ambient.motion.scalar - grain.temperature) /
                         (material.heat_capacity * static_cast<float>(substeps))
                   : 0,
-             to_load * forces.turn(grain, ambient)});
+             to_load * forces.spin_change(grain, ambient)});
     if (listed == nullptr) return;
 
     const float volume = grain.volume();

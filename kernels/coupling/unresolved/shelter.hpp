@@ -27,10 +27,8 @@ SALTATION_HD Shelter shelter_in_bed(const GrainInFlow& grain, const Ambient& amb
   // The flow rises evenly through the roughness (Nikora et al. 2001).
   const float share = sharp * clamped(0.5F - height / grain.width, 0.0F, 1.0F);
   const Vec3f normal = (-1 / (packed_solid * steepness)) * ambient.solid_slope;
-  Vec3f rise{};
-  for (int axis = 0; axis < 3; ++axis)
-    rise = scale_add(normal[axis], ambient.slopes[axis].vector, rise);
-  const Vec3f current = ((1 - full) / steepness) * across_normal(rise, normal);
+  const Vec3f current =
+      ((1 - full) / steepness) * across_normal(ambient.change_along(normal), normal);
   const float through = dot(ambient.motion.vector - grain.velocity, normal);
   const float along = dot(current, current) / (dot(current, current) + through * through + 1e-20F);
   return {share * current, share * along, sharp * along};

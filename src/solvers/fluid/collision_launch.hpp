@@ -36,10 +36,10 @@ auto with_collision(const GridSystem& system, Use use) {
 
 template <class SolidFractions>
 Launch collision_launch(const GridSystem& system, const Flow& flow, StopFlag stop_flag,
-                        const Index* tiles, Index items, const SolidFractions& solid_fractions) {
+                        const Index* chunks, Index items, const SolidFractions& solid_fractions) {
   return with_collision(system, [&]<class Stored, Model Kind>() {
     const Collide<Stored, Kind, SolidFractions> kernel{
-        flow, relaxation_of(system), sponge_of(system), stop_flag, tiles, solid_fractions};
+        flow, relaxation_of(system), sponge_of(system), stop_flag, chunks, solid_fractions};
     constexpr double bytes = 2 * Populations::count * sizeof(Stored);
     constexpr double flops = Kind == Model::bare ? 216 : Kind == Model::regularized ? 256 : 298;
     return (in_pairs(system) ? Launch::of(CollidePairs<Stored, Kind, SolidFractions>{kernel, items},

@@ -50,10 +50,10 @@ FluidSolver::FluidSolver(const GridSystem& system, const Boundaries& boundaries,
                                faces_with(FlowRule::slip, system.grid)),
                    word_bytes()),
       outflows_(system, boundaries.faces_on_host(), start.resumed),
-      tiles_(system.machine.device) {
-  if (system.machine.transport) split_tiles();
+      chunks_(system.machine.device) {
+  if (system.machine.transport) split_chunks();
   if (start.resumed == nullptr) {
-    insert_grains();
+    start_flow();
     return;
   }
   with_row(false, [&](const auto& layout, auto serialize) {
@@ -61,7 +61,7 @@ FluidSolver::FluidSolver(const GridSystem& system, const Boundaries& boundaries,
   });
 }
 
-void FluidSolver::insert_grains() const {
+void FluidSolver::start_flow() const {
   const Units& units = system_.units;
   const Cell cells = system_.grid.cells;
   const auto wavenumber = [](int side) { return 2 * std::numbers::pi / side; };
@@ -75,26 +75,26 @@ void FluidSolver::insert_grains() const {
                                Populations::count * word_bytes());
 }
 
-void FluidSolver::split_tiles() {
+void FluidSolver::split_chunks() {
   const Raster& owned = system_.block.owned;
-  std::vector<bool> in_rim((std::size_t{owned.count()} + cells_per_tile - 1) / cells_per_tile);
+  std::vector<bool> in_rim((std::size_t{owned.count()} + cells_per_chunk - 1) / cells_per_chunk);
   const std::array<bool, 6> mirrors = faces_with(FlowRule::slip, system_.grid);
   for (const CellRoute& route :
        link_routes(system_.partition, system_.machine.ranks.rank(), mirrors)) {
     if (route.sender != system_.machine.ranks.rank()) continue;
     const Raster cells(route.from);
     for (Index item = 0; item < cells.count(); ++item)
-      in_rim[owned.index(cells.cell(item)) / cells_per_tile] = true;
+      in_rim[owned.index(cells.cell(item)) / cells_per_chunk] = true;
   }
-  std::vector<Index> tiles;
-  tiles.reserve(in_rim.size());
+  std::vector<Index> chunks;
+  chunks.reserve(in_rim.size());
   for (const bool rim : {true, false}) {
-    rim_tiles_ = static_cast<Index>(tiles.size());
-    for (Index tile = 0; tile < in_rim.size(); ++tile) {
-      if (in_rim[tile] == rim) tiles.push_back(tile);
+    rim_chunks_ = static_cast<Index>(chunks.size());
+    for (Index chunk = 0; chunk < in_rim.size(); ++chunk) {
+      if (in_rim[chunk] == rim) chunks.push_back(chunk);
     }
   }
-  tiles_ = Buffer<Index>(system_.machine.device, tiles);
+  chunks_ = Buffer<Index>(system_.machine.device, chunks);
 }
 
 Flow FluidSolver::flow() const {
@@ -107,15 +107,15 @@ Flow FluidSolver::flow() const {
 }
 
 Launch FluidSolver::collide(Part part, StopFlag stop_flag) const {
-  const Index* tiles =
-      part == Part::whole ? nullptr : tiles_.data() + (part == Part::rim ? 0 : rim_tiles_);
+  const Index* chunks =
+      part == Part::whole ? nullptr : chunks_.data() + (part == Part::rim ? 0 : rim_chunks_);
   const Index items =
       part == Part::whole
           ? system_.block.owned.count()
-          : cells_per_tile * (part == Part::rim
-                                  ? rim_tiles_
-                                  : static_cast<Index>(tiles_.capacity()) - rim_tiles_);
-  Launch launch = collision_launch(system_, flow(), stop_flag, tiles, items, NoSolidFractions{});
+          : cells_per_chunk * (part == Part::rim
+                                   ? rim_chunks_
+                                   : static_cast<Index>(chunks_.capacity()) - rim_chunks_);
+  Launch launch = collision_launch(system_, flow(), stop_flag, chunks, items, NoSolidFractions{});
   if (part == Part::rim) launch.kernel.name = "fluid.collide_rim";
   return launch;
 }

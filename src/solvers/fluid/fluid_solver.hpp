@@ -38,8 +38,8 @@ class FluidSolver {
   [[nodiscard]] std::size_t word_bytes() const { return half_ ? sizeof(Half) : sizeof(float); }
   template <class Use>
   void with_row(bool saving, Use use) const;
-  void insert_grains() const;
-  void split_tiles();
+  void start_flow() const;
+  void split_chunks();
 
   const GridSystem& system_;
   const Boundaries& boundaries_;
@@ -51,8 +51,8 @@ class FluidSolver {
   WallFields at_walls_;
   HaloBuffer halo_buffer_;
   Outflows outflows_;
-  Buffer<Index> tiles_;  ///< Those of the rim, then the others.
-  Index rim_tiles_ = 0;
+  Buffer<Index> chunks_;  ///< Those of the rim, then the others.
+  Index rim_chunks_ = 0;
 };
 
 }  // namespace saltation::lbm

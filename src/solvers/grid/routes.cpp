@@ -9,23 +9,23 @@ namespace saltation {
 namespace {
 
 /// Cells whose populations on one link all go the same way.
-struct Stream {
+struct Passage {
   CellBox from;
   Cell shift, arrives;
   bool in_place;  ///< Whether streaming delivers them, if they stay on the rank.
 };
 
-std::vector<Stream> streams_of(const Partition& partition, int sender, int link,
-                               const std::array<bool, 6>& mirrors) {
+std::vector<Passage> passages_of(const Partition& partition, int sender, int link,
+                                 const std::array<bool, 6>& mirrors) {
   const Block block = partition.block(sender);
   const Cell offset = direction(link);
-  std::vector<Stream> streams{{block.owned.box(), offset, offset, true}};
+  std::vector<Passage> passages{{block.owned.box(), offset, offset, true}};
   for (int axis = 0; axis < 3; ++axis) {
     if (offset[axis] == 0) continue;
     const bool up = offset[axis] > 0;
     const int last = up ? block.cells[axis] - 1 : 0;
-    for (Stream leaving : std::exchange(streams, {})) {
-      Stream& staying = streams.emplace_back(leaving);
+    for (Passage leaving : std::exchange(passages, {})) {
+      Passage& staying = passages.emplace_back(leaving);
       if (last < leaving.from.min[axis] || last >= leaving.from.max[axis]) continue;
       up ? --staying.from.max[axis] : ++staying.from.min[axis];
       leaving.from.min[axis] = last;
@@ -38,10 +38,10 @@ std::vector<Stream> streams_of(const Partition& partition, int sender, int link,
         leaving.arrives[axis] = -offset[axis];
         leaving.in_place = false;
       }
-      if (block.periodic[axis] || mirrors[2 * axis + (up ? 1 : 0)]) streams.push_back(leaving);
+      if (block.periodic[axis] || mirrors[2 * axis + (up ? 1 : 0)]) passages.push_back(leaving);
     }
   }
-  return streams;
+  return passages;
 }
 
 /// Calls `visit(sender, receiver)` for the pairs that `rank` is part of.
@@ -60,10 +60,11 @@ std::vector<CellRoute> link_routes(const Partition& partition, int rank,
   std::vector<CellRoute> routes;
   each_pair(partition, rank, [&](int sender, int receiver) {
     for (int link = 0; link < link_count; ++link) {
-      for (const Stream& stream : streams_of(partition, sender, link, mirrors)) {
-        const CellBox from = stream.from.within(partition.owned(receiver).shifted(-stream.shift));
-        if (from.count() == 0 || (stream.in_place && sender == receiver)) continue;
-        routes.push_back({sender, receiver, from, stream.shift, link, link_along(-stream.arrives)});
+      for (const Passage& passage : passages_of(partition, sender, link, mirrors)) {
+        const CellBox from = passage.from.within(partition.owned(receiver).shifted(-passage.shift));
+        if (from.count() == 0 || (passage.in_place && sender == receiver)) continue;
+        routes.push_back(
+            {sender, receiver, from, passage.shift, link, link_along(-passage.arrives)});
       }
     }
   });

@@ -8,7 +8,7 @@
 
 namespace saltation {
 
-// In a checkpoint, a table of cells has the box of each rank in turn, x fastest. `shelve(cells,
+// In a checkpoint, a table of cells has the box of each rank in turn, x fastest. `serialize(cells,
 // rows)` makes the launch that copies between the state and the rows of a few cells on the device.
 
 void save_boxes(State& state, const std::vector<CellBox>& boxes, Table::Rows whose);

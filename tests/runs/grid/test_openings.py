@@ -205,3 +205,29 @@ def test_a_uniform_turbulent_inlet_reports_the_friction_of_its_channel(run, shor
     lost = colebrook(speed * STEP / CELL * 32 / lattice) * 24 / 32 * dynamic
     drop = series["x_min.pressure"][-1] - series["x_max.pressure"][-1]
     assert drop == approx(lost, abs=0.07 * dynamic)
+
+
+@pytest.mark.parametrize(
+    ("rise", "shift", "shortening"),
+    [(0.1, 0.4, 1), (0.3, 0.4, 1), (0.6, 0.7, 1), (1, 0.4, 1), (0.6, 0.13, 8)],
+)
+def test_a_turbulent_channel_that_meets_its_openings_askew_loses_only_its_friction(
+    run, rise, shift, shortening
+):
+    """12 cells wide. The ends may take a tenth of the dynamic pressure, as a real entrance does."""
+    speed, reynolds, length = SPEED / 1.25, 1e6, 32
+    along = np.array([1, rise, 0]) / np.hypot(1, rise)
+    height, up = 12 / along[0], np.array([-rise, 1, 0])
+    walls = {"low": plane((0, 2 + shift, 0), up), "high": plane((0, 2 + shift + height, 0), -up)}
+    faces = {"x_min": inlet(*speed * along, ramp=300 * STEP), "x_max": "outlet"}
+    medium = fluid(speed * STEP / CELL * 12 / reynolds, turbulence="smagorinsky", faces=faces)
+    cells = (length, int(height + rise * length + 5))
+    made = grid(cells, 2000 * shortening, walls=walls, fluid=medium)
+    series = run(made, {"time.step": STEP / shortening}).series
+    dynamic = DENSITY * speed**2 / 2
+    lost = colebrook(2 * reynolds) * length / along[0] / 24 * dynamic
+    drop = series["x_min.pressure"][-2:] - series["x_max.pressure"][-2:]
+    assert drop == approx(lost, abs=0.1 * dynamic)
+    assert series["fluid.max_speed"][-1] < 1.1 * speed
+    assert series["x_min.flow_rate"][-1] == approx(speed * 12 * CELL**2, rel=0.01)
+    assert series["x_max.flow_rate"][-1] == approx(series["x_min.flow_rate"][-1], rel=2e-3)
