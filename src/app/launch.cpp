@@ -1,7 +1,5 @@
 #include "app/launch.hpp"
 
-#include <fmt/core.h>
-
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -9,7 +7,7 @@
 #include <optional>
 #include <thread>
 
-#include "base/failure.hpp"
+#include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
 #include "parallel/launched.hpp"
@@ -40,12 +38,11 @@ void refuse_unjoined_tasks(const Ranks& ranks) {
     const char* tasks = std::getenv(name);
     if (tasks == nullptr) continue;
     if (ranks.size() > 1 || std::strtol(tasks, nullptr, 10) <= 1) return;
-    throw Error(ExitCode::bad_input,
-                fmt::format("{} tasks were started, but MPI did not join them; use the mpirun of "
-                            "the MPI that saltation was built with, or set SLURM_MPI_TYPE to the "
-                            "one of \"srun --mpi=list\" that it speaks. If each task is meant to "
-                            "run alone, unset {}",
-                            tasks, name));
+    refuse_input(
+        "{} tasks were started, but MPI did not join them; use the mpirun of the MPI that "
+        "saltation was built with, or set SLURM_MPI_TYPE to the one of \"srun --mpi=list\" that it "
+        "speaks. If each task is meant to run alone, unset {}",
+        tasks, name);
   }
 }
 

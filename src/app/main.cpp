@@ -271,8 +271,7 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return run_alone([&] {
       const std::string cause = error.what();
-      throw Error(ExitCode::bad_input,
-                  cause + (cause.ends_with('?') ? "" : "; see saltation --help"));
+      refuse_input(cause + (cause.ends_with('?') ? "" : "; see saltation --help"));
     });
   }
   return actions.at(program.get_subcommands().front()->get_name())();

@@ -21,23 +21,21 @@ constexpr std::size_t block_bytes = std::size_t{16} << 10;
 std::ifstream open_input(const std::filesystem::path& file) {
   std::error_code ignored;
   if (std::filesystem::is_directory(file, ignored)) {
-    throw Error(ExitCode::bad_input, file.string() + ": is a folder; name a file");
+    refuse_input(file.string() + ": is a folder; name a file");
   }
   std::ifstream input(file, std::ios::binary);
   if (input) return input;
   const std::string reason = std::generic_category().message(errno);
-  throw Error(ExitCode::bad_input,
-              file.string() + ": cannot be read (" + reason + "); check the path");
+  refuse_input(file.string() + ": cannot be read (" + reason + "); check the path");
 }
 
 LineReader::LineReader(std::istream& input, std::string name)
     : input_(*input.rdbuf()), name_(std::move(name)) {
   const std::string head = read_block();
   if (const auto format = format_by_signature(head); format && is_binary(head)) {
-    fail(fmt::format("this is {}; {}", format->name,
-                     format->unpacker.empty()
-                         ? "save it as CSV or plain text"
-                         : fmt::format("unpack it with {}", format->unpacker)));
+    fail("this is {}; {}", format->name,
+         format->unpacker.empty() ? "save it as CSV or plain text"
+                                  : fmt::format("unpack it with {}", format->unpacker));
   }
   text_ = decode_.emplace(head)(head, at_end_);
   if (constexpr std::string_view mark = "\ufeff"; text_.starts_with(mark)) at_ = mark.size();
@@ -79,9 +77,9 @@ bool LineReader::next(std::string& line) {
   return true;
 }
 
-void LineReader::fail(const std::string& message, std::int64_t line) const {
+void LineReader::fail_at(std::int64_t line, const std::string& message) const {
   const std::string place = line > 0 ? ":" + std::to_string(line) : "";
-  throw Error(ExitCode::bad_input, name_ + place + ": " + message);
+  refuse_input(name_ + place + ": " + message);
 }
 
 }  // namespace saltation

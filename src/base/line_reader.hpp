@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
@@ -22,8 +24,12 @@ class LineReader {
   /// Of the last line read, from 1.
   [[nodiscard]] std::int64_t number() const { return number_; }
   /// Throws an Error that begins with the name and the line, unless that is 0.
-  [[noreturn]] void fail(const std::string& message, std::int64_t line) const;
-  [[noreturn]] void fail(const std::string& message) const { fail(message, number_); }
+  [[noreturn]] void fail_at(std::int64_t line, const std::string& message) const;
+  [[noreturn]] void fail(const std::string& message) const { fail_at(number_, message); }
+  template <class... Args>
+  [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
+    fail(fmt::format(format, std::forward<Args>(args)...));
+  }
 
  private:
   std::string read_block();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <string_view>
 
 namespace saltation {
@@ -21,7 +23,16 @@ class Aside {
 
 /// One line on standard output.
 void inform(std::string_view line);
+template <class... Args>
+void inform(fmt::format_string<Args...> format, Args&&... args) {
+  inform(fmt::format(format, std::forward<Args>(args)...));
+}
+
 /// One line on standard error, after "warning: ".
 void warn(std::string_view line);
+template <class... Args>
+void warn(fmt::format_string<Args...> format, Args&&... args) {
+  warn(fmt::format(format, std::forward<Args>(args)...));
+}
 
 }  // namespace saltation

@@ -176,12 +176,11 @@ Sheet::Sheet(std::istream& input, const std::string& name, const HeaderTest& is_
     return;
   }
   if (!last_words.empty()) {
-    lines_.fail(fmt::format(
+    lines_.fail(
         "no header names the columns that are needed: {} does not; write a line such as \"{}\"",
-        in_quotes(last_words), example));
+        in_quotes(last_words), example);
   }
-  lines_.fail(fmt::format("no header names the columns; put a line such as \"{}\" above the rows",
-                          example));
+  lines_.fail("no header names the columns; put a line such as \"{}\" above the rows", example);
 }
 
 bool Sheet::peek(std::size_t lines) {
@@ -253,9 +252,9 @@ bool Sheet::try_units(const Line& line) {
     if (words.size() < 2 || !is_unit(words.back())) {
       joined[column] += " [" + unit + "]";
     } else if (words.back() != unit) {
-      lines_.fail(fmt::format("the column {} is given the unit {} here; keep one of the two",
-                              in_quotes(header_[column]), in_quotes(unit)),
-                  line.number);
+      lines_.fail_at(line.number,
+                     fmt::format("the column {} is given the unit {} here; keep one of the two",
+                                 in_quotes(header_[column]), in_quotes(unit)));
     }
   }
   header_ = std::move(joined);
@@ -282,19 +281,19 @@ bool Sheet::next(Words& cells) {
     if (!is_note(cells)) return true;
   }
   if (doubtful_.number == 0 || marks_decimals_) return false;
-  lines_.fail(in_quotes(doubtful_.text) +
-                  " leaves it open whether its mark is for decimals or for thousands; "
-                  "save the numbers without thousands marks, or with other than three decimals",
-              doubtful_.number);
+  lines_.fail_at(doubtful_.number,
+                 in_quotes(doubtful_.text) +
+                     " leaves it open whether its mark is for decimals or for thousands; "
+                     "save the numbers without thousands marks, or with other than three decimals");
 }
 
 void Sheet::require(const Words& cells, std::size_t needed) const {
   if (cells.size() >= needed && cells.size() <= header_.size()) return;
-  fail(fmt::format("the row has {} but the header names {}; give one for each column{}",
-                   counted(std::ssize(cells), "value"), header_.size(),
-                   separator_ == ',' ? ", with decimal points as commas separate them"
-                   : is_spaced()     ? ", or separate the columns with commas or tabs"
-                                     : ""));
+  fail("the row has {} but the header names {}; give one for each column{}",
+       counted(std::ssize(cells), "value"), header_.size(),
+       separator_ == ',' ? ", with decimal points as commas separate them"
+       : is_spaced()     ? ", or separate the columns with commas or tabs"
+                         : "");
 }
 
 /// A file keeps to one decimal mark: with both, "1,234" might be a thousand and more.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <deque>
 #include <functional>
 #include <istream>
@@ -35,9 +37,13 @@ class Sheet {
   /// expected in its column.
   std::string with_point(std::string_view cell, bool large = false);
   /// Throws an Error that names the line of the last row, or of the header.
-  [[noreturn]] void fail(const std::string& message) const { fail(message, line()); }
-  [[noreturn]] void fail(const std::string& message, std::int64_t line) const {
-    lines_.fail(message, line);
+  [[noreturn]] void fail(const std::string& message) const { fail_at(line(), message); }
+  template <class... Args>
+  [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
+    fail(fmt::format(format, std::forward<Args>(args)...));
+  }
+  [[noreturn]] void fail_at(std::int64_t line, const std::string& message) const {
+    lines_.fail_at(line, message);
   }
   [[nodiscard]] std::int64_t line() const { return line_.number; }
 

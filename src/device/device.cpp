@@ -1,7 +1,5 @@
 #include "device/device.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/error.hpp"
@@ -12,10 +10,10 @@ void* Device::allocate(std::size_t bytes, Memory memory) {
   void* data = obtain(bytes, memory);
   if (data == nullptr) {
     throw Error(ExitCode::machine,
-                fmt::format("{} is out of memory: {:.3g} GB are in use and {:.3g} GB more are "
-                            "needed; use more ranks, or a smaller execution.skin",
-                            memory == Memory::device ? info_.name : "the host",
-                            1e-9 * static_cast<double>(bytes_), 1e-9 * static_cast<double>(bytes)));
+                "{} is out of memory: {:.3g} GB are in use and {:.3g} GB more are "
+                "needed; use more ranks, or a smaller execution.skin",
+                memory == Memory::device ? info_.name : "the host",
+                1e-9 * static_cast<double>(bytes_), 1e-9 * static_cast<double>(bytes));
   }
   if (memory == Memory::device) bytes_ += bytes;
   peak_bytes_ = std::max(peak_bytes_, bytes_);

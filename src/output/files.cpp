@@ -1,7 +1,6 @@
 #include "output/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -21,8 +20,7 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 void check(std::error_code cause, std::string_view action, const fs::path& path) {
   if (!cause) return;
-  throw Error(ExitCode::machine,
-              fmt::format("cannot {} {}: {}", action, path.string(), cause.message()));
+  throw Error(ExitCode::machine, "cannot {} {}: {}", action, path.string(), cause.message());
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "output/folder_lock.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,18 +38,17 @@ bool FolderLock::try_lock() {
   const std::string folder = path_.parent_path().string();
   descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (descriptor_ < 0) {
-    throw Error(ExitCode::machine,
-                fmt::format("cannot write into {}: {}", folder, std::strerror(errno)));
+    throw Error(ExitCode::machine, "cannot write into {}: {}", folder, std::strerror(errno));
   }
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return is_named(descriptor_, path_);
   if (errno != EWOULDBLOCK) {
-    warn(fmt::format("cannot lock {} ({}), so nothing keeps a second run out of it", folder,
-                     std::strerror(errno)));
+    warn("cannot lock {} ({}), so nothing keeps a second run out of it", folder,
+         std::strerror(errno));
     return true;
   }
   close(descriptor_);
-  throw Error(ExitCode::bad_input,
-              folder + " is in use by another run; wait for it to end, or choose another --output");
+  refuse_input(folder +
+               " is in use by another run; wait for it to end, or choose another --output");
 }
 
 }  // namespace saltation

@@ -1,7 +1,5 @@
 #include "output/hdf5.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -325,10 +323,8 @@ Group open_file(const std::filesystem::path& path, std::int64_t newest_format) {
   Group file = open_file(path);
   const auto format = file.attribute<std::int64_t>("format");
   if (format <= newest_format) return file;
-  throw Error(ExitCode::bad_input,
-              fmt::format("{} has format {}, but saltation {} reads formats up to {}; use a newer "
-                          "saltation",
-                          path.string(), format, SALTATION_VERSION, newest_format));
+  refuse_input("{} has format {}, but saltation {} reads formats up to {}; use a newer saltation",
+               path.string(), format, SALTATION_VERSION, newest_format);
 }
 
 }  // namespace saltation::hdf5

@@ -48,7 +48,7 @@ constexpr std::array<std::pair<const char*, Signature>, 5> common_names{{
 }};
 
 [[noreturn]] void refuse(const fs::path& path, std::string_view reason) {
-  throw Error(ExitCode::bad_input, fmt::format("{} {}", path.string(), reason));
+  refuse_input("{} {}", path.string(), reason);
 }
 
 }  // namespace

@@ -37,8 +37,7 @@ void set_aside_if_edited(const fs::path& path) {
         fmt::format("{}.edited-{}{}", path.stem().string(), number, path.extension().string()));
   }
   fs::rename(path, aside);
-  warn(fmt::format("{} may have been edited, and is kept as {}", path.string(),
-                   aside.filename().string()));
+  warn("{} may have been edited, and is kept as {}", path.string(), aside.filename().string());
 }
 
 std::uint64_t hash_of_text(std::string_view text, std::uint64_t seed) {
@@ -55,19 +54,18 @@ void refuse_if_foreign(const fs::path& path, const Signature& signature) {
   if (head.empty() || std::regex_search(head, pattern)) return;
   // A spreadsheet may have saved it as UTF-16.
   if (std::regex_search(Decoder(head)(head, true), pattern)) return;
-  throw Error(ExitCode::bad_input,
-              fmt::format("{} is in the way, and is not {} as saltation writes it; move it, or "
-                          "write somewhere else",
-                          path.string(), signature.kind));
+  refuse_input(
+      "{} is in the way, and is not {} as saltation writes it; move it, or write somewhere else",
+      path.string(), signature.kind);
 }
 
 void refuse_if_read(const std::vector<fs::path>& files, const Inputs& inputs) {
   for (const fs::path& file : files) {
     if (!inputs.contains(real_path(file))) continue;
-    throw Error(ExitCode::bad_input,
-                fmt::format("{} is read by the case, and is one of the results that would be "
-                            "replaced; read a copy of it, or choose another --output",
-                            file.string()));
+    refuse_input(
+        "{} is read by the case, and is one of the results that would be "
+        "replaced; read a copy of it, or choose another --output",
+        file.string());
   }
 }
 

@@ -27,10 +27,8 @@ int cpu_threads(const Ranks& ranks) {
   // Open MPI 5 sets no variable that says so, but its daemon has the cores that a rank could have.
   if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr &&
       2 * allowed_cores() * ranks.local_size() <= allowed_cores(getppid())) {
-    inform(
-        fmt::format("mpirun bound each rank to {} of this node's cores; add --bind-to none "
-                    "to use them all",
-                    allowed_cores()));
+    inform("mpirun bound each rank to {} of this node's cores; add --bind-to none to use them all",
+           allowed_cores());
   }
   return std::max(1, CPU_COUNT(&own) / static_cast<int>(sharing));
 }
@@ -47,9 +45,9 @@ std::unique_ptr<Transport> open_transport(const Ranks& ranks, Device& device,
   }
   if (!ranks.any(!nccl_available())) return nccl_transport(ranks, *gpu);
   if (choice == TransportChoice::nccl) {
-    throw Error(ExitCode::bad_input,
-                "execution.transport: NCCL is not in this build, or libnccl.so.2 does not load; "
-                "write \"mpi\" or \"auto\"");
+    refuse_input(
+        "execution.transport: NCCL is not in this build, or libnccl.so.2 does not load; "
+        "write \"mpi\" or \"auto\"");
   }
   warn("NCCL is not available, so halos go through MPI");
   return mpi_transport(ranks, device);
@@ -72,11 +70,9 @@ bool uses_gpus(const Ranks& ranks, BackendChoice choice, const std::string& why_
       ranks.concatenate(std::vector(own.begin(), first == ranks.rank() ? own.end() : own.begin()));
   const std::string_view why(told.data(), told.size());
   if (choice == BackendChoice::cuda) {
-    throw Error(
-        ExitCode::bad_input,
-        fmt::format("--backend cuda: there is no GPU to use ({}); write --backend cpu", why));
+    refuse_input("--backend cuda: there is no GPU to use ({}); write --backend cpu", why);
   }
-  inform(fmt::format("No GPU ({}): running on the CPU", why));
+  inform("No GPU ({}): running on the CPU", why);
   return false;
 }
 

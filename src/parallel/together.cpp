@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "base/failure.hpp"
+#include "base/error.hpp"
 
 namespace saltation {
 namespace {

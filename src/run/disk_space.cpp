@@ -52,7 +52,7 @@ std::string disk_shortage(double bytes, const fs::path& case_file, const fs::pat
 void require_disk(DiskEstimate needed, const fs::path& case_file, const fs::path& folder) {
   const std::string shortage = disk_shortage(needed.likely, case_file, folder);
   if (shortage.empty()) return;
-  if (needed.least > free_bytes_for(folder)) throw Error(ExitCode::bad_input, shortage);
+  if (needed.least > free_bytes_for(folder)) refuse_input(shortage);
   warn(shortage);
 }
 

@@ -54,11 +54,11 @@ void require_fit(const Case& setup, const std::filesystem::path& file, const Ran
                              format_bytes(needed), device.info().name, format_bytes(share))
                : fmt::format("are too many for {}, as a rank holds fewer than 2^32",
                              counted(ranks.size(), "rank"));
-  throw Error(ExitCode::bad_input,
-              fmt::format("{}: {} {}; {}they are likely to need {} in all, so {}, each with a {} "
-                          "of {} to itself, would fit them",
-                          file.string(), subject, cause, condition, format_bytes(in_all), enough,
-                          device.info().gpu ? "GPU" : "node", format_bytes(whole)));
+  refuse_input(
+      "{}: {} {}; {}they are likely to need {} in all, so {}, each with a {} "
+      "of {} to itself, would fit them",
+      file.string(), subject, cause, condition, format_bytes(in_all), enough,
+      device.info().gpu ? "GPU" : "node", format_bytes(whole));
 }
 
 void warn_if_taking_turns(const Ranks& ranks, const Device& device) {
@@ -67,9 +67,9 @@ void warn_if_taking_turns(const Ranks& ranks, const Device& device) {
   const std::int64_t in_turns = ranks.max(std::int64_t{device.info().mps ? 1 : sharing});
   if (in_turns == 1) return;
   warn(
-      fmt::format("{} ranks share a GPU without MPS, so they only take turns on it; give each GPU "
-                  "one rank, or start the command with scripts/with-mps",
-                  in_turns));
+      "{} ranks share a GPU without MPS, so they only take turns on it; give each GPU "
+      "one rank, or start the command with scripts/with-mps",
+      in_turns);
 }
 
 }  // namespace saltation

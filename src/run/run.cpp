@@ -38,20 +38,18 @@ std::string speed_of(const Summary& summary) {
 void announce(const RunPlan& plan, const Machine& machine) {
   const Case& setup = plan.setup();
   const DeviceInfo& device = machine.device.info();
-  inform(fmt::format("{}: {}, {} of {:.3g} s", setup.name, size_of(setup),
-                     counted(plan.last_step(), "step"), setup.time_step));
-  inform(fmt::format("{} on {}{}; halo transport: {}", counted(machine.ranks.size(), "rank"),
-                     device.name,
-                     device.gpu ? "" : fmt::format(", threads for each: {}", device.threads),
-                     machine.transport_name()));
+  inform("{}: {}, {} of {:.3g} s", setup.name, size_of(setup), counted(plan.last_step(), "step"),
+         setup.time_step);
+  inform("{} on {}{}; halo transport: {}", counted(machine.ranks.size(), "rank"), device.name,
+         device.gpu ? "" : fmt::format(", threads for each: {}", device.threads),
+         machine.transport_name());
 }
 
 void announce_resume(const RunPlan& plan, Step step) {
-  if (plan.resumes()) return inform(fmt::format("Resuming from step {}", step));
+  if (plan.resumes()) return inform("Resuming from step {}", step);
   constexpr auto note = "No checkpoint: starting from the beginning";
   if (status_in(plan.folder()) != RunStatus::finished) return inform(note);
-  warn(fmt::format("{}, which replaces the results of the finished run in {}", note,
-                   plan.folder().string()));
+  warn("{}, which replaces the results of the finished run in {}", note, plan.folder().string());
 }
 
 using Ending = std::variant<RunStatus, Outrun>;
@@ -95,34 +93,30 @@ void conclude(const Summary& summary, const RunPlan& plan, const Pace& pace) {
   if (const std::string note = output_limit_note(summary); !note.empty()) inform(note);
   if (const std::int64_t all = plan.setup().particles() + summary.inserted;
       summary.particles + summary.pinched < all) {
-    inform(fmt::format("{} of {} left the domain{}", all - summary.particles - summary.pinched,
-                       counted(all, "grain"),
-                       plan.setup().sinks.empty() ? "" : " or entered a sink"));
+    inform("{} of {} left the domain{}", all - summary.particles - summary.pinched,
+           counted(all, "grain"), plan.setup().sinks.empty() ? "" : " or entered a sink");
   }
   if (summary.pinched > 0) {
-    warn(fmt::format(
-        "{} crushed and removed; if no walls can have pinched so many, the material is too soft",
-        counted(summary.pinched, "grain")));
+    warn("{} crushed and removed; if no walls can have pinched so many, the material is too soft",
+         counted(summary.pinched, "grain"));
   }
   if (!summary.condition_met.empty()) {
-    inform(fmt::format("Ended at {:.6g} s, with {}", summary.time, summary.condition_met));
+    inform("Ended at {:.6g} s, with {}", summary.time, summary.condition_met);
   }
   if (summary.status == RunStatus::stopped) {
     throw Error(ExitCode::stopped,
-                fmt::format("Stopped by {} at step {} of {}, with a checkpoint in {}; run again "
-                            "with --resume",
-                            pace.reason_to_stop(), summary.steps, plan.last_step(), folder));
+                "Stopped by {} at step {} of {}, with a checkpoint in {}; run again with --resume",
+                pace.reason_to_stop(), summary.steps, plan.last_step(), folder);
   }
-  inform(fmt::format("Finished in {:.3g} s, at {} a second. Results are in {}",
-                     summary.wall_seconds, speed_of(summary), folder));
+  inform("Finished in {:.3g} s, at {} a second. Results are in {}", summary.wall_seconds,
+         speed_of(summary), folder);
 }
 
 /// Says that the run starts again, or ends it if the case cannot have the higher speed.
 RunPlan::Beginning speed_up(const RunPlan& plan, const Outrun& outrun, Recorder& recorder) {
   try {
     RunPlan::Beginning beginning = plan.at_speed(outrun.speed);
-    inform(fmt::format("Starting again with a fluid.speed of {:g} m/s: {}", outrun.speed,
-                       outrun.cause));
+    inform("Starting again with a fluid.speed of {:g} m/s: {}", outrun.speed, outrun.cause);
     for (const std::string& warning : beginning.setup.warnings) {
       if (std::ranges::count(plan.setup().warnings, warning) == 0) warn(warning);
     }
@@ -130,9 +124,8 @@ RunPlan::Beginning speed_up(const RunPlan& plan, const Outrun& outrun, Recorder&
   } catch (const Error& error) {
     if (error.code() != ExitCode::bad_input) throw;
     recorder.finish(RunStatus::unstable);
-    throw Error(ExitCode::unstable,
-                fmt::format("{}, and the run cannot start again with {:g} m/s: {}", outrun.cause,
-                            outrun.speed, error.what()));
+    throw Error(ExitCode::unstable, "{}, and the run cannot start again with {:g} m/s: {}",
+                outrun.cause, outrun.speed, error.what());
   }
 }
 
@@ -177,7 +170,7 @@ void run(const Ranks& ranks, const RunOptions& options) {
   file.reset();
   const Case& setup = plan.setup();
   if (plan.already_finished()) {
-    return inform(fmt::format("The run in {} has already finished", plan.folder().string()));
+    return inform("The run in {} has already finished", plan.folder().string());
   }
   for (const std::string& warning : setup.warnings) warn(warning);
 

@@ -1,7 +1,5 @@
 #include "run/run_plan.hpp"
 
-#include <fmt/core.h>
-
 #include "base/error.hpp"
 #include "case/fingerprint.hpp"
 #include "output/checkpoint/checkpoints.hpp"
@@ -23,11 +21,10 @@ constexpr auto resolved_file = "resolved.yaml";
 void refuse_unknown_results(const fs::path& folder) {
   const fs::path result = any_result_in(folder);
   if (result.empty()) return;
-  throw Error(ExitCode::bad_input,
-              fmt::format("{} holds no checkpoint, and results that are not known to be this "
-                          "case's, such as {}; write --overwrite in place of --resume to replace "
-                          "them, or choose another --output",
-                          folder.string(), result.filename().string()));
+  refuse_input(
+      "{} holds no checkpoint, and results that are not known to be this case's, such as {}; write "
+      "--overwrite in place of --resume to replace them, or choose another --output",
+      folder.string(), result.filename().string());
 }
 
 }  // namespace
@@ -208,13 +205,11 @@ void RunPlan::refuse_changes(const std::string& fingerprint) const {
   const std::string changes =
       forbidden_changes(before, fingerprint, options_.case_file, setup_->physics.automatic);
   if (changes.empty()) return;
-  throw Error(
-      ExitCode::bad_input,
-      fmt::format(
-          "{}The run in {} can be resumed only with a later end and other output, "
-          "probes, stop_when or execution; undo the change, start again with --overwrite, or "
-          "go on in a new run with start_from",
-          changes, folder_.string()));
+  refuse_input(
+      "{}The run in {} can be resumed only with a later end and other output, "
+      "probes, stop_when or execution; undo the change, start again with --overwrite, or "
+      "go on in a new run with start_from",
+      changes, folder_.string());
 }
 
 }  // namespace saltation

@@ -19,11 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-template <class... Args>
-[[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
-  throw Error(ExitCode::bad_input, fmt::format(format, std::forward<Args>(args)...));
-}
-
 void on_all(const Ranks* ranks, const std::function<void()>& work) {
   ranks != nullptr ? together(*ranks, work) : work();
 }
@@ -31,25 +26,25 @@ void on_all(const Ranks* ranks, const std::function<void()>& work) {
 /// Newest first, and at least one.
 std::vector<fs::path> checkpoints_in(const fs::path& folder) {
   if (!fs::is_directory(folder)) {
-    refuse(
+    refuse_input(
         "there is no folder \"{}\"; write the path of a run's results from the case file's folder",
         folder.string());
   }
   std::vector<fs::path> files = checkpoints::list(folder);
   if (!files.empty()) return files;
   if (status_in(folder) == RunStatus::unstable) {
-    refuse(
+    refuse_input(
         "the run in {} ended unstable before its first checkpoint; cure that, and repeat it with "
         "--overwrite",
         folder.string());
   }
   if (fs::exists(folder / "resolved.yaml") && status_in(folder) != RunStatus::finished) {
-    refuse(
+    refuse_input(
         "the run in {} was stopped or is still going, and has no checkpoint; finish it with "
         "--resume",
         folder.string());
   }
-  refuse(
+  refuse_input(
       "{} holds no checkpoint; name the results of a run that did not have \"checkpoints: none\"",
       folder.string());
 }
@@ -68,10 +63,10 @@ void require_finished(const CheckpointFile& file, const fs::path& folder) {
       static_cast<double>(file.step()) * time_step_of(file));
   const auto status = status_in(folder);
   if (status == RunStatus::unstable)
-    refuse("the run in {} ended unstable; {}", folder.string(), anyway);
-  refuse("the run in {} {} step {} of {}; finish it with --resume, or {}", folder.string(),
-         status == RunStatus::stopped ? "was stopped at" : "has reached", file.step(), last,
-         anyway);
+    refuse_input("the run in {} ended unstable; {}", folder.string(), anyway);
+  refuse_input("the run in {} {} step {} of {}; finish it with --resume, or {}", folder.string(),
+               status == RunStatus::stopped ? "was stopped at" : "has reached", file.step(), last,
+               anyway);
 }
 
 /// Without a time, only the last checkpoint of a finished run will do.
@@ -101,8 +96,9 @@ std::unique_ptr<CheckpointFile> open_checkpoint(const fs::path& folder, std::opt
     });
     if (!is_late(path)) return file;
   }
-  if (!is_late(paths.back())) refuse("{}; restore it from a copy, or repeat that run", damaged);
-  refuse(
+  if (!is_late(paths.back()))
+    refuse_input("{}; restore it from a copy, or repeat that run", damaged);
+  refuse_input(
       "the oldest checkpoint that is left in {} is at {:g} s; write that time or a later one, or "
       "repeat that run with a larger output.checkpoints.keep",
       folder.string(), static_cast<double>(checkpoints::step_of(paths.back())) * *time_step);
@@ -113,7 +109,8 @@ PriorRun prior_run_in(const CheckpointFile& file, const fs::path& folder) {
   std::optional<PriorRun> prior_run = file.format() == 1
                                           ? prior_run_of_format_1(file, settings, folder)
                                           : dem::read_prior_run(file, dem::Handover::left);
-  if (!prior_run) refuse("the run in {} had no grains to hand on; remove it", folder.string());
+  if (!prior_run)
+    refuse_input("the run in {} had no grains to hand on; remove it", folder.string());
   prior_run->settings = std::move(settings);
   return std::move(*prior_run);
 }

@@ -106,22 +106,21 @@ void print_json(const Case& setup, int ranks, const std::vector<std::string>& wa
 
 void print_grains(const Case& setup) {
   const bool fed = streamed_particles(setup) > 0;
-  inform(fmt::format(
+  inform(
       "particles  {}{}", setup.particles(),
-      fed ? fmt::format(" at the start, and at most about {} at once", most_particles(setup))
-          : ""));
+      fed ? fmt::format(" at the start, and at most about {} at once", most_particles(setup)) : "");
   for (const Group& group : setup.groups) {
     if (group.stream() == nullptr) {
-      inform(fmt::format("  {}: {}", group.name, group.count));
+      inform("  {}: {}", group.name, group.count);
       continue;
     }
     const auto [count, mass] = streamed_by_the_end(setup, group);
-    inform(fmt::format("  {}: a stream of about {}, or {:.4g} kg", group.name, count, mass));
+    inform("  {}: a stream of about {}, or {:.4g} kg", group.name, count, mass);
   }
 }
 
 void print_walls(const Case& setup) {
-  inform(fmt::format("walls      {}", setup.walls.size()));
+  inform("walls      {}", setup.walls.size());
   for (const Wall& wall : setup.walls) {
     std::string text = setup.grid ? role_on_grid(wall, *setup.grid) : "";
     if (const auto* mesh = std::get_if<Mesh>(&wall.shape)) {
@@ -131,7 +130,7 @@ void print_walls(const Case& setup) {
                       text.empty() ? "" : "; ", counted(std::ssize(*mesh->triangles), "triangle"),
                       min.x, min.y, min.z, max.x, max.y, max.z);
     }
-    if (!text.empty()) inform(fmt::format("  {}: {}", wall.name, text));
+    if (!text.empty()) inform("  {}: {}", wall.name, text);
   }
 }
 
@@ -146,21 +145,19 @@ void print_text(const Case& setup, int ranks) {
   if (setup.grid) print_grid_facts(on_grid(setup));
   if (setup.is_coupled()) print_coupling_facts(setup);
   print_walls(setup);
-  inform(fmt::format("time step  {:.4g} s, {}", setup.time_step, step_note(setup)));
-  inform(fmt::format("steps      {}, to {:.6g} s", setup.steps,
-                     static_cast<double>(setup.steps) * setup.time_step));
-  inform(fmt::format("memory     about {}{}, and {} more on the host while a checkpoint is written",
-                     format_bytes(estimate_memory(setup, ranks).likely),
-                     ranks == 1 ? "" : fmt::format(" for each of {} ranks", ranks),
-                     format_bytes(checkpoint_bytes(setup) / ranks)));
-  inform(fmt::format(
-      "disk       about {}, with {}", format_bytes(estimate_disk(setup, ranks).likely),
-      counted(std::llround(count_due(setup.output.snapshots, setup.steps)), "snapshot")));
+  inform("time step  {:.4g} s, {}", setup.time_step, step_note(setup));
+  inform("steps      {}, to {:.6g} s", setup.steps,
+         static_cast<double>(setup.steps) * setup.time_step);
+  inform("memory     about {}{}, and {} more on the host while a checkpoint is written",
+         format_bytes(estimate_memory(setup, ranks).likely),
+         ranks == 1 ? "" : fmt::format(" for each of {} ranks", ranks),
+         format_bytes(checkpoint_bytes(setup) / ranks));
+  inform("disk       about {}, with {}", format_bytes(estimate_disk(setup, ranks).likely),
+         counted(std::llround(count_due(setup.output.snapshots, setup.steps)), "snapshot"));
   if (ranks == 1) return;
-  inform(fmt::format("speed      on {} H100 cards, from a model and not measured:", ranks));
+  inform("speed      on {} H100 cards, from a model and not measured:", ranks);
   for (const auto& [link, seconds, efficiency, messages, bytes] : predict_scaling(setup, ranks)) {
-    inform(fmt::format("  {}: {:.0f} µs a step, {:.0f}% efficient", link, 1e6 * seconds,
-                       100 * efficiency));
+    inform("  {}: {:.0f} µs a step, {:.0f}% efficient", link, 1e6 * seconds, 100 * efficiency);
   }
 }
 

@@ -33,14 +33,13 @@ void add_grid_facts(const Case& setup, nlohmann::ordered_json& facts) {
 void print_grid_facts(const Case& setup) {
   const Grid& grid = *setup.grid;
   const auto [flow, heat] = lattice_numbers(setup, setup.time_step);
-  inform(fmt::format("cells      {}: {} x {} x {} of {:g} m", grid.count(), grid.cells.x,
-                     grid.cells.y, grid.cells.z, grid.cell));
+  inform("cells      {}: {} x {} x {} of {:g} m", grid.count(), grid.cells.x, grid.cells.y,
+         grid.cells.z, grid.cell);
   if (flow) {
-    inform(fmt::format("fluid      Reynolds number {:.5g}, at {:g} m/s over {:g} m", flow->reynolds,
-                       grid.fluid->speed, flow->length));
-    inform(fmt::format(
-        "           cell Reynolds number {:.3g}, Mach number {:.3g}, relaxation time {:.5g}",
-        flow->cell_reynolds, flow->mach, flow->relaxation_time));
+    inform("fluid      Reynolds number {:.5g}, at {:g} m/s over {:g} m", flow->reynolds,
+           grid.fluid->speed, flow->length);
+    inform("           cell Reynolds number {:.3g}, Mach number {:.3g}, relaxation time {:.5g}",
+           flow->cell_reynolds, flow->mach, flow->relaxation_time);
   }
   if (!heat) return;
   std::string line = fmt::format("heat       Fourier number {:.3g}", heat->fourier);

@@ -1,7 +1,5 @@
 #include "app/check/preview.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/log.hpp"
@@ -26,9 +24,8 @@ bool is_of_a_preview(const fs::path& result) {
 
 void refuse_a_run(const fs::path& folder) {
   if (std::ranges::all_of(results_in(folder), is_of_a_preview)) return;
-  throw Error(ExitCode::bad_input,
-              fmt::format("{} holds the results of a run; choose another --output for the preview",
-                          folder.string()));
+  refuse_input("{} holds the results of a run; choose another --output for the preview",
+               folder.string());
 }
 
 void warn_if_unstable(Simulation& simulation) {

@@ -62,7 +62,7 @@ void print_completion(const CLI::App& program, std::string_view shell,
     inform("(($+functions[compdef])) || { autoload -U compinit && compinit; }");
     inform("autoload -U bashcompinit && bashcompinit");
   }
-  inform(fmt::format(script, program.get_name(), rules));
+  inform(script, program.get_name(), rules);
 }
 
 }  // namespace saltation

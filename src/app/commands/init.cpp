@@ -47,7 +47,7 @@ void list_examples() {
   const std::size_t width = std::ranges::max(names, {}, &std::string_view::size).size();
   inform("Copy one of these with: saltation init EXAMPLE [FOLDER]\n");
   for (const std::string_view name : names)
-    inform(fmt::format("{:{}}  {}", name, width, summary_of(example_files().at(file_of(name)))));
+    inform("{:{}}  {}", name, width, summary_of(example_files().at(file_of(name))));
 }
 
 /// Adds the files that `node` names, and those that they name in turn.
@@ -60,10 +60,10 @@ void add_named_files(const Node& node, Words& files) {
 }
 
 [[noreturn]] void refuse_to_replace(const fs::path& path, std::string_view example) {
-  throw Error(ExitCode::bad_input,
-              fmt::format("{} is in the way, so nothing was copied; move it, or name a new folder, "
-                          "as in: saltation init {} FOLDER",
-                          path.string(), example));
+  refuse_input(
+      "{} is in the way, so nothing was copied; move it, or name a new folder, "
+      "as in: saltation init {} FOLDER",
+      path.string(), example);
 }
 
 /// A mesh that another example has brought is as good as a new copy.
@@ -107,8 +107,8 @@ void init(const InitOptions& options) {
   std::string_view example = options.example;
   if (example.ends_with(extension)) example.remove_suffix(extension.size());
   if (!contains(example_names(), example)) {
-    throw Error(ExitCode::bad_input, fmt::format("there is no example {}; {}", in_quotes(example),
-                                                 suggestion(example, example_names())));
+    refuse_input("there is no example {}; {}", in_quotes(example),
+                 suggestion(example, example_names()));
   }
   const std::string first = file_of(example);
   const Node root = tree_of(first);
@@ -118,9 +118,9 @@ void init(const InitOptions& options) {
     const fs::path path = fs::absolute(options.folder / file);
     make_folder(path.parent_path());
     write_whole(path, example_files().at(file));
-    inform(fmt::format("Wrote {}", (options.folder / file).string()));
+    inform("Wrote {}", (options.folder / file).string());
   }
-  inform(fmt::format("Next: {} {}", command_for(root), (options.folder / first).string()));
+  inform("Next: {} {}", command_for(root), (options.folder / first).string());
 }
 
 }  // namespace saltation

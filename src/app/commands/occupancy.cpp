@@ -22,7 +22,7 @@ struct Target {
 };
 
 [[noreturn]] void refuse(std::string_view option, const std::string& cause) {
-  throw Error(ExitCode::bad_input, fmt::format("{}: {}", option, cause));
+  refuse_input("{}: {}", option, cause);
 }
 
 int within(std::string_view option, std::int64_t value, int least, int most,
@@ -130,17 +130,16 @@ Json to_json(const Target& target, const LaunchShape& shape) {
 
 void print_heading(const Target& target, const LaunchShape& shape) {
   const Card& card = target.card;
-  inform(fmt::format("{}{}{}: {} of {} threads, {} and {} KiB of shared memory", card.name,
-                     card.name.empty() ? "" : ", ", architecture_name(card.sm.capability),
-                     counted(card.sms, "SM"), card.sm.threads, counted(card.sm.blocks, "block"),
-                     card.sm.shared_kibibytes));
+  inform("{}{}{}: {} of {} threads, {} and {} KiB of shared memory", card.name,
+         card.name.empty() ? "" : ", ", architecture_name(card.sm.capability),
+         counted(card.sms, "SM"), card.sm.threads, counted(card.sm.blocks, "block"),
+         card.sm.shared_kibibytes);
   if (!target.sms_assumed_from.empty()) {
-    inform(fmt::format("The count of SMs is that of the {}; --sms sets another.",
-                       target.sms_assumed_from));
+    inform("The count of SMs is that of the {}; --sms sets another.", target.sms_assumed_from);
   }
   if (shape.registers == 0) inform("Registers are not counted without --registers.");
-  inform(fmt::format("\nthreads  blocks/SM  warps/SM  occupancy  limiter        blocks/wave{}",
-                     shape.blocks > 0 ? "     waves  tail fill" : ""));
+  inform("\nthreads  blocks/SM  warps/SM  occupancy  limiter        blocks/wave{}",
+         shape.blocks > 0 ? "     waves  tail fill" : "");
 }
 
 std::string row(const LaunchShape& shape) {

@@ -108,12 +108,11 @@ class ReferenceWriter {
   }
 
   void print_tree(std::string_view section) const {
-    inform(fmt::format("\n{}\n\n| key | form | default | meaning |\n| --- | --- | --- | --- |",
-                       heading_of(section)));
+    inform("\n{}\n\n| key | form | default | meaning |\n| --- | --- | --- | --- |",
+           heading_of(section));
     for (const Key& key : keys_of(section)) {
       if (key.need == Need::unavailable) continue;
-      inform(fmt::format("| `{}` | {} | {} | {} |", key.name, form_of(key),
-                         default_of(key, section), key.help));
+      inform("| `{}` | {} | {} | {} |", key.name, form_of(key), default_of(key, section), key.help);
     }
     for (const Key& key : keys_of(section)) {
       if (opens_section(key) && !is_shared(key.type.section)) print_tree(key.type.section);

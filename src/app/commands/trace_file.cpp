@@ -1,7 +1,5 @@
 #include "app/commands/trace_file.hpp"
 
-#include <fmt/core.h>
-
 #include <fstream>
 
 #include "base/error.hpp"
@@ -14,8 +12,7 @@ namespace fs = std::filesystem;
 
 void check_trace_file(const fs::path& path) {
   const auto refuse = [&](std::string_view reason) {
-    throw Error(ExitCode::bad_input, fmt::format("--trace: cannot write {}: {}; name another file",
-                                                 path.string(), reason));
+    refuse_input("--trace: cannot write {}: {}; name another file", path.string(), reason);
   };
   if (fs::is_directory(path)) refuse("it is a folder");
   if (!fs::is_directory(fs::absolute(path).parent_path())) refuse("there is no such folder");
@@ -26,7 +23,7 @@ void write_trace_file(const fs::path& path, std::string_view trace) {
   check_trace_file(path);
   if (!fs::is_other(path)) return write_whole(real_path(path), trace);
   if (!(std::ofstream(path) << trace).flush())
-    throw Error(ExitCode::machine, fmt::format("cannot write {} in full", path.string()));
+    throw Error(ExitCode::machine, "cannot write {} in full", path.string());
 }
 
 }  // namespace saltation

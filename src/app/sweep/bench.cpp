@@ -62,9 +62,8 @@ std::vector<int> counts_of(const BenchOptions& options, const DeviceInfo& device
   for (const std::string& name : options.names) {
     const double count = parse_number(name).value_or(0);
     if (count < 1 || count > most_places || count != std::floor(count)) {
-      throw Error(ExitCode::bad_input,
-                  fmt::format("--sweep takes counts of members from 1 to {}, and {} is none",
-                              most_places, in_quotes(name)));
+      refuse_input("--sweep takes counts of members from 1 to {}, and {} is none", most_places,
+                   in_quotes(name));
     }
     counts.push_back(static_cast<int>(count));
   }
@@ -145,7 +144,7 @@ Timeline timeline_of(Cases cases, const Ranks& ranks, Device& device) {
 void bench_sweep(const Ranks& ranks, const BenchOptions& options,
                  const std::filesystem::path& trace) {
   if (ranks.size() > 1) {
-    throw Error(ExitCode::bad_input, "--sweep times one device; run it without mpirun");
+    refuse_input("--sweep times one device; run it without mpirun");
   }
   if (!trace.empty()) check_trace_file(trace);
   const auto print = [&](const std::string& text) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/failure.hpp"
+#include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "output/files.hpp"
@@ -63,10 +63,10 @@ Member::Member(const Sweep& sweep, std::size_t index, RunOptions options)
   plan_.emplace(alone_, options_, file);
   for (const fs::path& input : plan_->inputs()) {
     if (!lies_in_a_member(input, members)) continue;
-    throw Error(ExitCode::bad_input,
-                fmt::format("{} is read by the case, and lies among this sweep's own results; read "
-                            "a copy of it, or choose another --output",
-                            input.string()));
+    refuse_input(
+        "{} is read by the case, and lies among this sweep's own results; read "
+        "a copy of it, or choose another --output",
+        input.string());
   }
 }
 
@@ -112,8 +112,8 @@ MemberRow Member::row(MemberStatus status, const std::string& error) const {
   for (std::size_t k = 0; k < row.measures.size(); ++k) {
     if (!row.measures[k].empty()) continue;
     const SeriesMeasure& measure = sweep_.measures[k];
-    warn(fmt::format("{} is left empty, as the series has too few numbers for {} in its span",
-                     in_quotes(measure.name), in_quotes(measure.column)));
+    warn("{} is left empty, as the series has too few numbers for {} in its span",
+         in_quotes(measure.name), in_quotes(measure.column));
   }
   return row;
 }

@@ -69,27 +69,25 @@ void MemberQueue::conclude() {
   const std::string all = counted(std::ssize(rows_), "member");
   if (const auto first = std::ranges::find_if(rows_, &MemberRow::machine_failed);
       first != rows_.end()) {
-    throw Error(ExitCode::machine,
-                fmt::format("The machine failed {} of {}, which --resume tries again. The first is "
-                            "member {}: {}",
-                            std::ranges::count_if(rows_, &MemberRow::machine_failed), all,
-                            first->member, first->error));
+    throw Error(
+        ExitCode::machine,
+        "The machine failed {} of {}, which --resume tries again. The first is member {}: {}",
+        std::ranges::count_if(rows_, &MemberRow::machine_failed), all, first->member, first->error);
   }
   if (const auto left = those_left(rows_).size(); left > 0) {
     throw Error(ExitCode::stopped,
-                fmt::format("Stopped by {} with {} of {} left, and results so far in {}; run again "
-                            "with --resume",
-                            signalled_ ? "a signal" : "--max-wall", left, all, table_.string()));
+                "Stopped by {} with {} of {} left, and results so far in {}; run again "
+                "with --resume",
+                signalled_ ? "a signal" : "--max-wall", left, all, table_.string());
   }
   const auto failed = [](const MemberRow& row) { return row.status != MemberStatus::finished; };
   if (const auto first = std::ranges::find_if(rows_, failed); first != rows_.end()) {
-    throw Error(ExitCode::unstable,
-                fmt::format("{} of {} failed, as {} records. The first is member {}: {}",
-                            std::ranges::count_if(rows_, failed), all, table_.string(),
-                            first->member, first->error));
+    throw Error(ExitCode::unstable, "{} of {} failed, as {} records. The first is member {}: {}",
+                std::ranges::count_if(rows_, failed), all, table_.string(), first->member,
+                first->error);
   }
-  inform(fmt::format("Finished {} in {:.3g} s. Results are in {}", all, since_start_.seconds(),
-                     table_.string()));
+  inform("Finished {} in {:.3g} s. Results are in {}", all, since_start_.seconds(),
+         table_.string());
 }
 
 void MemberQueue::write_table() {

@@ -56,7 +56,7 @@ class Remarks {
 void refuse_if_any(const std::vector<std::string>& lines) {
   std::string message;
   for (const std::string& line : lines) message += (message.empty() ? "" : "\n") + line;
-  if (!message.empty()) throw Error(ExitCode::bad_input, message);
+  if (!message.empty()) refuse_input(message);
 }
 
 /// A line for each measure that the case cannot give.

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 void check_folder(const fs::path& folder, const SweepOptions& options) {
   const auto refuse = [&](std::string_view reason) {
-    throw Error(ExitCode::bad_input, fmt::format("{} {}", folder.string(), reason));
+    refuse_input("{} {}", folder.string(), reason);
   };
   if (fs::exists(folder) && !fs::is_directory(folder)) {
     refuse("is not a folder; choose another --output");
@@ -35,11 +35,11 @@ void check_folder(const fs::path& folder, const SweepOptions& options) {
 void announce(const Sweep& sweep, const Ranks& ranks, const Device& device, Demand demand,
               std::size_t at_once) {
   const bool fresh = std::cmp_equal(demand.members, sweep.size());
-  inform(fmt::format("{}: {} of {}{}", sweep.name, counted(std::ssize(sweep), "member"),
-                     sweep.case_file.filename().string(),
-                     fresh ? "" : fmt::format(", {} of them left to run", demand.members)));
-  inform(fmt::format("{} on {}; members at once for each: {}", counted(ranks.size(), "rank"),
-                     device.info().name, at_once));
+  inform("{}: {} of {}{}", sweep.name, counted(std::ssize(sweep), "member"),
+         sweep.case_file.filename().string(),
+         fresh ? "" : fmt::format(", {} of them left to run", demand.members));
+  inform("{} on {}; members at once for each: {}", counted(ranks.size(), "rank"),
+         device.info().name, at_once);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/sweep/member.hpp"
-#include "base/failure.hpp"
+#include "base/error.hpp"
 #include "base/log.hpp"
 #include "run/pace.hpp"
 

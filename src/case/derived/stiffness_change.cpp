@@ -176,10 +176,10 @@ std::optional<StiffnessChange> stiffness_change(const Case& setup) {
   change.before = as_before(change.after, roles, setup.prior_run->settings);
   if (!differs(change)) return std::nullopt;
   if (roles.size() > max_materials) {
-    throw Error(ExitCode::bad_input,
-                fmt::format("materials: while the grains settle to a new stiffness those of walls "
-                            "count twice, which makes {}, past the limit of {}; merge some",
-                            roles.size(), max_materials));
+    refuse_input(
+        "materials: while the grains settle to a new stiffness those of walls "
+        "count twice, which makes {}, past the limit of {}; merge some",
+        roles.size(), max_materials);
   }
   bring_to_rest(change);
   return change;

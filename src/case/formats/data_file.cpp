@@ -75,14 +75,13 @@ class DataReader {
     const std::string style(hint.empty() ? "" : hint[0]);
     const bool sized = style == "sphere" || style == "granular";
     if (!sized && !style.empty() && style != "atomic")
-      lines_.fail(
-          fmt::format("the atom style {} is not read; {}", in_quotes(style), write_spheres));
+      lines_.fail("the atom style {} is not read; {}", in_quotes(style), write_spheres);
     next_line();
     // Only spheres have seven columns and no masses for their types.
     has_sizes_ = sized || (style.empty() && !has_masses_);
     if (style.empty() && has_masses_) {
-      lines_.fail(fmt::format(
-          "\"Atoms\" does not name its style, and spheres have no \"Masses\"; {}", write_spheres));
+      lines_.fail("\"Atoms\" does not name its style, and spheres have no \"Masses\"; {}",
+                  write_spheres);
     }
     for (; at_row(); next_line()) add_atom();
   }
@@ -91,8 +90,8 @@ class DataReader {
   void add_atom() {
     const std::size_t x = has_sizes_ ? 4 : 2;
     if (words_.size() != x + 3 && words_.size() != x + 6) {
-      lines_.fail(fmt::format("the row has {} values, where an atom has {} or {}; {}",
-                              words_.size(), x + 3, x + 6, write_spheres));
+      lines_.fail("the row has {} values, where an atom has {} or {}; {}", words_.size(), x + 3,
+                  x + 6, write_spheres);
     }
     if (!rows_.emplace(number(words_[0], 0), grains_.size()).second)
       lines_.fail("the id " + in_quotes(words_[0]) + " is repeated; give each atom its own");
@@ -102,7 +101,7 @@ class DataReader {
     if (!has_sizes_) return;
     grain.diameter = number(words_[2], units_.length);
     if (*grain.diameter < smallest_value || number(words_[3], 0) <= 0)
-      lines_.fail(fmt::format("this atom has no size or no density; {}", write_spheres));
+      lines_.fail("this atom has no size or no density; {}", write_spheres);
   }
 
   void read_velocities() {
@@ -115,8 +114,8 @@ class DataReader {
                     " is the id of no atom above it, or is repeated; write the file again");
       }
       if (words_.size() != columns) {
-        lines_.fail(fmt::format("the row has {} values, where a velocity has {}; {}", words_.size(),
-                                columns, write_spheres));
+        lines_.fail("the row has {} values, where a velocity has {}; {}", words_.size(), columns,
+                    write_spheres);
       }
       GrainRow& grain = grains_[row->second];
       grain.velocity = vector(1, units_.length - units_.time);
@@ -127,10 +126,9 @@ class DataReader {
 
   void expect_all(std::size_t count, std::string_view section) const {
     if (static_cast<double>(count) == atoms_) return;
-    lines_.fail(
-        fmt::format("the header counts {:.0f} atoms but \"{}\" has {}; write the file again",
-                    atoms_, section, counted(static_cast<std::int64_t>(count), "row")),
-        0);
+    lines_.fail_at(
+        0, fmt::format("the header counts {:.0f} atoms but \"{}\" has {}; write the file again",
+                       atoms_, section, counted(static_cast<std::int64_t>(count), "row")));
   }
 
   [[nodiscard]] double number(std::string_view word, int decade) const {

@@ -35,8 +35,8 @@ class DumpReader {
   bool next_frame() {
     if (!next_line()) return false;
     if (words_[0] != item_mark) {
-      lines_.fail(fmt::format("there are more rows than the {} of NUMBER OF ATOMS; correct that",
-                              atoms_.value_or(0)));
+      lines_.fail("there are more rows than the {} of NUMBER OF ATOMS; correct that",
+                  atoms_.value_or(0));
     }
     atoms_.reset();
     for (; !is_item("ATOMS"); require_line()) read_item();
@@ -56,8 +56,8 @@ class DumpReader {
     for (std::int64_t row = 0; row < atoms_; ++row) {
       next_atom(row);
       if (words_.size() != columns.count) {
-        lines_.fail(fmt::format("the row has {} values but ITEM: ATOMS names {}; dump again",
-                                words_.size(), columns.count));
+        lines_.fail("the row has {} values but ITEM: ATOMS names {}; dump again", words_.size(),
+                    columns.count);
       }
       visit(grain(columns));
       if (!columns.type) continue;
@@ -84,9 +84,8 @@ class DumpReader {
 
   void next_atom(std::int64_t row) {
     if (next_line() && words_[0] != item_mark) return;
-    lines_.fail(
-        fmt::format("a frame is cut short after {} of its {} atoms; remove it, or dump again", row,
-                    atoms_.value_or(0)));
+    lines_.fail("a frame is cut short after {} of its {} atoms; remove it, or dump again", row,
+                atoms_.value_or(0));
   }
 
   [[nodiscard]] bool is_item(std::string_view name) const {
@@ -144,8 +143,8 @@ class DumpReader {
     const auto z = find(name('z'));
     if (x && y && z) return Triple{*x, *y, *z};
     if (!x && !y && !z) return std::nullopt;
-    lines_.fail(fmt::format("only some of {}, {} and {} are there; dump all three", name('x'),
-                            name('y'), name('z')));
+    lines_.fail("only some of {}, {} and {} are there; dump all three", name('x'), name('y'),
+                name('z'));
   }
 
   [[nodiscard]] Columns find_columns() const {

@@ -106,8 +106,7 @@ class GrainTable {
     for (const int first : {position, velocity, spin}) {
       const bool wanted = first == position || has_[first] || has_[first + 1] || has_[first + 2];
       for (int slot = first; wanted && slot < first + 3; ++slot) {
-        if (!has_[slot])
-          sheet_.fail(fmt::format("the column \"{}\" is missing; add it", slot_names()[slot]));
+        if (!has_[slot]) sheet_.fail("the column \"{}\" is missing; add it", slot_names()[slot]);
       }
     }
     if (has_[diameter] && has_[radius])
@@ -158,11 +157,10 @@ class GrainTable {
     if (contains(notes, heading.name)) return columns_.push_back({note, {}});
     if (from_paraview && slot > id) return add_unread(cell);
     if (slot > id) {
-      sheet_.fail(fmt::format("unknown column {}; remove it, or {}", in_quotes(cell),
-                              suggestion(heading.name, names)));
+      sheet_.fail("unknown column {}; remove it, or {}", in_quotes(cell),
+                  suggestion(heading.name, names));
     }
-    if (has_[slot])
-      sheet_.fail(fmt::format("the column {} is repeated; keep one", in_quotes(heading.name)));
+    if (has_[slot]) sheet_.fail("the column {} is repeated; keep one", in_quotes(heading.name));
     has_[slot] = true;
     columns_.push_back({slot, unit_of(heading, dimension_of(slot))});
   }
@@ -193,8 +191,8 @@ class GrainTable {
       const auto words = split_words(cells[i]).size();
       if (slot != note || (i == 0 && words <= 2 && names_total(cells[i]))) return true;
       if (words > 1) continue;
-      sheet_.fail(fmt::format("{} may mark a summary or a grain; remove the row, or that word",
-                              in_quotes(cells[i])));
+      sheet_.fail("{} may mark a summary or a grain; remove the row, or that word",
+                  in_quotes(cells[i]));
     }
     return false;
   }
@@ -207,17 +205,17 @@ class GrainTable {
       const auto unit = parse_unit(spelling);
       if (unit && unit->dimension == expected) return *unit;
     }
-    sheet_.fail(fmt::format("the column {} cannot have the unit {}; it holds {}",
-                            in_quotes(heading.name), in_quotes(heading.unit), describe(expected)));
+    sheet_.fail("the column {} cannot have the unit {}; it holds {}", in_quotes(heading.name),
+                in_quotes(heading.unit), describe(expected));
   }
 
   double number(std::string_view cell, const Column& column) {
     const auto value = parse_number(sheet_.with_point(cell), column.unit);
     const bool is_size = column.slot >= diameter;
     if (!value || std::abs(*value) > largest_value || (is_size && *value < smallest_value)) {
-      sheet_.fail(fmt::format("{} is {}; write a {} number, with any unit in the header",
-                              slot_names()[column.slot], cell.empty() ? "empty" : in_quotes(cell),
-                              is_size ? "positive" : "finite"));
+      sheet_.fail("{} is {}; write a {} number, with any unit in the header",
+                  slot_names()[column.slot], cell.empty() ? "empty" : in_quotes(cell),
+                  is_size ? "positive" : "finite");
     }
     return *value;
   }

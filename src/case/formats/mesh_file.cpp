@@ -42,7 +42,7 @@ std::vector<Triangle> read_mesh_file(const std::filesystem::path& file) {
   } catch (const Error&) {
     const std::string mistake = mistaken_format(input, name, named_obj);
     if (mistake.empty()) throw;
-    throw Error(ExitCode::bad_input, name + ": " + mistake);
+    refuse_input(name + ": " + mistake);
   }
 }
 

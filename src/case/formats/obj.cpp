@@ -1,7 +1,5 @@
 #include "case/formats/obj.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -101,7 +99,7 @@ class ObjReader {
         lines_.fail(in_quotes(words[0]) + " has no meaning in OBJ; export the mesh again");
       }
     }
-    if (triangles_.empty()) lines_.fail("holds no faces; export the mesh again as polygons", 0);
+    if (triangles_.empty()) lines_.fail_at(0, "holds no faces; export the mesh again as polygons");
     return std::move(triangles_);
   }
 
@@ -137,9 +135,8 @@ class ObjReader {
     const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), index).ptr;
     if (end != digits.data() + digits.size() || index == 0 || index > count || index < -count) {
       lines_.fail(
-          fmt::format("{} names none of the {} vertices above it, which count from 1; "
-                      "export the mesh again",
-                      in_quotes(word), count));
+          "{} names none of the {} vertices above it, which count from 1; export the mesh again",
+          in_quotes(word), count);
     }
     return vertices_[index > 0 ? index - 1 : count + index];
   }

@@ -1,7 +1,5 @@
 #include "case/formats/sieve_columns.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <ranges>
 
@@ -128,12 +126,11 @@ std::size_t best_column(const Sheet& sheet, const Rank& rank, std::string_view c
   const auto rival = std::ranges::find(best + 1, header.end(), rank_of(*best), rank_of);
   if (rival == header.end()) return best - header.begin();
   if (*rival == *best) {
-    sheet.fail(fmt::format(
-        "the column {} is repeated; keep one sample, with all its rows under one another",
-        in_quotes(*best)));
+    sheet.fail("the column {} is repeated; keep one sample, with all its rows under one another",
+               in_quotes(*best));
   }
-  sheet.fail(fmt::format("either of the columns {} and {} might be meant; {}", in_quotes(*best),
-                         in_quotes(*rival), cure));
+  sheet.fail("either of the columns {} and {} might be meant; {}", in_quotes(*best),
+             in_quotes(*rival), cure);
 }
 
 std::optional<std::size_t> column_of(Edge edge, const Sheet& sheet) {
@@ -207,10 +204,10 @@ SieveColumns choose_sieve_columns(const Sheet& sheet, bool by_mass) {
                " is the middle of a class; give its edges, or write the sizes as a \"mix\"");
   }
   if (columns.share == Share::in_class && columns.edge == Edge::unsaid) {
-    sheet.fail(fmt::format(
+    sheet.fail(
         "{} is the share of a class, but {} does not say where the class lies; export the "
         "cumulative curve, as \"passing [%]\", or add \"lower\" or \"upper\" to that heading",
-        in_quotes(sheet.header()[columns.amount]), in_quotes(size)));
+        in_quotes(sheet.header()[columns.amount]), in_quotes(size));
   }
   return columns;
 }

@@ -57,7 +57,7 @@ class SieveTable {
   };
 
   [[noreturn]] void refuse(const std::string& message) const {
-    throw Error(ExitCode::bad_input, name_ + ": " + message);
+    refuse_input(name_ + ": " + message);
   }
 
   [[nodiscard]] std::string heading() const { return in_quotes(sheet_.header()[columns_.amount]); }
@@ -83,10 +83,11 @@ class SieveTable {
   void check_pan() const {
     const auto finest = std::ranges::find_if(rows_, [](Row row) { return row.opening > 0; });
     if (!pan_limit_ || (finest != rows_.end() && finest->opening == pan_limit_->opening)) return;
-    sheet_.fail(fmt::format("a row with \"<\" is the pan, but {:g} m is not the finest sieve; add "
-                            "that sieve, or write the opening without \"<\"",
-                            pan_limit_->opening),
-                pan_limit_->line);
+    sheet_.fail_at(
+        pan_limit_->line,
+        fmt::format("a row with \"<\" is the pan, but {:g} m is not the finest sieve; add "
+                    "that sieve, or write the opening without \"<\"",
+                    pan_limit_->opening));
   }
 
   /// A sieve above the whole sample may be left blank.
@@ -97,7 +98,7 @@ class SieveTable {
     std::ranges::sort(blanks_, {}, &Pending::opening);
     for (const auto& [opening, line] : blanks_) {
       if (!may_be_above || opening <= coarsest.opening)
-        sheet_.fail(heading() + " is empty; write a number of 0 or more", line);
+        sheet_.fail_at(line, heading() + " is empty; write a number of 0 or more");
       rows_.push_back({opening, passing ? coarsest.value : 0});
     }
   }
@@ -224,9 +225,8 @@ class SieveTable {
     auto value = parse_number(text, unit.value_or(Unit{}));
     if (value && !unit && *value > coarsest_sieve) {
       sheet_.fail(
-          fmt::format("the opening {} would be in metres; name its unit in the header, as "
-                      "in \"opening [mm]\"",
-                      in_quotes(cell)));
+          "the opening {} would be in metres; name its unit in the header, as in \"opening [mm]\"",
+          in_quotes(cell));
     }
     try {
       if (!value) value = parse_quantity(text, dimension::length);
@@ -243,8 +243,8 @@ class SieveTable {
     const auto value =
         parse_number(sheet_.with_point(trimmed(cell.substr(0, cell.size() - (marked ? 1 : 0)))));
     if (value && *value >= 0 && *value <= largest_value) return *value;
-    sheet_.fail(fmt::format("{} is {}; write a number of 0 or more", heading(),
-                            cell.empty() ? "empty" : in_quotes(cell)));
+    sheet_.fail("{} is {}; write a number of 0 or more", heading(),
+                cell.empty() ? "empty" : in_quotes(cell));
   }
 
   std::string name_;

@@ -21,7 +21,7 @@ constexpr std::size_t header_bytes = 84;
 constexpr std::size_t facet_bytes = 50;
 
 [[noreturn]] void refuse(const std::string& name, const std::string& message) {
-  throw Error(ExitCode::bad_input, name + ": " + message);
+  refuse_input(name + ": " + message);
 }
 
 std::vector<Triangle> read_binary(std::istream& input, const std::string& name, std::size_t count) {

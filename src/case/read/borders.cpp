@@ -33,9 +33,9 @@ void read_inlet(const Node& node, Border& border, Problems& problems) {
   border.ramp = node["ramp"].number;
   if (inward_speed(border) < 0) {
     problems.warn(node["velocity"],
-                  fmt::format("points out of the domain at {}, so it sucks fluid out; to blow, "
-                              "change the sign of its {} component",
-                              face_names[border.face], "xyz"[border.face / 2]));
+                  "points out of the domain at {}, so it sucks fluid out; to blow, "
+                  "change the sign of its {} component",
+                  face_names[border.face], "xyz"[border.face / 2]);
   }
 }
 

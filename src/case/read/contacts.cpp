@@ -25,7 +25,7 @@ void check_foreign_keys(const Node& node, const ContactModel& own, Problems& pro
         contact_models(), [&](const ContactModel& model) { return has_key(model, entry.key); });
     if (owner == contact_models().end() || has_key(own, entry.key) || !entry.given()) continue;
     if (owner->name != dem::JkrMindlin::name) {
-      problems.warn(entry, fmt::format("has no effect; it needs \"model: {}\"", owner->name));
+      problems.warn(entry, "has no effect; it needs \"model: {}\"", owner->name);
     } else if (own.name != dem::HertzMindlin::name && entry.number > 0) {
       problems.error(entry,
                      "JKR adhesion needs \"model: hertz-mindlin\"; write that, or remove this key");

@@ -51,9 +51,9 @@ void check_resolved(const Node& node, DiameterRange sizes, Draft& draft) {
                          sizes.min / cell, least_cells_across, what_suits(cell, sizes));
   } else if (exceeds(good_cells_across * cell, sizes.min)) {
     draft.problems.warn(node["model"],
-                        fmt::format("the smallest grain is only {:.3g} cells across, so its drag "
-                                    "is inaccurate; write a grid.cell of {:.4g} m or less",
-                                    sizes.min / cell, sizes.min / good_cells_across));
+                        "the smallest grain is only {:.3g} cells across, so its drag "
+                        "is inaccurate; write a grid.cell of {:.4g} m or less",
+                        sizes.min / cell, sizes.min / good_cells_across);
   }
   if (std::ranges::any_of(draft.result.materials, [](auto& m) { return m.coarse_grain > 1; })) {
     draft.problems.error(node["model"],

@@ -111,11 +111,11 @@ void check_resolution(const Node& node, Draft& draft) {
         cell_within(std::min(limit, steady_at_corners), grid),
         regularized_holds ? "\"collision: regularized\" or " : "");
   } else if (grid.fluid->smagorinsky == 0 && exceeds(reynolds, resolved_cell_reynolds)) {
-    draft.problems.warn(
-        cell,
-        fmt::format("the flow is unresolved: its cell Reynolds number is {:.4g}, above {:g}; "
-                    "write a cell of {:.9g} m, or under \"fluid\" \"turbulence: smagorinsky\"",
-                    reynolds, resolved_cell_reynolds, cell_within(resolved_cell_reynolds, grid)));
+    draft.problems.warn(cell,
+                        "the flow is unresolved: its cell Reynolds number is {:.4g}, above {:g}; "
+                        "write a cell of {:.9g} m, or under \"fluid\" \"turbulence: smagorinsky\"",
+                        reynolds, resolved_cell_reynolds,
+                        cell_within(resolved_cell_reynolds, grid));
   }
 }
 

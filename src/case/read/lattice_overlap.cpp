@@ -45,7 +45,7 @@ void check_overlap(const Node& spacing, const Group& group, Draft& draft) {
                   : distance < (1 - draft.result.contacts.max_overlap) * smallest) {
     draft.problems.error(spacing, "{}; {}", finding, cure);
   } else if (!group.fixed && distance < (1 - suspicious_overlap) * largest) {
-    draft.problems.warn(spacing, fmt::format("{}, and will fly apart; {}", finding, cure));
+    draft.problems.warn(spacing, "{}, and will fly apart; {}", finding, cure);
   }
 }
 

@@ -79,9 +79,9 @@ double free_room(const Node& node, const FillSource& fill, const GroupDraft& own
   const RoomPlan plan(setup, fill);
   for (const Index wall : plan.doubtful) {
     own.problems.warn(node,
-                      fmt::format("lies largely inside {}, which is taken as solid; write \"solid: "
-                                  "outside\" on that if it is a vessel, or else \"solid: true\"",
-                                  in_quotes(setup.walls[wall].name)));
+                      "lies largely inside {}, which is taken as solid; write \"solid: "
+                      "outside\" on that if it is a vessel, or else \"solid: true\"",
+                      in_quotes(setup.walls[wall].name));
   }
   if (plan.free_share > 0) return plan.free_share * volume(fill.region);
   own.problems.error(node,

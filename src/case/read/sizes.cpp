@@ -22,8 +22,6 @@ constexpr auto backwards = "the range runs backwards; write the smaller diameter
 /// Their shares are those of the case, by mass or by number, and need not add up to 1.
 using Classes = std::vector<SizeClass>;
 
-[[noreturn]] void refuse(const std::string& message) { throw Error(ExitCode::bad_input, message); }
-
 /// Equal steps of ln d, each weighed by Simpson's rule.
 Classes lognormal_classes(const Node& node, Problems& problems) {
   constexpr double default_reach = 3;
@@ -32,18 +30,18 @@ Classes lognormal_classes(const Node& node, Problems& problems) {
   const double sigma = node["sigma"].number;
   if (sigma > 1) {
     problems.warn(node["sigma"],
-                  fmt::format("is the standard deviation of ln d; for a geometric one of {:g}, "
-                              "write {:.3g}",
-                              sigma, logarithm(sigma)));
+                  "is the standard deviation of ln d; for a geometric one of {:g}, "
+                  "write {:.3g}",
+                  sigma, logarithm(sigma));
   }
   const Node& limits = node["limits"];
   const double spread = exponential((limits.given() ? longest_reach : default_reach) * sigma);
   double low = median / spread;
   double high = median * spread;
   if (limits.given()) {
-    if (limits.item(0) > limits.item(1)) refuse(backwards + decimal_comma_hint(limits));
+    if (limits.item(0) > limits.item(1)) refuse_input(backwards + decimal_comma_hint(limits));
     if (limits.item(0) > median || limits.item(1) < median || limits.item(0) == limits.item(1))
-      refuse(fmt::format("the limits do not span the median of {:g} m; check their unit", median));
+      refuse_input("the limits do not span the median of {:g} m; check their unit", median);
     low = std::max(low, limits.item(0));
     high = std::min(high, limits.item(1));
   }
@@ -66,13 +64,14 @@ Classes mix_classes(const Node& node, Problems& problems) {
   Classes classes;
   double total = 0;
   for (const Node& row : node.children) {
-    if (row.item(0) < smallest_value) refuse("a diameter is 0; write the diameter, then its share");
+    if (row.item(0) < smallest_value)
+      refuse_input("a diameter is 0; write the diameter, then its share");
     classes.push_back({row.item(0), row.item(0), row.item(1)});
     total += row.item(1);
   }
-  if (total < smallest_value) refuse("all shares are 0; make one larger");
+  if (total < smallest_value) refuse_input("all shares are 0; make one larger");
   if (std::abs(total - 1) > 2 * share_tolerance && std::abs(total / 100 - 1) > 2 * share_tolerance)
-    problems.warn(node, fmt::format("the shares add up to {:g}, and are taken as parts", total));
+    problems.warn(node, "the shares add up to {:g}, and are taken as parts", total);
   std::ranges::sort(classes, {}, [](SizeClass each) { return std::pair(each.min, each.share); });
   return classes;
 }
@@ -96,21 +95,21 @@ void check_curve(const std::vector<Sieve>& sieves) {
   for (std::size_t i = 1; i < sieves.size(); ++i) {
     const Sieve& finer = sieves[i - 1];
     if (finer.opening == sieves[i].opening)
-      refuse(fmt::format("the opening of {:g} m is repeated; keep one", finer.opening));
+      refuse_input("the opening of {:g} m is repeated; keep one", finer.opening);
     if (finer.passing <= sieves[i].passing) continue;
-    refuse(fmt::format(
+    refuse_input(
         "{:g}% passes {:g} m but only {:g}% passes {:g} m; check whether the shares "
         "are passing or retained",
-        100 * finer.passing, finer.opening, 100 * sieves[i].passing, sieves[i].opening));
+        100 * finer.passing, finer.opening, 100 * sieves[i].passing, sieves[i].opening);
   }
   if (std::abs(sieves.back().passing - 1) > share_tolerance) {
-    refuse(
-        fmt::format("{:g}% passes the coarsest sieve, of {:g} m; add an opening that 100% "
-                    "passes, or check whether the shares are percent or fractions",
-                    100 * sieves.back().passing, sieves.back().opening));
+    refuse_input(
+        "{:g}% passes the coarsest sieve, of {:g} m; add an opening that 100% "
+        "passes, or check whether the shares are percent or fractions",
+        100 * sieves.back().passing, sieves.back().opening);
   }
   if (sieves.front().passing < -share_tolerance)
-    refuse("more than 100% is retained; check whether the shares are percent or fractions");
+    refuse_input("more than 100% is retained; check whether the shares are percent or fractions");
 }
 
 Classes sieve_classes(const Node& node, bool by_mass, Problems& problems) {
@@ -120,13 +119,14 @@ Classes sieve_classes(const Node& node, bool by_mass, Problems& problems) {
   std::ranges::sort(sieves, {}, &Sieve::opening);
   check_curve(sieves);
   std::erase_if(sieves, [](Sieve sieve) { return sieve.opening < smallest_value; });
-  if (sieves.empty()) refuse("there is only the pan; add the sieves above it");
+  if (sieves.empty()) refuse_input("there is only the pan; add the sieves above it");
   Classes classes;
   Sieve finer{sieves.front().opening / 2, 0};
   if (sieves.front().passing > 0) {
-    problems.warn(node, fmt::format("{:g}% passes the finest sieve, and is given sizes from {:g} m "
-                                    "up; to choose that size, add an opening that nothing passes",
-                                    100 * sieves.front().passing, finer.opening));
+    problems.warn(node,
+                  "{:g}% passes the finest sieve, and is given sizes from {:g} m "
+                  "up; to choose that size, add an opening that nothing passes",
+                  100 * sieves.front().passing, finer.opening);
   }
   for (const Sieve& sieve : sieves) {
     classes.push_back({finer.opening, sieve.opening, sieve.passing - finer.passing});
@@ -138,8 +138,8 @@ Classes sieve_classes(const Node& node, bool by_mass, Problems& problems) {
 Diameter by_number(Classes classes, bool by_mass) {
   std::erase_if(classes, [](const SizeClass& each) { return each.share <= 0; });
   if (classes.size() > dem::max_size_classes) {
-    refuse(fmt::format("{} classes are past the limit of {}; merge some", classes.size(),
-                       dem::max_size_classes));
+    refuse_input("{} classes are past the limit of {}; merge some", classes.size(),
+                 dem::max_size_classes);
   }
   double total = 0;
   for (auto& [min, max, share] : classes) {
@@ -162,7 +162,7 @@ Diameter read_diameter(const Node& node, Problems& problems) {
     if (law.key == "lognormal") return by_number(lognormal_classes(law, problems), by_mass);
     if (law.key == "mix") return by_number(mix_classes(law, problems), by_mass);
     if (law.key == "sieve") return by_number(sieve_classes(law, by_mass, problems), by_mass);
-    if (law.item(0) > law.item(1)) refuse(backwards + decimal_comma_hint(law));
+    if (law.item(0) > law.item(1)) refuse_input(backwards + decimal_comma_hint(law));
     return {law.item(0), law.item(1), by_mass};
   } catch (const Error& error) {
     problems.error(law, "{}", error.what());
@@ -198,9 +198,9 @@ void check_curve_is_met(const Node& node, const Group& group, Draft& draft) {
   const double enough =
       3 / tolerance * (sizes.by_mass ? sphere_volume(sizes.max) / mean_volume(sizes) : 1);
   draft.problems.warn(node,
-                      fmt::format("{} whole grains cannot follow it: a class misses its share "
-                                  "by {:.1f}% of the whole; about {:.0f} are enough",
-                                  count_of(quotas), 100 * miss, enough));
+                      "{} whole grains cannot follow it: a class misses its share "
+                      "by {:.1f}% of the whole; about {:.0f} are enough",
+                      count_of(quotas), 100 * miss, enough);
 }
 
 }  // namespace saltation

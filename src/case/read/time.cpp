@@ -51,10 +51,10 @@ void warn_of_softness(Draft& draft) {
   const ExpectedOverlap expected = expected_overlap(draft.result);
   if (expected.share <= draft.result.contacts.max_overlap) return;
   draft.problems.warn(draft.root["materials"][draft.result.materials[expected.material].name],
-                      fmt::format("the case's speeds and loads may press grains in by {:.0f}% of "
-                                  "their diameter, and the run stops at {:.3g}%; {}",
-                                  100 * expected.share, 100 * draft.result.contacts.max_overlap,
-                                  stiffer_material(draft.result, expected.material)));
+                      "the case's speeds and loads may press grains in by {:.0f}% of "
+                      "their diameter, and the run stops at {:.3g}%; {}",
+                      100 * expected.share, 100 * draft.result.contacts.max_overlap,
+                      stiffer_material(draft.result, expected.material));
 }
 
 double choose_step(Node& node, Draft& draft) {
@@ -76,12 +76,12 @@ double choose_step(Node& node, Draft& draft) {
   } else if (node.number > (on_grid ? tolerated_excess_on_grid : tolerated_excess) * limit.step) {
     const bool kept = draft.result.physics.automatic.contains("time.step");
     draft.problems.warn(
-        node, fmt::format("{:g} s is too long, so the run may be inaccurate or unstable; {}, which "
-                          "gives {:g} s. The limit is {}",
-                          node.number,
-                          kept ? "it keeps the step that it began with, so go on with start_from"
-                               : "write \"auto\"",
-                          safe, limit.reason));
+        node,
+        "{:g} s is too long, so the run may be inaccurate or unstable; {}, which "
+        "gives {:g} s. The limit is {}",
+        node.number,
+        kept ? "it keeps the step that it began with, so go on with start_from" : "write \"auto\"",
+        safe, limit.reason);
   }
   return node.number;
 }
@@ -123,10 +123,10 @@ double choose_coupled_steps(Node& node, Draft& draft) {
                          "write \"auto\"",
                          coupling.fluid_step, why);
   } else if (coupling.fluid_step > tolerated_excess_on_grid * limit.step) {
-    draft.problems.warn(
-        culprit, fmt::format("gives the fluid a step of {:g} s, so the run may be inaccurate "
-                             "or unstable; write \"auto\". The limit is {:.3g} s, from {}",
-                             coupling.fluid_step, limit.step, limit.reason));
+    draft.problems.warn(culprit,
+                        "gives the fluid a step of {:g} s, so the run may be inaccurate "
+                        "or unstable; write \"auto\". The limit is {:.3g} s, from {}",
+                        coupling.fluid_step, limit.step, limit.reason);
   }
   if (coupling.resolved) return step;
   const auto [longest, reason] = exchange_limit(result, coupling.fluid_step);
@@ -134,9 +134,9 @@ double choose_coupled_steps(Node& node, Draft& draft) {
   coupling.interval = choose_count(section.at("interval"), most);
   if (static_cast<double>(coupling.interval) > most) {
     draft.problems.warn(section["interval"],
-                        fmt::format("is too long, so the run may be inaccurate or unstable; write "
-                                    "\"auto\", which gives {:g}. The limit is {}",
-                                    most, reason));
+                        "is too long, so the run may be inaccurate or unstable; write "
+                        "\"auto\", which gives {:g}. The limit is {}",
+                        most, reason);
   }
   return step;
 }

@@ -14,15 +14,14 @@ constexpr double freezing_point = 273.15;
 void warn_of_materials(Draft& draft) {
   for (const Node& material : draft.root["materials"].children) {
     if (const Node& young = material["young"]; young.number < least_likely_young) {
-      draft.problems.warn(
-          young, fmt::format("{0:g} Pa is softer than a jelly; check its unit, as in \"{0:g} MPa\"",
-                             young.number));
+      draft.problems.warn(young,
+                          "{0:g} Pa is softer than a jelly; check its unit, as in \"{0:g} MPa\"",
+                          young.number);
     }
     if (const Node& density = material["density"]; density.number < least_likely_density) {
       draft.problems.warn(
-          density,
-          fmt::format("{0:g} kg/m3 is lighter than a foam; check its unit, as in \"{0:g} g/cm3\"",
-                      density.number));
+          density, "{0:g} kg/m3 is lighter than a foam; check its unit, as in \"{0:g} g/cm3\"",
+          density.number);
     }
   }
 }
@@ -32,10 +31,10 @@ void warn_if_outside(const Node& node, const Box& box, double margin, Draft& dra
   for (int axis = 0; axis < 3; ++axis) {
     const bool meets = box.max[axis] + margin >= low[axis] && box.min[axis] - margin <= high[axis];
     if (meets) continue;
-    return draft.problems.warn(
-        node, fmt::format("misses the domain: its {} runs from {:g} to {:g} m but the domain's "
-                          "from {:g} to {:g} m; check its unit and its place",
-                          "xyz"[axis], box.min[axis], box.max[axis], low[axis], high[axis]));
+    return draft.problems.warn(node,
+                               "misses the domain: its {} runs from {:g} to {:g} m but the "
+                               "domain's from {:g} to {:g} m; check its unit and its place",
+                               "xyz"[axis], box.min[axis], box.max[axis], low[axis], high[axis]);
   }
 }
 
@@ -89,9 +88,10 @@ void warn_of_celsius(Draft& draft) {
   if (hottest.number < freezing_point) return;
   for (const Node* node : temperatures) {
     if (!node->is_bare || node->number >= least_likely_kelvin) continue;
-    draft.problems.warn(*node, fmt::format("a bare {0:g} is in kelvin, and {1} is {2:g} K; write "
-                                           "\"{0:g} degC\", or \"{0:g} K\" if that is meant",
-                                           node->number, hottest.path(), hottest.number));
+    draft.problems.warn(*node,
+                        "a bare {0:g} is in kelvin, and {1} is {2:g} K; write "
+                        "\"{0:g} degC\", or \"{0:g} K\" if that is meant",
+                        node->number, hottest.path(), hottest.number);
   }
 }
 
@@ -99,9 +99,10 @@ void warn_of_checkpoints(Draft& draft) {
   const Node& every = draft.root["output"]["checkpoints"]["every"];
   const double end = static_cast<double>(draft.result.steps) * draft.result.time_step;
   if (!every.given() || every.number < end + draft.result.time_step) return;
-  draft.problems.warn(every, fmt::format("{:g} s of simulated time is beyond the end, at {:g} s; "
-                                         "for time by the clock, write \"every_wall\"",
-                                         every.number, end));
+  draft.problems.warn(every,
+                      "{:g} s of simulated time is beyond the end, at {:g} s; "
+                      "for time by the clock, write \"every_wall\"",
+                      every.number, end);
 }
 
 }  // namespace

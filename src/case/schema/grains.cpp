@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -30,10 +29,8 @@ Sections with_keys_of_models(Sections sections) {
         pair.push_back(optional(key.name, quantity(key.dimension, key.range), key.help));
       } else if (earlier->type.dimension != key.dimension ||
                  earlier->type.scalar != Scalar::quantity) {
-        throw Error(
-            ExitCode::bad_input,
-            fmt::format("the key \"{}\" of the {} model means something else in a pair; rename it",
-                        key.name, model.name));
+        refuse_input("the key \"{}\" of the {} model means something else in a pair; rename it",
+                     key.name, model.name);
       }
     }
   }

@@ -21,7 +21,7 @@ class Walk {
 
   void assign(Node value) {
     for (std::size_t depth = 0; !rest_.empty(); ++depth) {
-      if (depth == max_nesting) refuse(too_deep);
+      if (depth == max_nesting) refuse_input(too_deep);
       parent_ = node_;
       const bool list = node_->kind == Kind::list ||
                         (node_->kind != Kind::map && type_.count == Type::Count::list);
@@ -37,10 +37,6 @@ class Walk {
   }
 
  private:
-  [[noreturn]] static void refuse(const std::string& message) {
-    throw Error(ExitCode::bad_input, message);
-  }
-
   [[nodiscard]] std::string_view next_word() const { return rest_.substr(0, rest_.find('.')); }
 
   /// Names may hold dots, so the longest that fits wins.
@@ -92,12 +88,12 @@ class Walk {
     }
     const std::string cure =
         names.empty() ? "write an index, counted from 0" : suggestion(word, names);
-    refuse(fmt::format("the list of {} has no item {}; {}", node_->children.size(), in_quotes(word),
-                       cure));
+    refuse_input("the list of {} has no item {}; {}", node_->children.size(), in_quotes(word),
+                 cure);
   }
 
   Node& enter_map(bool displace) {
-    if (next_word().empty()) refuse("the path has an empty key; write KEY.PATH=VALUE");
+    if (next_word().empty()) refuse_input("the path has an empty key; write KEY.PATH=VALUE");
     if (node_->kind != Kind::map) {
       node_->kind = Kind::map;
       node_->place = place_;

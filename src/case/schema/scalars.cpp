@@ -27,10 +27,8 @@ void warn_of_degrees(const Node& angle, Problems& problems) {
   const double bare = parse_number(angle.text).value_or(0);
   if (std::abs(bare) <= 2 * std::numbers::pi) return;
   problems.warn(
-      angle,
-      fmt::format(
-          "a bare {0:g} is in radians, and over a full turn; for degrees, write \"{0:g} deg\"",
-          bare));
+      angle, "a bare {0:g} is in radians, and over a full turn; for degrees, write \"{0:g} deg\"",
+      bare);
 }
 
 bool conform_quantity(Node& node, const Type& type, Problems& problems) {

@@ -21,7 +21,7 @@ void Problems::throw_if_any() const {
   std::string message;
   for (const auto& error : errors_) message += (message.empty() ? "" : "\n") + std::get<2>(error);
   if (full()) message += fmt::format("\nstopped at {} errors; mend these first", most_errors);
-  throw Error(ExitCode::bad_input, message);
+  refuse_input(message);
 }
 
 }  // namespace saltation

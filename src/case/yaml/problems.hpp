@@ -25,6 +25,10 @@ class Problems {
   }
   void add(const Location& place, const std::string& path, const std::string& message);
   void warn(const Node& node, const std::string& message);
+  template <class... Args>
+  void warn(const Node& node, fmt::format_string<Args...> format, Args&&... args) {
+    warn(node, fmt::format(format, std::forward<Args>(args)...));
+  }
 
   [[nodiscard]] bool any() const { return !errors_.empty(); }
   [[nodiscard]] bool full() const { return errors_.size() >= most_errors; }

@@ -11,7 +11,7 @@ namespace saltation {
 
 void refuse_at(Location origin, int line, int column, const std::string& message) {
   const Location place = origin.line == 0 ? origin : Location{origin.source, line, column};
-  throw Error(ExitCode::bad_input, place.text() + ": " + message);
+  refuse_input(place.text() + ": " + message);
 }
 
 std::string yaml_text(std::string_view bytes, Location origin) {

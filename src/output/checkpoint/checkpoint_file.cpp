@@ -1,7 +1,5 @@
 #include "output/checkpoint/checkpoint_file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -90,9 +88,8 @@ std::int64_t CheckpointFile::rows(const AnyLayout& layout) const {
 }
 
 void CheckpointFile::refuse(const std::string& reason) const {
-  throw Error(ExitCode::bad_input,
-              fmt::format("{} cannot be used: {}; move it away to go back to an older checkpoint",
-                          path_.string(), reason));
+  refuse_input("{} cannot be used: {}; move it away to go back to an older checkpoint",
+               path_.string(), reason);
 }
 
 void CheckpointFile::read_into(const AnyLayout& layout, std::int64_t first, std::int64_t count,

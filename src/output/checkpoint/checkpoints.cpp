@@ -85,9 +85,9 @@ std::unique_ptr<CheckpointFile> open_newest(const fs::path& output_folder, const
     return file;
   }
   if (damaged.empty()) return nullptr;
-  throw Error(ExitCode::bad_input, damaged +
-                                       "no checkpoint is left to resume from, so restore "
-                                       "one from a copy, or start again with --overwrite");
+  refuse_input(damaged +
+               "no checkpoint is left to resume from, so restore "
+               "one from a copy, or start again with --overwrite");
 }
 
 void rewind(const fs::path& output_folder, Step step) {

@@ -46,9 +46,8 @@ class OpenFile {
  private:
   void check(std::string_view action) const {
     if (file_) return;
-    throw Error(ExitCode::machine,
-                fmt::format("cannot {} {}: {}", action, path_.string(),
-                            file_.eof() ? "it ends too soon" : std::strerror(errno)));
+    throw Error(ExitCode::machine, "cannot {} {}: {}", action, path_.string(),
+                file_.eof() ? "it ends too soon" : std::strerror(errno));
   }
 
   fs::path path_;

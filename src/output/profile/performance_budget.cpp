@@ -1,7 +1,5 @@
 #include "output/profile/performance_budget.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -43,7 +41,7 @@ Part read_as_span(const fs::path& output_folder, const Piece& piece, const Ranks
   try {
     together(ranks, [&] { part = performance_files::read(output_folder, piece, ranks); });
   } catch (const Error& error) {
-    warn(fmt::format("{}; the record goes on without its steps", error.what()));
+    warn("{}; the record goes on without its steps", error.what());
     return {};
   }
   return piece.folded() ? part : fold(part, 0, ranks);

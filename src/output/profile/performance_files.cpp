@@ -118,14 +118,12 @@ std::optional<Part> read_unless_gone(const fs::path& output_folder, const Piece&
 bool read_on(const fs::path& output_folder, std::int64_t& next, const Visitor& visit_span,
              const Visitor& visit_part) {
   const std::vector<Piece> pieces = pieces_in(output_folder);
-  if (pieces.empty() && !is_empty_record(output_folder))
-    throw Error(ExitCode::bad_input, why_no_record(output_folder));
+  if (pieces.empty() && !is_empty_record(output_folder)) refuse_input(why_no_record(output_folder));
   for (const Piece& piece : pieces) {
     if (piece.last < next) continue;
     if (piece.first < next) {
-      throw Error(ExitCode::bad_input,
-                  fmt::format("the run in {} folded its record while that was read; try again",
-                              output_folder.string()));
+      refuse_input("the run in {} folded its record while that was read; try again",
+                   output_folder.string());
     }
     const std::optional<Part> part = read_unless_gone(output_folder, piece);
     if (!part) return false;
@@ -173,12 +171,10 @@ void read_all(const fs::path& output_folder, const Visitor& visit_span, const Vi
     while (!read_on(output_folder, next, visit_span, visit_part)) {
     }
   } catch (const fs::filesystem_error& error) {
-    throw Error(ExitCode::bad_input,
-                fmt::format("cannot read {}: {}", error.path1().string(), error.code().message()));
+    refuse_input("cannot read {}: {}", error.path1().string(), error.code().message());
   } catch (const Error& error) {
     if (error.code() == ExitCode::bad_input) throw;
-    throw Error(ExitCode::bad_input,
-                fmt::format("{}; it may be damaged, or not a performance record", error.what()));
+    refuse_input("{}; it may be damaged, or not a performance record", error.what());
   }
 }
 

@@ -96,9 +96,8 @@ std::string trace_of(const std::filesystem::path& output_folder) {
   };
   performance_files::read_all(output_folder, add_samples, add_samples);
   if (trace.events().empty()) {
-    throw Error(ExitCode::bad_input,
-                fmt::format("the run in {} has no sampled step to trace; repeat it with more steps",
-                            output_folder.string()));
+    refuse_input("the run in {} has no sampled step to trace; repeat it with more steps",
+                 output_folder.string());
   }
   return trace.events().text();
 }

@@ -50,9 +50,8 @@ void check(const fs::path& output_folder, const std::vector<LineProbe>& lines) {
   for (const LineProbe& line : lines) {
     const fs::path path = list_in(output_folder).parent_path() / file_name(line.name);
     if (!fs::exists(path) || std::ranges::count(own, path) > 0) continue;
-    throw Error(ExitCode::bad_input,
-                fmt::format("{} is in the way, and no run wrote it; move it, or rename the probe",
-                            path.string()));
+    refuse_input("{} is in the way, and no run wrote it; move it, or rename the probe",
+                 path.string());
   }
 }
 

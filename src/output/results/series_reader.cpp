@@ -119,10 +119,10 @@ void SeriesReader::refuse(const std::string& reason) const {
     std::getline(input, line);
     bytes += line.size() + 1;
   }
-  throw Error(ExitCode::bad_input,
-              fmt::format("{}:{}: {}, so the series cannot go on; undo that change, or move the "
-                          "file away to have the later rows in a new one",
-                          path_.string(), line_number, reason));
+  refuse_input(
+      "{}:{}: {}, so the series cannot go on; undo that change, or move the "
+      "file away to have the later rows in a new one",
+      path_.string(), line_number, reason);
 }
 
 }  // namespace saltation
