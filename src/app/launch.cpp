@@ -10,7 +10,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
-#include "parallel/launched.hpp"
+#include "run/pace.hpp"
 
 namespace saltation {
 namespace {
@@ -61,6 +61,19 @@ bool all_arrive(const Ranks& ranks) {
 }
 
 }  // namespace
+
+void catch_stop_signals() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*number*/) { asked_to_stop = true; };
+  action.sa_flags = SA_RESTART;
+  for (const int number : {SIGUSR1, SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+  // Under nohup it is ignored, and stays so.
+  struct sigaction hangup {};
+  sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
+  // A hangup also ends whatever reads the log, such as tee.
+  std::signal(SIGPIPE, SIG_IGN);
+}
 
 int run_alone(const std::function<void()>& command) {
   if (launched_rank().value_or(0) != 0) return 0;

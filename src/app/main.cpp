@@ -3,25 +3,16 @@
 #include <CLI/CLI.hpp>
 
 #include "app/bench/bench.hpp"
-#include "app/check/check.hpp"
-#include "app/check/preview.hpp"
+#include "app/commands.hpp"
 #include "app/commands/completion.hpp"
-#include "app/commands/info.hpp"
-#include "app/commands/init.hpp"
-#include "app/commands/occupancy.hpp"
-#include "app/commands/reference.hpp"
-#include "app/commands/report.hpp"
-#include "app/commands/schema.hpp"
 #include "app/launch.hpp"
-#include "app/sweep/bench.hpp"
 #include "app/sweep/places.hpp"
-#include "app/sweep/sweep.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "device/sharing.hpp"
-#include "run/pace.hpp"
+#include "device/device.hpp"
+
 #include "run/run.hpp"
 
 namespace saltation {
@@ -77,7 +68,15 @@ std::shared_ptr<bool> add_switch(CLI::App& command, const char* name, const char
   return given;
 }
 
-void add_quiet(CLI::App& command) {
+/// Those that a run and a sweep share.
+void add_run_options(CLI::App& command, RunOptions& options, const char* resume_help) {
+  command.add_option("--output", options.output, "The folder for results; by default output/NAME");
+  add_backend(command, options.backend);
+  add_overrides(command, options.overrides);
+  command.add_flag("--overwrite", options.overwrite,
+                   "Replace the results of an earlier " + command.get_name());
+  command.add_flag("--resume", options.resume, resume_help)->excludes("--overwrite");
+  add_max_wall(command, options.max_wall);
   command.add_flag_callback(
       "--quiet", [] { set_verbosity(Verbosity::warnings); }, "Print only warnings and errors");
 }
@@ -85,15 +84,7 @@ void add_quiet(CLI::App& command) {
 Action add_run(CLI::App& command) {
   const auto options = std::make_shared<RunOptions>();
   command.add_option("case", options->case_file, "A YAML case")->required();
-  command.add_option("--output", options->output, "The folder for results; by default output/NAME");
-  add_backend(command, options->backend);
-  add_overrides(command, options->overrides);
-  command.add_flag("--overwrite", options->overwrite, "Replace the results of an earlier run");
-  command
-      .add_flag("--resume", options->resume, "Go on from the newest checkpoint, if there is one")
-      ->excludes("--overwrite");
-  add_max_wall(command, options->max_wall);
-  add_quiet(command);
+  add_run_options(command, *options, "Go on from the newest checkpoint, if there is one");
   return [=] {
     catch_stop_signals();
     return run_on_ranks([&](const Ranks& ranks) { run(ranks, *options); });
@@ -102,20 +93,13 @@ Action add_run(CLI::App& command) {
 
 Action add_sweep(CLI::App& command) {
   const auto options = std::make_shared<SweepOptions>();
-  command.add_option("sweep", options->file, "A YAML sweep")->required();
-  command.add_option("--output", options->output, "The folder for results; by default output/NAME");
-  add_backend(command, options->backend);
-  add_overrides(command, options->overrides);
-  command.add_flag("--overwrite", options->overwrite, "Replace the results of an earlier sweep");
-  command.add_flag("--resume", options->resume, "Run what an earlier sweep left undone")
-      ->excludes("--overwrite");
+  command.add_option("sweep", options->case_file, "A YAML sweep")->required();
+  add_run_options(command, *options, "Run what an earlier sweep left undone");
   command.add_flag("--check", options->check, "Check every member, and run and write nothing");
-  add_max_wall(command, options->max_wall);
   command
       .add_option("--at-once", options->at_once,
                   "The members that a rank runs at a time; by default what suits its device")
       ->check(CLI::Range(1, most_places));
-  add_quiet(command);
   return [=] {
     catch_stop_signals();
     ask_for_all_queues();
@@ -278,6 +262,7 @@ int dispatch(int argc, char** argv) {
 }
 
 }  // namespace
+
 }  // namespace saltation
 
 int main(int argc, char** argv) {

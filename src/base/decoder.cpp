@@ -1,4 +1,4 @@
-#include "base/decoder.hpp"
+#include "base/line_reader.hpp"
 
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>

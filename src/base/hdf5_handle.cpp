@@ -55,7 +55,7 @@ void Handle::fail(std::string_view cause) const {
 }
 
 Handle file_access(std::string context) {
-  const Lock turn = lock_library();
+  const Lock lock = lock_library();
   // For each thread, in builds that are thread-safe.
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle access(H5Pcreate(H5P_FILE_ACCESS), std::move(context));

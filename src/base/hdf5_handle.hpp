@@ -38,7 +38,7 @@ class Handle {
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
-  Lock turn_ = lock_library();
+  Lock lock_ = lock_library();
   hid_t id_;
   std::string context_;
 };

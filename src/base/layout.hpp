@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -14,26 +15,17 @@ constexpr std::size_t size_of(Scalar scalar) {
   return bytes[static_cast<int>(scalar)];
 }
 
-template <class T>
+/// Of a number, or of the items of a vector or an array.
+template <class T, int K = 0>
 constexpr Scalar scalar_of() {
-  if constexpr (std::is_same_v<T, std::uint8_t>)
-    return Scalar::uint8;
-  else if constexpr (std::is_same_v<T, std::uint16_t>)
-    return Scalar::uint16;
-  else if constexpr (std::is_same_v<T, std::int32_t>)
-    return Scalar::int32;
-  else if constexpr (std::is_same_v<T, std::uint32_t>)
-    return Scalar::uint32;
-  else if constexpr (std::is_same_v<T, std::uint64_t>)
-    return Scalar::uint64;
-  else if constexpr (std::is_same_v<T, std::int64_t>)
-    return Scalar::int64;
-  else if constexpr (std::is_same_v<T, float>)
-    return Scalar::float32;
-  else if constexpr (std::is_same_v<T, double>)
-    return Scalar::float64;
-  else
+  using Types = std::tuple<std::uint8_t, std::uint16_t, std::int32_t, std::uint32_t, std::int64_t,
+                           std::uint64_t, float, double>;
+  if constexpr (!std::is_arithmetic_v<T>)
     return scalar_of<std::remove_cvref_t<decltype(std::declval<T>()[0])>>();
+  else if constexpr (std::is_same_v<T, std::tuple_element_t<K, Types>>)
+    return Scalar{K};
+  else
+    return scalar_of<T, K + 1>();
 }
 
 /// A member of a row: a number, or a vector or an array of numbers.

@@ -29,8 +29,14 @@ std::ifstream open_input(const std::filesystem::path& file) {
   refuse_input(file.string() + ": cannot be read (" + reason + "); check the path");
 }
 
+std::string read_up_to(std::istream& input, std::size_t bytes) {
+  std::string block(bytes, '\0');
+  block.resize(input.rdbuf()->sgetn(block.data(), std::ssize(block)));
+  return block;
+}
+
 LineReader::LineReader(std::istream& input, std::string name)
-    : input_(*input.rdbuf()), name_(std::move(name)) {
+    : input_(input), name_(std::move(name)) {
   const std::string head = read_block();
   if (const auto format = format_by_signature(head); format && is_binary(head)) {
     fail("this is {}; {}", format->name,
@@ -42,8 +48,7 @@ LineReader::LineReader(std::istream& input, std::string name)
 }
 
 std::string LineReader::read_block() {
-  std::string block(block_bytes, '\0');
-  block.resize(static_cast<std::size_t>(input_.sgetn(block.data(), block_bytes)));
+  std::string block = read_up_to(input_, block_bytes);
   at_end_ = block.size() < block_bytes;
   return block;
 }

@@ -5,15 +5,34 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
-#include "base/decoder.hpp"
+struct UConverter;
 
 namespace saltation {
 
+/// Turns bytes into UTF-8, a block at a time. ICU tells the form of Unicode, with or without a
+/// byte-order mark, and converts it. Bytes that are not Unicode are Windows-1252.
+class Decoder {
+ public:
+  /// `head` is the first block.
+  explicit Decoder(std::string_view head);
+
+  /// A character that the end of a block cuts in two comes with the next.
+  std::string operator()(std::string_view block, bool is_last);
+
+ private:
+  std::unique_ptr<UConverter, void (*)(UConverter*)> converter_;
+};
+
 /// Throws an Error that says why a file cannot be read.
 std::ifstream open_input(const std::filesystem::path& file);
+
+/// The next bytes, or as many as are left.
+std::string read_up_to(std::istream& input, std::size_t bytes);
 
 /// Gives the lines of a text as UTF-8, whatever its encoding and its line ends.
 class LineReader {
@@ -36,7 +55,7 @@ class LineReader {
   /// Whether any text is left. Decodes more if need be.
   bool fill();
 
-  std::streambuf& input_;
+  std::istream& input_;
   std::string name_;
   std::optional<Decoder> decode_;
   std::string text_;

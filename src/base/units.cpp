@@ -1,6 +1,5 @@
 #include "base/units.hpp"
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>

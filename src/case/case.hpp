@@ -7,7 +7,6 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -245,8 +244,18 @@ struct Case {
   std::string resolved_yaml;  ///< The same case with every default filled in.
   Physics physics;
 
-  [[nodiscard]] std::int64_t particles() const;
-  [[nodiscard]] std::int64_t new_particles() const;
+  [[nodiscard]] std::int64_t particles() const {
+    std::int64_t total = 0;
+    for (const Group& group : groups) total += group.count;
+    return total;
+  }
+
+  [[nodiscard]] std::int64_t new_particles() const {
+    std::int64_t total = 0;
+    for (const Group& group : groups) total += group.new_count();
+    return total;
+  }
+
   [[nodiscard]] bool grains_carry_heat() const {
     return !groups.empty() && groups.front().temperature;
   }

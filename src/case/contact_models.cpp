@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "kernels/particles/contact/models/all.hpp"
+#include "kernels/particles/contact/tiers.hpp"
 
 namespace saltation {
-
 namespace {
 
 template <class Model>
@@ -16,6 +16,10 @@ ContactModel describe(Index index) {
     model.keys.insert(model.keys.end(), part.keys.begin(), part.keys.end());
     model.history.insert(model.history.end(), part.history.begin(), part.history.end());
   });
+  if constexpr (std::is_same_v<Model, dem::JkrMindlin>) {
+    model.extends = dem::HertzMindlin::name;
+    model.adds = "JKR adhesion";
+  }
   return model;
 }
 
@@ -38,6 +42,13 @@ const std::vector<ContactModel>& contact_models() {
 const ContactModel& contact_model(std::string_view name) {
   const auto found = std::ranges::find(contact_models(), name, &ContactModel::name);
   return found == contact_models().end() ? contact_models().front() : *found;
+}
+
+std::size_t bytes_of_a_pair() {
+  const auto widest = []<class... Model>(dem::Models<Model...> /*list*/) {
+    return std::max({sizeof(dem::Pair<typename Model::Parameters>)...});
+  };
+  return sizeof(dem::Pair<dem::General<dem::AllModels>::Parameters>) + widest(dem::TunedModels{});
 }
 
 }  // namespace saltation

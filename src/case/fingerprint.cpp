@@ -31,11 +31,8 @@ std::string content_text(std::uint64_t hash) { return fmt::format("content {:016
 
 std::string content_in(const std::filesystem::path& file) {
   std::ifstream input = open_input(file);
-  std::string block(1 << 16, '\0');
   std::uint64_t hash = 0;
-  while (input.read(block.data(), std::ssize(block)).gcount() > 0) {
-    hash = hash_of({block.data(), static_cast<std::size_t>(input.gcount())}, hash);
-  }
+  while (input.peek() != EOF) hash = hash_of(read_up_to(input, 1 << 16), hash);
   return content_text(hash);
 }
 

@@ -1,17 +1,13 @@
 #include "case/load.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "base/line_reader.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "case/fingerprint.hpp"
-#include "case/read/lattice_overlap.hpp"
 #include "case/read/sections.hpp"
 #include "case/schema/conform.hpp"
-#include "case/schema/overrides.hpp"
-#include "case/yaml/text.hpp"
 #include "case/yaml/yaml.hpp"
 
 namespace saltation {
@@ -73,13 +69,6 @@ void keep_drag_law(Draft& draft) {
     draft.root.at("coupling").at("drag").set_word(kept->second);
 }
 
-std::vector<Node> copies_of(const std::vector<const Node*>& nodes) {
-  std::vector<Node> copies;
-  copies.reserve(nodes.size());
-  for (const Node* node : nodes) copies.push_back(*node);
-  return copies;
-}
-
 void note_physics(Draft& draft) {
   Physics& physics = draft.result.physics;
   Physics written = physics_of(draft.root);
@@ -137,21 +126,12 @@ void check_format(const Node& root) {
 std::string text_of(const fs::path& file) {
   std::ifstream input = open_input(file);
   std::string yaml;
-  std::array<char, 1 << 16> block{};
-  while (input && yaml.size() <= max_case_bytes) {
-    input.read(block.data(), block.size());
-    yaml.append(block.data(), static_cast<std::size_t>(input.gcount()));
-  }
+  while (yaml.size() <= max_case_bytes && input.peek() != EOF) yaml += read_up_to(input, 1 << 16);
   return yaml;
 }
 
 CaseFile::CaseFile(const fs::path& file, const std::vector<std::string>& overrides)
-    : CaseFile(text_of(file), file, overrides) {}
-
-CaseFile::CaseFile(std::string_view yaml, const fs::path& pretend_file,
-                   const std::vector<std::string>& overrides,
-                   const std::vector<const Node*>& settings)
-    : CaseFile(CaseText{std::string(yaml), pretend_file, overrides, copies_of(settings)}) {}
+    : CaseFile(CaseText{text_of(file), file, overrides}) {}
 
 CaseFile::CaseFile(CaseText text)
     : text_(std::move(text)),
@@ -166,8 +146,9 @@ CaseFile::CaseFile(CaseText text)
               "this is a sweep, not a case; give it to saltation sweep");
   }
   for (const std::string& setting : text_.overrides) {
-    apply_override(root_, setting, {sources_.emplace_back("--set " + excerpt(setting, 200))},
-                   problems_);
+    const Location place{sources_.emplace_back("--set " + excerpt(setting, 200))};
+    const Node parsed = parse_setting(setting, place, problems_);
+    if (parsed.given()) apply_setting(root_, parsed, problems_);
   }
   for (const Node& setting : text_.settings) apply_setting(root_, setting, problems_);
   check_format(root_);
@@ -237,11 +218,7 @@ Case load_outline(const fs::path& file) {
 
 Case parse_case(std::string_view yaml, const fs::path& pretend_file,
                 const std::vector<std::string>& overrides) {
-  return CaseFile(yaml, pretend_file, overrides).read();
-}
-
-Case load_case(const fs::path& file, const std::vector<std::string>& overrides) {
-  return CaseFile(file, overrides).read();
+  return CaseFile({std::string(yaml), pretend_file, overrides}).read();
 }
 
 }  // namespace saltation

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <list>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +22,7 @@ struct CaseText {
   std::string yaml;
   std::filesystem::path file;
   std::vector<std::string> overrides;
-  std::vector<Node> settings;
+  std::vector<Node> settings;  ///< They come after the overrides: see case/schema/conform.hpp.
 };
 
 /// A case that has been parsed, and may need facts from other runs before it can be checked.
@@ -31,10 +30,7 @@ class CaseFile {
  public:
   /// Each override is the "KEY.PATH=VALUE" of a --set option.
   CaseFile(const std::filesystem::path& file, const std::vector<std::string>& overrides);
-  /// Settings (see case/schema/overrides.hpp) come after the overrides.
-  CaseFile(std::string_view yaml, const std::filesystem::path& pretend_file,
-           const std::vector<std::string>& overrides,
-           const std::vector<const Node*>& settings = {});
+
   explicit CaseFile(CaseText text);
   CaseFile(const CaseFile&) = delete;
   CaseFile& operator=(const CaseFile&) = delete;
@@ -63,11 +59,8 @@ class CaseFile {
 /// groups. It opens no file that the case names.
 Case load_outline(const std::filesystem::path& file);
 
-/// Reads and checks a case that has no `start_from`.
-Case load_case(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
-
-/// The same from text. `pretend_file` gives the default name, the base of paths and the place of
-/// errors.
+/// Reads and checks a case that has no `start_from`. `pretend_file` gives the default name, the
+/// base of paths and the place of errors.
 Case parse_case(std::string_view yaml, const std::filesystem::path& pretend_file,
                 const std::vector<std::string>& overrides = {});
 

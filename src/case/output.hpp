@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <string>
 #include <vector>
@@ -16,9 +18,20 @@ struct Cadence {
   Step from = 0, until = never;
 
   /// Includes the first and the last step between `from` and min(`until`, `last`).
-  [[nodiscard]] bool due(Step step, Step last) const;
+  [[nodiscard]] bool due(Step step, Step last) const { return next(step - 1, last) == step; }
   /// The first due step after `step`, or `never`.
-  [[nodiscard]] Step next(Step step, Step last) const;
+  [[nodiscard]] Step next(Step step, Step last) const {
+    const Step end = std::min(until, last);
+    if (interval <= 0 || step >= end || from > end) return never;
+    if (step < from) return from;
+    const auto now = static_cast<double>(step);
+    double multiple = std::floor(now / interval);
+    while (std::round(multiple * interval) <= now) ++multiple;
+    // A time within the run's last step is that of its end, which would else come twice.
+    const double exact = multiple * interval;
+    const bool ends = exact > static_cast<double>(last) - (1 - 1e-6);
+    return ends || exact >= static_cast<double>(end) ? end : static_cast<Step>(std::round(exact));
+  }
 };
 
 struct Checkpoints {

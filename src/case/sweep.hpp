@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <limits>
 #include <list>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "case/yaml/node.hpp"
+#include "case/yaml/yaml.hpp"
 
 namespace saltation {
 
@@ -42,11 +44,34 @@ struct Sweep {
   std::vector<std::string> keys;  ///< Those of the axes.
   std::vector<SeriesMeasure> measures;
 
-  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] std::size_t size() const {
+    std::size_t members = 1;
+    for (const Axis& axis : axes) members *= axis.size();
+    return members;
+  }
+
   /// The common ones, and then the member's own.
-  [[nodiscard]] std::vector<const Node*> settings_of(std::size_t member) const;
+  [[nodiscard]] std::vector<Node> settings_of(std::size_t member) const {
+    std::vector<Node> settings = common;
+    std::size_t stride = size();
+    for (const Axis& axis : axes) {
+      stride /= axis.size();
+      std::ranges::copy(axis[member / stride % axis.size()], std::back_inserter(settings));
+    }
+    return settings;
+  }
+
   /// For each key, as it was written; empty where the member leaves it alone.
-  [[nodiscard]] std::vector<std::string> values_of(std::size_t member) const;
+  [[nodiscard]] std::vector<std::string> values_of(std::size_t member) const {
+    std::vector<std::string> values(keys.size());
+    const std::vector<Node> settings = settings_of(member);
+    for (std::size_t own = common.size(); own < settings.size(); ++own) {
+      const Node& setting = settings[own];
+      values[std::ranges::find(keys, setting.key) - keys.begin()] =
+          setting.kind == Node::Kind::scalar ? setting.text : on_one_line(setting);
+    }
+    return values;
+  }
 };
 
 /// Checks all but the members' cases. Each override is the "KEY.PATH=VALUE" of a --set option.

@@ -42,8 +42,11 @@ struct WallPose {
   Vec3d pivot{}, shift{};
   std::array<Vec3d, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-  [[nodiscard]] Vec3d turned(Vec3d direction) const;
-  [[nodiscard]] Vec3d moved(Vec3d point) const;
+  [[nodiscard]] Vec3d turned(Vec3d direction) const {
+    return direction.x * axes[0] + direction.y * axes[1] + direction.z * axes[2];
+  }
+
+  [[nodiscard]] Vec3d moved(Vec3d point) const { return pivot + shift + turned(point - pivot); }
 };
 
 enum class WearModel : std::uint8_t { none, archard, finnie };

@@ -1,4 +1,4 @@
-#include "device/block_figures.hpp"
+#include "device/sampler.hpp"
 
 #include <algorithm>
 #include <numeric>

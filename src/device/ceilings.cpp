@@ -1,4 +1,4 @@
-#include "device/ceilings.hpp"
+#include "device/card_record.hpp"
 
 #include <algorithm>
 

@@ -4,8 +4,6 @@
 #include <bit>
 #include <string_view>
 
-#include "device/block_figures.hpp"
-
 namespace saltation {
 namespace {
 

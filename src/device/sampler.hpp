@@ -1,6 +1,10 @@
 #pragma once
 
+#include <span>
+
 #include "device/buffer.hpp"
+#include "device/launch_record.hpp"
+#include "kernels/core/clock.hpp"
 
 namespace saltation {
 
@@ -43,5 +47,10 @@ class Sampler {
   Buffer<BlockStamp> stamps_;
   std::vector<BlockStamps> rooms_;
 };
+
+/// Reduces the stamps of all blocks of a launch to a sample's figures, and keeps up to `keep` of
+/// the blocks. Adds nothing if a stamp is incomplete.
+void add_block_figures(LaunchSample& sample, std::span<const BlockStamp> stamps,
+                       const LaunchShape& shape, std::size_t keep);
 
 }  // namespace saltation

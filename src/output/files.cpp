@@ -46,15 +46,10 @@ void GrowingFile::append(std::string_view piece) {
   }
 }
 
-void GrowingFile::sync() {
-  // EINVAL: this file system has nothing to synchronise.
-  if (fsync(descriptor_) != 0 && errno != EINVAL) check(last_error(), "write", path_);
-}
-
 fs::path draft_of(const fs::path& path) { return path.string() + ".partial"; }
 
 void publish(const fs::path& path) {
-  GrowingFile(draft_of(path)).sync();
+  sync_path(draft_of(path));
   std::error_code cause;
   fs::rename(draft_of(path), path, cause);
   check(cause, "write", path);
@@ -77,12 +72,11 @@ bool insert_before_ending(const fs::path& path, std::string_view ending, std::st
   const auto start = file.seekg(-std::ssize(ending), std::ios::end).tellg();
   if (!file.read(found.data(), std::ssize(found)) || found != ending) return false;
   // Blanks take the room first, so that a full disk cannot break off the write that counts.
-  GrowingFile end(path);
-  end.append(std::string(piece.size(), ' '));
+  GrowingFile(path).append(std::string(piece.size(), ' '));
   const std::string text = std::string(piece).append(ending);
   if (!file.seekp(start).write(text.data(), std::ssize(text)).flush())
     check(last_error(), "write", path);
-  end.sync();
+  sync_path(path);
   return true;
 }
 
@@ -95,6 +89,7 @@ std::string read_whole(const fs::path& path) {
 void sync_path(const fs::path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) check(last_error(), "open", path);
+  // EINVAL: this file system has nothing to synchronise.
   const auto cause = fsync(descriptor) == 0 || errno == EINVAL ? std::error_code() : last_error();
   close(descriptor);
   check(cause, "write", path);

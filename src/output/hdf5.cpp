@@ -7,7 +7,6 @@
 
 #include "base/error.hpp"
 #include "output/files.hpp"
-#include "parallel/together.hpp"
 
 namespace saltation::hdf5 {
 namespace {
@@ -86,25 +85,9 @@ Handle volume_space(const Handle& owner, Cell size, int components) {
 }  // namespace
 
 hid_t type_of(Scalar scalar) {
-  switch (scalar) {
-    case Scalar::uint16:
-      return H5T_NATIVE_UINT16;
-    case Scalar::uint8:
-      return H5T_NATIVE_UINT8;
-    case Scalar::int32:
-      return H5T_NATIVE_INT32;
-    case Scalar::uint32:
-      return H5T_NATIVE_UINT32;
-    case Scalar::int64:
-      return H5T_NATIVE_INT64;
-    case Scalar::uint64:
-      return H5T_NATIVE_UINT64;
-    case Scalar::float32:
-      return H5T_NATIVE_FLOAT;
-    case Scalar::float64:
-      return H5T_NATIVE_DOUBLE;
-  }
-  return H5I_INVALID_HID;
+  const std::array types{H5T_NATIVE_UINT8, H5T_NATIVE_UINT16, H5T_NATIVE_INT32, H5T_NATIVE_UINT32,
+                         H5T_NATIVE_INT64, H5T_NATIVE_UINT64, H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE};
+  return types.at(static_cast<int>(scalar));
 }
 
 void Dataset::write_rows(std::int64_t first, std::int64_t count, const void* data) const {
@@ -122,6 +105,10 @@ void Dataset::read_rows(std::int64_t first, std::int64_t count, void* data) cons
   const Handle in_file = own(H5Dget_space(id()));
   const Handle in_memory = select(in_file, first, count);
   check(H5Dread(id(), type_, in_memory.id(), in_file.id(), H5P_DEFAULT, data));
+}
+
+void Dataset::read_all(void* data) const {
+  check(H5Dread(id(), type_, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
 }
 
 std::int64_t Dataset::rows() const {
@@ -172,12 +159,6 @@ std::vector<std::string> Group::members() const {
   return names;
 }
 
-std::int64_t Group::count_members() const {
-  H5G_info_t info{};
-  check(H5Gget_info(id(), &info));
-  return static_cast<std::int64_t>(info.nlinks);
-}
-
 bool Group::has(const std::string& name) const { return std::ranges::count(members(), name) > 0; }
 
 void Group::copy(const Group& source, const std::string& name) const {
@@ -206,7 +187,7 @@ Handle Group::create_unfilled(const std::string& name, hid_t type, const Handle&
 }
 
 Dataset Group::open_rows(const std::string& name, hid_t type, int components) const {
-  return {open_dataset(name), type, components};
+  return {own(H5Dopen2(id(), name.c_str(), H5P_DEFAULT)), type, components};
 }
 
 void Group::write_packed(const std::string& name, hid_t type, hsize_t count,
@@ -235,31 +216,16 @@ void Group::write_column(const std::string& name, const std::vector<std::string>
 }
 
 void Group::read_column(const std::string& name, std::vector<std::string>& values) const {
-  const Handle dataset = open_dataset(name);
-  const std::size_t width = H5Tget_size(own(H5Dget_type(dataset.id())).id());
-  const std::size_t count = length_of(dataset);
+  const Dataset stored = open_rows(name, H5T_C_S1, 1);
+  const std::size_t width = H5Tget_size(own(H5Dget_type(stored.id())).id());
+  const std::size_t count = stored.rows();
   std::string padded(width * count, '\0');
-  read_all(dataset, text_type(*this, width).id(), padded.data());
+  open_rows(name, text_type(*this, width).id(), 1).read_all(padded.data());
   values.resize(count);
   for (std::size_t row = 0; row < count; ++row) {
     const char* text = padded.data() + row * width;
     values[row].assign(text, strnlen(text, width));
   }
-}
-
-Handle Group::open_dataset(const std::string& name) const {
-  return own(H5Dopen2(id(), name.c_str(), H5P_DEFAULT));
-}
-
-std::size_t Group::length_of(const Handle& dataset) const {
-  const Handle space = own(H5Dget_space(dataset.id()));
-  const hssize_t length = H5Sget_simple_extent_npoints(space.id());
-  check(length);
-  return length;
-}
-
-void Group::read_all(const Handle& dataset, hid_t type, void* data) const {
-  check(H5Dread(dataset.id(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
 }
 
 void Group::set_attribute(const std::string& name, std::span<const std::int64_t> values) const {

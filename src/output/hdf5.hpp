@@ -33,6 +33,7 @@ class Dataset : public Handle {
   /// Not collective, so a rank may write any number of times, or never.
   void write_rows(std::int64_t first, std::int64_t count, const void* data) const;
   void read_rows(std::int64_t first, std::int64_t count, void* data) const;
+  void read_all(void* data) const;
   [[nodiscard]] std::int64_t rows() const;
 
   /// Collective, so that MPI merges the ranks' short rows into long writes. A box has at most
@@ -56,7 +57,7 @@ class Group : public Handle {
   [[nodiscard]] Group open_group(const std::string& name) const;
   /// The names in this group, sorted.
   [[nodiscard]] std::vector<std::string> members() const;
-  [[nodiscard]] std::int64_t count_members() const;
+
   [[nodiscard]] bool has(const std::string& name) const;
   /// Copies a member of another file's group, without unpacking it.
   void copy(const Group& source, const std::string& name) const;
@@ -81,9 +82,9 @@ class Group : public Handle {
 
   template <class T>
   void read_column(const std::string& name, std::vector<T>& values) const {
-    const Handle dataset = open_dataset(name);
-    values.resize(length_of(dataset));
-    read_all(dataset, type_of(scalar_of<T>()), values.data());
+    const Dataset column = open_rows(name, type_of(scalar_of<T>()), 1);
+    values.resize(column.rows());
+    column.read_all(values.data());
   }
   void read_column(const std::string& name, std::vector<std::string>& values) const;
 
@@ -107,9 +108,7 @@ class Group : public Handle {
  private:
   [[nodiscard]] Handle create_unfilled(const std::string& name, hid_t type,
                                        const Handle& space) const;
-  [[nodiscard]] Handle open_dataset(const std::string& name) const;
-  [[nodiscard]] std::size_t length_of(const Handle& dataset) const;
-  void read_all(const Handle& dataset, hid_t type, void* data) const;
+
   void write_packed(const std::string& name, hid_t type, hsize_t count, const void* data) const;
   void write_attribute(const std::string& name, hid_t type, const Handle& space,
                        const void* data) const;

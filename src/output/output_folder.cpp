@@ -1,22 +1,34 @@
 #include "output/output_folder.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <cstring>
 #include <regex>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/log.hpp"
 #include "output/files.hpp"
-#include "output/own_files.hpp"
 #include "output/results/line_probes.hpp"
-#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {
+
+bool is_named(int descriptor, const std::filesystem::path& path) {
+  struct stat held {};
+  struct stat named {};
+  return fstat(descriptor, &held) == 0 && stat(path.c_str(), &named) == 0 &&
+         held.st_ino == named.st_ino;
+}
 
 namespace fs = std::filesystem;
 
@@ -47,11 +59,35 @@ constexpr std::array<std::pair<const char*, Signature>, 5> common_names{{
     {"performance.h5", {"a performance record", "^.HDF"}},
 }};
 
-[[noreturn]] void refuse(const fs::path& path, std::string_view reason) {
-  refuse_input("{} {}", path.string(), reason);
+}  // namespace
+
+FolderLock::FolderLock(const std::filesystem::path& folder) : path_(folder / ".lock") {
+  while (!try_lock()) close(descriptor_);
 }
 
-}  // namespace
+FolderLock::~FolderLock() {
+  // Ours is empty.
+  if (lseek(descriptor_, 0, SEEK_END) == 0) unlink(path_.c_str());
+  close(descriptor_);
+}
+
+/// False if the last holder removed the file between our opening and our locking it.
+bool FolderLock::try_lock() {
+  const std::string folder = path_.parent_path().string();
+  descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) {
+    throw Error(ExitCode::machine, "cannot write into {}: {}", folder, std::strerror(errno));
+  }
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return is_named(descriptor_, path_);
+  if (errno != EWOULDBLOCK) {
+    warn("cannot lock {} ({}), so nothing keeps a second run out of it", folder,
+         std::strerror(errno));
+    return true;
+  }
+  close(descriptor_);
+  refuse_input(folder +
+               " is in use by another run; wait for it to end, or choose another --output");
+}
 
 std::vector<fs::path> results_in(const fs::path& path) {
   std::vector<fs::path> results = line_probes::files_in(path);
@@ -76,9 +112,9 @@ fs::path any_result_in(const fs::path& folder) {
 
 void OutputFolder::check(const Ranks& ranks, const fs::path& path, bool overwrite) {
   on_first_rank(ranks, [&] {
-    if (path.empty()) refuse("--output", "is empty; name a folder");
+    if (path.empty()) refuse_input("--output is empty; name a folder");
     if (fs::exists(path) && !fs::is_directory(path)) {
-      refuse(path, "is not a folder; choose another --output");
+      refuse_input("{} is not a folder; choose another --output", path.string());
     }
     for (const auto& [name, signature] : common_names) refuse_if_foreign(path / name, signature);
     // Many tables begin with a step and a time, so one that is not beside a run must show more.
@@ -88,9 +124,10 @@ void OutputFolder::check(const Ranks& ranks, const fs::path& path, bool overwrit
     }
     if (overwrite) return;
     if (const auto results = results_in(path); !results.empty()) {
-      refuse(path, fmt::format("already holds results, such as {}; add --resume to go on with "
-                               "that run, --overwrite to replace them, or choose another --output",
-                               results.front().filename().string()));
+      refuse_input(
+          "{} already holds results, such as {}; add --resume to go on with that run, --overwrite "
+          "to replace them, or choose another --output",
+          path.string(), results.front().filename().string());
     }
   });
 }

@@ -1,4 +1,3 @@
-#include "output/own_files.hpp"
 
 #include <fmt/core.h>
 

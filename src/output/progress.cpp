@@ -47,11 +47,11 @@ bool on_terminal() {
 Progress::Progress(Step first_step, Step last_step, double time_step)
     : Progress(first_step, last_step, time_step, std::cout, on_terminal(), Clock::now()) {}
 
-Progress::Progress(Step first_step, Step last_step, double time_step, std::ostream& stream,
+Progress::Progress(Step first_step, Step last_step, double time_step, std::ostream& out,
                    bool terminal, Clock::time_point start)
     : last_step_(last_step),
       time_step_(time_step),
-      stream_(stream),
+      out_(out),
       terminal_(terminal),
       start_(start),
       shown_{first_step, start} {}
@@ -68,13 +68,13 @@ void Progress::update(Step step, Load load, Clock::time_point now) {
   steps_per_second_ = std::lerp(steps_per_second_, latest, weight);
   shown_ = {step, now};
 
-  stream_ << (terminal_ ? erase_line : "") << line(step, load) << (terminal_ ? "" : "\n")
-          << std::flush;
+  out_ << (terminal_ ? erase_line : "") << line(step, load) << (terminal_ ? "" : "\n")
+       << std::flush;
   line_open_ = terminal_;
 }
 
 void Progress::clear() {
-  if (line_open_) stream_ << erase_line << std::flush;
+  if (line_open_) out_ << erase_line << std::flush;
   line_open_ = false;
 }
 

@@ -22,7 +22,7 @@ class Progress {
 
   /// Writes to standard output. The clock starts here.
   Progress(Step first_step, Step last_step, double time_step);
-  Progress(Step first_step, Step last_step, double time_step, std::ostream& stream, bool terminal,
+  Progress(Step first_step, Step last_step, double time_step, std::ostream& out, bool terminal,
            Clock::time_point start);
   ~Progress();
   Progress(const Progress&) = delete;
@@ -45,7 +45,7 @@ class Progress {
 
   Step last_step_;
   double time_step_;
-  std::ostream& stream_;
+  std::ostream& out_;
   bool terminal_;
   Clock::time_point start_;
   Mark shown_;

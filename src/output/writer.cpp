@@ -4,26 +4,15 @@
 
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
-#include "parallel/together.hpp"
 
 namespace saltation {
 
 Writer::Writer(const Ranks& ranks, bool background) : ranks_(ranks.comm()) {
   if (background) {
-    thread_ = std::thread([this] { serve(); });
+    thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
   } else {
     warn("this MPI lacks MPI_THREAD_MULTIPLE, so stepping pauses while results are written");
   }
-}
-
-Writer::~Writer() {
-  if (!thread_.joinable()) return;
-  {
-    const std::lock_guard lock(mutex_);
-    closing_ = true;
-  }
-  changed_.notify_all();
-  thread_.join();
 }
 
 Writer::Ticket Writer::submit(Job job) {
@@ -54,11 +43,10 @@ void Writer::drain() noexcept {
   changed_.wait(lock, [&] { return finished_ == submitted_; });
 }
 
-void Writer::serve() {
+void Writer::serve(const std::stop_token& stop) {
   while (true) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return closing_ || !queue_.empty(); });
-    if (queue_.empty()) return;
+    if (!changed_.wait(lock, stop, [&] { return !queue_.empty(); })) return;
     const Job job = std::move(queue_.front());
     queue_.pop_front();
     lock.unlock();

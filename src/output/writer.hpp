@@ -28,9 +28,6 @@ class Writer {
 
   /// Without `background`, jobs run inside `submit`, and a warning says so.
   explicit Writer(const Ranks& ranks, bool background = MpiSession::threads_allowed());
-  ~Writer();
-  Writer(const Writer&) = delete;
-  Writer& operator=(const Writer&) = delete;
 
   /// Queues `job`; first waits for the one that is `queue_length` ahead of it.
   Ticket submit(Job job);
@@ -46,7 +43,7 @@ class Writer {
   [[nodiscard]] double waited_seconds() const { return waited_seconds_; }
 
  private:
-  void serve();
+  void serve(const std::stop_token& stop);
   void run(const Job& job);
 
   Ranks ranks_;
@@ -54,14 +51,13 @@ class Writer {
   double waited_seconds_ = 0;
 
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable_any changed_;
   std::deque<Job> queue_;
   Ticket finished_ = 0;
   Ticket failed_ = 0;
   std::exception_ptr failure_;
-  bool closing_ = false;
 
-  std::thread thread_;
+  std::jthread thread_;  ///< Ends the jobs that are queued before it stops.
 };
 
 }  // namespace saltation

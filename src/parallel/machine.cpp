@@ -11,7 +11,7 @@
 #include "base/error.hpp"
 #include "base/host.hpp"
 #include "base/log.hpp"
-#include "parallel/ipc_transport.hpp"
+#include "parallel/transport.hpp"
 
 namespace saltation {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "device/buffer.hpp"
-#include "parallel/ipc_transport.hpp"
+#include "parallel/transport.hpp"
 
 namespace saltation {
 namespace {

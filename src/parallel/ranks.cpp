@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <cstring>
 #include <exception>
+#include <optional>
 #include <string>
 
 #include "base/error.hpp"
-#include "parallel/launched.hpp"
 
 namespace saltation {
 namespace {
@@ -23,6 +23,14 @@ void in_pieces(std::span<T> values, Visit visit) {
   constexpr std::size_t most = piece_bytes / sizeof(T);
   for (std::size_t done = 0; done <= values.size(); done += most)
     visit(values.data() + done, static_cast<int>(std::min(most, values.size() - done)));
+}
+
+Error broadcast(const Ranks& ranks, int root, const std::optional<Error>& own) {
+  if (ranks.size() == 1) return *own;
+  const std::string_view text = own ? own->what() : "";
+  const std::vector message = ranks.broadcast(std::vector(text.begin(), text.end()), root);
+  return {ranks.broadcast(own ? own->code() : ExitCode::machine, root),
+          std::string(message.begin(), message.end())};
 }
 
 }  // namespace
@@ -100,24 +108,20 @@ void Ranks::reduce(std::span<T> values, MPI_Datatype type, MPI_Op operation) con
   });
 }
 
-void Ranks::sum(std::span<std::int64_t> values) const { reduce(values, MPI_INT64_T, MPI_SUM); }
-
-std::int64_t Ranks::sum(std::int64_t value) const {
-  reduce(std::span(&value, 1), MPI_INT64_T, MPI_SUM);
+template <class T>
+T Ranks::reduced(T value, MPI_Datatype type, MPI_Op operation) const {
+  reduce(std::span(&value, 1), type, operation);
   return value;
 }
 
+void Ranks::sum(std::span<std::int64_t> values) const { reduce(values, MPI_INT64_T, MPI_SUM); }
+std::int64_t Ranks::sum(std::int64_t value) const { return reduced(value, MPI_INT64_T, MPI_SUM); }
 std::uint64_t Ranks::wrapping_sum(std::uint64_t value) const {
-  reduce(std::span(&value, 1), MPI_UINT64_T, MPI_SUM);
-  return value;
+  return reduced(value, MPI_UINT64_T, MPI_SUM);
 }
 
 void Ranks::min(std::span<std::int64_t> values) const { reduce(values, MPI_INT64_T, MPI_MIN); }
-
-std::int64_t Ranks::min(std::int64_t value) const {
-  reduce(std::span(&value, 1), MPI_INT64_T, MPI_MIN);
-  return value;
-}
+std::int64_t Ranks::min(std::int64_t value) const { return reduced(value, MPI_INT64_T, MPI_MIN); }
 
 void Ranks::max(std::span<std::uint64_t> values) const {
   // Some MPIs compare unsigned words as if they had a sign.
@@ -128,16 +132,8 @@ void Ranks::max(std::span<std::uint64_t> values) const {
   reduce(values, MPI_INT64_T, MPI_MAX);
   flip();
 }
-
-std::int64_t Ranks::max(std::int64_t value) const {
-  reduce(std::span(&value, 1), MPI_INT64_T, MPI_MAX);
-  return value;
-}
-
-double Ranks::max(double value) const {
-  reduce(std::span(&value, 1), MPI_DOUBLE, MPI_MAX);
-  return value;
-}
+std::int64_t Ranks::max(std::int64_t value) const { return reduced(value, MPI_INT64_T, MPI_MAX); }
+double Ranks::max(double value) const { return reduced(value, MPI_DOUBLE, MPI_MAX); }
 
 void Ranks::gather_bytes(const void* value, void* all, int bytes) const {
   if (size_ == 1) {
@@ -213,6 +209,18 @@ Ranks::Share Ranks::share(std::int64_t count) const {
     check_mpi(MPI_Scan(&count, &end, 1, MPI_INT64_T, MPI_SUM, comm_));
   }
   return {end - count, count, sum(count)};
+}
+
+void together(const Ranks& ranks, const std::function<void()>& work) {
+  const auto failure = failure_of(work, "the host is out of memory");
+  const auto culprit = ranks.min(failure ? ranks.rank() : ranks.size());
+  if (culprit < ranks.size()) throw broadcast(ranks, static_cast<int>(culprit), failure);
+}
+
+void on_first_rank(const Ranks& ranks, const std::function<void()>& work) {
+  together(ranks, [&] {
+    if (ranks.is_first()) work();
+  });
 }
 
 }  // namespace saltation

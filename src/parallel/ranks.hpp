@@ -3,7 +3,10 @@
 #include <mpi.h>
 
 #include <cstdint>
+#include <cstdlib>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <vector>
@@ -133,6 +136,8 @@ class Ranks {
   void count_collective(std::size_t bytes) const;
   template <class T>
   void reduce(std::span<T> values, MPI_Datatype type, MPI_Op operation) const;
+  template <class T>
+  T reduced(T value, MPI_Datatype type, MPI_Op operation) const;
   void gather_bytes(const void* value, void* all, int bytes) const;
   [[nodiscard]] Letter spread(const Letter& letter, int root) const;
   /// The letter must outlast the wait.
@@ -147,5 +152,21 @@ class Ranks {
   std::unique_ptr<const Ranks> on_node_;
   mutable std::unique_ptr<const Ranks> half_;
 };
+
+/// The rank that mpirun or srun has given this process, known before MPI starts.
+inline std::optional<int> launched_rank() {
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    if (const char* rank = std::getenv(name))
+      return static_cast<int>(std::strtol(rank, nullptr, 10));
+  }
+  return std::nullopt;
+}
+
+/// Collective. Runs `work` on every rank; if it throws on any, all throw the same Error, that of
+/// the lowest rank that failed.
+void together(const Ranks& ranks, const std::function<void()>& work);
+
+/// The same, but only the first rank runs `work`.
+void on_first_rank(const Ranks& ranks, const std::function<void()>& work);
 
 }  // namespace saltation

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "device/buffer.hpp"
 #include "kernels/core/exact_sums.hpp"
 #include "parallel/ranks.hpp"

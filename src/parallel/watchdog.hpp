@@ -31,8 +31,6 @@ class Watchdog {
   /// Collective. `transport` may be null.
   Watchdog(const Ranks& ranks, const Transport* transport, double deadline_seconds);
   ~Watchdog();
-  Watchdog(const Watchdog&) = delete;
-  Watchdog& operator=(const Watchdog&) = delete;
 
  private:
   enum class State { watching, finishing, failing };

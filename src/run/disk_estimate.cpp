@@ -1,4 +1,4 @@
-#include "run/disk_estimate.hpp"
+#include "run/fit.hpp"
 
 #include <cmath>
 

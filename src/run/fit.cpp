@@ -8,26 +8,42 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "parallel/machine.hpp"
+#include "run/run_plan.hpp"
 #include "solvers/memory_estimate.hpp"
 
 namespace saltation {
 namespace {
 
-struct Wording {
-  std::string subject;  ///< The key, and what needs the memory.
-  const char* condition;
-};
-
-Wording wording_for(const Case& setup) {
-  if (setup.is_coupled())
-    return {fmt::format("grid.cell: {} cells and {} grains", setup.cells(), setup.particles()), ""};
-  if (setup.grid) return {fmt::format("grid.cell: {} cells", setup.cells()), ""};
-  return {fmt::format("particles: {} grains", setup.particles()), "as a packed bed "};
+/// The key, and what needs the memory.
+std::string subject_of(const Case& setup) {
+  if (!setup.grid) return fmt::format("particles: {} grains", setup.particles());
+  const std::string cells = fmt::format("grid.cell: {} cells", setup.cells());
+  return setup.is_coupled() ? fmt::format("{} and {} grains", cells, setup.particles()) : cells;
 }
 
 /// With a hundredth to spare for ghosts and uneven cuts.
 double ranks_to_number_cells(const Case& setup) {
   return std::ceil(1.01 * static_cast<double>(setup.cells()) / most_cells_of_a_rank);
+}
+
+namespace fs = std::filesystem;
+
+/// Nothing where the file system does not say.
+std::optional<double> free_bytes_for(const fs::path& folder) {
+  std::error_code error;
+  fs::path place = fs::absolute(folder);
+  while (place.has_relative_path() && !fs::exists(place, error)) place = place.parent_path();
+  const fs::space_info space = fs::space(place, error);
+  if (error || space.capacity == 0) return std::nullopt;
+  return static_cast<double>(space.available);
+}
+
+double bytes_of_results(const fs::path& folder) {
+  double bytes = 0;
+  for (const fs::path& file : results_in(folder)) {
+    if (fs::is_regular_file(file)) bytes += static_cast<double>(fs::file_size(file));
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -45,7 +61,6 @@ void require_fit(const Case& setup, const std::filesystem::path& file, const Ran
   const bool numbered = setup.cells() <= most_cells_of_a_rank * ranks.size();
   if (needed <= share && numbered) return;
 
-  const auto [subject, condition] = wording_for(setup);
   const double in_all = std::max(estimate_memory(setup, 1).likely, least(1));
   const std::string enough = counted(
       std::llround(std::max(std::ceil(in_all / whole), ranks_to_number_cells(setup))), "rank");
@@ -57,8 +72,8 @@ void require_fit(const Case& setup, const std::filesystem::path& file, const Ran
   refuse_input(
       "{}: {} {}; {}they are likely to need {} in all, so {}, each with a {} "
       "of {} to itself, would fit them",
-      file.string(), subject, cause, condition, format_bytes(in_all), enough,
-      device.info().gpu ? "GPU" : "node", format_bytes(whole));
+      file.string(), subject_of(setup), cause, setup.grid ? "" : "as a packed bed ",
+      format_bytes(in_all), enough, device.info().gpu ? "GPU" : "node", format_bytes(whole));
 }
 
 void warn_if_taking_turns(const Ranks& ranks, const Device& device) {
@@ -70,6 +85,31 @@ void warn_if_taking_turns(const Ranks& ranks, const Device& device) {
       "{} ranks share a GPU without MPS, so they only take turns on it; give each GPU "
       "one rank, or start the command with scripts/with-mps",
       in_turns);
+}
+
+DiskEstimate disk_still_needed(const RunPlan& plan) {
+  const int ranks = plan.ranks().size();
+  if (!plan.metadata().condition_met.empty()) return {};
+  if (plan.resumes()) return estimate_disk(plan.setup(), ranks, plan.start().step);
+  const auto [least, likely] = estimate_disk(plan.setup(), ranks);
+  const double freed = bytes_of_results(plan.folder());
+  return {least - freed, likely - freed};
+}
+
+std::string disk_shortage(double bytes, const fs::path& case_file, const fs::path& folder) {
+  const std::optional<double> room = free_bytes_for(folder);
+  if (!room || bytes <= *room) return "";
+  return fmt::format(
+      "{}: output: the results need about {} of disk, and this host has {} free for {}; write "
+      "fewer snapshots, fields or rows, or choose an --output on a larger disk",
+      case_file.string(), format_bytes(bytes), format_bytes(*room), folder.string());
+}
+
+void require_disk(DiskEstimate needed, const fs::path& case_file, const fs::path& folder) {
+  const std::string shortage = disk_shortage(needed.likely, case_file, folder);
+  if (shortage.empty()) return;
+  if (needed.least > free_bytes_for(folder)) refuse_input(shortage);
+  warn(shortage);
 }
 
 }  // namespace saltation

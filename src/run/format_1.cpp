@@ -1,4 +1,4 @@
-#include "run/format_1.hpp"
+#include "run/start_from.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -28,7 +28,7 @@ const Layout<dem::GrainTemperature> temperature_layout{
     "grain_warmth", {{"kelvin", &dem::GrainTemperature::kelvin}}};
 const Layout<Stroke> stroke_layout{"servos",
                                    {{"distance", &Stroke::distance}, {"speed", &Stroke::speed}}};
-const Layout<Single<Step>> turn_layout{"servo_turn", {{"since", &Single<Step>::value}}};
+const Layout<Single<Step>> servo_step_layout{"servo_turn", {{"since", &Single<Step>::value}}};
 
 /// Those that the run received come first. Their materials are as that run had them.
 void add_groups(PriorRun& prior_run, const Case& outline, const SavedState& saved) {
@@ -93,7 +93,7 @@ void move_walls(PriorRun& prior_run, const Case& outline, const CheckpointFile& 
     if (wall.servo_motion() != nullptr) {
       if (next_stroke == strokes.end()) file.refuse("its servos are not those of resolved.yaml");
       stroke = *next_stroke++;
-      const auto steps = static_cast<double>(file.step() - file.one(turn_layout).value);
+      const auto steps = static_cast<double>(file.step() - file.one(servo_step_layout).value);
       stroke.distance += steps * time_step * stroke.speed;
     }
     const double time = static_cast<double>(file.step()) * time_step;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <optional>
 #include <string_view>
 
@@ -9,11 +12,9 @@
 
 namespace saltation {
 
-/// From now on SIGUSR1, SIGINT, SIGTERM and SIGHUP ask a run to stop instead of ending the process.
-void catch_stop_signals();
-/// Does what those signals do, to all runs of this process.
-void ask_to_stop();
-bool asked_to_stop();
+/// A signal or a sweep sets this, to stop all runs of this process.
+inline std::atomic<bool> asked_to_stop = false;
+static_assert(std::atomic<bool>::is_always_lock_free);
 
 /// What signals and the wall clock ask of a run. They differ from rank to rank, so the ranks agree
 /// on them once a batch.
@@ -21,10 +22,26 @@ class Pace {
  public:
   /// A `checkpoint_seconds` of 0 means never.
   Pace(const Ranks& ranks, const Stopwatch& since_start, std::optional<double> max_wall,
-       double checkpoint_seconds);
+       double checkpoint_seconds)
+      : ranks_(ranks),
+        since_start_(since_start),
+        max_wall_(max_wall),
+        checkpoint_seconds_(checkpoint_seconds) {}
 
   /// Call after each batch, with its length. Collective.
-  void agree(Step steps, double seconds);
+  void agree(Step steps, double seconds) {
+    const double affordable = batch_seconds * static_cast<double>(steps) / std::max(seconds, 1e-9);
+    std::array<std::int64_t, 4> votes{
+        asked_to_stop, max_wall_ && since_start_.seconds() >= *max_wall_,
+        checkpoint_seconds_ > 0 && since_checkpoint_.seconds() >= checkpoint_seconds_,
+        ranks_.is_first() ? static_cast<Step>(affordable) : 0};
+    ranks_.sum(votes);
+    const auto [signals, out_of_time, checkpoints, batch] = votes;
+    reason_to_stop_ = signals > 0 ? "a signal" : out_of_time > 0 ? "--max-wall" : "";
+    checkpoint_due_ = checkpoints > 0;
+    longest_batch_ = std::max<Step>(batch, 1);
+  }
+
   void note_checkpoint() { since_checkpoint_ = {}; }
 
   /// Short enough that a request to stop is answered soon.
@@ -34,6 +51,9 @@ class Pace {
   [[nodiscard]] std::string_view reason_to_stop() const { return reason_to_stop_; }
 
  private:
+  /// Leaves time for a checkpoint in the second that mpirun allows between SIGTERM and SIGKILL.
+  static constexpr double batch_seconds = 0.25;
+
   const Ranks& ranks_;
   const Stopwatch& since_start_;
   std::optional<double> max_wall_;

@@ -1,13 +1,36 @@
 #include "run/recorder.hpp"
 
+#include <fmt/core.h>
+
+#include <map>
+
 #include "base/host.hpp"
+#include "case/case.hpp"
 #include "case/derived/streams.hpp"
 #include "output/checkpoint/checkpoints.hpp"
+#include "output/results/csv.hpp"
 #include "output/results/line_probes.hpp"
-#include "output/results/residence_table.hpp"
-#include "parallel/together.hpp"
+#include "parallel/ranks.hpp"
+#include "solvers/frame.hpp"
 
 namespace saltation {
+namespace {
+
+/// The text of `residence.csv`. The classes of one sink and group follow one another.
+std::string residence_table(const Case& setup, const std::vector<ResidenceClass>& classes) {
+  std::map<std::pair<std::size_t, std::size_t>, double> all, so_far;
+  for (const ResidenceClass& ages : classes) all[{ages.sink, ages.group}] += ages.mass;
+  std::string text = "sink,group,from,until,count,mass,cumulative\n";
+  for (const auto& [sink, group, from, until, count, mass] : classes) {
+    const double younger = so_far[{sink, group}] += mass;
+    text += fmt::format("{},{},{},{},{},{},{}\n", csv_field(setup.sinks[sink].name),
+                        csv_field(setup.groups[group].name), from, until, count, mass,
+                        younger / all[{sink, group}]);
+  }
+  return text;
+}
+
+}  // namespace
 
 Recorder::Recorder(RunPlan& plan, Machine& machine, Simulation& simulation,
                    const Stopwatch& since_start, Ceilings ceilings)

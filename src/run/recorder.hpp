@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/stopwatch.hpp"
-#include "device/card_watch.hpp"
+#include "device/card_record.hpp"
 #include "output/profile/performance_log.hpp"
 #include "output/results/series.hpp"
 #include "output/results/summary.hpp"
@@ -17,8 +17,6 @@ class Recorder {
   Recorder(RunPlan& plan, Machine& machine, Simulation& simulation, const Stopwatch& since_start,
            Ceilings ceilings);
   ~Recorder() { writer_.drain(); }
-  Recorder(const Recorder&) = delete;
-  Recorder& operator=(const Recorder&) = delete;
 
   /// The next step at which the case asks for output, or the last.
   [[nodiscard]] Step next_due() const;

@@ -3,11 +3,10 @@
 #include "base/error.hpp"
 #include "case/fingerprint.hpp"
 #include "output/checkpoint/checkpoints.hpp"
-#include "output/files.hpp"
 #include "output/results/line_probes.hpp"
 #include "output/results/series.hpp"
 #include "output/results/summary.hpp"
-#include "parallel/together.hpp"
+#include "parallel/ranks.hpp"
 #include "run/start_from.hpp"
 #include "solvers/particles/insert/prior_run.hpp"
 
@@ -158,7 +157,7 @@ RunPlan::Beginning RunPlan::begin(CaseFile& file, const Settings& kept) const {
     together(ranks_, [&] { beginning.setup = file.read({}, kept); });
     return beginning;
   }
-  Predecessor start = open_start(file, &ranks_);
+  Predecessor start = open_start(file, ranks_);
   together(ranks_, [&] {
     if (fs::exists(folder_) && fs::equivalent(folder_, file.start_from())) {
       file.refuse_start("is also the folder for this run's results; choose another --output");

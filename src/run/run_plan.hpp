@@ -2,9 +2,8 @@
 
 #include "case/load.hpp"
 #include "output/checkpoint/checkpoint_file.hpp"
-#include "output/folder_lock.hpp"
+#include "output/files.hpp"
 #include "output/output_folder.hpp"
-#include "output/own_files.hpp"
 #include "run/metadata.hpp"
 #include "run/run.hpp"
 #include "solvers/start.hpp"

@@ -7,10 +7,8 @@
 #include "case/derived/time_step.hpp"
 #include "case/fingerprint.hpp"
 #include "output/checkpoint/checkpoints.hpp"
-#include "output/checkpoint/checksum.hpp"
 #include "output/results/summary.hpp"
-#include "parallel/together.hpp"
-#include "run/format_1.hpp"
+#include "parallel/ranks.hpp"
 #include "run/metadata.hpp"
 #include "solvers/particles/insert/prior_run.hpp"
 
@@ -19,19 +17,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void on_all(const Ranks* ranks, const std::function<void()>& work) {
-  ranks != nullptr ? together(*ranks, work) : work();
-}
-
 /// Newest first, and at least one.
-std::vector<fs::path> checkpoints_in(const fs::path& folder) {
+std::vector<Step> checkpoints_in(const fs::path& folder) {
   if (!fs::is_directory(folder)) {
     refuse_input(
         "there is no folder \"{}\"; write the path of a run's results from the case file's folder",
         folder.string());
   }
-  std::vector<fs::path> files = checkpoints::list(folder);
-  if (!files.empty()) return files;
+  if (std::vector<Step> steps = checkpoints::steps_in(folder); !steps.empty()) return steps;
   if (status_in(folder) == RunStatus::unstable) {
     refuse_input(
         "the run in {} ended unstable before its first checkpoint; cure that, and repeat it with "
@@ -71,37 +64,38 @@ void require_finished(const CheckpointFile& file, const fs::path& folder) {
 
 /// Without a time, only the last checkpoint of a finished run will do.
 std::unique_ptr<CheckpointFile> open_checkpoint(const fs::path& folder, std::optional<double> time,
-                                                const Ranks* ranks) {
-  std::vector<fs::path> paths;
-  on_all(ranks, [&] { paths = checkpoints_in(folder); });
+                                                const Ranks& ranks) {
+  std::vector<Step> steps;
+  together(ranks, [&] { steps = checkpoints_in(folder); });
   std::optional<double> time_step;
   // A time stands for a step as the end of a run does.
-  const auto is_late = [&](const fs::path& path) {
-    return time && time_step && checkpoints::step_of(path) > step_from(*time, *time_step);
+  const auto is_late = [&](Step step) {
+    return time && time_step && step > step_from(*time, *time_step);
   };
   std::string damaged;
-  for (const fs::path& path : paths) {
-    if (is_late(path)) continue;
-    if (!(ranks != nullptr ? is_intact(path, *ranks) : is_intact(path))) {
+  for (const Step step : steps) {
+    if (is_late(step)) continue;
+    const fs::path path = checkpoints::file_of(folder, step);
+    if (!is_intact(path, ranks)) {
       damaged = path.string() + " is damaged: its checksum does not match";
       if (!time) break;
       warn(damaged + "; trying an older checkpoint");
       continue;
     }
     std::unique_ptr<CheckpointFile> file;
-    on_all(ranks, [&] {
+    together(ranks, [&] {
       file = std::make_unique<CheckpointFile>(path);
       time_step = time_step_of(*file);
       if (!time) require_finished(*file, folder);
     });
-    if (!is_late(path)) return file;
+    if (!is_late(step)) return file;
   }
-  if (!is_late(paths.back()))
+  if (!is_late(steps.back()))
     refuse_input("{}; restore it from a copy, or repeat that run", damaged);
   refuse_input(
       "the oldest checkpoint that is left in {} is at {:g} s; write that time or a later one, or "
       "repeat that run with a larger output.checkpoints.keep",
-      folder.string(), static_cast<double>(checkpoints::step_of(paths.back())) * *time_step);
+      folder.string(), static_cast<double>(steps.back()) * *time_step);
 }
 
 PriorRun prior_run_in(const CheckpointFile& file, const fs::path& folder) {
@@ -115,9 +109,9 @@ PriorRun prior_run_in(const CheckpointFile& file, const fs::path& folder) {
   return std::move(*prior_run);
 }
 
-Predecessor find_start(const CaseFile& file, const Ranks* ranks) {
+Predecessor find_start(const CaseFile& file, const Ranks& ranks) {
   Predecessor start{open_checkpoint(file.start_from(), file.start_time(), ranks)};
-  on_all(ranks, [&] { start.prior_run = prior_run_in(*start.checkpoint, file.start_from()); });
+  together(ranks, [&] { start.prior_run = prior_run_in(*start.checkpoint, file.start_from()); });
   return start;
 }
 
@@ -129,7 +123,7 @@ Case Predecessor::read(CaseFile& file, const Settings& resumed) const {
   return setup;
 }
 
-Predecessor open_start(CaseFile& file, const Ranks* ranks) {
+Predecessor open_start(CaseFile& file, const Ranks& ranks) {
   try {
     return find_start(file, ranks);
   } catch (const std::runtime_error& error) {
@@ -139,7 +133,7 @@ Predecessor open_start(CaseFile& file, const Ranks* ranks) {
 
 std::optional<std::string> content_of_start(const CaseFile& file, const Ranks& ranks) {
   try {
-    const Predecessor start = find_start(file, &ranks);
+    const Predecessor start = find_start(file, ranks);
     return content_of(start.prior_run, start.checkpoint->step());
   } catch (const std::runtime_error&) {
     return std::nullopt;
@@ -149,7 +143,7 @@ std::optional<std::string> content_of_start(const CaseFile& file, const Ranks& r
 Case load_case_and_start(const fs::path& path, const std::vector<std::string>& overrides) {
   CaseFile file(path, overrides);
   if (file.start_from().empty()) return file.read();
-  return open_start(file, nullptr).read(file);
+  return open_start(file, Ranks(MPI_COMM_SELF)).read(file);
 }
 
 }  // namespace saltation

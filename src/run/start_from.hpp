@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "case/case.hpp"
 #include "case/load.hpp"
 #include "output/checkpoint/checkpoint_file.hpp"
 
@@ -16,8 +17,8 @@ struct Predecessor {
   [[nodiscard]] Case read(CaseFile& file, const Settings& resumed = {}) const;
 };
 
-/// Whatever is wrong with it is an error of the case. Collective, unless `ranks` is null.
-Predecessor open_start(CaseFile& file, const Ranks* ranks);
+/// Whatever is wrong with it is an error of the case. Collective.
+Predecessor open_start(CaseFile& file, const Ranks& ranks);
 
 /// What the fingerprint would note of it now; nothing if it is no longer there. Collective.
 std::optional<std::string> content_of_start(const CaseFile& file, const Ranks& ranks);
@@ -25,5 +26,10 @@ std::optional<std::string> content_of_start(const CaseFile& file, const Ranks& r
 /// Reads a case, and what its `start_from` brings. Needs no MPI.
 Case load_case_and_start(const std::filesystem::path& path,
                          const std::vector<std::string>& overrides);
+
+/// What a checkpoint of format 1 hands on; nothing if its run had no grains. Only the last of a run
+/// says so itself, and for the others this needs the resolved.yaml in `folder`.
+std::optional<PriorRun> prior_run_of_format_1(const CheckpointFile& file, const Settings& settings,
+                                              const std::filesystem::path& folder);
 
 }  // namespace saltation

@@ -27,8 +27,6 @@
 namespace saltation {
 namespace {
 
-constexpr double bytes_of_a_pair = 112;  // in the tables of both tiers
-
 double bytes_of_a_contact(const Case& setup) {
   return 4.0 * (dem::ContactRows::key_words + HistoryLayout(setup.contacts).words());
 }
@@ -53,9 +51,9 @@ double bytes_of_walls(const Case& setup) {
     bytes += 1.5 * dem::bytes_of_a_sum * int{WallSums::sums};
     if (!wall.mapped) continue;
     // A snapshot adds up the ranks' sums in two copies.
-    const double tiles = facets + elements_of(setup, &wall - setup.walls.data());
-    bytes +=
-        tiles * (sizeof(dem::MapLayout) + 3 * sizeof(dem::WideSum) * int{dem::ElementSums::sums});
+    const double elements = facets + elements_of(setup, &wall - setup.walls.data());
+    bytes += elements *
+             (sizeof(dem::MapLayout) + 3 * sizeof(dem::WideSum) * int{dem::ElementSums::sums});
   }
   return bytes;
 }
@@ -103,7 +101,8 @@ MemoryEstimate for_grains(const Case& setup, int ranks) {
       (sizeof(dem::SavedGrain) + columns + contacts_of_a_grain * in_table);
 
   const auto pairs = static_cast<double>(setup.materials.size() * setup.materials.size());
-  const double tables = pairs * bytes_of_a_pair + dem::probe_memory_bytes(setup);
+  const double tables =
+      pairs * static_cast<double>(bytes_of_a_pair()) + dem::probe_memory_bytes(setup);
 
   // Streamed grains may leave as fast as they come.
   return {tables + static_cast<double>(setup.particles()) / ranks *
@@ -238,17 +237,13 @@ double saved_bytes(const Case& setup, std::int64_t grains) {
 }  // namespace
 
 MemoryEstimate estimate_memory(const Case& setup, int ranks) {
+  const MemoryEstimate grains = setup.has_grains() ? for_grains(setup, ranks) : MemoryEstimate{};
+  const MemoryEstimate grid =
+      setup.grid ? for_grid(on_grid(setup), *setup.grid, ranks) : MemoryEstimate{};
   const double walls = bytes_of_walls(setup);
-  if (setup.grid && setup.grid->coupling) {
-    const Case seen = on_grid(setup);
-    const MemoryEstimate grid = for_grid(seen, *seen.grid, ranks);
-    const MemoryEstimate grains = for_grains(setup, ranks);
-    const double both = bytes_of_any_case + 2 * walls + coupling::model_bytes(setup) / ranks;
-    return {both + grid.least + grains.least, both + grid.likely + grains.likely};
-  }
-  const auto [least, likely] =
-      setup.grid ? for_grid(setup, *setup.grid, ranks) : for_grains(setup, ranks);
-  return {bytes_of_any_case + walls + least, bytes_of_any_case + walls + likely};
+  const double rest = bytes_of_any_case + walls +
+                      (setup.is_coupled() ? walls + coupling::model_bytes(setup) / ranks : 0);
+  return {rest + grid.least + grains.least, rest + grid.likely + grains.likely};
 }
 
 double checkpoint_bytes(const Case& setup) {

@@ -2,7 +2,6 @@
 
 // What a solver hands to a checkpoint and takes back from one: tables whose fields it lists once.
 
-#include <array>
 #include <memory>
 
 #include "solvers/frame.hpp"

@@ -11,9 +11,7 @@
 #include "case/derived/shapes.hpp"
 #include "case/formats/grain_file.hpp"
 #include "case/formats/mesh_file.hpp"
-#include "case/formats/obj.hpp"
-#include "case/formats/sieve_file.hpp"
-#include "case/formats/stl.hpp"
+#include "case/formats/sieves.hpp"
 #include "tests/case/support.hpp"
 
 namespace saltation {

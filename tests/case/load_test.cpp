@@ -394,11 +394,13 @@ TEST(Mesh, IsScaledTurnedAndMovedInThatOrder) {
   folder.write("bed.yaml", bed);
   const auto file = folder.path / "bed.yaml";
   EXPECT_TRUE(
-      says_only(refusal_of([&] { load_case(file, {"walls.floor.mesh.file=a.stl"}); }),
+      says_only(refusal_of([&] { return CaseFile(file, {"walls.floor.mesh.file=a.stl"}).read(); }),
                 "walls.floor: a.stl spans 100 m but the domain spans 0.1 m; add \"unit: mm\""));
-  const Case c = load_case(
-      file,
-      {R"(walls.floor.mesh={file: .\a.stl, unit: mm, translate: [0, 0, 1], rotate: {origin: [0.1, 0, 0], axis: [0, 0, 3], angle: 90°}})"});
+  const Case c =
+      CaseFile(
+          file,
+          {R"(walls.floor.mesh={file: .\a.stl, unit: mm, translate: [0, 0, 1], rotate: {origin: [0.1, 0, 0], axis: [0, 0, 3], angle: 90°}})"})
+          .read();
   const Box box = bounds(std::get<Mesh>(c.walls[0].shape));
   EXPECT_LT(length(box.min - Vec3d{0.05, -0.1, 1}) + length(box.max - Vec3d{0.1, 0, 1}), 1e-15);
 }

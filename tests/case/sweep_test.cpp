@@ -21,7 +21,7 @@ Sweep sweep_of(const std::string& keys, const Values& overrides = {}) {
 }
 
 Case case_of(const Sweep& sweep, std::size_t member) {
-  return CaseFile(sweep.case_text, sweep.case_file, {}, sweep.settings_of(member)).read();
+  return CaseFile({sweep.case_text, sweep.case_file, {}, sweep.settings_of(member)}).read();
 }
 
 TEST(Sweep, RandomGridsHoldEachCombinationOnceWithTheLastKeyFastest) {

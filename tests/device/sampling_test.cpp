@@ -2,10 +2,9 @@
 
 #include <cmath>
 
-#include "device/block_figures.hpp"
-#include "device/ceilings.hpp"
+#include "device/card_record.hpp"
 #include "device/launcher.hpp"
-#include "device/nvml.hpp"
+#include "device/sampler.hpp"
 
 namespace saltation {
 namespace {

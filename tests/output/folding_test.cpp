@@ -4,9 +4,9 @@
 
 #include "output/files.hpp"
 #include "output/profile/performance_log.hpp"
-#include "output/profile/performance_report.hpp"
-#include "output/report/card_health.hpp"
+#include "output/report/report.hpp"
 #include "output/report/sections.hpp"
+#include "output/report/totals.hpp"
 #include "tests/output/support.hpp"
 
 namespace saltation {

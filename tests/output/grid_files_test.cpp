@@ -2,9 +2,9 @@
 
 #include "output/files.hpp"
 #include "output/output_folder.hpp"
-#include "output/results/image.hpp"
 #include "output/results/line_probes.hpp"
 #include "output/results/snapshots.hpp"
+#include "output/results/vtkhdf.hpp"
 #include "tests/output/support.hpp"
 
 namespace saltation {

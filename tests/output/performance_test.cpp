@@ -4,7 +4,7 @@
 #include "output/files.hpp"
 #include "output/hdf5.hpp"
 #include "output/profile/performance_log.hpp"
-#include "output/profile/performance_report.hpp"
+#include "output/report/report.hpp"
 #include "tests/output/support.hpp"
 
 namespace saltation {

@@ -2,9 +2,9 @@
 
 #include "base/text.hpp"
 #include "output/profile/performance_log.hpp"
-#include "output/profile/performance_report.hpp"
+#include "output/report/report.hpp"
 #include "output/report/sections.hpp"
-#include "output/report/verdict.hpp"
+#include "output/report/totals.hpp"
 #include "tests/output/support.hpp"
 
 namespace saltation {

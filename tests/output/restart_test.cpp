@@ -2,7 +2,7 @@
 #include <sys/inotify.h>
 #include <sys/stat.h>
 
-#include "output/checkpoint/checksum.hpp"
+#include "output/checkpoint/checkpoint_file.hpp"
 #include "output/results/series.hpp"
 #include "tests/output/support.hpp"
 
@@ -27,7 +27,7 @@ TEST_F(Checksum, NoticesEveryFlippedBitAndEveryCut) {
   once([&] {
     const auto passes = [&](const std::string& bytes) {
       std::ofstream(path) << bytes;
-      return is_intact(path);
+      return is_intact(path, Ranks(MPI_COMM_SELF));
     };
     for (std::size_t bit = 0; bit < 8 * whole.size(); ++bit) {
       std::string flipped = whole;
@@ -44,7 +44,7 @@ TEST_F(Checksum, IsTheSameWhenRanksShareTheReading) {
   const auto path = folder / "sealed";
   once([&] { std::ofstream(path) << std::string(3'500'001, 'x'); });
   append_checksum(path, ranks);
-  EXPECT_TRUE(is_intact(path));
+  EXPECT_TRUE(is_intact(path, Ranks(MPI_COMM_SELF)));
   once([&] { std::fstream(path).seekp(3'500'000).put('y'); });
   EXPECT_FALSE(is_intact(path, ranks));
 }

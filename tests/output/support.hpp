@@ -13,7 +13,6 @@
 
 #include "base/error.hpp"
 #include "parallel/ranks.hpp"
-#include "parallel/together.hpp"
 
 namespace saltation {
 

@@ -44,9 +44,10 @@ constexpr auto resolved = "configs/validation/resolved-box/case.yaml";
 
 /// Those of the first steps, in the first form that `auto` tries.
 std::string launches(const char* file, const Keys& keys, Step steps = 1) {
-  Case setup = load_case(std::filesystem::path(SALTATION_SOURCE_DIR) / file,
-                         keys + Keys{"execution.schedule=streams", "execution.steps_per_pass=1",
-                                     "execution.child_launches=false"});
+  Case setup = CaseFile(std::filesystem::path(SALTATION_SOURCE_DIR) / file,
+                        keys + Keys{"execution.schedule=streams", "execution.steps_per_pass=1",
+                                    "execution.child_launches=false"})
+                   .read();
   const auto transport = std::exchange(setup.execution.transport, TransportChoice::automatic);
   const Ranks alone(MPI_COMM_SELF);
   StandInGpu gpu;

@@ -1,13 +1,11 @@
-#include "app/check/check.hpp"
+#include "app/commands.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "app/check/coupling_facts.hpp"
-#include "app/check/grid_facts.hpp"
-#include "app/check/scaling_model.hpp"
+#include "app/check/facts.hpp"
 #include "base/host.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
@@ -16,7 +14,7 @@
 #include "case/derived/shapes.hpp"
 #include "case/derived/streams.hpp"
 #include "case/fingerprint.hpp"
-#include "run/disk_space.hpp"
+#include "run/fit.hpp"
 #include "run/start_from.hpp"
 #include "solvers/memory_estimate.hpp"
 
@@ -58,7 +56,7 @@ nlohmann::ordered_json contents_of_inputs(const Case& setup) {
   return inputs;
 }
 
-void print_json(const Case& setup, int ranks, const std::vector<std::string>& warnings) {
+nlohmann::ordered_json facts_of_walls(const Case& setup) {
   auto walls = nlohmann::ordered_json::array();
   for (const Wall& wall : setup.walls) {
     auto& entry = walls.emplace_back(nlohmann::ordered_json{{"name", wall.name}});
@@ -71,6 +69,10 @@ void print_json(const Case& setup, int ranks, const std::vector<std::string>& wa
       entry["max"] = {max.x, max.y, max.z};
     }
   }
+  return walls;
+}
+
+void print_json(const Case& setup, int ranks, const std::vector<std::string>& warnings) {
   auto model = nlohmann::ordered_json::object();
   for (const auto& [link, seconds, efficiency, messages, bytes] : predict_scaling(setup, ranks)) {
     model[std::string(link)] = {{"step_seconds", seconds},
@@ -91,7 +93,7 @@ void print_json(const Case& setup, int ranks, const std::vector<std::string>& wa
                                {"checkpoint_bytes", as_count(checkpoint_bytes(setup))},
                                {"disk_bytes", as_count(estimate_disk(setup, ranks).likely)},
                                {"inputs", contents_of_inputs(setup)},
-                               {"walls", walls},
+                               {"walls", facts_of_walls(setup)},
                                {"scaling_model", model},
                                {"warnings", warnings}};
   for (const SeriesColumn& column : series_columns(setup)) facts["columns"].push_back(column.name);

@@ -1,10 +1,10 @@
-#include "app/check/preview.hpp"
+#include "app/commands.hpp"
 
 #include <algorithm>
 
 #include "base/log.hpp"
 #include "output/hdf5.hpp"
-#include "parallel/together.hpp"
+#include "parallel/ranks.hpp"
 #include "run/fit.hpp"
 #include "run/run_plan.hpp"
 #include "solvers/simulation.hpp"

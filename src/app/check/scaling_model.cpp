@@ -1,4 +1,4 @@
-#include "app/check/scaling_model.hpp"
+#include "app/check/facts.hpp"
 
 #include <algorithm>
 #include <array>

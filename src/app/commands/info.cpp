@@ -1,4 +1,4 @@
-#include "app/commands/info.hpp"
+#include "app/commands.hpp"
 
 #include <hdf5.h>
 #include <omp.h>

@@ -1,4 +1,4 @@
-#include "app/commands/init.hpp"
+#include "app/commands.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "app/commands/occupancy.hpp"
+#include "app/commands.hpp"
 
 #include <fmt/core.h>
 
@@ -21,14 +21,10 @@ struct Target {
   std::string_view sms_assumed_from;
 };
 
-[[noreturn]] void refuse(std::string_view option, const std::string& cause) {
-  refuse_input("{}: {}", option, cause);
-}
-
 int within(std::string_view option, std::int64_t value, int least, int most,
            std::string_view what) {
   if (value < least || value > most) {
-    refuse(option, fmt::format("{} is out of range; write {} to {} {}", value, least, most, what));
+    refuse_input("{}: {} is out of range; write {} to {} {}", option, value, least, most, what);
   }
   return static_cast<int>(value);
 }
@@ -51,12 +47,13 @@ Target find_target(std::string_view name) {
     if (std::ranges::count(architectures, architecture) == 0) architectures.push_back(architecture);
   }
   if (bare(name).starts_with("sm")) {
-    refuse("--gpu", fmt::format("unknown architecture {}; write {}", in_quotes(name),
-                                alternatives({architectures.begin(), architectures.end()})));
+    refuse_input("--gpu: unknown architecture {}; write {}", in_quotes(name),
+                 alternatives({architectures.begin(), architectures.end()}));
   }
-  refuse("--gpu", fmt::format("unknown card {}; {} (for another card, give its architecture, "
-                              "such as sm_90, and --sms)",
-                              in_quotes(name), suggestion(name, cards)));
+  refuse_input(
+      "--gpu: unknown card {}; {} (for another card, give its architecture, "
+      "such as sm_90, and --sms)",
+      in_quotes(name), suggestion(name, cards));
 }
 
 Target read_target(const OccupancyOptions& options) {
@@ -70,7 +67,7 @@ Target read_target(const OccupancyOptions& options) {
   sm.threads = within("--max-threads", options.max_threads.value_or(sm.threads), warp_threads, most,
                       "threads for each SM");
   if (sm.threads % warp_threads != 0) {
-    refuse("--max-threads", "an SM holds whole warps; write a multiple of 32");
+    refuse_input("--max-threads: an SM holds whole warps; write a multiple of 32");
   }
   return target;
 }
@@ -99,12 +96,11 @@ LaunchShape shape_with(std::int64_t wanted, const Card& card, const LaunchShape&
   LaunchShape shape = shape_on(card, threads, largest.registers, largest.shared_bytes);
   shape.blocks = largest.blocks;
   if (shape.blocks_per_sm > 0) return shape;
-  refuse("--threads",
-         fmt::format("an SM {} for a block of {} threads; write at most {}",
-                     shape.limiter == Limiter::registers
-                         ? fmt::format("has too few registers, at {} each,", shape.registers)
-                         : fmt::format("of {} threads is too small", card.sm.threads),
-                     threads, largest.threads));
+  refuse_input("--threads: an SM {} for a block of {} threads; write at most {}",
+               shape.limiter == Limiter::registers
+                   ? fmt::format("has too few registers, at {} each,", shape.registers)
+                   : fmt::format("of {} threads is too small", card.sm.threads),
+               threads, largest.threads);
 }
 
 int warps_per_sm(const LaunchShape& shape) { return shape.warps() * shape.blocks_per_sm; }

@@ -1,11 +1,11 @@
-#include "app/commands/reference.hpp"
+#include "app/commands.hpp"
 
 #include <fmt/core.h>
 
 #include <map>
 
 #include "base/log.hpp"
-#include "case/schema/forms.hpp"
+#include "case/schema/keys.hpp"
 
 namespace saltation {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/commands/schema.hpp"
+#include "app/commands.hpp"
 
 #include <fmt/core.h>
 

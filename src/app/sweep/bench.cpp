@@ -1,23 +1,86 @@
-#include "app/sweep/bench.hpp"
-
 #include <fmt/core.h>
-
-#include <future>
-#include <iostream>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <future>
+#include <iostream>
+#include <string>
+#include <vector>
+
 #include "app/bench/benchmarks.hpp"
-#include "app/commands/trace_file.hpp"
+#include "app/commands.hpp"
 #include "app/sweep/places.hpp"
-#include "app/sweep/timeline.hpp"
-#include "base/log.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "device/launcher.hpp"
+#include "output/profile/chrome_trace.hpp"
 #include "solvers/simulation.hpp"
 
 namespace saltation {
 namespace {
+
+/// When each of the first steps of some members was on the device, by the device's own clock.
+class Timeline {
+ public:
+  /// The launcher must have recorded `steps`, and those are at most `ring_steps`.
+  void add_member(const Launcher& launcher, Step steps) {
+    std::vector<Stamp> whole(steps, {UINT64_MAX, 0});
+    std::vector<Stamp> task(steps);
+    for (int ring = 0; ring < Launcher::rings; ++ring) {
+      launcher.device().fetch(task.data(), launcher.ring(ring), steps * sizeof(Stamp),
+                              StreamRole::main);
+      for (Step step = 0; step < steps; ++step) {
+        if (task[step].end == 0) continue;
+        whole[step] = {std::min(whole[step].start, task[step].start),
+                       std::max(whole[step].end, task[step].end)};
+      }
+    }
+    for (Step step = 0; step < steps; ++step) {
+      if (whole[step].end > 0) spans_.push_back({whole[step], members_, step});
+    }
+    std::ranges::sort(spans_, {}, [](const Span& span) { return span.time.start; });
+    ++members_;
+  }
+
+  /// The mean count of members that have a step on the device, while any has.
+  [[nodiscard]] double overlap() const {
+    std::uint64_t summed = 0;
+    std::uint64_t covered = 0;
+    std::uint64_t reached = 0;
+    for (const Span& span : spans_) {
+      const auto [start, end] = span.time;
+      summed += end - start;
+      covered += std::max(end, reached) - std::max(start, reached);
+      reached = std::max(end, reached);
+    }
+    return covered > 0 ? static_cast<double>(summed) / static_cast<double>(covered) : 0;
+  }
+
+  /// For Perfetto, with a track for each member.
+  [[nodiscard]] std::string trace() const {
+    ChromeTrace trace;
+    trace.name_process(1, "sweep");
+    for (const auto& [time, member, step] : spans_) {
+      const ChromeTrace::Track track{1, member + 1};
+      trace.name_track(track, fmt::format("member {}", member));
+      trace.add_slice(track, "step", "step",
+                      static_cast<double>(time.start - spans_.front().time.start),
+                      static_cast<double>(time.end - time.start), {{"step", step}});
+    }
+    return trace.text();
+  }
+
+ private:
+  struct Span {
+    Stamp time;
+    int member;
+    Step step;
+  };
+
+  std::vector<Span> spans_;  ///< In order of their starts.
+  int members_ = 0;
+};
 
 using Json = nlohmann::ordered_json;
 using Cases = std::vector<Case>;
@@ -89,13 +152,13 @@ Places places_for(const Cases& cases, const Ranks& ranks, Device& device) {
   return open_places(ranks, device, {.members = std::ssize(cases)}, static_cast<int>(cases.size()));
 }
 
-struct InTurn {
+struct Serial {
   Hashes hashes;
   std::vector<double> ends;  ///< In seconds from the start of the first.
 };
 
-InTurn in_turn(const Cases& cases, Device& device) {
-  InTurn all;
+Serial one_by_one(const Cases& cases, Device& device) {
+  Serial all;
   const Stopwatch stopwatch;
   for (const Case& setup : cases) {
     all.hashes.push_back(Drum(setup, device).run_to(setup.steps));
@@ -160,14 +223,14 @@ void bench_sweep(const Ranks& ranks, const BenchOptions& options,
   print("members  in turn, s  at once, s  gain  particle-steps/s  overlap  hashes");
 
   Json rows = Json::array();
-  const InTurn turns = in_turn(singles, *device);
+  const Serial alone = one_by_one(singles, *device);
   for (const int count : counts) {
-    const double serial = turns.ends[count - 1];
+    const double serial = alone.ends[count - 1];
     const Cases members =
         load_drums(count, options, schedule_among(count, {.items = singles[0].particles()}));
     const Stopwatch sharing;
     const bool same =
-        std::ranges::equal(at_once(members, ranks, *device), std::span(turns.hashes).first(count));
+        std::ranges::equal(at_once(members, ranks, *device), std::span(alone.hashes).first(count));
     const double seconds = sharing.seconds();
     const double speed =
         static_cast<double>(count * members[0].particles() * members[0].steps) / seconds;

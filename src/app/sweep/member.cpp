@@ -8,7 +8,6 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "output/files.hpp"
-#include "output/results/series_hash.hpp"
 #include "output/results/summary.hpp"
 
 namespace saltation {
@@ -47,14 +46,13 @@ void clear_sweep(const fs::path& folder) {
 
 Member::Member(const Sweep& sweep, std::size_t index, RunOptions options)
     : sweep_(sweep), index_(index), options_(std::move(options)) {
-  std::vector<const Node*> settings = sweep.settings_of(index);
+  std::vector<Node> settings = sweep.settings_of(index);
   // A transport would have the rank send to itself, and so mix the members' messages.
-  const Node no_transport{.kind = Node::Kind::null, .key = "execution.transport"};
-  settings.push_back(&no_transport);
+  settings.push_back({.kind = Node::Kind::null, .key = "execution.transport"});
   // Its times would be those of a shared card, and it takes about as long to write as to step.
-  const Node no_record{.kind = Node::Kind::scalar, .key = "execution.record", .text = "false"};
-  settings.insert(settings.begin(), &no_record);
-  CaseFile file(sweep.case_text, sweep.case_file, {}, settings);
+  settings.insert(settings.begin(),
+                  {.kind = Node::Kind::scalar, .key = "execution.record", .text = "false"});
+  CaseFile file({sweep.case_text, sweep.case_file, {}, std::move(settings)});
   const fs::path members = options_.output / members_folder;
   if (lies_in_a_member(file.start_from(), members)) {
     file.refuse_start("lies among this sweep's own results; choose another --output");
@@ -100,15 +98,11 @@ MemberRow Member::run(Device& device, const std::function<void(double)>& note) {
 }
 
 MemberRow Member::row(MemberStatus status, const std::string& error) const {
-  SeriesHash hash = hash_series(plan_->folder(), sweep_.measures, setup().time_step);
-  MemberRow row{.member = index_,
-                .status = status,
-                .error = error.substr(0, error.find('\n')),
-                .series_header = std::move(hash.header),
-                .last_row = std::move(hash.last_row)};
-  if (status != MemberStatus::finished) return row;
-  row.state_hash = state_hash_in(plan_->folder());
-  row.measures = std::move(hash.measures);
+  MemberRow row{index_, status, error.substr(0, error.find('\n'))};
+  const bool finished = status == MemberStatus::finished;
+  row.read_series(plan_->folder(), finished ? sweep_.measures : std::vector<SeriesMeasure>{},
+                  setup().time_step);
+  if (finished) row.state_hash = state_hash_in(plan_->folder());
   for (std::size_t k = 0; k < row.measures.size(); ++k) {
     if (!row.measures[k].empty()) continue;
     const SeriesMeasure& measure = sweep_.measures[k];

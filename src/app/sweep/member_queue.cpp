@@ -45,22 +45,22 @@ Orders MemberQueue::answer(int rank, WorkerReport report) {
   signalled_ = signalled_ || report.asked_to_stop;
   Orders orders{.stop = signalled_};
   // A rank's first call is always served, so that a sweep gets somewhere however soon it must stop.
-  const bool serves = !crews_.contains(rank) ||
+  const bool serves = !reports_.contains(rank) ||
                       !(signalled_ || (max_wall_ && since_start_.seconds() >= *max_wall_));
   while (serves && std::ssize(orders.start) < report.room && started_ < queue_.size()) {
     orders.start.push_back(queue_[started_++]);
     ++report.running;
   }
   orders.leave = report.running == 0;
-  crews_[rank] = std::move(report);
+  reports_[rank] = std::move(report);
   if (ended_ > written_ && since_start_.seconds() >= next_writing_) write_table();
   show_progress();
   return orders;
 }
 
 bool MemberQueue::all_left(int ranks) const {
-  return std::ranges::count_if(crews_, [](auto& workers) { return workers.second.running == 0; }) ==
-         ranks;
+  return std::ranges::count_if(reports_,
+                               [](auto& workers) { return workers.second.running == 0; }) == ranks;
 }
 
 void MemberQueue::conclude() {
@@ -100,7 +100,7 @@ void MemberQueue::write_table() {
 void MemberQueue::show_progress() {
   auto done = static_cast<double>(ended_);
   int running = 0;
-  for (const auto& [rank, workers] : crews_) {
+  for (const auto& [rank, workers] : reports_) {
     done += workers.done;
     running += workers.running;
   }

@@ -40,9 +40,13 @@ class MemberQueue {
   std::optional<double> max_wall_;
   const Stopwatch& since_start_;
   bool signalled_ = false;
-  std::map<int, WorkerReport> crews_;
+  std::map<int, WorkerReport> reports_;
   double next_writing_ = 0;
   Progress progress_;
 };
+
+/// Keeps every rank's workers supplied from the queue until nothing runs. Only the first rank has a
+/// queue. Collective.
+void work_through(const Ranks& ranks, Workers& workers, std::optional<MemberQueue>& queue);
 
 }  // namespace saltation

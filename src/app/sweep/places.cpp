@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "case/derived/streams.hpp"
-#include "device/sharing.hpp"
+#include "device/device.hpp"
 #include "solvers/memory_estimate.hpp"
 
 namespace saltation {

@@ -1,6 +1,5 @@
-#include "app/sweep/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>
@@ -10,7 +9,6 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "case/derived/series_columns.hpp"
-#include "run/disk_space.hpp"
 #include "run/fit.hpp"
 
 namespace saltation {
@@ -52,12 +50,6 @@ class Remarks {
   };
   std::vector<Remark> remarks_;
 };
-
-void refuse_if_any(const std::vector<std::string>& lines) {
-  std::string message;
-  for (const std::string& line : lines) message += (message.empty() ? "" : "\n") + line;
-  if (!message.empty()) refuse_input(message);
-}
 
 /// A line for each measure that the case cannot give.
 std::string objections(const std::vector<SeriesMeasure>& measures, const Case& setup) {
@@ -109,7 +101,8 @@ Survey survey(const Sweep& sweep, const RunOptions& options, const Device& devic
       errors.add(index, error.what());
     }
   }
-  refuse_if_any(errors.lines(sweep.size()));
+  if (const auto lines = errors.lines(sweep.size()); !lines.empty())
+    refuse_input("{}", fmt::join(lines, "\n"));
   require_disk(disk, sweep.case_file, options.output);
   for (const std::string& line : warnings.lines(sweep.size())) warn(line);
   return found;

@@ -1,15 +1,14 @@
-#include "app/sweep/sweep.hpp"
+#include "app/commands.hpp"
 
 #include <fmt/core.h>
 
-#include "app/sweep/dispatch.hpp"
 #include "app/sweep/member.hpp"
-#include "app/sweep/survey.hpp"
+#include "app/sweep/member_queue.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "output/files.hpp"
-#include "parallel/together.hpp"
+#include "parallel/ranks.hpp"
 #include "run/fit.hpp"
 
 namespace saltation {
@@ -18,17 +17,15 @@ namespace {
 namespace fs = std::filesystem;
 
 void check_folder(const fs::path& folder, const SweepOptions& options) {
-  const auto refuse = [&](std::string_view reason) {
-    refuse_input("{} {}", folder.string(), reason);
-  };
   if (fs::exists(folder) && !fs::is_directory(folder)) {
-    refuse("is not a folder; choose another --output");
+    refuse_input("{} is not a folder; choose another --output", folder.string());
   }
   refuse_if_foreign(folder / "sweep.csv", {"a sweep's table", R"(\bstatus\W{1,3}state_hash\b)"});
   if (!options.resume && !options.overwrite && fs::exists(folder / "sweep.csv")) {
-    refuse(
-        "already holds a sweep; add --resume to go on with it, --overwrite to replace it, or "
-        "choose another --output");
+    refuse_input(
+        "{} already holds a sweep; add --resume to go on with it, --overwrite to replace it, or "
+        "choose another --output",
+        folder.string());
   }
 }
 
@@ -47,14 +44,13 @@ void announce(const Sweep& sweep, const Ranks& ranks, const Device& device, Dema
 void sweep(const Ranks& ranks, const SweepOptions& options) {
   const Stopwatch since_start;
   Sweep sweep;
-  together(ranks,
-           [&] { sweep = parse_sweep(text_of(options.file), options.file, options.overrides); });
+  together(ranks, [&] {
+    sweep = parse_sweep(text_of(options.case_file), options.case_file, options.overrides);
+  });
   const fs::path folder = options.output.empty() ? "output" / fs::path(sweep.name) : options.output;
-  RunOptions each{.case_file = sweep.case_file,
-                  .output = folder,
-                  .overwrite = options.overwrite,
-                  .resume = options.resume,
-                  .max_wall = options.max_wall};
+  RunOptions each = options;
+  each.case_file = sweep.case_file;
+  each.output = folder;
   const std::unique_ptr<Device> device = open_device(ranks, options.backend);
 
   std::optional<FolderLock> lock;

@@ -3,16 +3,15 @@
 #include <algorithm>
 
 #include "case/derived/borders.hpp"
+#include "case/derived/constants.hpp"
 #include "case/derived/lattice_numbers.hpp"
-#include "case/derived/shapes.hpp"
 #include "case/derived/streams.hpp"
 #include "kernels/coupling/closures.hpp"
 
 namespace saltation {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double packed = Fluidization::solid_fraction;
+static_assert(Fluidization::solid_fraction == packed);
 
 /// The mean of d^2 by number.
 double mean_square(const Diameter& diameter) {
@@ -45,8 +44,8 @@ struct Bed {
                           packed * sides.x * sides.y * sides.z / mean_volume(group.diameter)});
       volume += count * mean_volume(group.diameter);
       mass += count * each;
-      surface += count * std::numbers::pi * mean_square(group.diameter) *
-                 setup.materials[group.material].coarse_grain;
+      surface +=
+          count * pi * mean_square(group.diameter) * setup.materials[group.material].coarse_grain;
     }
   }
 

@@ -3,6 +3,9 @@
 // What a case leads one to expect of its contacts: how fast grains meet, and how hard they are
 // pressed.
 
+#include <string>
+
+#include "case/case.hpp"
 #include "case/derived/pairs.hpp"
 
 namespace saltation {
@@ -37,5 +40,20 @@ double impact_speed(const Case& setup);
 
 /// Under the weight of the deepest bed that the grains can make, and under any servo.
 double greatest_pressure(const Case& setup);
+
+// Whether materials are too soft for what a case does to them.
+
+struct ExpectedOverlap {
+  double share = 0;       ///< Of the smaller diameter.
+  int material = 0;       ///< The softer of the pair.
+  double stiffening = 1;  ///< The factor on its stiffness that would halve `max_overlap`.
+  bool linear = false;    ///< Whether the stiffness of that pair is typed.
+};
+
+/// The deepest, from the fastest impact and the greatest load that are to be expected.
+ExpectedOverlap expected_overlap(const Case& setup);
+
+/// Advice on how stiff to make a material whose grains are crushed.
+std::string stiffer_material(const Case& setup, int material);
 
 }  // namespace saltation

@@ -4,12 +4,12 @@
 #include <numeric>
 
 #include "case/derived/borders.hpp"
+#include "case/derived/constants.hpp"
 #include "case/derived/shapes.hpp"
 
 namespace saltation {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double automatic_density_change = 0.03;
 
 struct StabilityLimit {

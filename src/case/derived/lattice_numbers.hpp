@@ -2,7 +2,6 @@
 
 #include <numbers>
 #include <optional>
-#include <string_view>
 
 #include "case/case.hpp"
 #include "case/derived/time_step.hpp"

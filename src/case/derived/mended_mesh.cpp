@@ -1,4 +1,3 @@
-#include "case/derived/mended_mesh.hpp"
 
 #include <algorithm>
 #include <map>
@@ -317,7 +316,7 @@ class Mender {
         return std::ranges::all_of(rim, holds) && !std::ranges::all_of(part, within);
       };
       if (std::ranges::any_of(roots, holds_only_the_rim)) {
-        take_patched(part);
+        take_capped(part);
       } else {
         leave(part);
       }
@@ -328,7 +327,7 @@ class Mender {
     left_.clear();
     for (const Piece& part : parts) {
       if (is_nearly_closed(triangles_in(part))) {
-        const double hole = take_patched(part);
+        const double hole = take_capped(part);
         result_.gap = std::max(result_.gap, hole);
       } else {
         leave(part);
@@ -337,7 +336,7 @@ class Mender {
   }
 
   /// With a fan about the middle of each hole. Returns the greatest hydraulic diameter of those.
-  double take_patched(const Piece& part) {
+  double take_capped(const Piece& part) {
     take(part);
     Piece rims;
     for (const Edge edge : odd_edges(part)) {

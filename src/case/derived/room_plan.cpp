@@ -14,16 +14,14 @@ constexpr double least_share = 1.0 / 3;
 
 using Points = std::vector<Vec3d>;
 
-/// Spread evenly, by Roberts' sequence.
 Points samples_of(const Region& region) {
   constexpr std::size_t wanted = 1 << 14;
-  constexpr Vec3d stride{0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+
   const auto [min, max] = bounds(region);
   Points points;
-  for (std::size_t k = 1; k < 256 * wanted && points.size() < wanted; ++k) {
-    Vec3d point = static_cast<double>(k) * stride;
-    for (int axis = 0; axis < 3; ++axis)
-      point[axis] = min[axis] + (point[axis] - std::floor(point[axis])) * (max - min)[axis];
+  for (std::size_t k = 0; k + 1 < 256 * wanted && points.size() < wanted; ++k) {
+    Vec3d point = spread_evenly(k);
+    for (int axis = 0; axis < 3; ++axis) point[axis] = min[axis] + point[axis] * (max - min)[axis];
     if (contains(region, point)) points.push_back(point);
   }
   return points;

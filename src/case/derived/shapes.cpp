@@ -1,12 +1,11 @@
 #include "case/derived/shapes.hpp"
 
 #include <algorithm>
-#include <numbers>
+
+#include "case/derived/constants.hpp"
 
 namespace saltation {
 namespace {
-
-constexpr double pi = std::numbers::pi;
 
 Box bounds_of(const Box& box) { return box; }
 Box bounds_of(const Sphere& sphere) {
@@ -21,7 +20,7 @@ Box bounds_of(const Cylinder& cylinder) {
   return {lowest(cylinder.from, cylinder.to) - reach, highest(cylinder.from, cylinder.to) + reach};
 }
 Box bounds_of(const Plane& /*plane*/) {
-  constexpr double far = std::numeric_limits<double>::infinity();
+  constexpr double far = infinity;
   return {{-far, -far, -far}, {far, far, far}};
 }
 Box bounds_of(const Disc& disc) {
@@ -62,38 +61,6 @@ Mesh swell(const Mesh& mesh, double by) {
     }
   }
   return {std::make_shared<const std::vector<Triangle>>(std::move(triangles))};
-}
-
-double volume_of(const Box& box) {
-  const Vec3d sides = box.max - box.min;
-  return sides.x * sides.y * sides.z;
-}
-double volume_of(const Sphere& sphere) { return sphere_volume(2 * sphere.radius); }
-double volume_of(const Cylinder& cylinder) {
-  return pi * cylinder.radius * cylinder.radius * length(cylinder.to - cylinder.from);
-}
-
-double width_of(const Box& box) {
-  const Vec3d sides = box.max - box.min;
-  return std::min({sides.x, sides.y, sides.z});
-}
-double width_of(const Sphere& sphere) { return 2 * sphere.radius; }
-double width_of(const Cylinder& cylinder) {
-  return std::min(2 * cylinder.radius, length(cylinder.to - cylinder.from));
-}
-
-double reach_of(const Box& box, Vec3d direction) {
-  double reach = 0;
-  for (int axis = 0; axis < 3; ++axis)
-    reach += direction[axis] * (direction[axis] > 0 ? box.max[axis] : box.min[axis]);
-  return reach;
-}
-double reach_of(const Sphere& sphere, Vec3d direction) {
-  return dot(sphere.center, direction) + sphere.radius;
-}
-double reach_of(const Cylinder& cylinder, Vec3d direction) {
-  return std::max(dot(cylinder.from, direction), dot(cylinder.to, direction)) +
-         cylinder.radius * length(cross(normalized(cylinder.to - cylinder.from), direction));
 }
 
 }  // namespace
@@ -168,15 +135,33 @@ Vec3d shared_sides(const Box& a, const Box& b) {
 }
 
 double volume(const Region& region) {
-  return std::visit([](const auto& shape) { return volume_of(shape); }, region);
+  if (const auto* ball = std::get_if<Sphere>(&region)) return sphere_volume(2 * ball->radius);
+  if (const auto* rod = std::get_if<Cylinder>(&region))
+    return pi * rod->radius * rod->radius * length(rod->to - rod->from);
+  const auto [x, y, z] = std::get<Box>(region).max - std::get<Box>(region).min;
+  return x * y * z;
 }
 
 double width(const Region& region) {
-  return std::visit([](const auto& shape) { return width_of(shape); }, region);
+  if (const auto* ball = std::get_if<Sphere>(&region)) return 2 * ball->radius;
+  if (const auto* rod = std::get_if<Cylinder>(&region))
+    return std::min(2 * rod->radius, length(rod->to - rod->from));
+  const auto [x, y, z] = std::get<Box>(region).max - std::get<Box>(region).min;
+  return std::min({x, y, z});
 }
 
 double reach_along(const Region& region, Vec3d direction) {
-  return std::visit([&](const auto& shape) { return reach_of(shape, direction); }, region);
+  if (const auto* ball = std::get_if<Sphere>(&region))
+    return dot(ball->center, direction) + ball->radius;
+  if (const auto* rod = std::get_if<Cylinder>(&region)) {
+    return std::max(dot(rod->from, direction), dot(rod->to, direction)) +
+           rod->radius * length(cross(normalized(rod->to - rod->from), direction));
+  }
+  const auto& [min, max] = std::get<Box>(region);
+  double reach = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    reach += direction[axis] * (direction[axis] > 0 ? max : min)[axis];
+  return reach;
 }
 
 std::array<Vec3d, 8> corners(const Box& box) {
@@ -206,7 +191,7 @@ double mean_volume(const Diameter& diameter) {
 }
 
 DiameterRange diameters_of(const Case& setup) {
-  DiameterRange range{std::numeric_limits<double>::infinity(), 0};
+  DiameterRange range{infinity, 0};
   for (const Group& group : setup.groups) {
     if (!group.has_grains()) continue;
     range = {std::min(range.min, group.diameter.min), std::max(range.max, group.diameter.max)};

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "case/derived/mended_mesh.hpp"
 #include "case/derived/shapes.hpp"
-#include "kernels/core/region.hpp"
 
 namespace saltation {
 namespace {

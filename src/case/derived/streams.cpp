@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "case/derived/constants.hpp"
 #include "case/derived/shapes.hpp"
 
 namespace saltation {
 namespace {
 
-constexpr double packed = 0.6;
 /// Keeps the sums of counts within 64 bits.
 constexpr double countless = 1e15;
 

@@ -3,18 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numbers>
 
 #include "base/units.hpp"
+#include "case/derived/constants.hpp"
 #include "case/derived/expected_contacts.hpp"
 #include "case/derived/shapes.hpp"
 #include "kernels/particles/contact/guard.hpp"
 
 namespace saltation {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double pi = std::numbers::pi;
 
 /// How many contacts of a grain bear the load of a bed, in effect.
 constexpr double bed_contacts = 6;

@@ -1,17 +1,10 @@
-#include "case/formats/data_file.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
 #include <unordered_map>
 
 #include "base/line_reader.hpp"
-#include "base/text.hpp"
-#include "base/units.hpp"
-#include "case/formats/dump_file.hpp"
-#include "case/formats/lammps_units.hpp"
-#include "case/schema/keys.hpp"
+#include "case/formats/lammps.hpp"
 
 namespace saltation {
 namespace {
@@ -27,9 +20,10 @@ bool counts_atoms(const Words& words) {
   return words.size() == 2 && words[1] == "atoms" && is_digit(words[0][0]);
 }
 
-class DataReader {
+class DataReader : LammpsReader {
  public:
-  DataReader(std::istream& input, const std::string& name) : lines_(input, name) {}
+  DataReader(std::istream& input, const std::string& name)
+      : LammpsReader(input, name, "write the file again") {}
 
   Remarks read(const GrainVisitor& visit) {
     read_title();
@@ -57,7 +51,7 @@ class DataReader {
     lines_.next(line_);
     const Words words = split_words(line_);
     if (words.size() >= 3 && words.end()[-3] == "units" && words.end()[-2] == "=")
-      units_ = lammps_units(words.back(), lines_);
+      set_units(words.back());
   }
 
   void read_section() {
@@ -97,9 +91,9 @@ class DataReader {
       lines_.fail("the id " + in_quotes(words_[0]) + " is repeated; give each atom its own");
     if (grains_.empty()) first_type_ = words_[1];
     several_types_ = several_types_ || words_[1] != first_type_;
-    GrainRow& grain = grains_.emplace_back(GrainRow{vector(x, units_.length)});
+    GrainRow& grain = grains_.emplace_back(GrainRow{vector({x, x + 1, x + 2}, length_)});
     if (!has_sizes_) return;
-    grain.diameter = number(words_[2], units_.length);
+    grain.diameter = number(words_[2], length_);
     if (*grain.diameter < smallest_value || number(words_[3], 0) <= 0)
       lines_.fail("this atom has no size or no density; {}", write_spheres);
   }
@@ -118,8 +112,8 @@ class DataReader {
                     write_spheres);
       }
       GrainRow& grain = grains_[row->second];
-      grain.velocity = vector(1, units_.length - units_.time);
-      if (has_sizes_) grain.spin = vector(4, -units_.time);
+      grain.velocity = vector({1, 2, 3}, length_ - time_);
+      if (has_sizes_) grain.spin = vector({4, 5, 6}, -time_);
     }
     expect_all(count, "Velocities");
   }
@@ -131,21 +125,7 @@ class DataReader {
                        atoms_, section, counted(static_cast<std::int64_t>(count), "row")));
   }
 
-  [[nodiscard]] double number(std::string_view word, int decade) const {
-    const auto value = parse_number(word, {.decade = decade});
-    if (value && std::abs(*value) <= largest_value) return *value;
-    lines_.fail(in_quotes(word) + " is not a finite number; write the file again");
-  }
-
-  [[nodiscard]] Vec3d vector(std::size_t first, int decade) const {
-    return {number(words_[first], decade), number(words_[first + 1], decade),
-            number(words_[first + 2], decade)};
-  }
-
-  LineReader lines_;
-  std::string line_, first_type_;
-  Words words_;
-  LammpsUnits units_;
+  std::string first_type_;
   double atoms_ = 0;
   bool has_masses_ = false, has_sizes_ = false, several_types_ = false;
   std::vector<GrainRow> grains_;

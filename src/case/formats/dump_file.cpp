@@ -1,4 +1,4 @@
-#include "case/formats/dump_file.hpp"
+#include "case/formats/lammps.hpp"
 
 #include <fmt/core.h>
 
@@ -6,17 +6,11 @@
 #include <cmath>
 
 #include "base/line_reader.hpp"
-#include "base/text.hpp"
-#include "base/units.hpp"
-#include "case/formats/lammps_units.hpp"
-#include "case/schema/keys.hpp"
 
 namespace saltation {
 namespace {
 
 constexpr std::string_view item_mark = "ITEM:";
-
-using Triple = std::array<std::size_t, 3>;
 
 /// Where the atoms' values are in a row.
 struct Columns {
@@ -27,9 +21,10 @@ struct Columns {
   std::optional<std::size_t> radius, diameter, type;
 };
 
-class DumpReader {
+class DumpReader : LammpsReader {
  public:
-  DumpReader(std::istream& input, const std::string& name) : lines_(input, name) {}
+  DumpReader(std::istream& input, const std::string& name)
+      : LammpsReader(input, name, "dump a step at which the run was sound") {}
 
   /// Reads the items of the next frame up to its atoms, and says whether there was one.
   bool next_frame() {
@@ -103,7 +98,7 @@ class DumpReader {
     } else if (is_item("TIME")) {
       require_line();
     } else if (is_item("UNITS")) {
-      units_ = lammps_units(value(), lines_);
+      set_units(value());
     } else if (is_item("NUMBER") && words_.back() == "ATOMS") {
       const double count = number(value(), 0);
       if (count < 0 || count > 1e15 || count != std::floor(count))
@@ -122,8 +117,8 @@ class DumpReader {
     Box box{};
     bool upright = true;
     for (int axis = 0; axis < 3; ++axis) {
-      box.min[axis] = number(value(), units_.length);
-      box.max[axis] = number(words_.back(), units_.length);
+      box.min[axis] = number(value(), length_);
+      box.max[axis] = number(words_.back(), length_);
       upright = upright && words_.size() == 2;
     }
     box_ = upright ? std::optional(box) : std::nullopt;
@@ -160,37 +155,22 @@ class DumpReader {
     lines_.fail("the atoms have no positions; add x y z to the dump command");
   }
 
-  [[nodiscard]] double number(std::string_view word, int decade) const {
-    const auto value = parse_number(word, {.decade = decade});
-    if (value && std::abs(*value) <= largest_value) return *value;
-    lines_.fail(in_quotes(word) +
-                " is not a finite number; dump a step at which the run was sound");
-  }
-
-  [[nodiscard]] Vec3d vector(const Triple& at, int decade) const {
-    return {number(words_[at[0]], decade), number(words_[at[1]], decade),
-            number(words_[at[2]], decade)};
-  }
-
   [[nodiscard]] GrainRow grain(const Columns& columns) const {
-    GrainRow row{vector(columns.position, columns.scaled ? 0 : units_.length)};
+    GrainRow row{vector(columns.position, columns.scaled ? 0 : length_)};
     for (int axis = 0; columns.scaled && box_ && axis < 3; ++axis) {
       row.position[axis] =
           box_->min[axis] + row.position[axis] * (box_->max[axis] - box_->min[axis]);
     }
-    if (columns.velocity) row.velocity = vector(*columns.velocity, units_.length - units_.time);
-    if (columns.spin) row.spin = vector(*columns.spin, -units_.time);
-    if (columns.diameter) row.diameter = number(words_[*columns.diameter], units_.length);
-    if (columns.radius) row.diameter = 2 * number(words_[*columns.radius], units_.length);
+    if (columns.velocity) row.velocity = vector(*columns.velocity, length_ - time_);
+    if (columns.spin) row.spin = vector(*columns.spin, -time_);
+    if (columns.diameter) row.diameter = number(words_[*columns.diameter], length_);
+    if (columns.radius) row.diameter = 2 * number(words_[*columns.radius], length_);
     if (row.diameter && *row.diameter < smallest_value)
       lines_.fail("this atom has no size; dump only a group of spheres");
     return row;
   }
 
-  LineReader lines_;
-  std::string line_, step_;
-  Words words_;
-  LammpsUnits units_;
+  std::string step_;
   std::optional<std::int64_t> atoms_;
   std::optional<Box> box_;
 };

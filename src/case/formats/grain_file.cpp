@@ -1,10 +1,7 @@
 #include "case/formats/grain_file.hpp"
 
 #include "base/line_reader.hpp"
-#include "case/formats/data_file.hpp"
-#include "case/formats/dump_file.hpp"
-#include "case/formats/grain_table.hpp"
-#include "case/formats/snapshot_file.hpp"
+#include "case/formats/lammps.hpp"
 
 namespace saltation {
 
@@ -16,9 +13,7 @@ Remarks for_each_grain(std::istream& input, const std::string& name, const Grain
 
 Remarks for_each_grain(const std::filesystem::path& file, const GrainVisitor& visit) {
   std::ifstream input = open_input(file);
-  std::string head(4, '\0');
-  input.rdbuf()->sgetn(head.data(), std::ssize(head));
-  if (head == "\x89HDF") return for_each_snapshot_grain(file, visit);
+  if (read_up_to(input, 4) == "\x89HDF") return for_each_snapshot_grain(file, visit);
   return for_each_grain(input.seekg(0), file.string(), visit);
 }
 

@@ -1,4 +1,4 @@
-#include "case/formats/grain_table.hpp"
+#include "case/formats/grain_file.hpp"
 
 #include <fmt/core.h>
 
@@ -48,10 +48,10 @@ std::string with_own_component(const std::string& heading) {
 }
 
 /// "X [mm]", "x (mm)" and "x_mm" all have the name "x" and the unit "mm".
-struct Heading {
+struct NameAndUnit {
   std::string name, unit;
 
-  explicit Heading(std::string_view cell) {
+  explicit NameAndUnit(std::string_view cell) {
     const std::string text = with_own_component(lower_case(cell));
     const auto end = std::min(text.find_first_of("[(_/ "), text.size());
     name = trimmed(std::string_view(text).substr(0, end));
@@ -90,7 +90,7 @@ class Sums {
 
 bool names_x_and_y(const Words& cells) {
   const auto names = [&](std::string_view name) {
-    return std::ranges::any_of(cells, [&](auto cell) { return Heading(cell).name == name; });
+    return std::ranges::any_of(cells, [&](auto cell) { return NameAndUnit(cell).name == name; });
   };
   return names("x") && names("y");
 }
@@ -148,7 +148,7 @@ class GrainTable {
 
   /// ParaView saves all arrays, so there an unknown one is no slip.
   void add_column(std::string_view cell, bool from_paraview) {
-    const Heading heading(cell);
+    const NameAndUnit heading(cell);
     const Words& names = slot_names();
     const auto slot =
         static_cast<int>(std::find(names.begin(), names.end(), heading.name) - names.begin());
@@ -197,7 +197,7 @@ class GrainTable {
     return false;
   }
 
-  [[nodiscard]] Unit unit_of(const Heading& heading, Dimension expected) const {
+  [[nodiscard]] Unit unit_of(const NameAndUnit& heading, Dimension expected) const {
     if (heading.unit.empty()) return {};
     // In "vx_m_s" the underscore stands for a slash. Headings are in lower case: "MM" is no
     // megametre.

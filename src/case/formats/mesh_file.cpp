@@ -6,17 +6,14 @@
 #include "base/file_format.hpp"
 #include "base/line_reader.hpp"
 #include "base/text.hpp"
-#include "case/formats/obj.hpp"
-#include "case/formats/stl.hpp"
 
 namespace saltation {
 namespace {
 
 /// What a file that could not be read is instead, and what to do, or nothing.
 std::string mistaken_format(std::istream& input, const std::string& name, bool named_obj) {
-  std::string head(4096, '\0');
   input.clear();
-  head.resize(input.seekg(0).rdbuf()->sgetn(head.data(), std::ssize(head)));
+  const std::string head = read_up_to(input.seekg(0), 4096);
   // The name tells a 3MF model from other archives, but not whether a file is compressed.
   auto format = format_by_signature(head);
   const auto named = format_by_extension(name);

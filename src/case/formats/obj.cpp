@@ -1,4 +1,3 @@
-#include "case/formats/obj.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -7,7 +6,7 @@
 #include "base/line_reader.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "case/formats/stl.hpp"
+#include "case/formats/mesh_file.hpp"
 
 namespace saltation {
 namespace {
@@ -33,7 +32,7 @@ class Polygon {
   [[nodiscard]] bool is_fan() const {
     const double rounding = 1e-9 * dot(normal_, normal_);
     for (std::size_t i = 2; i < size(); ++i) {
-      if (turn(corners_[0], corners_[i - 1], corners_[i]) < -rounding) return false;
+      if (winding(corners_[0], corners_[i - 1], corners_[i]) < -rounding) return false;
     }
     return true;
   }
@@ -61,16 +60,16 @@ class Polygon {
   }
 
  private:
-  [[nodiscard]] double turn(Vec3d a, Vec3d b, Vec3d c) const {
+  [[nodiscard]] double winding(Vec3d a, Vec3d b, Vec3d c) const {
     return dot(cross(b - a, c - a), normal_);
   }
 
   [[nodiscard]] bool is_ear(const Triangle& ear) const {
     const auto lies_inside = [&](Vec3d p) {
-      return std::ranges::find(ear, p) == ear.end() && turn(ear[0], ear[1], p) >= 0 &&
-             turn(ear[1], ear[2], p) >= 0 && turn(ear[2], ear[0], p) >= 0;
+      return std::ranges::find(ear, p) == ear.end() && winding(ear[0], ear[1], p) >= 0 &&
+             winding(ear[1], ear[2], p) >= 0 && winding(ear[2], ear[0], p) >= 0;
     };
-    return turn(ear[0], ear[1], ear[2]) > 0 && std::ranges::none_of(corners_, lies_inside);
+    return winding(ear[0], ear[1], ear[2]) > 0 && std::ranges::none_of(corners_, lies_inside);
   }
 
   std::vector<Vec3d> corners_;

@@ -1,4 +1,4 @@
-#include "case/formats/sieve_columns.hpp"
+#include "case/formats/sieves.hpp"
 
 #include <algorithm>
 #include <ranges>

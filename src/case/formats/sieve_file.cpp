@@ -1,4 +1,4 @@
-#include "case/formats/sieve_file.hpp"
+#include "case/formats/sieves.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,6 @@
 #include "base/error.hpp"
 #include "base/sheet.hpp"
 #include "base/units.hpp"
-#include "case/formats/sieve_columns.hpp"
 #include "case/schema/keys.hpp"
 
 namespace saltation {

@@ -1,4 +1,4 @@
-#include "case/formats/snapshot_file.hpp"
+#include "case/formats/grain_file.hpp"
 
 #include <fmt/core.h>
 

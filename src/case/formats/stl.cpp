@@ -1,6 +1,4 @@
-#include "case/formats/stl.hpp"
-
-#include <fmt/core.h>
+#include "case/formats/mesh_file.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -20,26 +18,22 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::size_t header_bytes = 84;
 constexpr std::size_t facet_bytes = 50;
 
-[[noreturn]] void refuse(const std::string& name, const std::string& message) {
-  refuse_input(name + ": " + message);
-}
-
 std::vector<Triangle> read_binary(std::istream& input, const std::string& name, std::size_t count) {
-  if (count > max_triangles) refuse(name, too_many_triangles);
+  if (count > max_triangles) refuse_input("{}: {}", name, too_many_triangles);
   std::vector<Triangle> triangles(count);
   input.seekg(header_bytes);
   for (std::size_t i = 0; i < count; ++i) {
     std::array<char, facet_bytes> facet{};
     std::array<Vec3f, 4> normal_and_vertices{};
-    if (!input.read(facet.data(), facet_bytes)) refuse(name, "reading failed; check the disk");
+    if (!input.read(facet.data(), facet_bytes))
+      refuse_input("{}: reading failed; check the disk", name);
     std::memcpy(normal_and_vertices.data(), facet.data(), sizeof normal_and_vertices);
     for (int k = 0; k < 3; ++k) {
       triangles[i][k] = normal_and_vertices[k + 1].as<double>();
       if (std::isfinite(dot(triangles[i][k], triangles[i][k]))) continue;
-      refuse(
-          name,
-          fmt::format("triangle {} has a vertex that is not a finite number; export the mesh again",
-                      i + 1));
+      refuse_input(
+          "{}: triangle {} has a vertex that is not a finite number; export the mesh again", name,
+          i + 1);
     }
   }
   return triangles;
@@ -131,8 +125,7 @@ bool looks_like_text(std::string_view head) {
 
 std::vector<Triangle> read_stl(std::istream& input, const std::string& name) {
   const auto size = static_cast<std::size_t>(input.seekg(0, std::ios::end).tellg());
-  std::string head(std::min<std::size_t>(size, 512), '\0');
-  input.seekg(0).read(head.data(), static_cast<std::streamsize>(head.size()));
+  const std::string head = read_up_to(input.seekg(0), 512);
   std::uint32_t count = 0;
   if (size >= header_bytes) std::memcpy(&count, &head[header_bytes - sizeof count], sizeof count);
   const std::size_t stated_size = header_bytes + facet_bytes * count;
@@ -144,12 +137,12 @@ std::vector<Triangle> read_stl(std::istream& input, const std::string& name) {
     triangles = read_binary(input, name, count);
   } else {
     const std::size_t held = (std::max(size, header_bytes) - header_bytes) / facet_bytes;
-    refuse(name,
-           fmt::format("the header promises {} triangles{} but the file holds {}: it is cut short, "
-                       "damaged or not STL; export the mesh again",
-                       count, count > max_triangles ? " (the limit is 50 million)" : "", held));
+    refuse_input(
+        "{}: the header promises {} triangles{} but the file holds {}: it is cut short, damaged or "
+        "not STL; export the mesh again",
+        name, count, count > max_triangles ? " (the limit is 50 million)" : "", held);
   }
-  if (triangles.empty()) refuse(name, "holds no triangles; export the mesh again as STL");
+  if (triangles.empty()) refuse_input("{}: holds no triangles; export the mesh again as STL", name);
   return triangles;
 }
 

@@ -1,4 +1,4 @@
-#include "case/read/coarse_grains.hpp"
+#include "case/read/sections.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "case/contact_models.hpp"
 #include "case/read/sections.hpp"
-#include "kernels/particles/contact/models/built_in.hpp"
 
 namespace saltation {
 namespace {
@@ -18,17 +17,17 @@ bool has_key(const ContactModel& model, std::string_view name) {
   return std::ranges::count(model.keys, name, &dem::ContactKey::name) > 0;
 }
 
-/// A surface energy turns Hertz-Mindlin into JKR; any other key of another model is idle.
+/// A key of another model is idle, unless that extends the pair's own.
 void check_foreign_keys(const Node& node, const ContactModel& own, Problems& problems) {
   for (const Node& entry : node.children) {
     const auto owner = std::ranges::find_if(
         contact_models(), [&](const ContactModel& model) { return has_key(model, entry.key); });
     if (owner == contact_models().end() || has_key(own, entry.key) || !entry.given()) continue;
-    if (owner->name != dem::JkrMindlin::name) {
+    if (owner->extends.empty()) {
       problems.warn(entry, "has no effect; it needs \"model: {}\"", owner->name);
-    } else if (own.name != dem::HertzMindlin::name && entry.number > 0) {
-      problems.error(entry,
-                     "JKR adhesion needs \"model: hertz-mindlin\"; write that, or remove this key");
+    } else if (own.name != owner->extends && entry.number > 0) {
+      problems.error(entry, "{} needs \"model: {}\"; write that, or remove this key", owner->adds,
+                     owner->extends);
     }
   }
 }
@@ -53,20 +52,24 @@ void read_model(Node& node, ContactPair& pair, Draft& draft) {
     }
     pair.values[word] = node[word].number;
   }
-  if (model.name == dem::HertzMindlin::name && node["surface_energy"].number > 0)
-    pair.values["surface_energy"] = node["surface_energy"].number;
+  for (const ContactModel& other : contact_models()) {
+    if (other.extends != model.name) continue;
+    if (const Node& entry = node[other.keys.front().name]; entry.number > 0)
+      pair.values[entry.key] = entry.number;
+  }
 }
 
-/// If one pair of Hertz-Mindlin sticks, all are JKR's, and so share a tuned kernel.
-void add_adhesion(std::vector<ContactPair>& pairs) {
-  const auto is_plain = [](const ContactPair& pair) {
-    return pair.model->name == dem::HertzMindlin::name;
-  };
-  if (std::ranges::none_of(pairs,
-                           [&](auto& pair) { return is_plain(pair) && !pair.values.empty(); }))
-    return;
-  for (ContactPair& pair : pairs) {
-    if (is_plain(pair)) pair.model = &contact_model(dem::JkrMindlin::name);
+/// If one pair asks for a model that extends its own, all of its kind get that, and so share a
+/// tuned kernel.
+void extend_models(std::vector<ContactPair>& pairs) {
+  for (const ContactModel& model : contact_models()) {
+    const auto asks = [&](const ContactPair& pair) {
+      return pair.model->name == model.extends && pair.values.contains(model.keys.front().name);
+    };
+    if (std::ranges::none_of(pairs, asks)) continue;
+    for (ContactPair& pair : pairs) {
+      if (pair.model->name == model.extends) pair.model = &model;
+    }
   }
 }
 
@@ -160,7 +163,7 @@ void read_contacts(Draft& draft) {
       draft.problems.error(node["between"], "this pair has an earlier entry; keep one");
     }
   }
-  add_adhesion(contacts.pairs);
+  extend_models(contacts.pairs);
   if (all_known) check_pairs_cover(given, list, draft);
 }
 

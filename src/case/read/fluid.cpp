@@ -180,9 +180,8 @@ void check_prescribed_speed(Draft& draft) {
 }
 
 void check_roughnesses(Draft& draft) {
-  auto wall = draft.result.walls.begin();
-  for (const Node& node : draft.root["walls"].children)
-    check_roughness(node["roughness"], *wall++, draft);
+  for (const Wall& wall : draft.result.walls)
+    check_roughness(draft.node_of(wall)["roughness"], wall, draft);
 }
 
 }  // namespace saltation

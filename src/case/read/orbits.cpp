@@ -1,7 +1,6 @@
 // A rotation without an origin is about that of the world, which may be far from its wall.
 
 #include <algorithm>
-#include <numbers>
 
 #include "case/derived/shapes.hpp"
 #include "case/read/sections.hpp"
@@ -76,8 +75,8 @@ void check_orbit(const Node& motions, const Wall& wall, Draft& draft) {
 }  // namespace
 
 void check_orbits(Draft& draft) {
-  auto node = draft.root["walls"].children.begin();
-  for (const Wall& wall : draft.result.walls) check_orbit((*node++)["motion"], wall, draft);
+  for (const Wall& wall : draft.result.walls)
+    check_orbit(draft.node_of(wall)["motion"], wall, draft);
 }
 
 }  // namespace saltation

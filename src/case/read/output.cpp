@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "case/derived/grain_fields.hpp"
 #include "case/derived/time_step.hpp"
-#include "case/read/sampling.hpp"
+#include "case/read/sections.hpp"
 #include "case/schema/conform.hpp"
 
 namespace saltation {

@@ -12,7 +12,6 @@ namespace saltation {
 namespace {
 
 constexpr double densest_fill = 0.55;
-constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
 /// A plane that is there at the start and has all of the region behind it, or null.
 const Wall* plane_that_buries(const Region& region, const std::vector<Wall>& walls) {
@@ -90,6 +89,14 @@ double free_room(const Node& node, const FillSource& fill, const GroupDraft& own
   return unknown;
 }
 
+/// `each` is what one grain comes to.
+void refuse_less_than_a_grain(const Node& amount, double each, Problems& problems) {
+  const bool share = amount.key == "fraction";
+  const char* unit = amount.key == "mass" ? " kg" : "";
+  problems.error(amount, "comes to less than one grain; ask for at least {:.3g}{}",
+                 share ? 100 * each : each, share ? "%" : unit);
+}
+
 }  // namespace
 
 void read_fill(const Node& node, GroupDraft& own) {
@@ -126,14 +133,7 @@ void read_fill(const Node& node, GroupDraft& own) {
       count = static_cast<double>(count_of(size_quotas(sizes, 0, fill->volume)));
   }
   own.group.source = *fill;
-  if (count == 0 && amount.number > 0) {
-    const bool share = amount.key == "fraction";
-    return own.problems.error(amount, "comes to less than one grain; ask for at least {:.3g}{}",
-                              share ? 100 * each : each,
-                              share                  ? "%"
-                              : amount.key == "mass" ? " kg"
-                                                     : "");
-  }
+  if (count == 0 && amount.number > 0) return refuse_less_than_a_grain(amount, each, own.problems);
   own.set_count(amount, count);
 }
 
@@ -153,10 +153,8 @@ void read_stream(const Node& node, GroupDraft& own) {
   if (own.group.material == unknown_index) return;
   const double lightest = own.draft.result.materials[own.group.material].density *
                           sphere_volume(own.group.diameter.min);
-  if (node["mass"].number < lightest / 2) {
-    own.problems.error(node["mass"], "comes to less than one grain; ask for at least {:.3g} kg",
-                       lightest);
-  }
+  if (node["mass"].number < lightest / 2)
+    refuse_less_than_a_grain(node["mass"], lightest, own.problems);
 }
 
 }  // namespace saltation

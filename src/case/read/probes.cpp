@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 
 #include "base/text.hpp"

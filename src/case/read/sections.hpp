@@ -4,6 +4,7 @@
 // the key table cannot, and writes the defaults that it works out back into the tree. A check
 // runs only on values that were read well, so that one slip gives one error.
 
+#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -21,9 +22,15 @@ struct Draft {
   std::optional<Box> domain;  ///< If it is sound.
   double fastest_grain = 0;   ///< The greatest initial speed of a grain's surface.
   Settings resumed;           ///< Of the run that is resumed, if any.
+
+  /// Of one of the result's walls.
+  [[nodiscard]] Node& node_of(const Wall& wall) const {
+    return *std::next(root.at("walls").children.begin(), &wall - result.walls.data());
+  }
 };
 
 inline constexpr int unknown_index = -1;
+inline constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
 /// The index of the entry of `section` that `name` names, else `unknown_index`.
 int look_up(const Node& name, const Node& section, std::string_view what, Problems& problems);
@@ -73,5 +80,29 @@ void check_prescribed_speed(Draft& draft);
 void read_output(Draft& draft);
 void read_stop_when(Draft& draft);
 void warn_of_unit_slips(Draft& draft);
+
+/// The group that `name` names, if it is given.
+std::optional<int> read_group_name(const Node& name, Draft& draft);
+
+/// The cells of about `cell` that fill the box round `region`, as far as that is in the domain.
+std::optional<Sampling> read_sampling(const Node& cell, const Node& region, Draft& draft);
+
+/// What a closed wall is to the grid.
+struct Finding {
+  bool solid;
+  std::string doubt;  ///< If it cannot be told, a clause that says why.
+};
+
+/// Tells a body from a vessel by what the case puts in it. The wall must have its shells and its
+/// temperature. Grains, faces and probes are not read yet, so it takes their places from the tree.
+Finding look_inside(int wall, Draft& draft);
+
+/// Gives the grains of a case with `coarse_grain` materials and pairs of their own, with which they
+/// bear the stresses of the real grains. The materials as written are then the walls' alone.
+void scale_coarse_grains(Draft& draft);
+
+/// Refuses a lattice whose grains start deeper inside one another than a run allows, and warns of
+/// one whose grains will fly apart. The groups and the contacts have been read without errors.
+void check_lattice_overlaps(Draft& draft);
 
 }  // namespace saltation

@@ -6,9 +6,8 @@
 #include "case/derived/shapes.hpp"
 #include "case/derived/size_quotas.hpp"
 #include "case/derived/streams.hpp"
-#include "case/formats/sieve_file.hpp"
+#include "case/formats/sieves.hpp"
 #include "case/read/sections.hpp"
-#include "case/schema/forms.hpp"
 #include "case/schema/keys.hpp"
 #include "kernels/core/elementary.hpp"
 #include "kernels/particles/insert/size_curve.hpp"
@@ -16,7 +15,6 @@
 namespace saltation {
 namespace {
 
-constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 constexpr auto backwards = "the range runs backwards; write the smaller diameter first";
 
 /// Their shares are those of the case, by mass or by number, and need not add up to 1.

@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "case/derived/shells.hpp"
 #include "case/read/sections.hpp"
-#include "case/read/vessels.hpp"
 
 namespace saltation {
 namespace {
@@ -35,9 +34,9 @@ void find_shells(Draft& draft) {
     return group["fill"].given() || group["stream"].given();
   };
   const bool poured = std::ranges::any_of(draft.root["particles"].children, is_poured);
-  auto node = draft.root["walls"].children.begin();
+
   for (Wall& wall : draft.result.walls) {
-    const bool asked = (*node++)["solid"].text == "true";
+    const bool asked = draft.node_of(wall)["solid"].text == "true";
     if (!is_flat(wall.shape) && (poured || asked || (draft.result.grid && wall.acts_on_grid)))
       wall.shells = std::make_shared<const Shells>(wall.shape);
   }
@@ -149,18 +148,15 @@ void read_solids(Draft& draft) {
   }
   if (!draft.problems.any()) find_shells(draft);
   std::vector<Wall>& walls = draft.result.walls;
-  int index = 0;
-  for (const Node& node : list.children) {
-    Wall& wall = walls[index];
-    wall.temperature = read_temperature(node["temperature"], draft);
-    wall.solid = read_solid(node["solid"], index++, draft);
+  for (int index = 0; const Node& node : list.children) {
+    walls[index].temperature = read_temperature(node["temperature"], draft);
+    walls[index].solid = read_solid(node["solid"], index, draft);
+    ++index;
   }
   // Only now, so that no wall's choice depends on those of the walls before it.
-  auto node = list.children.begin();
   for (Wall& wall : walls) {
-    if (grid) read_on_grid(*node, wall, draft);
-    read_solidity((*node)["solid"], wall, draft);
-    ++node;
+    if (grid) read_on_grid(draft.node_of(wall), wall, draft);
+    read_solidity(draft.node_of(wall)["solid"], wall, draft);
   }
 }
 

@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "case/derived/pairs.hpp"
 #include "case/derived/shapes.hpp"
-#include "case/read/coarse_grains.hpp"
 #include "case/read/sections.hpp"
 
 namespace saltation {

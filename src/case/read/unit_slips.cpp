@@ -42,12 +42,12 @@ void warn_of_meshes(Draft& draft) {
   // A grain reaches past the domain by its radius.
   double margin = 0;
   for (const Group& group : draft.result.groups) margin = std::max(margin, group.diameter.max / 2);
-  auto node = draft.root["walls"].children.begin();
+
   for (const Wall& wall : draft.result.walls) {
     const auto* mesh = std::get_if<Mesh>(&wall.shape);
     if (mesh != nullptr && !wall.moves())
-      warn_if_outside((*node)["mesh"], moved_bounds(bounds(*mesh), wall.start), margin, draft);
-    ++node;
+      warn_if_outside(draft.node_of(wall)["mesh"], moved_bounds(bounds(*mesh), wall.start), margin,
+                      draft);
   }
 }
 

@@ -1,4 +1,4 @@
-#include "case/read/vessels.hpp"
+#include "case/read/sections.hpp"
 
 #include <algorithm>
 
@@ -20,14 +20,6 @@ constexpr std::size_t samples = 2048;
 constexpr double nearly_all = 0.9;
 
 Vec3d stretched(Vec3d point, Vec3d by) { return {point.x * by.x, point.y * by.y, point.z * by.z}; }
-
-/// In the unit cube, by Roberts' sequence.
-Vec3d spread_evenly(std::size_t k) {
-  constexpr Vec3d stride{0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
-  Vec3d point = static_cast<double>(k + 1) * stride;
-  for (int axis = 0; axis < 3; ++axis) point[axis] -= std::floor(point[axis]);
-  return point;
-}
 
 /// Of what a region shares with a box, which may be flat.
 Points points_in(const Region& region, const Box& box) {
@@ -133,10 +125,6 @@ class Inspection {
            setup_.materials[wall_.material].conductivity > 0;
   }
 
-  [[nodiscard]] const Node& node_of(const Wall& wall) const {
-    return *std::next(draft_.root["walls"].children.begin(), &wall - setup_.walls.data());
-  }
-
   /// Whether it is always there, and at most spins about its own axis.
   [[nodiscard]] bool stays() const {
     const auto* cone = std::get_if<Cone>(&wall_.shape);
@@ -147,7 +135,8 @@ class Inspection {
               is_parallel(motion.rotate->axis, cone->from - motion.rotate->origin) &&
               is_parallel(motion.rotate->axis, cone->to - motion.rotate->origin));
     };
-    return !node_of(wall_)["active"].given() && std::ranges::all_of(wall_.motions, keeps_place);
+    return !draft_.node_of(wall_)["active"].given() &&
+           std::ranges::all_of(wall_.motions, keeps_place);
   }
 
   [[nodiscard]] bool spans_domain() const {
@@ -302,7 +291,7 @@ class Inspection {
   /// Nothing can move through a solid. What stands still in a conducting one is an insert.
   void look_at_walls() {
     const auto motion_of = [&](const Wall& wall) {
-      return wall.moves() ? on_one_line(node_of(wall)["motion"]) : "";
+      return wall.moves() ? on_one_line(draft_.node_of(wall)["motion"]) : "";
     };
     const Box own = bounds_in_domain(wall_, wall_.start, setup_.domain);
     for (const Wall& other : setup_.walls) {

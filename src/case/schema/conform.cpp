@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "case/schema/forms.hpp"
-#include "case/schema/scalars.hpp"
 #include "case/yaml/yaml.hpp"
 
 namespace saltation {
@@ -12,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using Kind = Node::Kind;
-using Scalar = Type::Scalar;
+
 using Count = Type::Count;
 
 bool all_valid(const Node& node) {
@@ -78,7 +76,7 @@ class Conformer {
   }
 
   static Type not_negative(Dimension dimension) {
-    return {Scalar::quantity, dimension, {0, largest_value, "of 0 or more"}};
+    return {Type::Scalar::quantity, dimension, {0, largest_value, "of 0 or more"}};
   }
 
   bool shares(Node& node, const Type& type) {

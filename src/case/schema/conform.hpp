@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
+#include "case/schema/keys.hpp"
 #include "case/yaml/node.hpp"
 #include "case/yaml/problems.hpp"
 
@@ -17,5 +19,24 @@ void conform(Node& root, const std::filesystem::path& folder, Problems& problems
 
 /// Puts the keys of a valid tree in the table's order, so that equal cases read the same.
 void sort_keys(Node& root);
+
+bool is_name(std::string_view text);
+/// Reports text that is not one.
+bool check_name(const Node& node, std::string_view text, Problems& problems);
+
+/// Reports that a node is not of the type, and drops what it holds. Always false.
+bool wrong_form(Node& node, const Type& type, Problems& problems);
+
+/// Holds a scalar to its type, and says whether it fits. Rewrites a word in lower case, a quantity
+/// in SI, and a path from `folder` as absolute.
+bool conform_scalar(Node& node, const Type& type, const std::filesystem::path& folder,
+                    Problems& problems);
+
+/// Applies a setting, a value whose key is a path, to a tree not yet conformed. The key displaces
+/// those that it excludes, and the value `null` removes it.
+void apply_setting(Node& root, const Node& setting, Problems& problems);
+
+/// "KEY.PATH=VALUE" as a setting; an absent node if it is none.
+Node parse_setting(std::string_view text, Location place, Problems& problems);
 
 }  // namespace saltation

@@ -4,7 +4,6 @@
 #include "base/error.hpp"
 #include "case/contact_models.hpp"
 #include "case/schema/table.hpp"
-#include "kernels/particles/contact/models/built_in.hpp"
 
 namespace saltation::keys {
 namespace {
@@ -13,7 +12,7 @@ std::string_view model_names() {
   static const std::string words = [] {
     std::string text;
     for (const ContactModel& model : contact_models()) {
-      if (model.name != dem::JkrMindlin::name) text.append(model.name) += ' ';
+      if (model.extends.empty()) text.append(model.name) += ' ';
     }
     return text;
   }();

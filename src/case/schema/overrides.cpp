@@ -1,11 +1,10 @@
-#include "case/schema/overrides.hpp"
+#include "case/schema/conform.hpp"
 
 #include <charconv>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "case/schema/keys.hpp"
-#include "case/yaml/text.hpp"
 #include "case/yaml/yaml.hpp"
 
 namespace saltation {
@@ -135,11 +134,6 @@ class Walk {
 };
 
 }  // namespace
-
-void apply_override(Node& root, std::string_view setting, Location place, Problems& problems) {
-  const Node parsed = parse_setting(setting, place, problems);
-  if (parsed.given()) apply_setting(root, parsed, problems);
-}
 
 void apply_setting(Node& root, const Node& setting, Problems& problems) {
   try {

@@ -1,4 +1,4 @@
-#include "case/schema/scalars.hpp"
+#include "case/schema/conform.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -6,13 +6,12 @@
 
 #include "base/error.hpp"
 #include "case/case.hpp"
-#include "case/schema/forms.hpp"
+#include "case/schema/keys.hpp"
 
 namespace saltation {
 namespace {
 
 namespace fs = std::filesystem;
-using Scalar = Type::Scalar;
 
 bool store(Node& node, double number, const Range& range, Problems& problems) {
   if (number < range.low || number > range.high) {
@@ -111,23 +110,23 @@ bool conform_scalar(Node& node, const Type& type, const fs::path& folder, Proble
   }
   if (!nearest_word(node.text, words).empty())
     return problems.refuse(node, describe_found(node) + "; " + suggestion(node.text, words));
-  node.is_text = type.scalar == Scalar::name || type.scalar == Scalar::column;
+  node.is_text = type.scalar == Type::Scalar::name || type.scalar == Type::Scalar::column;
   switch (type.scalar) {
-    case Scalar::quantity:
+    case Type::Scalar::quantity:
       return conform_quantity(node, type, problems);
-    case Scalar::whole:
+    case Type::Scalar::whole:
       return conform_whole(node, type, problems);
-    case Scalar::name:
+    case Type::Scalar::name:
       return check_name(node, node.text, problems);
-    case Scalar::file:
+    case Type::Scalar::file:
       return conform_file(node, folder, problems);
-    case Scalar::folder:
+    case Type::Scalar::folder:
       conform_folder(node, folder);
       return true;
-    case Scalar::column:
-    case Scalar::reading:
+    case Type::Scalar::column:
+    case Type::Scalar::reading:
       return true;
-    case Scalar::none:
+    case Type::Scalar::none:
       break;
   }
   return wrong_form(node, type, problems);

@@ -7,14 +7,6 @@
 #include "base/text.hpp"
 
 namespace saltation {
-namespace {
-
-const Node& absent_node() {
-  static const Node node;
-  return node;
-}
-
-}  // namespace
 
 std::string Location::text() const {
   return line == 0 ? std::string(source) : fmt::format("{}:{}:{}", source, line, column);
@@ -31,11 +23,12 @@ const Node& Node::operator[](std::string_view name) const {
   for (const Node& child : children) {
     if (kind == Kind::map && child.key == name) return child;
   }
-  return absent_node();
+  static const Node absent;
+  return absent;
 }
 
 double Node::item(int index) const {
-  if (!valid) return absent_node().number;
+  if (!valid) return std::numeric_limits<double>::quiet_NaN();
   return kind == Kind::list ? std::next(children.begin(), index)->number : number;
 }
 

@@ -7,10 +7,8 @@
 #include <sstream>
 #include <unordered_map>
 
-#include "base/decoder.hpp"
+#include "base/line_reader.hpp"
 #include "base/text.hpp"
-#include "case/yaml/scan.hpp"
-#include "case/yaml/text.hpp"
 #include "case/yaml/yaml.hpp"
 
 namespace saltation {

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/error.hpp"
 #include "case/yaml/node.hpp"
 
 namespace saltation {
@@ -23,8 +24,18 @@ class Problems {
     add(node.place, node.path(), message);
     return false;
   }
-  void add(const Location& place, const std::string& path, const std::string& message);
-  void warn(const Node& node, const std::string& message);
+  void add(const Location& place, const std::string& path, const std::string& message) {
+    // A slip under an anchor is one slip, however many aliases repeat it.
+    if (full() || !seen_.insert(place.text() + (place.line == 0 ? path : "") + message).second)
+      return;
+    errors_.emplace(place.line, place.column,
+                    place.text() + ": " + path + (path.empty() ? "" : ": ") + message);
+  }
+
+  void warn(const Node& node, const std::string& message) {
+    warnings_.push_back(node.origin() + ": " + message);
+  }
+
   template <class... Args>
   void warn(const Node& node, fmt::format_string<Args...> format, Args&&... args) {
     warn(node, fmt::format(format, std::forward<Args>(args)...));
@@ -34,7 +45,13 @@ class Problems {
   [[nodiscard]] bool full() const { return errors_.size() >= most_errors; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   /// Throws one Error with a line for each, in the order of the file.
-  void throw_if_any() const;
+  void throw_if_any() const {
+    if (!any()) return;
+    std::string message;
+    for (const auto& error : errors_) message += (message.empty() ? "" : "\n") + std::get<2>(error);
+    if (full()) message += fmt::format("\nstopped at {} errors; mend these first", most_errors);
+    refuse_input(message);
+  }
 
  private:
   static constexpr std::size_t most_errors = 500;

@@ -1,14 +1,20 @@
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <algorithm>
 #include <array>
 #include <unordered_map>
 
 #include "device/buffer.hpp"
 #include "device/cuda/check.hpp"
-#include "device/cuda/occupancy.hpp"
+#include "device/kernel.hpp"
+#include "device/launch_record.hpp"
 
 namespace saltation {
+
+/// All of a launch's shape but its count of blocks.
+LaunchShape shape_of(const Kernel& kernel, const cudaDeviceProp& card);
 
 class CudaReplay final : public Replay {
  public:

@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "device/cuda/gpu.hpp"
-#include "device/sharing.hpp"
+#include "device/device.hpp"
 
 namespace saltation {
 namespace {

@@ -4,8 +4,6 @@
 #include <cstring>
 
 #include "base/error.hpp"
-#include "output/checkpoint/checksum.hpp"
-#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {

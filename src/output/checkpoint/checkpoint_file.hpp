@@ -1,9 +1,19 @@
 #pragma once
 
+#include <filesystem>
+
 #include "output/hdf5.hpp"
+#include "parallel/ranks.hpp"
 #include "solvers/state.hpp"
 
 namespace saltation {
+
+/// Appends a checksum of every byte of a closed file. HDF5 ignores what follows its own data, and
+/// can crash on damage, so a sealed file is checked before HDF5 sees it. Collective.
+void append_checksum(const std::filesystem::path& path, const Ranks& ranks);
+
+/// Whether the file is as it was sealed. Collective: each rank reads a share.
+bool is_intact(const std::filesystem::path& path, const Ranks& ranks);
 
 /// Writes a group for each table and a dataset for each field, and seals the file. Collective.
 void write_checkpoint_file(const std::filesystem::path& path, Step step, const State& state,

@@ -6,9 +6,8 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "output/checkpoint/checksum.hpp"
 #include "output/files.hpp"
-#include "parallel/together.hpp"
+#include "parallel/ranks.hpp"
 
 namespace saltation::checkpoints {
 namespace {
@@ -16,6 +15,14 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path folder_in(const fs::path& output_folder) { return output_folder / "checkpoints"; }
+
+void sync_results(const fs::path& output_folder) {
+  for (const char* name : {"series.csv", "snapshots", "performance", "."}) {
+    if (fs::exists(output_folder / name)) sync_path(output_folder / name);
+  }
+}
+
+}  // namespace
 
 fs::path file_of(const fs::path& output_folder, Step step) {
   return folder_in(output_folder) / fmt::format("step_{:012}.h5", step);
@@ -27,25 +34,6 @@ std::vector<Step> steps_in(const fs::path& output_folder) {
     if (file.second == file_of(output_folder, file.first)) steps.insert(steps.begin(), file.first);
   }
   return steps;
-}
-
-void sync_results(const fs::path& output_folder) {
-  for (const char* name : {"series.csv", "snapshots", "performance", "."}) {
-    if (fs::exists(output_folder / name)) sync_path(output_folder / name);
-  }
-}
-
-}  // namespace
-
-std::vector<fs::path> list(const fs::path& output_folder) {
-  std::vector<fs::path> files;
-  for (const Step step : steps_in(output_folder)) files.push_back(file_of(output_folder, step));
-  return files;
-}
-
-Step step_of(const fs::path& file) {
-  const std::string name = file.stem().string();
-  return std::stoll(name.substr(name.find('_') + 1));
 }
 
 void add(const fs::path& output_folder, Step step, const State& state, int keep,
@@ -64,8 +52,8 @@ void add(const fs::path& output_folder, Step step, const State& state, int keep,
     sync_results(output_folder);
     publish(path);
     sync_path(path.parent_path());
-    const std::vector<fs::path> files = list(output_folder);
-    for (std::size_t k = keep; k < files.size(); ++k) remove_file(files[k]);
+    const std::vector<Step> steps = steps_in(output_folder);
+    for (std::size_t k = keep; k < steps.size(); ++k) remove_file(file_of(output_folder, steps[k]));
   });
 }
 

@@ -8,10 +8,8 @@
 namespace saltation::checkpoints {
 
 /// Newest first.
-std::vector<std::filesystem::path> list(const std::filesystem::path& output_folder);
-
-/// Of a file that `list` gave.
-Step step_of(const std::filesystem::path& file);
+std::vector<Step> steps_in(const std::filesystem::path& output_folder);
+std::filesystem::path file_of(const std::filesystem::path& output_folder, Step step);
 
 /// Makes sure that what the run has written so far is on the disk, publishes the checkpoint, and
 /// only then removes all but the newest `keep`. Collective.

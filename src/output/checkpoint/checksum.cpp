@@ -1,4 +1,4 @@
-#include "output/checkpoint/checksum.hpp"
+#include "output/checkpoint/checkpoint_file.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 
 #include "base/error.hpp"
 #include "kernels/core/random.hpp"
-#include "parallel/together.hpp"
+#include "parallel/ranks.hpp"
 
 namespace saltation {
 namespace {
@@ -102,7 +102,5 @@ bool is_intact(const fs::path& path, const Ranks& ranks) {
   });
   return ranks.any(found == checksum_of(path, file, bytes, ranks));
 }
-
-bool is_intact(const fs::path& path) { return is_intact(path, Ranks(MPI_COMM_SELF)); }
 
 }  // namespace saltation

@@ -1,4 +1,4 @@
-#include "output/profile/performance_budget.hpp"
+#include "output/profile/performance_log.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,8 @@
 #include "base/log.hpp"
 #include "output/files.hpp"
 #include "output/profile/performance_files.hpp"
-#include "output/profile/performance_fold.hpp"
-#include "parallel/together.hpp"
+#include "output/profile/performance_part.hpp"
+#include "parallel/ranks.hpp"
 
 namespace saltation {
 namespace {

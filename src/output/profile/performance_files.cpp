@@ -8,10 +8,6 @@
 #include "base/error.hpp"
 #include "output/files.hpp"
 #include "output/hdf5.hpp"
-#include "output/profile/card_table.hpp"
-#include "output/profile/launch_table.hpp"
-#include "output/profile/sums_table.hpp"
-#include "parallel/together.hpp"
 
 namespace saltation::performance_files {
 namespace {
@@ -26,19 +22,6 @@ std::string rank_name(int rank) { return fmt::format("rank_{:06}", rank); }
 
 fs::path share_of(const fs::path& path, int rank) {
   return draft_of(path).string() + "." + rank_name(rank);
-}
-
-void write_table(hdf5::Group table, const RankRecord& record, bool folded) {
-  write_launch_table(table, record.launches);
-  write_card_table(table, record.card, folded);
-  if (folded) write_sums_table(table, record.sums);
-  table.close();
-}
-
-RankRecord read_table(const hdf5::Group& table, bool folded) {
-  RankRecord record{read_launch_table(table), read_card_table(table, folded)};
-  if (folded) record.sums = read_sums_table(table);
-  return record;
 }
 
 /// Moves the shares of the team that this rank leads into `group`.
@@ -142,7 +125,7 @@ void write(const fs::path& output_folder, const Piece& piece, std::span<const Ra
   together(ranks, [&] {
     auto share = hdf5::create_file(share_of(path, ranks.rank()));
     for (int rank = ranks.rank(); const RankRecord& record : tables) {
-      write_table(share.create_group(rank_name(rank)), record, piece.folded());
+      write_rank_table(share.create_group(rank_name(rank)), record, piece.folded());
       rank += ranks.size();
     }
     share.close();
@@ -158,10 +141,10 @@ void write(const fs::path& output_folder, const Piece& piece, std::span<const Ra
 Part read(const fs::path& output_folder, const Piece& piece, const Ranks& ranks) {
   const auto file = hdf5::open_file(piece.file.path(output_folder), newest_format);
   const auto group = file.open_group(piece.name());
-  const std::int64_t tables = group.count_members();
+  const std::int64_t tables = std::ssize(group.members());
   Part part;
   for (int rank = ranks.rank(); rank < tables; rank += ranks.size())
-    part.push_back(read_table(group.open_group(rank_name(rank)), piece.folded()));
+    part.push_back(read_rank_table(group.open_group(rank_name(rank)), piece.folded()));
   return part;
 }
 

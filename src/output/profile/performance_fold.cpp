@@ -1,4 +1,4 @@
-#include "output/profile/performance_fold.hpp"
+#include "output/profile/performance_part.hpp"
 
 #include <algorithm>
 #include <map>

@@ -4,7 +4,6 @@
 #include <iterator>
 #include <utility>
 
-#include "output/profile/clock_tick.hpp"
 #include "output/profile/performance_files.hpp"
 
 namespace saltation {

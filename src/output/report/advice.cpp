@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "output/report/card_health.hpp"
 #include "output/report/sections.hpp"
-#include "output/report/text.hpp"
-#include "output/report/verdict.hpp"
+#include "output/report/totals.hpp"
 
 namespace saltation::analysis {
 namespace {

@@ -5,8 +5,7 @@
 
 #include "base/text.hpp"
 #include "output/report/sections.hpp"
-#include "output/report/text.hpp"
-#include "output/report/verdict.hpp"
+#include "output/report/totals.hpp"
 
 namespace saltation::analysis {
 namespace {
@@ -71,7 +70,7 @@ Row sample_row(const std::string& name, const KernelTotals& kernel) {
 
 }  // namespace
 
-void print_kernel_tables(const RunTotals& run, std::ostream& stream) {
+void print_kernel_tables(const RunTotals& run, std::ostream& out) {
   std::vector<Row> times{{"kernel", "launches", "time", "mean us", "gap us", "GB/s", "copy",
                           "GFLOP/s", "FMA", "bound by"}};
   std::vector<Row> shapes{
@@ -87,7 +86,7 @@ void print_kernel_tables(const RunTotals& run, std::ostream& stream) {
     if (form.shape.threads > 0) shapes.push_back(shape_row(name, form.shape));
     if (form.samples > 0 || kernel.by_rank.size() > 1) samples.push_back(sample_row(name, kernel));
   }
-  for (const auto* table : {&times, &shapes, &samples}) print_table(*table, stream);
+  for (const auto* table : {&times, &shapes, &samples}) print_table(*table, out);
 }
 
 }  // namespace saltation::analysis

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "output/profile/performance_files.hpp"
-#include "output/profile/performance_report.hpp"
+#include "output/report/report.hpp"
 #include "output/results/csv.hpp"
 
 namespace saltation {
@@ -64,14 +64,14 @@ std::multimap<Step, Place> by_first_step(const Part& part) {
 }
 
 /// Sweeps over the steps with the set of records that cover the current one.
-void print_part(const Part& part, std::string_view row_end, std::ostream& stream) {
+void print_part(const Part& part, std::string_view row_end, std::ostream& out) {
   const auto record_at = [&](Place place) -> auto& {
     return part[place.first].launches[place.second];
   };
   const auto starts = by_first_step(part);
   auto next = starts.begin();
   std::map<Place, std::string> open;
-  for (Step step = 0; stream && (next != starts.end() || !open.empty()); ++step) {
+  for (Step step = 0; out && (next != starts.end() || !open.empty()); ++step) {
     if (open.empty()) step = next->first;
     for (; next != starts.end() && next->first == step; ++next) {
       open.emplace(next->second, shared_fields(next->second.first, record_at(next->second)));
@@ -79,10 +79,10 @@ void print_part(const Part& part, std::string_view row_end, std::ostream& stream
     for (auto entry = open.begin(); entry != open.end();) {
       const LaunchRecord& record = record_at(entry->first);
       const std::size_t launch = step - record.first_step;
-      stream << fmt::format("{},{},{},{},{},{},{}{}\n", step, entry->second,
-                            static_cast<double>(record.nanoseconds[launch]) / 1e9, record.bytes,
-                            record.items, if_known(record.flops), sample_fields(record, step),
-                            row_end);
+      out << fmt::format("{},{},{},{},{},{},{}{}\n", step, entry->second,
+                         static_cast<double>(record.nanoseconds[launch]) / 1e9, record.bytes,
+                         record.items, if_known(record.flops), sample_fields(record, step),
+                         row_end);
       entry = launch + 1 == record.nanoseconds.size() ? open.erase(entry) : std::next(entry);
     }
   }
@@ -105,35 +105,35 @@ std::string folded_row(std::size_t rank, const LaunchSums& sums) {
   return row;
 }
 
-void print_span(const Part& span, std::ostream& stream) {
+void print_span(const Part& span, std::ostream& out) {
   std::multimap<Step, std::string> rows;
   for (std::size_t rank = 0; rank < span.size(); ++rank) {
     for (const LaunchSums& sums : span[rank].sums)
       rows.emplace(sums.first_step, folded_row(rank, sums));
   }
-  for (const auto& [step, row] : rows) stream << row << '\n';
+  for (const auto& [step, row] : rows) out << row << '\n';
 }
 
 }  // namespace
 
-void print_launch_csv(const std::filesystem::path& output_folder, std::ostream& stream) {
+void print_launch_csv(const std::filesystem::path& output_folder, std::ostream& out) {
   // The header is held back, so that a record that cannot be read prints nothing but its error.
   bool begun = false;
   std::string row_end;
   const auto begin = [&](std::string_view more_columns) {
     if (std::exchange(begun, true)) return;
-    stream << header << more_columns << '\n';
+    out << header << more_columns << '\n';
     row_end.assign(std::ranges::count(more_columns, ','), ',');
   };
   performance_files::read_all(
       output_folder,
       [&](const Part& span) {
         begin(folded_header);
-        print_span(span, stream);
+        print_span(span, out);
       },
       [&](const Part& part) {
         begin("");
-        print_part(part, row_end, stream);
+        print_part(part, row_end, out);
       });
   begin("");
 }

@@ -2,12 +2,11 @@
 #include <functional>
 
 #include "output/report/sections.hpp"
-#include "output/report/text.hpp"
 
 namespace saltation::analysis {
 namespace {
 
-constexpr double least_share_shown = 0.05;
+constexpr double least_share_followed = 0.05;
 constexpr std::size_t most_kernels_shown = 3;
 
 double slowest_clock(const std::vector<CardRecord>& cards, const Span& span) {
@@ -68,7 +67,7 @@ class SpanTable {
 
 }  // namespace
 
-void print_span_table(const RunTotals& run, std::ostream& stream) {
+void print_span_table(const RunTotals& run, std::ostream& out) {
   if (run.spans.empty()) return;
   const auto each_step = [](const Span& span, double nanoseconds) {
     std::size_t ranks = 1;
@@ -84,7 +83,8 @@ void print_span_table(const RunTotals& run, std::ostream& stream) {
   std::vector<std::string> names = run.stepping.by_cost();
   names.resize(std::min(names.size(), most_kernels_shown));
   for (const std::string& name : names) {
-    if (run.stepping.kernels.at(name).nanoseconds < least_share_shown * run.stepping.nanoseconds())
+    if (run.stepping.kernels.at(name).nanoseconds <
+        least_share_followed * run.stepping.nanoseconds())
       break;
     table.add_kernel(name);
   }
@@ -92,7 +92,7 @@ void print_span_table(const RunTotals& run, std::ostream& stream) {
   table.add("rank balance", [](const Span& span) { return percent(span.rank_balance()); });
   table.add("slowest card, MHz",
             [&](const Span& span) { return figure(slowest_clock(run.cards, span)); });
-  print_table(table.rows, stream);
+  print_table(table.rows, out);
 }
 
 }  // namespace saltation::analysis

@@ -1,4 +1,4 @@
-#include "output/report/text.hpp"
+#include "output/report/sections.hpp"
 
 #include <fmt/core.h>
 
@@ -24,7 +24,7 @@ std::string figure(double value) {
   return fmt::format("{:.{}f}", value, value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2);
 }
 
-void print_table(const std::vector<Row>& rows, std::ostream& stream) {
+void print_table(const std::vector<Row>& rows, std::ostream& out) {
   std::vector<std::size_t> widths(rows.front().size());
   std::size_t shown = 0;
   std::size_t all = 0;
@@ -39,26 +39,26 @@ void print_table(const std::vector<Row>& rows, std::ostream& stream) {
   }
   if (shown < 2) return;
   const std::size_t space = all + 2 * (shown - 1) <= page_width ? 2 : 1;
-  stream << '\n';
+  out << '\n';
   for (const Row& row : rows) {
     std::string line = fmt::format("{:<{}}", row.front(), widths.front());
     for (std::size_t column = 1; column < row.size(); ++column) {
       if (widths[column] > 0) line += fmt::format("{:>{}}", row[column], space + widths[column]);
     }
-    stream << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+    out << line.erase(line.find_last_not_of(' ') + 1) << '\n';
   }
 }
 
-void print_wrapped(const std::string& lead, const std::string& text, std::ostream& stream) {
+void print_wrapped(const std::string& lead, const std::string& text, std::ostream& out) {
   std::string line = lead;
   for (const std::string_view word : split_words(text)) {
     if (line.size() + 1 + word.size() > page_width) {
-      stream << line << '\n';
+      out << line << '\n';
       line.assign(lead.size(), ' ');
     }
     line.append(line.size() > lead.size() ? " " : "").append(word);
   }
-  stream << line << '\n';
+  out << line << '\n';
 }
 
 }  // namespace saltation::analysis

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "output/profile/clock_tick.hpp"
 #include "output/profile/performance_files.hpp"
-#include "output/profile/performance_fold.hpp"
+#include "output/profile/performance_part.hpp"
 
 namespace saltation::analysis {
 namespace {

@@ -68,4 +68,26 @@ struct RunTotals {
 
 RunTotals sum_up(const std::filesystem::path& output_folder);
 
+enum class Bound { unknown, memory, arithmetic, latency, launches, exchange };
+
+/// Empty for Bound::unknown.
+std::string name_of(Bound bound);
+
+/// What keeps a kernel from being faster. Unknown without ceilings, but for the exchange.
+Bound verdict(std::string_view name, const KernelTotals& kernel, const Ceilings& ceilings);
+
+/// A rank's card over the run, and beside the others.
+struct CardHealth {
+  double megahertz, top_megahertz, watts, celsius;  ///< Means.
+  double throttled;                                 ///< The share of the readings that were.
+  std::string reasons;                              ///< Such as "power+heat".
+  bool shared;                                      ///< With another rank.
+  /// The least of its ceilings and its clock, each over that of the median card.
+  double pace;
+
+  [[nodiscard]] bool slow() const { return !shared && pace < 0.9; }
+};
+
+std::vector<CardHealth> health_of(const std::vector<CardRecord>& cards);
+
 }  // namespace saltation::analysis

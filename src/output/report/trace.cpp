@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "output/profile/chrome_trace.hpp"
 #include "output/profile/performance_files.hpp"
-#include "output/profile/performance_report.hpp"
+#include "output/report/report.hpp"
 
 namespace saltation {
 namespace {

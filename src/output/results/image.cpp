@@ -1,10 +1,10 @@
-#include "output/results/image.hpp"
+#include "output/results/vtkhdf.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "output/hdf5.hpp"
-#include "parallel/together.hpp"
+#include "parallel/ranks.hpp"
 
 namespace saltation::vtkhdf {
 namespace {

@@ -8,7 +8,6 @@
 
 #include "base/error.hpp"
 #include "output/files.hpp"
-#include "output/own_files.hpp"
 
 namespace saltation::line_probes {
 namespace {

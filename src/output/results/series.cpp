@@ -7,10 +7,8 @@
 #include <limits>
 #include <stdexcept>
 
-#include "output/own_files.hpp"
 #include "output/results/csv.hpp"
 #include "output/results/series_reader.hpp"
-#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {

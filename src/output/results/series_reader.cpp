@@ -13,8 +13,6 @@
 namespace saltation {
 namespace {
 
-constexpr auto npos = std::string::npos;
-
 template <class Number>
 std::optional<Number> read_as(const std::string& text) {
   Number number{};
@@ -32,7 +30,7 @@ SeriesReader::SeriesReader(std::filesystem::path path) : path_(std::move(path)) 
   if (!read_line()) return;
   const std::string stored = input_->eof() ? line_ : line_ + '\n';
   if (!decoded_.emplace(input_->seekg(0), path_.string()).next(line_)) return;
-  if (const std::size_t first = line_.find_first_of(",;\t"); first != npos)
+  if (const std::size_t first = line_.find_first_of(",;\t"); first != std::string::npos)
     separator_ = line_[first];
   columns_ = csv_texts(line_, separator_);
   if (columns_.front() != "step") refuse("the first column is not \"step\"");
@@ -51,7 +49,7 @@ void SeriesReader::skip_to(std::size_t byte, std::int64_t step) {
 
 bool SeriesReader::next() {
   while (read_line()) {
-    if (line_.find_first_not_of(",;\t\r \"") == npos) {
+    if (line_.find_first_not_of(",;\t\r \"") == std::string::npos) {
       verbatim_ = false;
       continue;
     }
@@ -80,8 +78,8 @@ std::string SeriesReader::take_row() {
   if (row_.size() != columns_.size())
     return fmt::format("the row has {} values, and the header {}", row_.size(), columns_.size());
   for (std::string& cell : row_) {
-    has_points_ = has_points_ || cell.find('.') != npos;
-    has_commas_ = has_commas_ || cell.find(',') != npos;
+    has_points_ = has_points_ || cell.find('.') != std::string::npos;
+    has_commas_ = has_commas_ || cell.find(',') != std::string::npos;
     if (has_points_ && has_commas_) return "some numbers have points, and some have commas";
     std::ranges::replace(cell, ',', '.');
     if (&cell != row_.data() && !cell.empty() && !read_as<double>(cell))
@@ -99,7 +97,7 @@ std::string SeriesReader::take_step() {
   const auto before = static_cast<double>(step_);
   if (step < before) return "the rows are not in the order of their steps";
   // "1.23E+05" may have lost digits, and then the steps are out of proportion with the times.
-  has_exponents_ = has_exponents_ || cell.find_first_of("eE") != npos;
+  has_exponents_ = has_exponents_ || cell.find_first_of("eE") != std::string::npos;
   const double time = row_.size() > 1 ? read_as<double>(row_[1]).value_or(0) : 0;
   if (has_exponents_ && time_ > 0 &&
       (step == before || std::abs(before * time / time_ - step) > 0.5))

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "output/files.hpp"
-#include "output/results/image.hpp"
-#include "parallel/together.hpp"
+#include "output/results/vtkhdf.hpp"
+#include "parallel/ranks.hpp"
 
 namespace saltation {
 namespace {
@@ -67,16 +67,14 @@ void Snapshots::write(Step step, double time, Frames frames) {
     const auto draft = [&](std::string_view kind) {
       return draft_of(folder_ / file_name(kind, index_.times.size()));
     };
-    if (kept->particles) {
-      vtkhdf::write_particles(draft("particles"), {step, time}, *kept->particles, index_.partitions,
-                              ranks);
-    }
+    if (kept->particles)
+      vtkhdf::write_cells(draft("particles"), {step, time}, *kept->particles, vtkhdf::vertex,
+                          index_.partitions, ranks);
     if (kept->grid) vtkhdf::write_grid(draft("grid"), {step, time}, *kept->grid, ranks);
     if (kept->averages) vtkhdf::write_grid(draft("averages"), {step, time}, *kept->averages, ranks);
-    if (kept->contacts) {
-      vtkhdf::write_contacts(draft("contacts"), {step, time}, *kept->contacts, index_.partitions,
-                             ranks);
-    }
+    if (kept->contacts)
+      vtkhdf::write_cells(draft("contacts"), {step, time}, *kept->contacts, vtkhdf::line,
+                          index_.partitions, ranks);
     index_.times.push_back(time);
   });
   // A job of its own, so that release_frame does not wait for it.

@@ -1,15 +1,53 @@
 #include "output/results/sweep_table.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
 #include <map>
 
 #include "output/results/csv.hpp"
+#include "output/results/series_reader.hpp"
 
 namespace saltation {
 namespace {
 
-constexpr std::array status_names{"waiting", "stopped", "finished", "unstable", "failed"};
+double number_in(const std::vector<std::string>& row, std::size_t column) {
+  double number = std::numeric_limits<double>::quiet_NaN();
+  if (column < row.size()) {
+    std::from_chars(row[column].data(), row[column].data() + row[column].size(), number);
+  }
+  return number;
+}
+
+/// A least-squares line, by Welford's updates, which lose nothing to a large mean.
+class Line {
+ public:
+  void add(double time, double value) {
+    last_ = value;
+    if (!std::isfinite(value)) return;
+    const double ahead = time - mean_time_;
+    ++count_;
+    mean_time_ += ahead / count_;
+    mean_ += (value - mean_) / count_;
+    spread_ += ahead * (time - mean_time_);
+    covariance_ += ahead * (value - mean_);
+  }
+
+  [[nodiscard]] std::string field(SeriesMeasure::Take take) const {
+    const double figure = take == SeriesMeasure::Take::last   ? last_
+                          : take == SeriesMeasure::Take::mean ? mean_
+                                                              : covariance_ / spread_;
+    return count_ > 0 && std::isfinite(figure) ? fmt::to_string(figure) : "";
+  }
+
+ private:
+  double count_ = 0, last_ = 0, mean_time_ = 0, mean_ = 0, spread_ = 0, covariance_ = 0;
+};
+
+constexpr std::array member_states{"waiting", "stopped", "finished", "unstable", "failed"};
 
 /// Adds the columns of all members' series, and returns where each has gone.
 std::map<std::string, std::size_t> add_series_columns(std::vector<std::string>& header,
@@ -27,6 +65,32 @@ std::map<std::string, std::size_t> add_series_columns(std::vector<std::string>& 
 
 }  // namespace
 
+void MemberRow::read_series(const std::filesystem::path& output_folder,
+                            const std::vector<SeriesMeasure>& wanted, double time_step) {
+  SeriesReader series(output_folder / "series.csv");
+  series_header = series.columns();
+  const auto place_of = [&](const std::string& column) -> std::size_t {
+    return std::ranges::find(series_header, column) - series_header.begin();
+  };
+  const std::size_t time_place = place_of("time");
+  std::vector<std::size_t> places(wanted.size());
+  std::ranges::transform(wanted, places.begin(), place_of, &SeriesMeasure::column);
+  std::vector<Line> lines(wanted.size());
+  while (series.next()) {
+    last_row = series.row();
+    const double time = number_in(last_row, time_place);
+    for (std::size_t k = 0; k < wanted.size(); ++k) {
+      const SeriesMeasure& measure = wanted[k];
+      if (time >= measure.from - time_step / 2 && time <= measure.until + time_step / 2) {
+        lines[k].add(time, number_in(last_row, places[k]));
+      }
+    }
+  }
+  for (std::size_t k = 0; k < wanted.size(); ++k) {
+    measures.push_back(lines[k].field(wanted[k].take));
+  }
+}
+
 std::string sweep_table(const Sweep& sweep, const std::vector<MemberRow>& rows) {
   std::vector<std::string> header{"member"};
   header.insert(header.end(), sweep.keys.begin(), sweep.keys.end());
@@ -39,7 +103,7 @@ std::string sweep_table(const Sweep& sweep, const std::vector<MemberRow>& rows) 
   for (const MemberRow& row : rows) {
     std::vector<std::string> fields{std::to_string(row.member)};
     for (const std::string& value : sweep.values_of(row.member)) fields.push_back(csv_field(value));
-    fields.insert(fields.end(), {status_names.at(static_cast<int>(row.status)), row.state_hash});
+    fields.insert(fields.end(), {member_states.at(static_cast<int>(row.status)), row.state_hash});
     fields.insert(fields.end(), row.measures.begin(), row.measures.end());
     fields.resize(header.size());
     for (std::size_t k = 0; k < row.last_row.size(); ++k) {

@@ -19,6 +19,10 @@ struct MemberRow {
   std::vector<std::string> series_header{}, last_row{};
   bool machine_failed = false;  ///< Whether the error is not the case's, such as a full disk.
 
+  /// Takes the header, the last row and the measures. A row counts as within a span if it misses it
+  /// by half a step at most, and a measure is empty where its span has too few numbers.
+  void read_series(const std::filesystem::path& output_folder,
+                   const std::vector<SeriesMeasure>& wanted, double time_step);
   /// Whether it has yet to run to an end.
   [[nodiscard]] bool is_left() const { return status <= MemberStatus::stopped; }
 };

@@ -6,18 +6,10 @@
 #include <vector>
 
 #include "base/units.hpp"
-#include "parallel/together.hpp"
+#include "parallel/ranks.hpp"
 
 namespace saltation::vtkhdf {
 namespace {
-
-struct CellKind {
-  std::uint8_t vtk_type;
-  std::int64_t points;
-};
-constexpr CellKind vertex{1, 1};
-constexpr CellKind line{3, 2};
-constexpr CellKind triangle{5, 3};
 
 std::int64_t bytes_per_cell(const ParticleFrame& frame, CellKind kind) {
   constexpr std::int64_t index = sizeof(std::int64_t);
@@ -126,13 +118,6 @@ void fill_with_cells(const hdf5::Group& file, Moment moment, const ParticleFrame
   });
 }
 
-void write_cells(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
-                 CellKind kind, std::int64_t partitions, const Ranks& ranks) {
-  hdf5::write_shared_file(
-      path, ranks, ranks.sum(frame.count * bytes_per_cell(frame, kind)),
-      [&](const auto& file) { fill_with_cells(file, moment, frame, kind, partitions, ranks); });
-}
-
 void fill_with_walls(const hdf5::Group& file, Moment moment, const WallFrame& frame) {
   const auto count = std::ssize(frame.wall);
   const Grid grid(file, moment, triangle, count, 1);
@@ -171,14 +156,11 @@ std::int64_t row_bytes(const FrameArray& array) {
   return static_cast<std::int64_t>(size_of(array.type)) * array.components;
 }
 
-void write_particles(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
-                     std::int64_t partitions, const Ranks& ranks) {
-  write_cells(path, moment, frame, vertex, partitions, ranks);
-}
-
-void write_contacts(const std::filesystem::path& path, Moment moment, const ContactFrame& frame,
-                    std::int64_t partitions, const Ranks& ranks) {
-  write_cells(path, moment, frame, line, partitions, ranks);
+void write_cells(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
+                 CellKind kind, std::int64_t partitions, const Ranks& ranks) {
+  hdf5::write_shared_file(
+      path, ranks, ranks.sum(frame.count * bytes_per_cell(frame, kind)),
+      [&](const auto& file) { fill_with_cells(file, moment, frame, kind, partitions, ranks); });
 }
 
 void write_walls(const std::filesystem::path& path, Moment moment, const WallFrame& frame) {

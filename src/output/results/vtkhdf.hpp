@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 #include "output/hdf5.hpp"
 
@@ -21,14 +22,25 @@ std::int64_t partitions_for(std::int64_t grains);
 
 std::int64_t row_bytes(const FrameArray& array);
 
-/// Collective. Each particle is a vertex cell, without which ParaView shows nothing.
-void write_particles(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
-                     std::int64_t partitions, const Ranks& ranks);
+struct CellKind {
+  std::uint8_t vtk_type;
+  std::int64_t points;
+};
+inline constexpr CellKind vertex{1, 1};
+inline constexpr CellKind line{3, 2};
+inline constexpr CellKind triangle{5, 3};
 
-/// Collective. Each contact is a line.
-void write_contacts(const std::filesystem::path& path, Moment moment, const ContactFrame& frame,
-                    std::int64_t partitions, const Ranks& ranks);
+/// Collective. A contact is a line, and a particle a vertex, without which ParaView shows nothing.
+void write_cells(const std::filesystem::path& path, Moment moment, const ParticleFrame& frame,
+                 CellKind kind, std::int64_t partitions, const Ranks& ranks);
 
 void write_walls(const std::filesystem::path& path, Moment moment, const WallFrame& frame);
+
+/// Collective. Image data with a point at the centre of each cell.
+void write_grid(const std::filesystem::path& path, Moment moment, const GridFrame& frame,
+                const Ranks& ranks);
+
+/// Cuts a box into boxes of at most `most_cells`, which follow one another in its memory.
+std::vector<CellBox> pieces_of(const CellBox& box, std::int64_t most_cells);
 
 }  // namespace saltation::vtkhdf

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "device/cuda/check.hpp"
-#include "parallel/ipc_transport.hpp"
+#include "parallel/transport.hpp"
 
 namespace saltation {
 namespace {
@@ -98,7 +98,7 @@ class IpcTransport final : public Transport {
   [[nodiscard]] bool queues() const override { return false; }
 
   void exchange(const Exchange& exchange) override {
-    turn_ = 1 - turn_;
+    parity_ = 1 - parity_;
     Exchange near;
     Exchange far{.least = exchange.least};
     for (const Message& message : exchange.sends)
@@ -112,7 +112,7 @@ class IpcTransport final : public Transport {
     const std::vector<Notice> notices = trade_notices(near, packed);
     for (std::size_t k = 0; k < notices.size(); ++k) {
       const Message& message = near.receives[k];
-      const std::byte* outbox = windows_.at(message.peer)[turn_].onto(notices[k].outbox);
+      const std::byte* outbox = windows_.at(message.peer)[parity_].onto(notices[k].outbox);
       require(outbox != nullptr);
       gpu_.copy(message.data, outbox + notices[k].start, message.bytes, StreamRole::main);
     }
@@ -136,7 +136,7 @@ class IpcTransport final : public Transport {
   std::vector<Notice> pack(const std::vector<Message>& sends) {
     std::size_t bytes = 0;
     for (const Message& message : sends) bytes += message.bytes;
-    Outbox& outbox = outboxes_[turn_];
+    Outbox& outbox = outboxes_[parity_];
     require(outbox.reserve(bytes));
     std::vector<Notice> notices;
     notices.reserve(sends.size());
@@ -180,7 +180,7 @@ class IpcTransport final : public Transport {
   std::array<Outbox, 2> outboxes_;
   std::map<int, std::array<Window, 2>> windows_;  ///< By rank, for the others on this card.
   std::set<int> readers_, writers_;  ///< Whom the last exchange sent to, and received from.
-  std::size_t turn_ = 0;
+  std::size_t parity_ = 0;
 };
 
 }  // namespace

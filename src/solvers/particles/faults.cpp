@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "case/derived/softness.hpp"
+#include "case/derived/expected_contacts.hpp"
 #include "case/derived/time_step.hpp"
 
 namespace saltation::dem {
