@@ -11,7 +11,7 @@
 #include "case/load.hpp"
 #include "tests/case/support.hpp"
 
-namespace saltation {
+namespace saltation::on_a_grid {
 namespace {
 
 using Settings = std::vector<std::string>;
@@ -499,4 +499,4 @@ TEST(Grains, KeepTheKeysOfAGridOutOfTheirFingerprint) {
 }
 
 }  // namespace
-}  // namespace saltation
+}  // namespace saltation::on_a_grid

@@ -8,7 +8,7 @@
 namespace saltation::coupling {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 constexpr double rounding = 1e-5;
 constexpr std::array reynolds_numbers{0.01F, 1.0F, 30.0F, 900.0F, 2e4F};
 

@@ -7,7 +7,7 @@
 namespace saltation::dem {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 constexpr double young = 5e3, shear = 2e3, radius = 1000, friction = 0.5;
 
 /// One contact without damping, along z.

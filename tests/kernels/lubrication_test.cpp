@@ -8,7 +8,7 @@
 namespace saltation::coupling {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 constexpr std::uint32_t radius = 1'000'000, film = 100'000;
 constexpr float roughness = 0.01F;
 constexpr double thin_fluid = 1e-11;
@@ -59,7 +59,7 @@ class Film {
   std::uint32_t partners_[dem::tile_size]{1, 0};
   Row rows_[2]{};
   dem::Grains grains_{{bodies_}, nullptr, identities_, 2, dem::tile_size};
-  Planes planes_;
+  saltation::Planes planes_;
 };
 
 /// Less its value at the film's width, as Nguyen and Ladd (2002) have it.

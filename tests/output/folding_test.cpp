@@ -20,12 +20,6 @@ using testing::IsSubstring;
 
 constexpr Step part_steps = 1000;
 
-std::string csv_of(const fs::path& folder) {
-  std::ostringstream text;
-  print_launch_csv(folder, text);
-  return text.str();
-}
-
 double bytes_in(const fs::path& folder) {
   double bytes = 0;
   for (const auto& entry : fs::recursive_directory_iterator(folder))

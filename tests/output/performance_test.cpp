@@ -20,12 +20,6 @@ constexpr auto header =
     "step,rank,kernel,blocks,threads,registers,shared_bytes,blocks_per_sm,limiter,occupancy,waves,"
     "tail_fill,seconds,bytes,items,flops,achieved_occupancy,tail_loss,sm_balance\n";
 
-std::string csv_of(const fs::path& folder) {
-  std::ostringstream text;
-  print_launch_csv(folder, text);
-  return text.str();
-}
-
 class Performance : public OutputTest {
  protected:
   void add_on_last_rank(std::vector<LaunchRecord> records) {

@@ -12,6 +12,7 @@
 #include <string>
 
 #include "base/error.hpp"
+#include "output/report/report.hpp"
 #include "parallel/ranks.hpp"
 
 namespace saltation {
@@ -68,5 +69,11 @@ class OutputTest : public testing::Test {
   Ranks ranks;
   std::filesystem::path folder;
 };
+
+inline std::string csv_of(const std::filesystem::path& folder) {
+  std::ostringstream text;
+  print_launch_csv(folder, text);
+  return text.str();
+}
 
 }  // namespace saltation

@@ -23,7 +23,7 @@ std::vector<Pair<Tier::Parameters>> table_of(const GrainSystem& system) {
   return make_pair_table(system.setup, system.scale, Tier::Parameters{idle}, make);
 }
 
-class Kernels final : public TierKernels<Tier, GeneralKernels> {
+class AnyModel final : public TierKernels<Tier, GeneralKernels> {
  public:
   using TierKernels::TierKernels;
 
@@ -46,7 +46,7 @@ class Kernels final : public TierKernels<Tier, GeneralKernels> {
 }  // namespace
 
 std::unique_ptr<GeneralKernels> general_kernels(const StepInputs& inputs) {
-  return std::make_unique<Kernels>(inputs, table_of(inputs.system));
+  return std::make_unique<AnyModel>(inputs, table_of(inputs.system));
 }
 
 }  // namespace saltation::dem
