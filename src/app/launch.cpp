@@ -1,7 +1,5 @@
 #include "app/launch.hpp"
 
-#include <fmt/core.h>
-
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -9,10 +7,10 @@
 #include <optional>
 #include <thread>
 
-#include "base/failure.hpp"
+#include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
-#include "parallel/launched.hpp"
+#include "run/pace.hpp"
 
 namespace saltation {
 namespace {
@@ -40,12 +38,11 @@ void refuse_unjoined_tasks(const Ranks& ranks) {
     const char* tasks = std::getenv(name);
     if (tasks == nullptr) continue;
     if (ranks.size() > 1 || std::strtol(tasks, nullptr, 10) <= 1) return;
-    throw Error(ExitCode::bad_input,
-                fmt::format("{} tasks were started, but MPI did not join them; use the mpirun of "
-                            "the MPI that saltation was built with, or set SLURM_MPI_TYPE to the "
-                            "one of \"srun --mpi=list\" that it speaks. If each task is meant to "
-                            "run alone, unset {}",
-                            tasks, name));
+    refuse_input(
+        "{} tasks were started, but MPI did not join them; use the mpirun of the MPI that "
+        "saltation was built with, or set SLURM_MPI_TYPE to the one of \"srun --mpi=list\" that it "
+        "speaks. If each task is meant to run alone, unset {}",
+        tasks, name);
   }
 }
 
@@ -64,6 +61,19 @@ bool all_arrive(const Ranks& ranks) {
 }
 
 }  // namespace
+
+void catch_stop_signals() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*number*/) { asked_to_stop = true; };
+  action.sa_flags = SA_RESTART;
+  for (const int number : {SIGUSR1, SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+  // Under nohup it is ignored, and stays so.
+  struct sigaction hangup {};
+  sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
+  // A hangup also ends whatever reads the log, such as tee.
+  std::signal(SIGPIPE, SIG_IGN);
+}
 
 int run_alone(const std::function<void()>& command) {
   if (launched_rank().value_or(0) != 0) return 0;

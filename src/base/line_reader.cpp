@@ -21,31 +21,34 @@ constexpr std::size_t block_bytes = std::size_t{16} << 10;
 std::ifstream open_input(const std::filesystem::path& file) {
   std::error_code ignored;
   if (std::filesystem::is_directory(file, ignored)) {
-    throw Error(ExitCode::bad_input, file.string() + ": is a folder; name a file");
+    refuse_input(file.string() + ": is a folder; name a file");
   }
   std::ifstream input(file, std::ios::binary);
   if (input) return input;
   const std::string reason = std::generic_category().message(errno);
-  throw Error(ExitCode::bad_input,
-              file.string() + ": cannot be read (" + reason + "); check the path");
+  refuse_input(file.string() + ": cannot be read (" + reason + "); check the path");
+}
+
+std::string read_up_to(std::istream& input, std::size_t bytes) {
+  std::string block(bytes, '\0');
+  block.resize(input.rdbuf()->sgetn(block.data(), std::ssize(block)));
+  return block;
 }
 
 LineReader::LineReader(std::istream& input, std::string name)
-    : input_(*input.rdbuf()), name_(std::move(name)) {
+    : input_(input), name_(std::move(name)) {
   const std::string head = read_block();
   if (const auto format = format_by_signature(head); format && is_binary(head)) {
-    fail(fmt::format("this is {}; {}", format->name,
-                     format->unpacker.empty()
-                         ? "save it as CSV or plain text"
-                         : fmt::format("unpack it with {}", format->unpacker)));
+    fail("this is {}; {}", format->name,
+         format->unpacker.empty() ? "save it as CSV or plain text"
+                                  : fmt::format("unpack it with {}", format->unpacker));
   }
   text_ = decode_.emplace(head)(head, at_end_);
   if (constexpr std::string_view mark = "\ufeff"; text_.starts_with(mark)) at_ = mark.size();
 }
 
 std::string LineReader::read_block() {
-  std::string block(block_bytes, '\0');
-  block.resize(static_cast<std::size_t>(input_.sgetn(block.data(), block_bytes)));
+  std::string block = read_up_to(input_, block_bytes);
   at_end_ = block.size() < block_bytes;
   return block;
 }
@@ -79,9 +82,9 @@ bool LineReader::next(std::string& line) {
   return true;
 }
 
-void LineReader::fail(const std::string& message, std::int64_t line) const {
+void LineReader::fail_at(std::int64_t line, const std::string& message) const {
   const std::string place = line > 0 ? ":" + std::to_string(line) : "";
-  throw Error(ExitCode::bad_input, name_ + place + ": " + message);
+  refuse_input(name_ + place + ": " + message);
 }
 
 }  // namespace saltation

@@ -1,15 +1,12 @@
 #include "run/run_plan.hpp"
 
-#include <fmt/core.h>
-
 #include "base/error.hpp"
 #include "case/fingerprint.hpp"
 #include "output/checkpoint/checkpoints.hpp"
-#include "output/files.hpp"
 #include "output/results/line_probes.hpp"
 #include "output/results/series.hpp"
 #include "output/results/summary.hpp"
-#include "parallel/together.hpp"
+#include "parallel/ranks.hpp"
 #include "run/start_from.hpp"
 #include "solvers/particles/insert/prior_run.hpp"
 
@@ -23,11 +20,10 @@ constexpr auto resolved_file = "resolved.yaml";
 void refuse_unknown_results(const fs::path& folder) {
   const fs::path result = any_result_in(folder);
   if (result.empty()) return;
-  throw Error(ExitCode::bad_input,
-              fmt::format("{} holds no checkpoint, and results that are not known to be this "
-                          "case's, such as {}; write --overwrite in place of --resume to replace "
-                          "them, or choose another --output",
-                          folder.string(), result.filename().string()));
+  refuse_input(
+      "{} holds no checkpoint, and results that are not known to be this case's, such as {}; write "
+      "--overwrite in place of --resume to replace them, or choose another --output",
+      folder.string(), result.filename().string());
 }
 
 }  // namespace
@@ -161,7 +157,7 @@ RunPlan::Beginning RunPlan::begin(CaseFile& file, const Settings& kept) const {
     together(ranks_, [&] { beginning.setup = file.read({}, kept); });
     return beginning;
   }
-  Predecessor start = open_start(file, &ranks_);
+  Predecessor start = open_start(file, ranks_);
   together(ranks_, [&] {
     if (fs::exists(folder_) && fs::equivalent(folder_, file.start_from())) {
       file.refuse_start("is also the folder for this run's results; choose another --output");
@@ -208,13 +204,11 @@ void RunPlan::refuse_changes(const std::string& fingerprint) const {
   const std::string changes =
       forbidden_changes(before, fingerprint, options_.case_file, setup_->physics.automatic);
   if (changes.empty()) return;
-  throw Error(
-      ExitCode::bad_input,
-      fmt::format(
-          "{}The run in {} can be resumed only with a later end and other output, "
-          "probes, stop_when or execution; undo the change, start again with --overwrite, or "
-          "go on in a new run with start_from",
-          changes, folder_.string()));
+  refuse_input(
+      "{}The run in {} can be resumed only with a later end and other output, "
+      "probes, stop_when or execution; undo the change, start again with --overwrite, or "
+      "go on in a new run with start_from",
+      changes, folder_.string());
 }
 
 }  // namespace saltation

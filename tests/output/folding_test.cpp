@@ -4,9 +4,9 @@
 
 #include "output/files.hpp"
 #include "output/profile/performance_log.hpp"
-#include "output/profile/performance_report.hpp"
-#include "output/report/card_health.hpp"
+#include "output/report/report.hpp"
 #include "output/report/sections.hpp"
+#include "output/report/totals.hpp"
 #include "tests/output/support.hpp"
 
 namespace saltation {
@@ -19,12 +19,6 @@ using performance_folder::pieces_in;
 using testing::IsSubstring;
 
 constexpr Step part_steps = 1000;
-
-std::string csv_of(const fs::path& folder) {
-  std::ostringstream text;
-  print_launch_csv(folder, text);
-  return text.str();
-}
 
 double bytes_in(const fs::path& folder) {
   double bytes = 0;

@@ -4,7 +4,7 @@
 #include "output/files.hpp"
 #include "output/hdf5.hpp"
 #include "output/profile/performance_log.hpp"
-#include "output/profile/performance_report.hpp"
+#include "output/report/report.hpp"
 #include "tests/output/support.hpp"
 
 namespace saltation {
@@ -19,12 +19,6 @@ constexpr LaunchShape cpu_shape{.threads = 2};
 constexpr auto header =
     "step,rank,kernel,blocks,threads,registers,shared_bytes,blocks_per_sm,limiter,occupancy,waves,"
     "tail_fill,seconds,bytes,items,flops,achieved_occupancy,tail_loss,sm_balance\n";
-
-std::string csv_of(const fs::path& folder) {
-  std::ostringstream text;
-  print_launch_csv(folder, text);
-  return text.str();
-}
 
 class Performance : public OutputTest {
  protected:

@@ -1,12 +1,10 @@
-#include "app/check/preview.hpp"
-
-#include <fmt/core.h>
+#include "app/commands.hpp"
 
 #include <algorithm>
 
 #include "base/log.hpp"
 #include "output/hdf5.hpp"
-#include "parallel/together.hpp"
+#include "parallel/ranks.hpp"
 #include "run/fit.hpp"
 #include "run/run_plan.hpp"
 #include "solvers/simulation.hpp"
@@ -26,9 +24,8 @@ bool is_of_a_preview(const fs::path& result) {
 
 void refuse_a_run(const fs::path& folder) {
   if (std::ranges::all_of(results_in(folder), is_of_a_preview)) return;
-  throw Error(ExitCode::bad_input,
-              fmt::format("{} holds the results of a run; choose another --output for the preview",
-                          folder.string()));
+  refuse_input("{} holds the results of a run; choose another --output for the preview",
+               folder.string());
 }
 
 void warn_if_unstable(Simulation& simulation) {

@@ -45,22 +45,22 @@ Orders MemberQueue::answer(int rank, WorkerReport report) {
   signalled_ = signalled_ || report.asked_to_stop;
   Orders orders{.stop = signalled_};
   // A rank's first call is always served, so that a sweep gets somewhere however soon it must stop.
-  const bool serves = !crews_.contains(rank) ||
+  const bool serves = !reports_.contains(rank) ||
                       !(signalled_ || (max_wall_ && since_start_.seconds() >= *max_wall_));
   while (serves && std::ssize(orders.start) < report.room && started_ < queue_.size()) {
     orders.start.push_back(queue_[started_++]);
     ++report.running;
   }
   orders.leave = report.running == 0;
-  crews_[rank] = std::move(report);
+  reports_[rank] = std::move(report);
   if (ended_ > written_ && since_start_.seconds() >= next_writing_) write_table();
   show_progress();
   return orders;
 }
 
 bool MemberQueue::all_left(int ranks) const {
-  return std::ranges::count_if(crews_, [](auto& workers) { return workers.second.running == 0; }) ==
-         ranks;
+  return std::ranges::count_if(reports_,
+                               [](auto& workers) { return workers.second.running == 0; }) == ranks;
 }
 
 void MemberQueue::conclude() {
@@ -69,27 +69,25 @@ void MemberQueue::conclude() {
   const std::string all = counted(std::ssize(rows_), "member");
   if (const auto first = std::ranges::find_if(rows_, &MemberRow::machine_failed);
       first != rows_.end()) {
-    throw Error(ExitCode::machine,
-                fmt::format("The machine failed {} of {}, which --resume tries again. The first is "
-                            "member {}: {}",
-                            std::ranges::count_if(rows_, &MemberRow::machine_failed), all,
-                            first->member, first->error));
+    throw Error(
+        ExitCode::machine,
+        "The machine failed {} of {}, which --resume tries again. The first is member {}: {}",
+        std::ranges::count_if(rows_, &MemberRow::machine_failed), all, first->member, first->error);
   }
   if (const auto left = those_left(rows_).size(); left > 0) {
     throw Error(ExitCode::stopped,
-                fmt::format("Stopped by {} with {} of {} left, and results so far in {}; run again "
-                            "with --resume",
-                            signalled_ ? "a signal" : "--max-wall", left, all, table_.string()));
+                "Stopped by {} with {} of {} left, and results so far in {}; run again "
+                "with --resume",
+                signalled_ ? "a signal" : "--max-wall", left, all, table_.string());
   }
   const auto failed = [](const MemberRow& row) { return row.status != MemberStatus::finished; };
   if (const auto first = std::ranges::find_if(rows_, failed); first != rows_.end()) {
-    throw Error(ExitCode::unstable,
-                fmt::format("{} of {} failed, as {} records. The first is member {}: {}",
-                            std::ranges::count_if(rows_, failed), all, table_.string(),
-                            first->member, first->error));
+    throw Error(ExitCode::unstable, "{} of {} failed, as {} records. The first is member {}: {}",
+                std::ranges::count_if(rows_, failed), all, table_.string(), first->member,
+                first->error);
   }
-  inform(fmt::format("Finished {} in {:.3g} s. Results are in {}", all, since_start_.seconds(),
-                     table_.string()));
+  inform("Finished {} in {:.3g} s. Results are in {}", all, since_start_.seconds(),
+         table_.string());
 }
 
 void MemberQueue::write_table() {
@@ -102,7 +100,7 @@ void MemberQueue::write_table() {
 void MemberQueue::show_progress() {
   auto done = static_cast<double>(ended_);
   int running = 0;
-  for (const auto& [rank, workers] : crews_) {
+  for (const auto& [rank, workers] : reports_) {
     done += workers.done;
     running += workers.running;
   }

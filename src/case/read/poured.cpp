@@ -12,7 +12,6 @@ namespace saltation {
 namespace {
 
 constexpr double densest_fill = 0.55;
-constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
 /// A plane that is there at the start and has all of the region behind it, or null.
 const Wall* plane_that_buries(const Region& region, const std::vector<Wall>& walls) {
@@ -79,15 +78,23 @@ double free_room(const Node& node, const FillSource& fill, const GroupDraft& own
   const RoomPlan plan(setup, fill);
   for (const Index wall : plan.doubtful) {
     own.problems.warn(node,
-                      fmt::format("lies largely inside {}, which is taken as solid; write \"solid: "
-                                  "outside\" on that if it is a vessel, or else \"solid: true\"",
-                                  in_quotes(setup.walls[wall].name)));
+                      "lies largely inside {}, which is taken as solid; write \"solid: "
+                      "outside\" on that if it is a vessel, or else \"solid: true\"",
+                      in_quotes(setup.walls[wall].name));
   }
   if (plan.free_share > 0) return plan.free_share * volume(fill.region);
   own.problems.error(node,
                      "the walls leave no room in it, so 0 would fit; move it clear of the "
                      "solid ones, or write \"solid: false\" on one that is hollow");
   return unknown;
+}
+
+/// `each` is what one grain comes to.
+void refuse_less_than_a_grain(const Node& amount, double each, Problems& problems) {
+  const bool share = amount.key == "fraction";
+  const char* unit = amount.key == "mass" ? " kg" : "";
+  problems.error(amount, "comes to less than one grain; ask for at least {:.3g}{}",
+                 share ? 100 * each : each, share ? "%" : unit);
 }
 
 }  // namespace
@@ -126,14 +133,7 @@ void read_fill(const Node& node, GroupDraft& own) {
       count = static_cast<double>(count_of(size_quotas(sizes, 0, fill->volume)));
   }
   own.group.source = *fill;
-  if (count == 0 && amount.number > 0) {
-    const bool share = amount.key == "fraction";
-    return own.problems.error(amount, "comes to less than one grain; ask for at least {:.3g}{}",
-                              share ? 100 * each : each,
-                              share                  ? "%"
-                              : amount.key == "mass" ? " kg"
-                                                     : "");
-  }
+  if (count == 0 && amount.number > 0) return refuse_less_than_a_grain(amount, each, own.problems);
   own.set_count(amount, count);
 }
 
@@ -153,10 +153,8 @@ void read_stream(const Node& node, GroupDraft& own) {
   if (own.group.material == unknown_index) return;
   const double lightest = own.draft.result.materials[own.group.material].density *
                           sphere_volume(own.group.diameter.min);
-  if (node["mass"].number < lightest / 2) {
-    own.problems.error(node["mass"], "comes to less than one grain; ask for at least {:.3g} kg",
-                       lightest);
-  }
+  if (node["mass"].number < lightest / 2)
+    refuse_less_than_a_grain(node["mass"], lightest, own.problems);
 }
 
 }  // namespace saltation

@@ -1,11 +1,9 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/error.hpp"
 #include "case/contact_models.hpp"
 #include "case/schema/table.hpp"
-#include "kernels/particles/contact/models/built_in.hpp"
 
 namespace saltation::keys {
 namespace {
@@ -14,7 +12,7 @@ std::string_view model_names() {
   static const std::string words = [] {
     std::string text;
     for (const ContactModel& model : contact_models()) {
-      if (model.name != dem::JkrMindlin::name) text.append(model.name) += ' ';
+      if (model.extends.empty()) text.append(model.name) += ' ';
     }
     return text;
   }();
@@ -30,10 +28,8 @@ Sections with_keys_of_models(Sections sections) {
         pair.push_back(optional(key.name, quantity(key.dimension, key.range), key.help));
       } else if (earlier->type.dimension != key.dimension ||
                  earlier->type.scalar != Scalar::quantity) {
-        throw Error(
-            ExitCode::bad_input,
-            fmt::format("the key \"{}\" of the {} model means something else in a pair; rename it",
-                        key.name, model.name));
+        refuse_input("the key \"{}\" of the {} model means something else in a pair; rename it",
+                     key.name, model.name);
       }
     }
   }

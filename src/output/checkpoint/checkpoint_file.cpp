@@ -1,13 +1,9 @@
 #include "output/checkpoint/checkpoint_file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "base/error.hpp"
-#include "output/checkpoint/checksum.hpp"
-#include "parallel/together.hpp"
 
 namespace saltation {
 namespace {
@@ -90,9 +86,8 @@ std::int64_t CheckpointFile::rows(const AnyLayout& layout) const {
 }
 
 void CheckpointFile::refuse(const std::string& reason) const {
-  throw Error(ExitCode::bad_input,
-              fmt::format("{} cannot be used: {}; move it away to go back to an older checkpoint",
-                          path_.string(), reason));
+  refuse_input("{} cannot be used: {}; move it away to go back to an older checkpoint",
+               path_.string(), reason);
 }
 
 void CheckpointFile::read_into(const AnyLayout& layout, std::int64_t first, std::int64_t count,

@@ -1,6 +1,4 @@
-#include "output/profile/performance_budget.hpp"
-
-#include <fmt/core.h>
+#include "output/profile/performance_log.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,8 +8,8 @@
 #include "base/log.hpp"
 #include "output/files.hpp"
 #include "output/profile/performance_files.hpp"
-#include "output/profile/performance_fold.hpp"
-#include "parallel/together.hpp"
+#include "output/profile/performance_part.hpp"
+#include "parallel/ranks.hpp"
 
 namespace saltation {
 namespace {
@@ -43,7 +41,7 @@ Part read_as_span(const fs::path& output_folder, const Piece& piece, const Ranks
   try {
     together(ranks, [&] { part = performance_files::read(output_folder, piece, ranks); });
   } catch (const Error& error) {
-    warn(fmt::format("{}; the record goes on without its steps", error.what()));
+    warn("{}; the record goes on without its steps", error.what());
     return {};
   }
   return piece.folded() ? part : fold(part, 0, ranks);

@@ -8,10 +8,6 @@
 #include "base/error.hpp"
 #include "output/files.hpp"
 #include "output/hdf5.hpp"
-#include "output/profile/card_table.hpp"
-#include "output/profile/launch_table.hpp"
-#include "output/profile/sums_table.hpp"
-#include "parallel/together.hpp"
 
 namespace saltation::performance_files {
 namespace {
@@ -26,19 +22,6 @@ std::string rank_name(int rank) { return fmt::format("rank_{:06}", rank); }
 
 fs::path share_of(const fs::path& path, int rank) {
   return draft_of(path).string() + "." + rank_name(rank);
-}
-
-void write_table(hdf5::Group table, const RankRecord& record, bool folded) {
-  write_launch_table(table, record.launches);
-  write_card_table(table, record.card, folded);
-  if (folded) write_sums_table(table, record.sums);
-  table.close();
-}
-
-RankRecord read_table(const hdf5::Group& table, bool folded) {
-  RankRecord record{read_launch_table(table), read_card_table(table, folded)};
-  if (folded) record.sums = read_sums_table(table);
-  return record;
 }
 
 /// Moves the shares of the team that this rank leads into `group`.
@@ -118,14 +101,12 @@ std::optional<Part> read_unless_gone(const fs::path& output_folder, const Piece&
 bool read_on(const fs::path& output_folder, std::int64_t& next, const Visitor& visit_span,
              const Visitor& visit_part) {
   const std::vector<Piece> pieces = pieces_in(output_folder);
-  if (pieces.empty() && !is_empty_record(output_folder))
-    throw Error(ExitCode::bad_input, why_no_record(output_folder));
+  if (pieces.empty() && !is_empty_record(output_folder)) refuse_input(why_no_record(output_folder));
   for (const Piece& piece : pieces) {
     if (piece.last < next) continue;
     if (piece.first < next) {
-      throw Error(ExitCode::bad_input,
-                  fmt::format("the run in {} folded its record while that was read; try again",
-                              output_folder.string()));
+      refuse_input("the run in {} folded its record while that was read; try again",
+                   output_folder.string());
     }
     const std::optional<Part> part = read_unless_gone(output_folder, piece);
     if (!part) return false;
@@ -144,7 +125,7 @@ void write(const fs::path& output_folder, const Piece& piece, std::span<const Ra
   together(ranks, [&] {
     auto share = hdf5::create_file(share_of(path, ranks.rank()));
     for (int rank = ranks.rank(); const RankRecord& record : tables) {
-      write_table(share.create_group(rank_name(rank)), record, piece.folded());
+      write_rank_table(share.create_group(rank_name(rank)), record, piece.folded());
       rank += ranks.size();
     }
     share.close();
@@ -160,10 +141,10 @@ void write(const fs::path& output_folder, const Piece& piece, std::span<const Ra
 Part read(const fs::path& output_folder, const Piece& piece, const Ranks& ranks) {
   const auto file = hdf5::open_file(piece.file.path(output_folder), newest_format);
   const auto group = file.open_group(piece.name());
-  const std::int64_t tables = group.count_members();
+  const std::int64_t tables = std::ssize(group.members());
   Part part;
   for (int rank = ranks.rank(); rank < tables; rank += ranks.size())
-    part.push_back(read_table(group.open_group(rank_name(rank)), piece.folded()));
+    part.push_back(read_rank_table(group.open_group(rank_name(rank)), piece.folded()));
   return part;
 }
 
@@ -173,12 +154,10 @@ void read_all(const fs::path& output_folder, const Visitor& visit_span, const Vi
     while (!read_on(output_folder, next, visit_span, visit_part)) {
     }
   } catch (const fs::filesystem_error& error) {
-    throw Error(ExitCode::bad_input,
-                fmt::format("cannot read {}: {}", error.path1().string(), error.code().message()));
+    refuse_input("cannot read {}: {}", error.path1().string(), error.code().message());
   } catch (const Error& error) {
     if (error.code() == ExitCode::bad_input) throw;
-    throw Error(ExitCode::bad_input,
-                fmt::format("{}; it may be damaged, or not a performance record", error.what()));
+    refuse_input("{}; it may be damaged, or not a performance record", error.what());
   }
 }
 
