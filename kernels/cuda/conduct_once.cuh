@@ -14,25 +14,25 @@ __device__ __forceinline__ void run_tile(const ConductOnce<Aligned>& pass, Index
   const Conduction& heat = pass.heat;
   const CellBox& owned = heat.block.owned.box();
   const Cell place = pass.threads.cell(thread);
-  const Cell corner = owned.min + Cell{place.x * sheet_columns, place.y * rows, place.z * planes};
+  const Cell corner = owned.min + Cell{place.x * panel_columns, place.y * rows, place.z * planes};
   const Footprint<Pass> footprint(heat.block.stored, corner, owned);
   const Conduction::Rise sides[]{heat.faces[0].rise(), heat.faces[1].rise(), heat.faces[2].rise(),
                                  heat.faces[3].rise()};
-  const SheetConductor<Pass> conductor(heat, sides, corner);
+  const PanelConductor<Pass> conductor(heat, sides, corner);
   const Index west = footprint.column_offset(corner.x - 1);
-  const Index east = footprint.column_offset(corner.x + sheet_columns);
+  const Index east = footprint.column_offset(corner.x + panel_columns);
   const Index south = footprint.row_offset(corner.y - 1);
   const Index north = footprint.row_offset(corner.y + rows);
 
   // All loads come first, so that they are in flight together.
   const float* const from = heat.field[step & 1];
   Index offsets[planes + 2];
-  Sheet<rows> sheets[planes + 2];
+  Panel<rows> panels[planes + 2];
   Surround<rows> beside[planes];
 #pragma unroll
   for (int k = 0; k < planes + 2; ++k) {
     offsets[k] = footprint.plane_offset(corner.z + k - 1);
-    sheets[k] = footprint.load(from, offsets[k]);
+    panels[k] = footprint.load(from, offsets[k]);
   }
 #pragma unroll
   for (int k = 0; k < planes; ++k) {
@@ -43,15 +43,15 @@ __device__ __forceinline__ void run_tile(const ConductOnce<Aligned>& pass, Index
   }
 
   const float dither = heat.dither(step);
-  Sheet<rows> rise;
-  each_in_sheet<rows>([&](int row, int column) {
-    rise.row[row].at[column] = sheets[1].row[row].at[column] - sheets[0].row[row].at[column];
+  Panel<rows> rise;
+  each_in_panel<rows>([&](int row, int column) {
+    rise.row[row].at[column] = panels[1].row[row].at[column] - panels[0].row[row].at[column];
   });
 #pragma unroll
   for (int k = 0; k < planes; ++k) {
     const int z = corner.z + k;
-    const Sheet<rows> next = conductor.template conduct<Faces::anywhere>(
-        z, sheets[k + 1], beside[k], sheets[k + 2], rise, dither);
+    const Panel<rows> next = conductor.template conduct<Faces::anywhere>(
+        z, panels[k + 1], beside[k], panels[k + 2], rise, dither);
     if (z < owned.max.z) footprint.store(pass.targets[step & 1], offsets[k + 1], next);
   }
 }

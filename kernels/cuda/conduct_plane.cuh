@@ -1,10 +1,10 @@
 #pragma once
 
-#include "kernels/cuda/conduct_sheet.cuh"
+#include "kernels/cuda/conduct_panel.cuh"
 
 namespace saltation::heat {
 
-/// Where a sheet may meet faces of the domain. Those along its rim, in x and y, cost no branch.
+/// Where a panel may meet faces of the domain. Those along its rim, in x and y, cost no branch.
 enum class Faces { on_rim, anywhere };
 
 /// Keeps what depends on a value where it is written, and out of the registers of a loop.
@@ -13,14 +13,14 @@ __device__ __forceinline__ unsigned opaque(unsigned value) {
   return value;
 }
 
-/// Takes a thread's sheet through one step, in any plane.
+/// Takes a thread's panel through one step, in any plane.
 template <class Pass>
-class SheetConductor {
+class PanelConductor {
   static constexpr int rows = Pass::rows;
 
  public:
   /// `sides` are the four faces in x and y.
-  __device__ SheetConductor(const Conduction& heat, const Conduction::Rise* sides, Cell corner)
+  __device__ PanelConductor(const Conduction& heat, const Conduction::Rise* sides, Cell corner)
       : heat_(heat), sides_(sides) {
 #pragma unroll
     for (int face = 0; face < 4; ++face) {
@@ -40,21 +40,21 @@ class SheetConductor {
   /// `rise` is that from the plane below `z`, and becomes that to the plane above. What lies beyond
   /// a face may be anything.
   template <Faces Met>
-  __device__ __forceinline__ Sheet<rows> conduct(int z, const Sheet<rows>& centre,
+  __device__ __forceinline__ Panel<rows> conduct(int z, const Panel<rows>& centre,
                                                  const Surround<rows>& beside,
-                                                 const Sheet<rows>& above, Sheet<rows>& rise,
+                                                 const Panel<rows>& above, Panel<rows>& rise,
                                                  float dither) const {
     constexpr bool anywhere = Met == Faces::anywhere;
     const auto cell = [&](int row, int column) {
       return row < 0                   ? beside.south.at[column]
              : row == rows             ? beside.north.at[column]
              : column < 0              ? beside.west.at[row]
-             : column == sheet_columns ? beside.east.at[row]
+             : column == panel_columns ? beside.east.at[row]
                                        : centre.row[row].at[column];
     };
     if (anywhere && heat_.touches(4, z)) {
       const Conduction::Rise face = heat_.faces[opaque(4)].rise();
-      each_in_sheet<rows>(
+      each_in_panel<rows>(
           [&](int row, int column) { rise.row[row].at[column] = face.to(cell(row, column)); });
     }
     const bool at_top = anywhere && heat_.touches(5, z);
@@ -62,8 +62,8 @@ class SheetConductor {
     const auto meets = [&](int face, int k) {
       return (anywhere ? may_touch(face, k) : k == rim(face)) && (touched & bit(face, k)) != 0;
     };
-    Sheet<rows> next;
-    each_in_sheet<rows>([&](int row, int column) {
+    Panel<rows> next;
+    each_in_panel<rows>([&](int row, int column) {
       const float here = cell(row, column);
       Vec3f lower{here - cell(row, column - 1), here - cell(row - 1, column),
                   rise.row[row].at[column]};
@@ -83,7 +83,7 @@ class SheetConductor {
  private:
   /// Stands for the k-th column or row touching a face.
   __device__ static constexpr unsigned bit(int face, int k) { return 1U << (8 * face + k); }
-  __device__ static constexpr int length(int face) { return face < 2 ? sheet_columns : rows; }
+  __device__ static constexpr int length(int face) { return face < 2 ? panel_columns : rows; }
   __device__ static constexpr int rim(int face) { return face % 2 * (length(face) - 1); }
   __device__ static constexpr bool may_touch(int face, int k) {
     return !Pass::aligned || face >= 2 || k == rim(face);

@@ -4,47 +4,47 @@
 
 namespace saltation::heat {
 
-/// The outer cells of every sheet of a block.
+/// The outer cells of every panel of a block.
 template <int Rows, int Threads>
 struct Rims {
-  SheetRow south[Threads], north[Threads];
+  PanelRow south[Threads], north[Threads];
   Strip<Rows> west[Threads], east[Threads];
 
-  __device__ void publish(const Sheet<Rows>& sheet) {
+  __device__ void publish(const Panel<Rows>& panel) {
     Strip<Rows> first;
     Strip<Rows> last;
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
-      first.at[row] = sheet.row[row].at[0];
-      last.at[row] = sheet.row[row].at[sheet_columns - 1];
+      first.at[row] = panel.row[row].at[0];
+      last.at[row] = panel.row[row].at[panel_columns - 1];
     }
     west[threadIdx.x] = first;
     east[threadIdx.x] = last;
-    south[threadIdx.x] = sheet.row[0];
-    north[threadIdx.x] = sheet.row[Rows - 1];
+    south[threadIdx.x] = panel.row[0];
+    north[threadIdx.x] = panel.row[Rows - 1];
   }
 
-  /// Sheetes lie `width` to a row. Those on the outside get values of no meaning.
+  /// Paneles lie `width` to a row. Those on the outside get values of no meaning.
   [[nodiscard]] __device__ Surround<Rows> surround(int width) const {
     const auto at = [](int by) { return lesser<Index>(threadIdx.x + by, Threads - 1); };
     return {east[at(-1)], west[at(1)], north[at(-width)], south[at(width)]};
   }
 };
 
-/// The first cell of a thread's sheet. No margin is needed beyond a face, so the sheets move until
+/// The first cell of a thread's panel. No margin is needed beyond a face, so the panels move until
 /// the face lies along their rims.
 template <class Pass>
-__device__ Cell sheet_corner(const Pass& pass, Cell tile_corner, Cell sheet) {
-  constexpr Cell size{sheet_columns, Pass::rows, 0};
+__device__ Cell panel_corner(const Pass& pass, Cell tile_corner, Cell panel) {
+  constexpr Cell size{panel_columns, Pass::rows, 0};
   const Block& block = pass.heat.block;
-  Cell first = tile_corner - Cell{sheet_columns, Pass::steps, 0};
+  Cell first = tile_corner - Cell{panel_columns, Pass::steps, 0};
 #pragma unroll
   for (int axis = Pass::aligned ? 1 : 0; axis < 2; ++axis) {
-    const int reach = size[axis] * pass.sheets.size()[axis];
+    const int reach = size[axis] * pass.panels.size()[axis];
     if (!block.periodic[axis])
       first[axis] = greater(lesser(first[axis], block.cells[axis] - reach), 0);
   }
-  return first + Cell{sheet.x * size.x, sheet.y * size.y, 0};
+  return first + Cell{panel.x * size.x, panel.y * size.y, 0};
 }
 
 /// A thread climbs through its tile with a level for each step. A level holds one plane, which is a
@@ -63,11 +63,11 @@ __device__ __forceinline__ void conduct_tile(const Pass& pass, Index tile, Step 
   const Cell min =
       owned.min + Cell{place.x * pass.tile.x, place.y * pass.tile.y, place.z * pass.tile.z};
   const CellBox box = CellBox{min, min + pass.tile}.within(owned);
-  const int width = pass.sheets.size().x;
-  // Threads that are left over repeat the first sheets, and store nothing.
-  const Cell sheet = pass.sheets.cell(threadIdx.x);
-  const Cell corner = sheet_corner(pass, min, sheet);
-  const Footprint<Pass> footprint(heat.block.stored, corner, sheet.z == 0 ? box : CellBox{});
+  const int width = pass.panels.size().x;
+  // Threads that are left over repeat the first panels, and store nothing.
+  const Cell panel = pass.panels.cell(threadIdx.x);
+  const Cell corner = panel_corner(pass, min, panel);
+  const Footprint<Pass> footprint(heat.block.stored, corner, panel.z == 0 ? box : CellBox{});
 
   // Shuffled values stay in registers. The compiler would fetch a parameter anew for every cell.
   const Conduction::Rise mine = heat.faces[threadIdx.x % 4].rise();
@@ -76,7 +76,7 @@ __device__ __forceinline__ void conduct_tile(const Pass& pass, Index tile, Step 
   for (int face = 0; face < 4; ++face) {
     sides[face] = {__shfl_sync(~0U, mine.slope, face), __shfl_sync(~0U, mine.offset, face)};
   }
-  const SheetConductor<Pass> conductor(heat, sides, corner);
+  const PanelConductor<Pass> conductor(heat, sides, corner);
   float dithers[levels];
 #pragma unroll
   for (int level = 0; level < levels; ++level) dithers[level] = heat.dither(step + level);
@@ -87,9 +87,9 @@ __device__ __forceinline__ void conduct_tile(const Pass& pass, Index tile, Step 
   Index loaded = footprint.plane_offset(z + 1);
   Index fetched = footprint.plane_offset(z + 1 + Pass::lookahead);
   Index stored = footprint.plane_offset(min.z);
-  Sheet<rows> centre[levels]{footprint.load(from, footprint.plane_offset(z))};
-  Sheet<rows> rise[levels]{};
-  Sheet<rows> ahead = footprint.load(from, loaded);
+  Panel<rows> centre[levels]{footprint.load(from, footprint.plane_offset(z))};
+  Panel<rows> rise[levels]{};
+  Panel<rows> ahead = footprint.load(from, loaded);
 #pragma unroll
   for (int level = 0; level < levels; ++level) rims[level].publish(centre[level]);
   const bool straddles = __syncthreads_or(conductor.straddles_a_face());
@@ -97,7 +97,7 @@ __device__ __forceinline__ void conduct_tile(const Pass& pass, Index tile, Step 
 
   const auto climb = [&](auto faces) {
     constexpr Faces met = decltype(faces)::value;
-    Sheet<rows> above = ahead;
+    Panel<rows> above = ahead;
     loaded = footprint.plane_above(loaded);
     ahead = footprint.load(from, loaded);
     fetched = footprint.plane_above(fetched);
@@ -110,7 +110,7 @@ __device__ __forceinline__ void conduct_tile(const Pass& pass, Index tile, Step 
       __syncthreads();
       beside = rims[(level + 1) % levels].surround(width);
       rims[before].publish(centre[before]);
-      const Sheet<rows> next = conductor.template conduct<met>(z - level, centre[level], surround,
+      const Panel<rows> next = conductor.template conduct<met>(z - level, centre[level], surround,
                                                                above, rise[level], dithers[level]);
       centre[level] = above;
       above = next;

@@ -82,14 +82,21 @@ struct BounceBack {
         lost += back.lost;
         if (is_filmed(visit, cut)) {
           filmed.mass += back.slipped;
-          filmed.flow += 0.5F * back.sliding * dot(direction(link).as<float>(), visit.heading);
+          filmed.flow += WallFilm::reach(cut, visit.normal) * back.sliding *
+                         dot(direction(link).as<float>(), visit.heading);
           visit.has_film = true;
         }
         if (cut.rule == CutLink::Rule::wall) bear(visit, link, cut, back, load);
       }
     });
     add(visit, load);
-    if (visit.has_film) film.take(filmed, visit.site, node.cuts, open, outlet, step);
+    if (visit.has_film) {
+      // Where the fluid sticks, the film's mass may come back at rest.
+      const float seeped = (1 - visit.turbulent) * film.seepage(node.cell, step);
+      lost += seeped;
+      filmed.mass -= seeped;
+      film.take(filmed, visit.site, node.cuts, open, outlet, step);
+    }
     if (lost != 0) visit.bring(Populations::rest, visit.arrived(Populations::rest) + lost);
     if (outlet != 0) let_out(visit, outlet, scene, outflows);
     if (node.solid == 0 && latest.wanted(step))
@@ -142,8 +149,8 @@ struct BounceBack {
       if (visit.turbulent > 0) sliding = carried_fast(link, across_normal(visit.slip, normal));
       slipping = sliding;
       if (is_filmed(visit, cut))
-        slipping -=
-            film.seepage(visit.site.index, visit.step) * std::fabs(carried_along(link, normal));
+        slipping -= visit.turbulent * film.seepage(visit.site.index, visit.step) *
+                    std::fabs(carried_along(link, normal));
       carried = std::fma(visit.grains.voids, std::fma(-free, dragged, carried), slipping);
     }
     const float out = visit.departed(link);
@@ -157,15 +164,17 @@ struct BounceBack {
     } else if (at < 0.5F && !has(visit.cuts, opposite(link))) {
       in = std::fma(1 - 2 * at, visit.arrived(opposite(link)) - out + pushed, plain);
     }
-    // Under a flow that slips, mass that came back at rest would be a drag.
-    // A sliding face's links cancel in pairs, except where it ends at a wall or an inlet.
-    return {in, wall ? (1 - visit.turbulent) * (plain - in) : out - in - slipping,
-            std::fma(visit.turbulent, plain - in, slipping), sliding, velocity};
+    // Mass that came back to its own cell would be a drag, under a flow that slips or at a low
+    // viscosity. A sliding face's links cancel in pairs, except where it ends at a wall or an
+    // inlet.
+    const float filmed = is_filmed(visit, cut) ? 1 : visit.turbulent;
+    return {in, wall ? (1 - filmed) * (plain - in) : out - in - slipping,
+            std::fma(filmed, plain - in, slipping), sliding, velocity};
   }
 
   [[nodiscard]] SALTATION_HD bool is_filmed(const NodeVisit& visit, CutLink cut) const {
-    return visit.turbulent > 0 &&
-           (cut.rule == CutLink::Rule::bounce || scene.substances[cut.owner + 1].steady);
+    if (cut.rule == CutLink::Rule::bounce) return visit.turbulent > 0;
+    return film.cells[0] != nullptr && scene.substances[cut.owner + 1].steady;
   }
 
   SALTATION_HD void follow_wall_law(NodeVisit& visit) const {

@@ -21,8 +21,7 @@ struct WallFilm {
   static constexpr float spreading = 1.0F / 8;
   static constexpr float seeping = 1.0F / 512;
 
-  FilmCell*
-      cells[2];  ///< For each stored cell, before even and odd steps; null without a wall law.
+  FilmCell* cells[2];  ///< For each stored cell, before even and odd steps; null if there is none.
   float unit;
 
   [[nodiscard]] SALTATION_HD FilmCell at(std::size_t index, Step step) const {
@@ -56,6 +55,14 @@ struct WallFilm {
     if (there.mass == FilmCell::absent) return 0;
     return std::fma(spreading, here.mass - there.mass,
                     0.5F * (carried(here, link) + carried(there, link)));
+  }
+
+  /// How far along a cut link the film carries what slips into it: half of it, and more or less for
+  /// the gap to the wall. Beside a wall along the grid, a third of the links stand for that gap.
+  [[nodiscard]] SALTATION_HD static float reach(CutLink cut, Vec3f normal) {
+    const Vec3f squares = times(normal, normal);
+    return std::fma(3 * greater(squares.x, greater(squares.y, squares.z)), cut.length() - 0.5F,
+                    0.5F);
   }
 
   /// What the cut links of a cell leave to the film in a step.

@@ -1,13 +1,13 @@
 #pragma once
 
-// On the GPU a thread takes a sheet of cells, four to a row, up through some planes. With
+// On the GPU a thread takes a panel of cells, four to a row, up through some planes. With
 // `Aligned`, every such row is one 16-byte word of the field.
 
 #include "kernels/heat/conduct.hpp"
 
 namespace saltation::heat {
 
-inline constexpr int sheet_columns = 4;
+inline constexpr int panel_columns = 4;
 
 /// One step, straight from memory.
 template <bool Aligned>
@@ -21,7 +21,7 @@ struct ConductOnce {
   static constexpr int min_blocks = Aligned ? 4 : 2;
 
   Conduction heat;
-  Raster threads;     ///< By the place of their sheet among the owned cells.
+  Raster threads;     ///< By the place of their panel among the owned cells.
   float* targets[2];  ///< On the GPU, step n writes `targets[n & 1]`.
 
   [[nodiscard]] Index tiles() const { return (threads.count() + tile_threads - 1) / tile_threads; }
@@ -36,12 +36,12 @@ struct ConductThrice {
   static constexpr int rows = 4;
   static constexpr int tile_threads = 256;
   static constexpr int tile_shared_bytes =
-      steps * tile_threads * 2 * (rows + sheet_columns) * sizeof(float);
+      steps * tile_threads * 2 * (rows + panel_columns) * sizeof(float);
   static constexpr int unroll = 3;     ///< After which all planes are back in their registers.
   static constexpr int lookahead = 1;  ///< Planes that the L2 cache is ahead of the loads.
 
   Conduction heat;
-  Raster sheets;  ///< Of a tile and its margin, one for each thread.
+  Raster panels;  ///< Of a tile and its margin, one for each thread.
   Raster places;  ///< Of the tiles.
   Cell tile;      ///< Its size, without the margin.
 

@@ -83,7 +83,7 @@ bool LineReader::next(std::string& line) {
 }
 
 void LineReader::fail_at(std::int64_t line, const std::string& message) const {
-  const std::string place = line > 0 ? ":" + std::to_string(line) : "";
+  const std::string place = line > 0 ? fmt::format(":{}", line) : "";
   refuse_input(name_ + place + ": " + message);
 }
 

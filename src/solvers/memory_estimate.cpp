@@ -128,12 +128,12 @@ bool is_stirred(const Case& setup, const Grid& grid) {
 
 /// What the device and a checkpoint both hold.
 double history_of_a_cell(const Case& setup, const Grid& grid) {
-  const bool slips = has_wall_law(setup);
+  const bool filmed = has_wall_film(setup);
   const double populations = !grid.fluid ? 0 : grid.fluid->storage == Storage::fp16 ? 38 : 76;
-  const double wall_law = slips ? sizeof(float) + 2 * sizeof(lbm::FilmCell) : 0;
+  const double wall_law = (has_wall_law(setup) ? 4 : 0) + (filmed ? 2 * sizeof(lbm::FilmCell) : 0);
   if (!grid.heat) return populations + wall_law;
   const double temperature = is_pure_conduction(setup, grid) ? 4 : 12;
-  const double holdings = slips || is_stirred(setup, grid) ? 8 : 0;
+  const double holdings = filmed || is_stirred(setup, grid) ? 8 : 0;
   return populations + wall_law + temperature + holdings;
 }
 

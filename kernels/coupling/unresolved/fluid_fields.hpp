@@ -52,7 +52,8 @@ struct ResidualLoad {
     // Cells that grains have all but left give it back to the fluid.
     const auto per = [](float rate) { return rate > 1e-10F ? reciprocal(rate) : 0; };
     const float solid = porosity.beds[index].room() *
-                        greater(filling.solid, filling.solid_before(porosity.interval));
+                        (greater(filling.solid, filling.solid_before(porosity.interval)) +
+                         greater(porosity.residuals[index].unfelt, 0.0F));
     offset = {per(solid) * refund.vector, per(filling.conductance) * refund.scalar};
   }
 };
@@ -101,8 +102,9 @@ struct FillFluidFields {
     const bool filled = porosity.filling != nullptr;
     const Quad offset = filled ? ResidualLoad(porosity, index).offset : Quad{};
     fluid_fields(FluidFields::motion, index) = {seepage.velocity, own + offset.scalar};
-    fluid_fields(FluidFields::drive, index) = {seepage.drive + offset.vector,
-                                               filled ? porosity.filling[index].solid : 0};
+    fluid_fields(FluidFields::drive, index) = {
+        seepage.drive + offset.vector,
+        filled ? porosity.filling[index].solid + porosity.residuals[index].unfelt : 0};
     Vec3f extras = eddies(index, moments, seepage.velocity, step);
     if (porosity.nearness != nullptr) extras.z = nearness(site, step);
     fluid_fields(FluidFields::extras, index) = {extras,

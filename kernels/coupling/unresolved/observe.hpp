@@ -20,7 +20,9 @@ struct ShowPorosity {
   SALTATION_HD void operator()(Index item, Step step) const {
     const Site site = flow.block.site(flow.block.owned.cell(item));
     const Packing packing = porosity.packing(site.index, step);
-    solid[site.index] = flow.solids.at(site.index) != 0 ? 0 : packing.solid;
+    solid[site.index] = flow.solids.at(site.index) != 0
+                            ? 0
+                            : greater(packing.solid + porosity.residuals[site.index].unfelt, 0.0F);
     velocity[site.index] =
         seepage_at(flow, porosity, site,
                    lbm::Moments(flow.populations.arriving(site, step)).momentum, step)
@@ -94,7 +96,7 @@ struct MeasureOpenings {
 /// All that the model keeps of a cell, word by word. Checkpoints hold it in two tables.
 struct PoreWords {
   static constexpr int of_porosity = 22;
-  static constexpr int of_beds = 9;
+  static constexpr int of_beds = 10;
 
   /// Null for a word that the case does without.
   SALTATION_HD static float* at(const Porosity& porosity, Index index, Step step, int word) {
@@ -105,6 +107,7 @@ struct PoreWords {
     if (word < 22) return porosity.density[step & 1] + index;
     if (word < 26) return reinterpret_cast<float*>(porosity.beds + index) + (word - 22);
     if (word < 29) return reinterpret_cast<float*>(porosity.drifts + index) + (word - 26);
+    if (word == 31) return &porosity.residuals[index].unfelt;
     float* field = word < 30 ? porosity.breathed : porosity.nearness;
     return field == nullptr ? nullptr : field + index;
   }

@@ -82,6 +82,7 @@ struct ExchangeResidual {
   Quad expected;  ///< What the fluid was expected to lose in each step.
   Quad refund;    ///< What is being made up in each step.
   float surface;  ///< The sum over the grains of volume over diameter.
+  float unfelt;   ///< The grains' solid fraction less that of the Filling; see Settle::lag.
 };
 
 /// The state of the model, for each stored cell.

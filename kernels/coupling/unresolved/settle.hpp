@@ -14,6 +14,7 @@ struct Settle {
   Planes fluid_fields, deposits;
   float diffusivity, cube_root_of_prandtl;  ///< 0 without heat.
   float half_substep;                       ///< In steps of the fluid.
+  float still;                              ///< A speed that is next to nothing in this case.
   bool first;  ///< Whether only the solid fraction is wanted, to begin with.
 
   SALTATION_HD void operator()(Index item, Step step) const {
@@ -52,23 +53,40 @@ struct Settle {
     const Vec3f drive = fluid_fields(FluidFields::drive, index).vector;
     const Quad repaid{volume * residual_load.offset.vector,
                       conductance * residual_load.offset.scalar};
-    residuals.expected =
-        Quad{scale_add(drag, motion.vector, volume * drive), conductance * motion.scalar} - repaid;
-    residuals.refund = residual_load.refund;
     // The grains of a cell that a wall has uncovered were there before, in its neighbours.
     const float before =
         porosity.beds[index].extra_room == Bed::in_a_wall ? solid : porosity.filling[index].solid;
-    porosity.filling[index] = {solid, (solid - before) / static_cast<float>(porosity.interval),
-                               drag, conductance};
-    porosity.pull[index] = pull + (residual_load.refund - repaid);
+    residuals.unfelt = (solid - before) * lag(length(motion.vector),
+                                              drag > 1e-12F ? length(motion.vector - drift) : 0);
+    const float felt = solid - residuals.unfelt;
+    const Quad pressed{(room * residuals.unfelt) * drive, 0};
+    residuals.expected =
+        Quad{scale_add(drag, motion.vector, volume * drive), conductance * motion.scalar} - repaid -
+        pressed;
+    residuals.refund = residual_load.refund;
+    porosity.filling[index] = {felt, (felt - before) / static_cast<float>(porosity.interval), drag,
+                               conductance};
+    porosity.pull[index] = (pull - pressed) + (residual_load.refund - repaid);
     porosity.residuals[index] = residuals;
     porosity.beds[index] = bed;
     // The grains' first kick is half as long as the others.
     porosity.taken[index] = {
-        step == 0 ? half_substep * (residuals.expected - pull).vector : Vec3f{}, 0};
+        step == 0 ? half_substep * (residuals.expected - (pull - pressed)).vector : Vec3f{}, 0};
   }
 
  private:
+  /// The share of a change of the solid fraction that the fluid does not feel yet. Grains that ride
+  /// with it need no way made for them. The lattice would make it a little late for their finest
+  /// pattern, and that false slip would gather them into clumps. So where they slip by less than
+  /// half the flow, the fluid feels their volume as smoothed over some cells of their path.
+  [[nodiscard]] SALTATION_HD float lag(float speed, float slip) const {
+    constexpr float cells = 64;
+    if (speed <= still) return 0;
+    const float riding = clamped(2 - 4 * slip / speed, 0.0F, 1.0F);
+    const float steps = cells * riding * (speed - still) / (speed * speed);
+    return steps / (steps + static_cast<float>(porosity.interval));
+  }
+
   /// `flow` is the superficial slip, and `ratio` the grains' conductivity over the fluid's. The
   /// dispersion is that of Yagi and Kunii (1957) across a bed, and fades out in a dilute one.
   SALTATION_HD void fill(Bed& bed, float solid, float diameter, float flow, float ratio) const {

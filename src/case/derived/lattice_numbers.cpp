@@ -167,6 +167,14 @@ bool has_wall_law(const Case& setup) {
                                        std::ranges::any_of(setup.grid->borders, holds));
 }
 
+bool has_wall_film(const Case& setup) {
+  const Grid& grid = *setup.grid;
+  const double step = grid.coupling ? grid.coupling->fluid_step : setup.time_step;
+  return has_wall_law(setup) ||
+         (grid.fluid && std::ranges::any_of(setup.walls, &Wall::acts_on_grid) &&
+          kinematic_viscosity(*grid.fluid) * step < 1e-3 * grid.cell * grid.cell);
+}
+
 LatticeNumbers lattice_numbers(const Case& setup, double time_step) {
   LatticeNumbers numbers;
   if (setup.grid->fluid) numbers.flow = flow_numbers(setup, time_step);

@@ -19,6 +19,9 @@ inline constexpr double resolved_cell_reynolds = 30;
 inline bool is_turbulent(const Grid& grid) { return grid.fluid && grid.fluid->smagorinsky > 0; }
 /// Whether a turbulent fluid has a wall, or a face that is one, to slip along.
 bool has_wall_law(const Case& setup);
+/// Whether it has, or else has walls and so low a viscosity on the lattice that the mass which they
+/// trade with their cells would be a drag.
+bool has_wall_film(const Case& setup);
 
 struct LatticeNumbers {
   struct Flow {

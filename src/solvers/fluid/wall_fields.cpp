@@ -25,7 +25,7 @@ void WallFields::each_field(Step step, bool saving, Use use) const {
 WallFields::WallFields(const GridSystem& system, const Start& start)
     : system_(system),
       rises_(system.machine.device, system.slips() ? system.block.stored.count() : 0),
-      even_(system.machine.device, rises_.capacity()),
+      even_(system.machine.device, system.has_film() ? system.block.stored.count() : 0),
       odd_(system.machine.device, even_.capacity()),
       halo_buffer_(system.machine,
                    even_.capacity() > 0 ? near_routes(system.partition, system.machine.ranks.rank())
@@ -39,9 +39,9 @@ WallFields::WallFields(const GridSystem& system, const Start& start)
   });
 }
 
-/// Its flow is at most half the fluid's speed.
+/// Its flow is at most the fluid's speed.
 WallFilm WallFields::film() const {
-  return {{even_.data(), odd_.data()}, turbulence_of(system_).speed / 256};
+  return {{even_.data(), odd_.data()}, turbulence_of(system_).speed / 128};
 }
 
 void WallFields::save(State& state, Step step) const {

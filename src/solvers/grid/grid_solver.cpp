@@ -96,7 +96,7 @@ void GridSolver::add_exchange(StepGraph& step) const {
   if (!system_.machine.transport) return;
   Exchange messages;
   if (fluid_) fluid_->halo_buffer().add_messages(messages);
-  if (system_.slips()) {
+  if (system_.has_film()) {
     fluid_->at_walls().halo_buffer().add_messages(messages);
     step.run(fluid_->at_walls().pack(), {.reads = film, .writes = outbox});
   }
@@ -105,7 +105,7 @@ void GridSolver::add_exchange(StepGraph& step) const {
     step.run(heat_->pack(), {.reads = own_temperatures, .writes = outbox});
   }
   step.exchange(messages, {.reads = outbox, .writes = inbox});
-  if (system_.slips())
+  if (system_.has_film())
     step.run(fluid_->at_walls().unpack(), {.reads = outbox | inbox, .writes = film});
   if (heat_) step.run(heat_->unpack(), {.reads = outbox | inbox, .writes = ghost_temperatures});
 }

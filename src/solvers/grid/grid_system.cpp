@@ -25,7 +25,7 @@ int steps_per_pass_of(const Case& setup, const Machine& machine) {
 /// its slot.
 Cell ghosts_of(const GridSystem& system) {
   if (system.pure_conduction) return {4, system.steps_per_pass, system.steps_per_pass};
-  const int depth = std::max(system.shared_ghosts, !system.grid.heat   ? (system.slips() ? 1 : 0)
+  const int depth = std::max(system.shared_ghosts, !system.grid.heat   ? (system.has_film() ? 1 : 0)
                                                    : system.grid.fluid ? 2
                                                                        : 1);
   // Cells are collided in pairs along x.

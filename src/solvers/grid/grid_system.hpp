@@ -21,6 +21,7 @@ struct GridSystem {
   GridSystem(const Case& setup, Machine& machine, const GridShare& share = {});
 
   [[nodiscard]] bool slips() const { return has_wall_law(setup); }
+  [[nodiscard]] bool has_film() const { return has_wall_film(setup); }
   /// The heat that warms a cell of the medium by a kelvin.
   [[nodiscard]] double joules_per_kelvin() const {
     return units.kilograms * grid.heat->heat_capacity;

@@ -38,8 +38,8 @@ bool is_aligned(const Conduction& heat) {
   const CellBox& owned = heat.block.owned.box();
   const CellBox& stored = heat.block.stored.box();
   const auto address = [&](int k) { return reinterpret_cast<std::uintptr_t>(heat.field[k]); };
-  return (stored.size().x | owned.size().x | (owned.min.x - stored.min.x)) % sheet_columns == 0 &&
-         (address(0) | address(1)) % (sheet_columns * sizeof(float)) == 0;
+  return (stored.size().x | owned.size().x | (owned.min.x - stored.min.x)) % panel_columns == 0 &&
+         (address(0) | address(1)) % (panel_columns * sizeof(float)) == 0;
 }
 
 /// A plane takes a block as long however many of its threads are of use. So the best tile is that
@@ -51,9 +51,9 @@ Cell best_tile(Cell size, int resident) {
   Cell best{};
   double least = std::numeric_limits<double>::infinity();
   for (int width = 3; Pass::tile_threads / width * Pass::rows > margins; ++width) {
-    Cell tile{(width - 2) * sheet_columns,
+    Cell tile{(width - 2) * panel_columns,
               even_part(size.y, Pass::tile_threads / width * Pass::rows - margins)};
-    if (even_part(size.x, tile.x) + sheet_columns <= tile.x) continue;
+    if (even_part(size.x, tile.x) + panel_columns <= tile.x) continue;
     const int columns = parts_of(size.x, tile.x) * parts_of(size.y, tile.y);
     for (int extra = 0; extra < waves_tried; ++extra) {
       const int waves = parts_of(columns, resident) + extra;
@@ -73,7 +73,7 @@ Launch once(const Conduction& heat, std::array<float*, 2> targets) {
   using Pass = ConductOnce<Aligned>;
   const Raster& owned = heat.block.owned;
   const Pass pass{heat,
-                  parts_of(owned.box().size(), {sheet_columns, Pass::rows, Pass::planes}),
+                  parts_of(owned.box().size(), {panel_columns, Pass::rows, Pass::planes}),
                   {targets[0], targets[1]}};
   return Launch::of(pass, owned.count(), bytes_per_cell).with_flops(flops_per_step);
 }
@@ -89,11 +89,11 @@ Launch thrice(const Conduction& heat, Device& device) {
   if (auto* const gpu = dynamic_cast<Gpu*>(&device); gpu != nullptr && owned.count() > 0) {
     pass.tile = best_tile<Pass>(size, gpu->shape(Kernel::of<Pass>()).blocks_per_wave());
     pass.places = parts_of(size, pass.tile);
-    pass.sheets = parts_of(pass.tile + Cell{2 * sheet_columns, 2 * Pass::steps, 0},
-                           {sheet_columns, Pass::rows, pass.tile.z});
+    pass.panels = parts_of(pass.tile + Cell{2 * panel_columns, 2 * Pass::steps, 0},
+                           {panel_columns, Pass::rows, pass.tile.z});
     // Every thread works through every plane of its tile and of the margins.
-    const double sheets = 1.0 * pass.tiles() * Pass::tile_threads * (pass.tile.z + 2 * steps - 1);
-    flops_per_cell *= sheets * sheet_columns * Pass::rows / owned.count();
+    const double panels = 1.0 * pass.tiles() * Pass::tile_threads * (pass.tile.z + 2 * steps - 1);
+    flops_per_cell *= panels * panel_columns * Pass::rows / owned.count();
   }
   return Launch::of(pass, owned.count(), bytes_per_cell).with_flops(flops_per_cell);
 }

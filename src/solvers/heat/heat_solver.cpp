@@ -43,7 +43,7 @@ HeatSolver::HeatSolver(const GridSystem& system, Boundaries& boundaries, const S
       exact_(system.machine.device, system.pure_conduction ? 0 : even_.capacity()),
       faces_(system.machine.device, system.grid.fluid ? even_.capacity() * FaceFlows::planes : 0),
       held_(system.machine.device,
-            system.slips() || (system.grid.fluid && boundaries.move()) ? even_.capacity() : 0),
+            system.has_film() || (system.grid.fluid && boundaries.move()) ? even_.capacity() : 0),
       histories_(system.machine.device, held_.capacity()),
       halo_buffer_(system.machine, ghost_routes(system.partition, system.machine.ranks.rank()),
                    sizeof(float)),

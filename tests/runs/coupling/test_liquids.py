@@ -216,16 +216,16 @@ def test_one_grain_leaves_a_laminar_flow_between_walls_off_the_grid_as_it_was(ru
 
 @pytest.mark.parametrize("velocity", [[1.7, 0, 0], [1, -1, 0.8]])
 def test_a_slurry_that_rides_through_the_cells_keeps_its_grains_with_it(run, velocity):
-    size, solid = [8 * MM] * 3, 0.02
-    fill = {"region": box([0, 0, 0], size), "fraction": solid}
-    grains = group("bed", 0.5 * MM, velocity=velocity, fill=fill)
-    flow = {**WATER, "speed": 2, "initial": {"velocity": (1 - solid) * np.array(velocity)}}
-    bead = {"density": 1000, "young": 5e4}
-    made = immersed([grains], size, flow, periodic="xyz", bead=bead, end=0.02)
-    found = run(made, {"output.snapshots.every": 0.02}).snapshot(-1)["velocity"]
-    speed = np.linalg.norm(velocity)
-    assert found.mean(axis=0) == approx(velocity, abs=0.03 * speed)
-    assert found.std(axis=0).max() < 0.03 * speed
+    size, solid = [12 * MM] * 3, 0.07
+    grains = group("bed", MM, velocity=velocity, fill={"region": box([0, 0, 0], size), "fraction": solid})
+    flow = {**WATER, "initial": {"velocity": (1 - solid) * np.array(velocity)}}
+    bead = {"density": 1000, "young": 1e5}
+    made = immersed([grains], size, flow, cell=3 * MM, periodic="xyz", bead=bead, end=0.2)
+    results = run(made, {"output.snapshots.every": 0.2})
+    found, speed = results.snapshot(-1)["velocity"], np.linalg.norm(velocity)
+    assert found.mean(axis=0) == approx(velocity, abs=0.005 * speed)
+    assert found.std(axis=0).max() < 0.015 * speed
+    assert results.grid(-1).fields["pressure"].std() < 0.02 * 1000 * speed**2 / 2
 
 
 def turbulent_duct(count, end):

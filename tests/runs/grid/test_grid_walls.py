@@ -339,6 +339,17 @@ def test_a_far_shorter_step_leaves_a_turbulent_layer_as_it_was(run):
     assert fields(short)["velocity"] == approx(fields(run(made))["velocity"], abs=0.02 * SPEED)
 
 
+def test_a_far_shorter_step_leaves_a_laminar_flow_between_slanting_walls_as_it_was(run):
+    walls, cells, along = slanting_plates(13, 2, 1.04, 1)
+    lattice, mean = 9e-4, SPEED / 2
+    push = 12 * viscosity(lattice) / DENSITY * mean / (13 * along[0] * CELL) ** 2
+    medium = fluid(lattice, acceleration=push * along, initial={"velocity": mean * along})
+    walls = {name: {"disc": wall["disc"]} for name, wall in walls.items()}
+    made = grid(cells, 3000, periodic="xy", walls=walls, fluid=medium)
+    short = run(made, {"time": {"step": STEP / 10, "steps": 30000}})
+    assert short.series["fluid.px"][-1] == approx(run(made).series["fluid.px"][-1], rel=0.03)
+
+
 def test_the_load_on_a_pipe_does_not_ring_in_the_corners_round_it(run):
     medium = fluid(3e-6, turbulence="smagorinsky", initial={"velocity": [0, 0, SPEED / 2]})
     walls = {"pipe": rod(7, 7, 6.25, caps="none")}

@@ -209,12 +209,12 @@ def test_a_uniform_turbulent_inlet_reports_the_friction_of_its_channel(run, shor
 
 @pytest.mark.parametrize(
     ("rise", "shift", "shortening"),
-    [(0.1, 0.4, 1), (0.3, 0.4, 1), (0.6, 0.7, 1), (1, 0.4, 1), (0.6, 0.13, 8)],
+    [(0.1, 0.4, 1), (0.3, 0.4, 1), (0.6, 0.7, 1), (1, 0.4, 1), (1, 0, 1), (0.6, 0.13, 8)],
 )
 def test_a_turbulent_channel_that_meets_its_openings_askew_loses_only_its_friction(
     run, rise, shift, shortening
 ):
-    """12 cells wide. The ends may take a tenth of the dynamic pressure, as a real entrance does."""
+    """12 cells wide. The ends may take 5% of the dynamic pressure, as a real entrance would."""
     speed, reynolds, length = SPEED / 1.25, 1e6, 32
     along = np.array([1, rise, 0]) / np.hypot(1, rise)
     height, up = 12 / along[0], np.array([-rise, 1, 0])
@@ -227,7 +227,7 @@ def test_a_turbulent_channel_that_meets_its_openings_askew_loses_only_its_fricti
     dynamic = DENSITY * speed**2 / 2
     lost = colebrook(2 * reynolds) * length / along[0] / 24 * dynamic
     drop = series["x_min.pressure"][-2:] - series["x_max.pressure"][-2:]
-    assert drop == approx(lost, abs=0.1 * dynamic)
+    assert drop == approx(lost, abs=0.05 * dynamic)
     assert series["fluid.max_speed"][-1] < 1.1 * speed
     assert series["x_min.flow_rate"][-1] == approx(speed * 12 * CELL**2, rel=0.01)
     assert series["x_max.flow_rate"][-1] == approx(series["x_min.flow_rate"][-1], rel=2e-3)

@@ -266,10 +266,10 @@ void Unresolved::add_coupling_step(StepGraph& step, bool first) {
   step.run(
       Launch::of(Collect{sums_.data(), heads_.data(), planes(1)}, stored_, 5 * sizeof(Deposits)));
   const Planes deposits = planes(add_smoothing(step, 1, false));
-  step.run(
-      Launch::of(Settle{system_.block, boundaries.solids(), porosity(), planes(0), deposits,
-                        forces().diffusivity, forces().cube_root_of_prandtl, half_substep(), first},
-                 owned_, 17 * sizeof(Quad)));
+  step.run(Launch::of(Settle{system_.block, boundaries.solids(), porosity(), planes(0), deposits,
+                             forces().diffusivity, forces().cube_root_of_prandtl, half_substep(),
+                             turbulence_of(system_).speed / 32, first},
+                      owned_, 17 * sizeof(Quad)));
 }
 
 void Unresolved::add_collision(StepGraph& step) {

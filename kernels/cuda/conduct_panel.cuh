@@ -10,31 +10,31 @@ struct alignas(Count * sizeof(float)) Strip {
   float at[Count];
 };
 
-using SheetRow = Strip<sheet_columns>;
+using PanelRow = Strip<panel_columns>;
 
 template <int Rows>
-struct Sheet {
-  SheetRow row[Rows];
+struct Panel {
+  PanelRow row[Rows];
 };
 
-/// The cells beside a sheet in its plane.
+/// The cells beside a panel in its plane.
 template <int Rows>
 struct Surround {
   Strip<Rows> west, east;
-  SheetRow south, north;
+  PanelRow south, north;
 };
 
-/// Calls `visit(row, column)` with constants, so that sheets stay in registers.
+/// Calls `visit(row, column)` with constants, so that panels stay in registers.
 template <int Rows, class Visit>
-__device__ __forceinline__ void each_in_sheet(Visit visit) {
+__device__ __forceinline__ void each_in_panel(Visit visit) {
 #pragma unroll
   for (int row = 0; row < Rows; ++row) {
 #pragma unroll
-    for (int column = 0; column < sheet_columns; ++column) visit(row, column);
+    for (int column = 0; column < panel_columns; ++column) visit(row, column);
   }
 }
 
-/// Where a thread's sheet lies in each plane of a field.
+/// Where a thread's panel lies in each plane of a field.
 template <class Pass>
 class Footprint {
   static constexpr int rows = Pass::rows;
@@ -44,7 +44,7 @@ class Footprint {
   __device__ Footprint(const Raster& stored, Cell corner, const CellBox& written)
       : stored_(stored) {
 #pragma unroll
-    for (int k = 0; k < sheet_columns; ++k) {
+    for (int k = 0; k < panel_columns; ++k) {
       const int x = corner.x + k;
       columns_[k] = Pass::aligned && k > 0 ? columns_[0] + k : column_offset(x);
       if (x >= written.min.x && x < written.max.x) written_ |= column_bit(k);
@@ -64,14 +64,14 @@ class Footprint {
     return plane + area() == stored_.count() ? 0 : plane + area();
   }
 
-  [[nodiscard]] __device__ SheetRow load_row(const float* field, Index offset) const {
-    SheetRow row;
+  [[nodiscard]] __device__ PanelRow load_row(const float* field, Index offset) const {
+    PanelRow row;
     if constexpr (Pass::aligned) {
       row =
-          bits_as<SheetRow>(fetch(reinterpret_cast<const float4*>(field + (offset + columns_[0]))));
+          bits_as<PanelRow>(fetch(reinterpret_cast<const float4*>(field + (offset + columns_[0]))));
     } else {
 #pragma unroll
-      for (int k = 0; k < sheet_columns; ++k) row.at[k] = fetch(field + (offset + columns_[k]));
+      for (int k = 0; k < panel_columns; ++k) row.at[k] = fetch(field + (offset + columns_[k]));
     }
     return row;
   }
@@ -83,11 +83,11 @@ class Footprint {
     return column;
   }
 
-  [[nodiscard]] __device__ Sheet<rows> load(const float* field, Index plane) const {
-    Sheet<rows> sheet;
+  [[nodiscard]] __device__ Panel<rows> load(const float* field, Index plane) const {
+    Panel<rows> panel;
 #pragma unroll
-    for (int k = 0; k < rows; ++k) sheet.row[k] = load_row(field, plane + rows_[k]);
-    return sheet;
+    for (int k = 0; k < rows; ++k) panel.row[k] = load_row(field, plane + rows_[k]);
+    return panel;
   }
 
   __device__ void prefetch(const float* field, Index plane) const {
@@ -97,22 +97,22 @@ class Footprint {
     }
   }
 
-  __device__ void store(float* field, Index plane, const Sheet<rows>& sheet) const {
-    each_in_sheet<rows>([&](int row, int column) {
+  __device__ void store(float* field, Index plane, const Panel<rows>& panel) const {
+    each_in_panel<rows>([&](int row, int column) {
       const unsigned needed = column_bit(column) | row_bit(row);
       if ((Pass::aligned && column > 0) || (written_ & needed) != needed) return;
       float* const cell = field + (plane + rows_[row] + columns_[column]);
       if constexpr (Pass::aligned) {
-        *reinterpret_cast<float4*>(cell) = bits_as<float4>(sheet.row[row]);
+        *reinterpret_cast<float4*>(cell) = bits_as<float4>(panel.row[row]);
       } else {
-        *cell = sheet.row[row].at[column];
+        *cell = panel.row[row].at[column];
       }
     });
   }
 
  private:
   __device__ static constexpr unsigned column_bit(int k) { return 1U << k; }
-  __device__ static constexpr unsigned row_bit(int k) { return 1U << (sheet_columns + k); }
+  __device__ static constexpr unsigned row_bit(int k) { return 1U << (panel_columns + k); }
 
   /// The compiler would move a read-only load past a barrier, down to its first use.
   template <class Word>
@@ -130,7 +130,7 @@ class Footprint {
   }
 
   const Raster& stored_;
-  Index columns_[sheet_columns], rows_[rows];
+  Index columns_[panel_columns], rows_[rows];
   unsigned written_ = 0;
 };
 
