@@ -2,7 +2,6 @@
 
 #include "kernels/core/powers.hpp"
 #include "kernels/particles/contact/forces.hpp"
-#include "kernels/particles/contact/neighbours.hpp"
 #include "kernels/particles/wall_contact/near_walls.hpp"
 #include "kernels/walls/walls.hpp"
 
@@ -28,7 +27,7 @@ struct Lubricate {
     const dem::Body own = grains.body(now + i);
     if (!own.spin.tag.live()) return;
     const float radius = dem::radius_of(own.position);
-    const float mass = dem::Sphere::mass(radius, densities[own.spin.tag.material()]);
+    const float mass = dem::Sphere::mass(own.position, densities[own.spin.tag.material()]);
     const float scale = dem::ContactSum::fineness * reciprocal(mass);
 
     const float viscosity = viscosities[own.spin.tag.material()];
@@ -36,13 +35,14 @@ struct Lubricate {
     Vec3l sum{};
     neighbours.each_slot(i, own.spin.tag, [&](dem::Slot slot) {
       const dem::Body other = grains.body(now + (slot.entry() & ~dem::Slot::touching));
-      if (!dem::within(own.position, other.position, film) || other.spin.tag.any(dem::Tag::gone))
+      if (!dem::Sphere::within(own.position, other.position, film) ||
+          other.spin.tag.any(dem::Tag::gone))
         return;
       const Vec3f apart = dem::separation(own.position, other.position).as<float>();
       const float per_distance = inverse_root(dot(apart, apart));
       const float other_radius = dem::radius_of(other.position);
       const float other_mass =
-          dem::Sphere::mass(other_radius, densities[other.spin.tag.material()]);
+          dem::Sphere::mass(other.position, densities[other.spin.tag.material()]);
       const float reach = radius + other_radius;
       sum += nearest(scale *
                      force(per_distance * apart, std::fma(dot(apart, apart), per_distance, -reach),
@@ -86,7 +86,7 @@ struct Lubricate {
     constexpr Index most = 4;
     const float radius = dem::radius_of(own.position);
     const Vec3d centre = space.wrapped(grains.absolute_position(i, step)).as<double>();
-    const double reach = own.position.radius + film;
+    const double reach = dem::Sphere::bound(own.position) + film;
     dem::FacetTouch near[most + 1];
     Index count = 0;
     walls.each_near(centre, reach, step, [&](Index index, double /*distance*/) {

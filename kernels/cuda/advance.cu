@@ -25,6 +25,6 @@ namespace saltation {
   template const void* cuda_entry<dem::TouchAndAdvance<__VA_ARGS__, dem::PlainFetch>>(); \
   template const void* cuda_entry<dem::TouchAndAdvance<__VA_ARGS__, dem::BareFetch>>();
 
-SALTATION_TUNED(SALTATION_KERNELS)
+SALTATION_EACH_TUNED_MODEL(SALTATION_BOTH_TIERS)
 
 }  // namespace saltation

@@ -31,7 +31,7 @@ template const void* cuda_entry<dem::DrawSites>();
 template const void* cuda_entry<dem::SortSites>();
 template const void* cuda_entry<dem::BlockSites>();
 template const void* cuda_entry<dem::TakeSites>();
-template const void* cuda_entry<dem::InsertStream>();
+template const void* cuda_entry<dem::InsertFed>();
 
 template const void* cuda_entry<dem::SaveHistory>();
 template const void* cuda_entry<dem::SampleWork>();
@@ -43,7 +43,7 @@ template const void* cuda_entry<dem::FindGhosts>();
 template const void* cuda_entry<dem::CountCells>();
 template const void* cuda_entry<dem::SortGrains>();
 template const void* cuda_entry<dem::RenumberGhosts>();
-template const void* cuda_entry<dem::SplitTiles>();
+template const void* cuda_entry<dem::SplitBundles>();
 template const void* cuda_entry<dem::ListNeighbours>();
 template const void* cuda_entry<dem::MarkExports>();
 template const void* cuda_entry<dem::ListFacets>();

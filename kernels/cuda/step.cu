@@ -10,7 +10,7 @@ namespace saltation {
   template const void*                                              \
   cuda_loop_entry<dem::TouchWalls<__VA_ARGS__>, dem::AdvanceBare<__VA_ARGS__>>(bool);
 
-SALTATION_TUNED(SALTATION_KERNELS)
+SALTATION_EACH_TUNED_MODEL(SALTATION_BOTH_TIERS)
 
 template const void* cuda_entry<Tick>();
 template const void* cuda_entry<Mark>();

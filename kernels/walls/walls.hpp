@@ -36,7 +36,7 @@ struct Pose {
   }
   /// The belt's full speed, turned into a surface. One that faces it squarely does not run.
   [[nodiscard]] SALTATION_HD Vec3f belt_along(Vec3f normal) const {
-    const Vec3f along = scale_add(-dot(belt, normal), normal, belt);
+    const Vec3f along = across_normal(belt, normal);
     const float whole = dot(belt, belt);
     const float part = dot(along, along);
     return part > 1e-6F * whole ? whole * inverse_root(whole) * inverse_root(part) * along

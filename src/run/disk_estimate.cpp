@@ -39,7 +39,7 @@ double wall_frame_bytes(const Case& setup) {
     if (mesh == nullptr) draw(drawn, wall, {setup.walls[wall], 0}, setup);
     triangles += static_cast<double>(mesh != nullptr ? mesh->triangles->size() : drawn.wall.size());
     triangles +=
-        2 * std::min<double>(elements_of(setup, wall), TiledWall::most_elements_drawn_alike);
+        2 * std::min<double>(elements_of(setup, wall), MappedWall::most_elements_drawn_alike);
   }
   return triangles > 0 ? bytes_of_a_file + per_triangle * triangles : 0;
 }

@@ -79,7 +79,7 @@ struct StepGraph {
   void exchange(const Exchange& messages, Access access = {}) {
     tasks.push_back({Exchanges{messages, messages}, access});
   }
-  /// The same for messages of one size whose places take turns.
+  /// The same for messages of one size whose places alternate.
   void exchange(Exchange even, Exchange odd, Access access) {
     alternates = true;
     tasks.push_back({Exchanges{std::move(even), std::move(odd)}, access});

@@ -93,11 +93,11 @@ void StepPass::add_on_main(StepGraph::Work work, Access access) {
   if (access.conflicts_with(aside_)) agree();
   const bool joins = access.conflicts_with(aside_);
   if (joins) aside_ = no_access;
-  if (auto* turns = std::get_if<Exchanges>(&work); turns != nullptr && turns->front().least) {
+  if (auto* both = std::get_if<Exchanges>(&work); both != nullptr && both->front().least) {
     agrees = true;
     // What runs aside may yet ask for a halt, so the agreement cannot go with the messages.
     if (aside_.writes != 0) {
-      for (Exchange& exchange : *turns) deferred_ = std::exchange(exchange.least, nullptr);
+      for (Exchange& exchange : *both) deferred_ = std::exchange(exchange.least, nullptr);
     }
   }
   tasks.push_back({std::move(work), access, StreamRole::main, joins});

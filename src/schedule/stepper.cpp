@@ -76,21 +76,7 @@ BatchOutcome Stepper::run(Step first, Step end) {
   const auto& subcycling = graph_.subcycling;
   const Step substeps = subcycling ? subcycling->substeps : 1;
   clock_.write(std::array<StepClock, 2>{{{first, end}, {0, rounded_up(end, substeps) / substeps}}});
-  const Plan plan = picker_->current();
-  use(plan.form);
-  if (picker_->times_capture() && unlearnt_steps_ == 0) replay_shapes_.clear();
-  plan_sample(first, end);
-  switch (plan.schedule) {
-    case ScheduleChoice::cooperative:
-      run_cooperative(first, end);
-      break;
-    case ScheduleChoice::graph:
-      run_graph(first, end);
-      break;
-    default:
-      run_streams(first, end);
-  }
-  join_slow_step();
+  queue_batch(first, end);
   const std::vector<StepClock> clocks = clock_.read(2);
   const double seconds = stopwatch.seconds();
 
@@ -111,6 +97,17 @@ BatchOutcome Stepper::run(Step first, Step end) {
   learn(steps, picker_->trying() ? ranks.max(seconds) : 0);
   if (graph_kept == 0) picker_->count_new_graph();
   return {first + steps, halt != StepClock::unasked, {fault}, {slow_fault}};
+}
+
+void Stepper::queue_batch(Step first, Step end) {
+  const Plan plan = picker_->current();
+  use(plan.form);
+  if (picker_->times_capture() && unlearnt_steps_ == 0) replay_shapes_.clear();
+  plan_sample(first, end);
+  if (plan.schedule == ScheduleChoice::cooperative) run_cooperative(first, end);
+  if (plan.schedule == ScheduleChoice::graph) run_graph(first, end);
+  if (plan.schedule == ScheduleChoice::streams) run_streams(first, end);
+  join_slow_step();
 }
 
 /// A short batch may hold no cycle at all, so plans are compared over a few periods.

@@ -41,6 +41,7 @@ class Stepper {
   void use(Form form);
   void plan_sample(Step first, Step end);
   void learn(Step steps, double seconds);
+  void queue_batch(Step first, Step end);
   /// `offset` counts from the clock's step, and `step` is right modulo the graph's period.
   void queue_pass(Step offset, Step step);
   void queue_slow_step(Step offset, Step step);

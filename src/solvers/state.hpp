@@ -86,7 +86,7 @@ class SavedState {
   [[nodiscard]] std::vector<Row> read(const Layout<Row>& layout, std::int64_t first,
                                       std::int64_t count) const {
     std::vector<Row> values(count);
-    if (count > 0) read_into(layout, first, count, reinterpret_cast<std::byte*>(values.data()));
+    read_into(layout, first, count, reinterpret_cast<std::byte*>(values.data()));
     return values;
   }
 
@@ -102,7 +102,15 @@ class SavedState {
   }
 
   /// Leaves the rest of each row as it is.
-  virtual void read_into(const AnyLayout& layout, std::int64_t first, std::int64_t count,
+  void read_into(const AnyLayout& layout, std::int64_t first, std::int64_t count,
+                 std::byte* values) const {
+    if (count <= 0) return;
+    if (rows(layout) < first + count) refuse("its table \"" + layout.name + "\" is short");
+    copy_rows(layout, first, count, values);
+  }
+
+ private:
+  virtual void copy_rows(const AnyLayout& layout, std::int64_t first, std::int64_t count,
                          std::byte* values) const = 0;
 };
 

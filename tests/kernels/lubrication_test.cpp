@@ -54,11 +54,11 @@ class Film {
   }
 
   float viscosity_;
-  dem::Body bodies_[dem::tile_size]{};
+  dem::Body bodies_[dem::bundle_size]{};
   dem::Identity identities_[2]{};
-  std::uint32_t partners_[dem::tile_size]{1, 0};
+  std::uint32_t partners_[dem::bundle_size]{1, 0};
   Row rows_[2]{};
-  dem::Grains grains_{{bodies_}, nullptr, identities_, 2, dem::tile_size};
+  dem::Grains grains_{{bodies_}, nullptr, identities_, 2, dem::bundle_size};
   Planes planes_;
 };
 

@@ -6,8 +6,8 @@ namespace saltation::dem {
 template <class Tier>
 __device__ void run_tile(const AdvanceVariant<Tier>& kernel, Index /*tile*/, Step step) {
   const Index blocks = (kernel.advance.items + blockDim.x - 1) / blockDim.x;
-  for (Index turn = blockIdx.x; turn < blocks; turn += gridDim.x) {
-    const Index block = kernel.advance.backwards(step) ? blocks - 1 - turn : turn;
+  for (Index nth = blockIdx.x; nth < blocks; nth += gridDim.x) {
+    const Index block = kernel.advance.backwards(step) ? blocks - 1 - nth : nth;
     const Index item = block * blockDim.x + threadIdx.x;
     if (item < kernel.advance.items) kernel.advance(item, step);
   }
@@ -19,6 +19,6 @@ namespace saltation {
 
 #define SALTATION_KERNELS(...) template const void* cuda_entry<dem::AdvanceVariant<__VA_ARGS__>>();
 
-SALTATION_TUNED(SALTATION_KERNELS)
+SALTATION_EACH_TUNED_MODEL(SALTATION_BOTH_TIERS)
 
 }  // namespace saltation

@@ -34,7 +34,7 @@ struct ContactSum {
 
   /// What a grain's forces are multiplied by before they are added.
   SALTATION_HD static float scale(Position position, float density) {
-    return fineness * reciprocal(Sphere::mass(radius_of(position), density));
+    return fineness * reciprocal(Sphere::mass(position, density));
   }
 
   SALTATION_HD void add(Vec3f scaled_force, Vec3f scaled_torque) {
@@ -106,9 +106,9 @@ struct Forces {
       std::uint32_t entries[batch];
       for (Index k = 0; k < batch; ++k) entries[k] = list[lesser(first + k, end - 1)].entry();
       for (Index k = 0; k < batch; ++k) {
-        const bool touches =
-            within(own, fetch.gather(&grains.position(now + (entries[k] & ~Slot::touching))),
-                   bare ? 0 : grains.slack());
+        const bool touches = Sphere::within(
+            own, fetch.gather(&grains.position(now + (entries[k] & ~Slot::touching))),
+            bare ? 0 : grains.slack());
         picked |= (static_cast<std::uint32_t>(touches) | entries[k] >> 31)
                   << lesser(first + k, end - 1);
       }
@@ -116,11 +116,11 @@ struct Forces {
     return picked;
   }
 
-  /// Each lane of a warp asks for one line of the first `slots` of its tile's lists.
+  /// Each lane of a warp asks for one line of the first `slots` of its bundle's lists.
   SALTATION_HD void prefetch_lists(Index row, Index slots) const {
-    const Index lane = row % tile_size;
+    const Index lane = row % bundle_size;
     if (lane >= slots * (1 + Tier::words(neighbours.history_words))) return;
-    prefetch(list_of(row).words + std::size_t{lane * (tile_size - 1)});
+    prefetch(list_of(row).words + std::size_t{lane * (bundle_size - 1)});
   }
 
   [[nodiscard]] SALTATION_HD NeighbourList list_of(Index row) const {

@@ -16,7 +16,7 @@ struct Slot {
   /// The neighbour's index, with the `touching` bit if the history holds.
   [[nodiscard]] SALTATION_HD std::uint32_t& entry() const { return *words; }
   [[nodiscard]] SALTATION_HD HistoryWords history() const {
-    return {words + tile_size, tile_size, history_words};
+    return {words + bundle_size, bundle_size, history_words};
   }
 };
 
@@ -24,7 +24,7 @@ struct NeighbourList {
   std::uint32_t* words;
   Index history_words;
 
-  [[nodiscard]] SALTATION_HD Index stride() const { return (1 + history_words) * tile_size; }
+  [[nodiscard]] SALTATION_HD Index stride() const { return (1 + history_words) * bundle_size; }
   SALTATION_HD Slot operator[](Index slot) const {
     return {words + std::size_t{slot} * stride(), history_words};
   }
@@ -39,7 +39,7 @@ struct alignas(16) ListSegment {
 
 /// Full neighbour lists, in rows of one width. Each grain of the finest level, and each ghost of
 /// the inbox, has the row of its own index. The coarser ones come after them, and have as many rows
-/// as they need, so that threads can share their contacts. A tile of rows lies together, word by
+/// as they need, so that threads can share their contacts. A bundle of rows lies together, word by
 /// word, so that a warp reads whole cache lines from one stretch of memory.
 struct Neighbours {
   std::uint32_t* words;
@@ -86,8 +86,9 @@ struct Neighbours {
 
   /// For a kernel that knows `history_words` when it is compiled.
   [[nodiscard]] SALTATION_HD NeighbourList of(Index row, Index known_words) const {
-    const Index tile_words = width * ((1 + known_words) * tile_size);
-    std::uint32_t* first = words + std::size_t{row / tile_size} * tile_words + row % tile_size;
+    const Index bundle_words = width * ((1 + known_words) * bundle_size);
+    std::uint32_t* first =
+        words + std::size_t{row / bundle_size} * bundle_words + row % bundle_size;
 #ifdef __CUDA_ARCH__
     // Keeps the sum in registers, where the compiler would work it out again for every slot.
     asm("" : "+l"(first));

@@ -25,8 +25,8 @@ SALTATION_HD float low_part(std::uint32_t word) {
 /// What a step adds to a stretch before it is rounded, in units of its last place. The golden ratio
 /// spreads it so evenly that changes of less than a unit add up as they should.
 SALTATION_HD float dither_of(Step step) {
-  const std::uint32_t turn = static_cast<std::uint32_t>(step) * 2654435769U;
-  return (1 - 0x1p-15F) * 0x1p-32F * static_cast<float>(static_cast<std::int32_t>(turn));
+  const std::uint32_t phase = static_cast<std::uint32_t>(step) * 2654435769U;
+  return (1 - 0x1p-15F) * 0x1p-32F * static_cast<float>(static_cast<std::int32_t>(phase));
 }
 
 /// How far the springs of a contact are stretched. A round contact is a row of springs along its

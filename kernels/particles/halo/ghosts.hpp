@@ -77,7 +77,7 @@ struct Ghosting {
   }
 };
 
-/// Messages are whole tiles, so they begin full of ghosts that are gone.
+/// Messages are whole bundles, so they begin full of ghosts that are gone.
 struct BlankMessages {
   static constexpr auto name = "rebuild.blank_parcels";
 
@@ -115,7 +115,7 @@ struct FindGhosts {
     if (!grains.tag(i, step).live()) return;
     const Vec3l position = grains.absolute_position(i, step);
     const std::uint32_t radius =
-        levels.radius[levels.of(grains.position(grains.at(step) + i).radius)];
+        levels.radius[levels.of(Sphere::bound(grains.position(grains.at(step) + i)))];
     const std::int64_t reach = radius + margin.between(radius, levels.largest());
     if (core.grown(-reach).contains(position)) return;
     const Route* end = routes + route_count;
@@ -142,7 +142,7 @@ struct FindGhosts {
   }
 };
 
-/// Follows exports and images to their places after the sort, and marks the tiles of the rim.
+/// Follows exports and images to their places after the sort, and marks the bundles of the rim.
 struct RenumberGhosts {
   static constexpr auto name = "rebuild.renumber_ghosts";
 
@@ -159,30 +159,31 @@ struct RenumberGhosts {
       targets[k] = sort_indices[first_ghost + targets[k]].place;
     } else {
       targets[k] |= Ghosting::elsewhere;
-      atomic_max(in_rim + exports[k].grain / tile_size, 1);
+      atomic_max(in_rim + exports[k].grain / bundle_size, 1);
     }
   }
 };
 
-/// Given the running count of rim tiles, lists those first and then the interior ones. Tiles with
-/// segments are all of the rim, as any thread of a grain may be the one that writes its ghosts.
-struct SplitTiles {
+/// Given the running count of rim bundles, lists those first and then the interior ones. Bundles
+/// with segments are all of the rim, as any thread of a grain may be the one that writes its
+/// ghosts.
+struct SplitBundles {
   static constexpr auto name = "rebuild.split_tiles";
 
   const Index* rim_before;
   Index count;
-  Index shared;  ///< The last tiles, which have segments.
-  Index* tiles;
+  Index shared;  ///< The last bundles, which have segments.
+  Index* bundles;
 
-  SALTATION_HD void operator()(Index tile) const {
+  SALTATION_HD void operator()(Index bundle) const {
     const Index plain = count - shared;
-    if (tile >= plain) {
-      tiles[tile - plain] = tile;
+    if (bundle >= plain) {
+      bundles[bundle - plain] = bundle;
       return;
     }
-    const Index before = rim_before[tile];
-    const bool in_rim = rim_before[tile + 1] > before;
-    tiles[shared + (in_rim ? before : rim_before[plain] + tile - before)] = tile;
+    const Index before = rim_before[bundle];
+    const bool in_rim = rim_before[bundle + 1] > before;
+    bundles[shared + (in_rim ? before : rim_before[plain] + bundle - before)] = bundle;
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Finds room for the waiting grains of a stream. Each has some sites drawn at random, and takes the
+// Finds room for the waiting grains of a feed. Each has some sites drawn at random, and takes the
 // first that is clear of walls, of the grains in the run, and of the sites that others have taken.
 // Every rank works out the same sites; only what its own grains block is its own.
 
@@ -97,7 +97,7 @@ struct BlockSites {
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Vec3l position = space.wrapped(grains.absolute_position(i, step));
-    const std::uint32_t radius = grains.position(grains.at(step) + i).radius;
+    const std::uint32_t radius = Sphere::bound(grains.position(grains.at(step) + i));
     space.each_image(position, largest_diameter, [&](Vec3<std::int8_t> by) {
       const Vec3l image =
           position + Vec3l{by.x * space.size.x, by.y * space.size.y, by.z * space.size.z};
@@ -140,7 +140,7 @@ struct TakeSites {
 };
 
 /// Makes grains at the sites that were taken.
-struct InsertStream {
+struct InsertFed {
   static constexpr auto name = "feed.sow";
 
   Insertion insertion;

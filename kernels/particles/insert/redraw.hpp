@@ -31,7 +31,7 @@ struct Redraw {
     for (Index k = 0; k < tag.neighbours(); ++k) {
       const Index j = list[k].entry();
       if (!templates[grains.identity[j].group].is_fill() &&
-          within(local, grains.position(now + j), 2)) {
+          Sphere::within(local, grains.position(now + j), 2)) {
         ++found;
       }
     }

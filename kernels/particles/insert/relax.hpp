@@ -55,13 +55,13 @@ struct Relax {
     for (Index k = 0; k < count; ++k) {
       const Position other = grains.position(now + list[k].entry());
       const std::uint32_t reach = body.position.radius + other.radius;
-      if (!within(body.position, other, reach / swelling)) continue;
+      if (!Sphere::within(body.position, other, reach / swelling)) continue;
       const Vec3f apart = separation(body.position, other).as<float>();
       const float per_distance = inverse_root(dot(apart, apart) + 1);
       const float per_reach = reciprocal(static_cast<float>(reach));
       const float excess = 1 - dot(apart, apart) * per_distance * per_reach;
       push += nearest(((excess + 1.0F / swelling) * radius_of(other) * per_distance) * apart);
-      if (!within(body.position, other, 2)) continue;
+      if (!Sphere::within(body.position, other, 2)) continue;
       ++overlaps;
       depth += nearest(0x1p16F * excess);
     }

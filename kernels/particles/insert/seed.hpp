@@ -18,7 +18,7 @@ struct ParticleTemplate {
   double velocity_noise;
   Volume volume;    ///< Of a fill; `everywhere` for the other sources.
   SizeCurve curve;  ///< Without classes, radii are drawn independently from the whole range.
-  Room room;        ///< Of a fill or a stream.
+  Room room;        ///< Of a fill or a feed.
 
   [[nodiscard]] SALTATION_HD bool is_fill() const {
     return volume.kind != Volume::Kind::everywhere;

@@ -2,10 +2,9 @@
 
 // Averages of the grains over cells. A grain gives each cell the share of its volume that is there.
 
-#include <numbers>
-
+#include "kernels/core/exact_sums.hpp"
 #include "kernels/particles/contact/moment.hpp"
-#include "kernels/particles/probes/ball_shares.hpp"
+#include "kernels/particles/probes/cell_shares.hpp"
 
 namespace saltation::dem {
 
@@ -16,13 +15,12 @@ struct Cargo {
   double values[sums];
 
   SALTATION_HD static Cargo of(const Selection& selection, const Body& body, ForceMoment moment) {
-    const double radius = body.position.radius;
     const double weight = selection.mass(body);
     const Vec3d velocity = body.motion.velocity.as<double>();
-    Cargo cargo{{Sphere::mass(radius, 4 * std::numbers::pi / 3), weight}};
+    Cargo cargo{{Sphere::volume(body.position), weight}};
     cargo.set(momentum, weight * velocity);
     cargo.set(flux, weight * dyad(velocity, velocity));
-    cargo.set(contact, radius * moment.as<double>());
+    cargo.set(contact, body.position.radius * moment.as<double>());
     return cargo;
   }
 
@@ -81,10 +79,8 @@ struct SpreadCargo {
         if (part != 0) atomic_add(sums + k, part);
       }
     };
-    const Vec3l position = selection.absolute_position(i, body);
-    selection.space.each_image(position, body.position.radius, [&](Vec3<std::int8_t> shift) {
-      BallShares(bins, selection.space.image(position, shift), body.position.radius).each(deliver);
-    });
+    selection.each_image(i, body,
+                         [&](Vec3d at) { CellShares(bins, at, body.position).each(deliver); });
   }
 };
 

@@ -70,7 +70,7 @@ struct CountCrossings {
   }
 };
 
-/// Sums density times speed over the discs that a gate cuts out of the grains.
+/// Sums density times speed over the sections that a gate cuts out of the grains.
 struct MeasureFlux {
   static constexpr auto name = "output.measure_flux";
 
@@ -81,13 +81,11 @@ struct MeasureFlux {
   SALTATION_HD void operator()(Index i, Step step) const {
     const Body body = selection.observed(i, step);
     if (!body.spin.tag.live() || !selection.takes(i)) return;
-    const double radius = body.position.radius;
     const Vec3l position = selection.absolute_position(i, body);
     const double distance = gate.distance(position);
-    const double x = distance / radius;
-    if (x * x >= 1 || !gate.spans(scale_add(-distance, gate.normal, position.as<double>()))) return;
-    const double speed = dot(body.motion.velocity.as<double>(), gate.normal);
-    exact_sums.add(0, i, selection.mass(body) * 0.75 * (1 - x * x) / radius * speed);
+    const double section = Sphere::section(body.position, distance, selection.mass(body));
+    if (section > 0 && gate.spans(scale_add(-distance, gate.normal, position.as<double>())))
+      exact_sums.add(0, i, section * dot(body.motion.velocity.as<double>(), gate.normal));
   }
 };
 

@@ -65,11 +65,8 @@ struct Measure {
   SALTATION_HD void operator()(Index i, Step step) const {
     const Body body = grains.body(grains.at(step + 1) + i);
     if (!body.spin.tag.live()) return;
-    const double radius = body.position.radius;
-    const double mass = Sphere::mass(radius, densities[body.spin.tag.material()]);
-    const Vec3d velocity = body.motion.velocity.as<double>();
-    const Vec3d surface = body.spin.surface.as<double>();
-    const double energy = mass * Sphere::energy_per_mass(velocity, surface);
+    const double mass = Sphere::mass(body.position, densities[body.spin.tag.material()]);
+    const double energy = mass * Sphere::energy_per_mass(body);
     exact_sums.add(ContactStatistics::grains, i, 1.0F);
     exact_sums.add(ContactStatistics::kinetic_energy, i, static_cast<float>(energy));
 
@@ -84,8 +81,9 @@ struct Measure {
       exact_sums.add(first + Probe::count, i, 1.0F);
       exact_sums.add(first + Probe::mass, i, mass);
       exact_sums.add(first + Probe::position, i, mass * position);
-      exact_sums.add(first + Probe::velocity, i, mass * velocity);
-      exact_sums.add(first + Probe::spin, i, (mass / radius) * surface);
+      exact_sums.add(first + Probe::velocity, i, mass * body.motion.velocity.as<double>());
+      exact_sums.add(first + Probe::spin, i,
+                     (mass / body.position.radius) * body.spin.surface.as<double>());
       if (const Attached& attached = grains.attached; attached.temperature.present()) {
         exact_sums.add(first + Probe::temperature, i,
                        mass * attached(attached.temperature, i).at(step));

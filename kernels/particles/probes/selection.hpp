@@ -22,8 +22,15 @@ struct Selection {
   [[nodiscard]] SALTATION_HD Vec3l absolute_position(Index i, const Body& body) const {
     return space.wrapped(dem::absolute_position(body.position, grains.identity[i]));
   }
+  /// Calls `visit(centre)` for a grain, and for each periodic image that reaches into the domain.
+  template <class Visit>
+  SALTATION_HD void each_image(Index i, const Body& body, Visit visit) const {
+    const Vec3l position = absolute_position(i, body);
+    space.each_image(position, Sphere::bound(body.position),
+                     [&](Vec3<std::int8_t> shift) { visit(space.image(position, shift)); });
+  }
   [[nodiscard]] SALTATION_HD double mass(const Body& body) const {
-    return Sphere::mass<double>(body.position.radius, densities[body.spin.tag.material()]);
+    return Sphere::mass(body.position, densities[body.spin.tag.material()]);
   }
 };
 

@@ -52,7 +52,7 @@ struct FindTops {
     if (!body.spin.tag.live() || !selection.takes(i)) return;
     const Vec3d centre = selection.absolute_position(i, body).as<double>();
     if (!volume.contains(centre)) return;
-    columns.raise(tops, scale_add<double>(body.position.radius, columns.up, centre));
+    columns.raise(tops, Sphere::tip(body.position, centre, columns.up));
   }
 };
 

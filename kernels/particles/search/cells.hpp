@@ -88,8 +88,8 @@ struct CellGrid {
   }
 };
 
-/// A grid for each level of size. Their cells are numbered in turn, so that a sort leaves the
-/// grains of each level together, the finest first.
+/// A grid for each level of size. Their cells are numbered one after another, so that a sort leaves
+/// the grains of each level together, the finest first.
 struct LevelGrids {
   SizeLevels levels;
   CellGrid grids[SizeLevels::most];
@@ -163,7 +163,7 @@ struct CountCells {
     SortIndex sort_index{no_index, no_index};
     if (!grains.tag(i, step).any(Tag::gone))
       sort_index.cell = grids.cell_of(grains.absolute_position(i, step),
-                                      grains.position(grains.at(step) + i).radius);
+                                      Sphere::bound(grains.position(grains.at(step) + i)));
     if (i >= grains.count - inbox.count) {
       sort_index.place = atomic_add(inbox.starts + Inbox::bucket_of(sort_index.cell), 1);
     } else if (sort_index.cell != no_index) {

@@ -74,7 +74,7 @@ struct HistorySaver {
       --touching;
       const Position other = grains.position(now + j);
       const bool gone = grains.spin(now + j).tag.any(Tag::gone);
-      if (within(own, other, histories.neck) && !gone)
+      if (Sphere::within(own, other, histories.neck) && !gone)
         visit(partner_key(grains.identity[j].id, separation(own, other)), list[k].history());
     }
   }

@@ -4,7 +4,7 @@
 // (Ogarko and Luding 2012). Levels change the speed of a run and nothing else.
 
 #include "kernels/core/atomic.hpp"
-#include "kernels/particles/state/grains.hpp"
+#include "kernels/particles/shapes/sphere.hpp"
 
 namespace saltation::dem {
 
@@ -59,7 +59,7 @@ struct SurveySizes {
 
   SALTATION_HD void operator()(Index i, Step step) const {
     if (!grains.tag(i, step).live()) return;
-    const std::uint32_t radius = grains.position(grains.at(step) + i).radius;
+    const std::uint32_t radius = Sphere::bound(grains.position(grains.at(step) + i));
     SizeBin& bin = bins[i / 1024 % copies * SizeBin::bins + SizeBin::of(radius)];
     claim(&bin.count);
     atomic_max(&bin.largest, radius);
@@ -81,7 +81,7 @@ struct FindLargeGrains {
   Index* count;
 
   SALTATION_HD void operator()(Index i, Step step) const {
-    const std::uint32_t radius = grains.position(grains.at(step) + i).radius;
+    const std::uint32_t radius = Sphere::bound(grains.position(grains.at(step) + i));
     if (radius <= common || !grains.tag(i, step).live()) return;
     large_grains[claim(count)] = {grains.absolute_position(i, step), radius};
   }

@@ -31,7 +31,7 @@ struct ListFacets {
     Index slots = 0;
     const Vec3l position = absolute_position(local, identity);
     Find held[most_held];
-    each_find(position, local.radius, step, [&](Find find) {
+    each_find(position, Sphere::bound(local), step, [&](Find find) {
       if (count < most_held) held[count] = find;
       ++count;
       slots += find.count;
@@ -57,29 +57,8 @@ struct ListFacets {
                     : near.memories.set_key(memory, 0);
     }
 
-    // In rising order, so that those that touch come in an order that no rebuild changes.
-    Index listed = first;
-    Index slot = first_slot;
-    Index anchored = first;
-    Index highest = 0;
-    Find last{.wall = no_index};
-    const auto list = [&](Find find) {
-      if (meshes && (find.wall != last.wall || find.shift != last.shift)) {
-        const Vec3l seen = walls.seen_by(find.wall, step, space, position);
-        const Vec3d point = walls.pose(find.wall, step).to_local(space.image(seen, find.shift));
-        near.anchors[anchored = listed] = {point, find.wall, find.shift};
-      }
-      last = find;
-      Index k = listed++;
-      for (; find.number < highest && k > first && near.candidates[k - 1].facet > find.number;
-           --k) {
-        near.candidates[k] = near.candidates[k - 1];
-      }
-      near.candidates[k] = {find.number, find.gap, slot, anchored, find.count};
-      highest = greater(highest, find.number);
-      slot += find.count;
-    };
-    if (count > most_held) return each_find(position, local.radius, step, list);
+    Lister list{*this, position, step, first, first_slot};
+    if (count > most_held) return each_find(position, Sphere::bound(local), step, list);
     for (Index k = 0; k < count; ++k) list(held[k]);
   }
 
@@ -92,15 +71,44 @@ struct ListFacets {
     std::uint8_t count;
   };
 
+  /// Enters a row's candidates in rising order, so that those that touch come in an order that no
+  /// rebuild changes.
+  struct Lister {
+    const ListFacets& kernel;
+    Vec3l position;
+    Step step;
+    Index first, slot;
+    Index listed = first, anchored = first, highest = 0;
+    Find last{.wall = no_index};
+
+    SALTATION_HD void operator()(Find find) {
+      if (kernel.meshes && (find.wall != last.wall || find.shift != last.shift))
+        kernel.near.anchors[anchored = listed] = kernel.anchor(find, position, step);
+      last = find;
+      Candidate* const candidates = kernel.near.candidates;
+      Index k = listed++;
+      for (; find.number < highest && k > first && candidates[k - 1].facet > find.number; --k)
+        candidates[k] = candidates[k - 1];
+      candidates[k] = {find.number, find.gap, slot, anchored, find.count};
+      highest = greater(highest, find.number);
+      slot += find.count;
+    }
+  };
+
+  [[nodiscard]] SALTATION_HD Anchor anchor(Find find, Vec3l position, Step step) const {
+    const Vec3d seen = space.image(walls.seen_by(find.wall, step, space, position), find.shift);
+    return {walls.pose(find.wall, step).to_local(seen), find.wall, find.shift};
+  }
+
   /// Each comes once for each periodic image of the grain that is near it. A twig of the tree that
   /// is no larger than the grain is taken whole: SeparateFacets measures its facets later.
   template <class Visit>
-  SALTATION_HD void each_find(Vec3l position, std::uint32_t radius, Step step, Visit visit) const {
-    const double reach = radius + skin;
+  SALTATION_HD void each_find(Vec3l position, std::uint32_t bound, Step step, Visit visit) const {
+    const double reach = bound + skin;
     walls.each_tree(step, [&](Index wall, Index root) {
       const Vec3l inside = walls.in_window(wall, step, space, position);
       space.each_image(
-          inside, radius + (walls.travelling ? skin : skin / 2), [&](Vec3<std::int8_t> shift) {
+          inside, bound + (walls.travelling ? skin : skin / 2), [&](Vec3<std::int8_t> shift) {
             const Vec3d local =
                 walls.pose(wall, step)
                     .to_local(space.image(inside + walls.window(wall, step), shift));
@@ -113,7 +121,7 @@ struct ListFacets {
               if (!twig && count > 1) return true;
               Clearance found{};
               if (!twig && !walls.facets[node.facet].near(local, reach, found)) return false;
-              const double gap = meshes ? -1.0 * radius : found.distance - 1.001 * radius;
+              const double gap = meshes ? -1.0 * bound : found.distance - 1.001 * bound;
               visit(Find{meshes ? at : node.facet, static_cast<float>(gap), wall, shift,
                          static_cast<std::uint8_t>(count)});
               return false;

@@ -55,7 +55,7 @@ struct Listing {
   [[nodiscard]] SALTATION_HD bool lists(const Seeker& own, Index j, std::uint32_t gap,
                                         bool folded) const {
     const Position other = grains.position(own.now + j);
-    if (!within(own.local, other, gap) || j == own.i) return false;
+    if (!Sphere::within(own.local, other, gap) || j == own.i) return false;
     // Cells that share a number may hold grains whose low words are close by chance.
     return !folded || Extent{own.position, own.position}
                           .grown(4 * largest_diameter)
@@ -67,8 +67,8 @@ struct Listing {
   SALTATION_HD void each_neighbour_from(Index first, const Seeker& own, Visit visit) const {
     for (Index level = first; level < grids.levels.count; ++level) {
       const std::uint32_t largest = grids.levels.radius[level];
-      const std::uint32_t gap = margin.between(own.local.radius, largest);
-      const std::int64_t reach = margin.reach(own.local.radius, largest);
+      const std::uint32_t gap = margin.between(Sphere::bound(own.local), largest);
+      const std::int64_t reach = margin.reach(Sphere::bound(own.local), largest);
       grids.each_run(level, own.position, reach, [&](Index first_cell, Index end_cell) {
         each_in(first_cell, end_cell, own, [&](Index j) {
           if (lists(own, j, gap, grids.grids[level].folded)) visit(j, level);
@@ -83,7 +83,7 @@ struct Listing {
     Index close = 0;
     for (Index k = 0; k < count; ++k) {
       const Index j = list[k].entry();
-      if (!within(own.local, grains.position(own.now + j), histories.neck)) continue;
+      if (!Sphere::within(own.local, grains.position(own.now + j), histories.neck)) continue;
       list[k].entry() = list[close].entry();
       list[close++].entry() = j;
     }
@@ -108,7 +108,7 @@ struct Listing {
   /// Clears all that the last rebuild left in a grain's tag.
   SALTATION_HD void retag(const Seeker& own, Tag listed) const {
     Tag& tag = grains.spin(own.now + own.i).tag;
-    const std::int64_t reach = std::int64_t{margin.skin} + own.local.radius;
+    const std::int64_t reach = std::int64_t{margin.skin} + Sphere::bound(own.local);
     const bool may_leave =
         space.near_exit(own.position, reach) || sinks.in_reach(space, own.position, reach);
     tag = {tag.material() | listed.bits | (may_leave ? Tag::near_exit : 0)};
@@ -130,7 +130,7 @@ struct ListNeighbours : Listing {
     };
 
     const CellGrid& grid = grids.grids[0];
-    const std::uint32_t gap = margin.between(own.local.radius, grids.levels.radius[0]);
+    const std::uint32_t gap = margin.between(Sphere::bound(own.local), grids.levels.radius[0]);
     grid.each_run(grid.cell_of(own.position), [&](Index first_cell, Index end_cell) {
       each_in(first_cell, end_cell, own, [&](Index j) {
         if (lists(own, j, gap, grid.folded)) add(j, 0);

@@ -27,7 +27,7 @@ struct MeetCoarse : Listing {
       return;
     }
     const Seeker own = seeker(i, step);
-    const Index own_level = grids.levels.of(own.local.radius);
+    const Index own_level = grids.levels.of(Sphere::bound(own.local));
     each_neighbour_from(own_level + (ghost ? 1 : 0), own, [&](Index j, Index level) {
       enter(i, j, step);
       if (level > own_level) enter(j, i, step);

@@ -47,9 +47,9 @@ SALTATION_HD void kick(Body& body, Compensation& compensation, Vec3f velocity_ch
   const auto angular = Vec3<std::uint32_t>{compensation.angular << 22, compensation.angular << 12,
                                            compensation.angular << 2}
                            .as<std::int32_t>();
-  const auto turn = add_finely<10>(
+  const auto spin = add_finely<10>(
       body.spin.surface, {angular.x >> 22, angular.y >> 22, angular.z >> 22}, spin_change);
-  compensation.angular = (turn.x & 1023) | (turn.y & 1023) << 10 | (turn.z & 1023) << 20;
+  compensation.angular = (spin.x & 1023) | (spin.y & 1023) << 10 | (spin.z & 1023) << 20;
 }
 
 /// Moves a grain by its velocity. The high words are touched only by a carry, which is rare.

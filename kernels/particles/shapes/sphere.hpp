@@ -1,12 +1,14 @@
 #pragma once
 
+#include <numbers>
+
 #include "kernels/particles/shapes/kinematics.hpp"
 #include "kernels/particles/state/grains.hpp"
 
 namespace saltation::dem {
 
-/// A solid ball: its mass and inertia, where it meets another body, and what a load there does to
-/// it. Every operation is exactly odd or even when two partners swap.
+/// A solid ball: its mass and inertia, its extent, where it meets another body, and what a load
+/// there does to it. Every operation is exactly odd or even when two partners swap.
 struct Sphere {
   /// m r^2 over the moment of inertia.
   static constexpr float spin_per_torque = 2.5F;
@@ -22,8 +24,54 @@ struct Sphere {
     return (radius * radius) * (radius * density);
   }
 
-  SALTATION_HD static double energy_per_mass(Vec3d velocity, Vec3d surface_spin) {
-    return 0.5 * dot(velocity, velocity) + 0.2 * dot(surface_spin, surface_spin);
+  SALTATION_HD static float mass(Position own, float density) {
+    return mass(radius_of(own), density);
+  }
+  SALTATION_HD static double mass(Position own, double density) {
+    return mass<double>(own.radius, density);
+  }
+  SALTATION_HD static double volume(Position own) { return mass(own, 4 * std::numbers::pi / 3); }
+
+  SALTATION_HD static double energy_per_mass(const Body& own) {
+    const Vec3d velocity = own.motion.velocity.as<double>();
+    const Vec3d surface = own.spin.surface.as<double>();
+    return 0.5 * dot(velocity, velocity) + 0.2 * dot(surface, surface);
+  }
+
+  /// No part of it is further from its centre. Cells, levels, ghosts and lists go by this alone.
+  SALTATION_HD static std::uint32_t bound(Position own) { return own.radius; }
+
+  /// The furthest that its outline moves in a step. Spin does not move a ball's.
+  SALTATION_HD static float stride(const Body& own) {
+    const float speed_squared = dot(own.motion.velocity, own.motion.velocity);
+    return speed_squared * inverse_root(speed_squared);
+  }
+
+  /// Whether the two surfaces are less than `gap` apart. Exact.
+  SALTATION_HD static bool within(Position own, Position other, std::uint32_t gap) {
+    const std::uint32_t reach = own.radius + other.radius + gap;
+    return squared(separation(own, other)) < std::uint64_t{reach} * reach;
+  }
+
+  /// Its furthest point in a direction.
+  SALTATION_HD static Vec3d tip(Position own, Vec3d centre, Vec3d direction) {
+    return scale_add<double>(own.radius, direction, centre);
+  }
+
+  /// The share of it that lies behind a plane at `distance` before its centre.
+  SALTATION_HD static double share_behind(Position own, double distance) {
+    const double x = clamped(distance / own.radius, -1.0, 1.0);
+    return 0.5 + 0.25 * x * (3 - x * x);
+  }
+  /// The part of `whole` in each unit of length at that plane. Not positive if the plane misses it.
+  SALTATION_HD static double section(Position own, double distance, double whole) {
+    const double x = distance / own.radius;
+    return whole * 0.75 * (1 - x * x) / own.radius;
+  }
+  /// Half the length of it along z, at this offset from its centre.
+  SALTATION_HD static double half_chord(Position own, double x, double y) {
+    const double radius = own.radius;
+    return std::sqrt(greater(radius * radius - x * x - y * y, 0.0));
   }
 
   /// (r1 + r2)^2 - distance^2, from the exact integer: positive just when the grains overlap. It is
@@ -39,6 +87,11 @@ struct Sphere {
   SALTATION_HD static float depth_in_fractions(const Body& own, const Body& other) {
     return -2 * dot(separation(own.position, other.position).as<float>(),
                     own.motion.fraction() - other.motion.fraction());
+  }
+
+  /// With a wall at this distance from its centre.
+  SALTATION_HD static float overlap(Position own, double distance) {
+    return static_cast<float>(own.radius - distance);
   }
 
   /// With another sphere. The contact point divides the line of centres as the radii do.

@@ -15,7 +15,7 @@ inline constexpr std::int64_t largest_diameter = std::int64_t{1} << 29;
 /// the difference of two neighbours' words to be their exact separation.
 struct alignas(16) Position {
   Vec3<std::uint32_t> low;
-  std::uint32_t radius;
+  std::uint32_t radius;  ///< Its size, of which a shape says what it means.
 };
 
 /// Rounds up, so that no stride is too short to count. Positions move by whole units, hence the 2.
@@ -87,20 +87,20 @@ struct Body {
   Spin spin;
 };
 
-/// Bodies and their lists are stored in tiles, each of as many as a warp has lanes.
-inline constexpr Index tile_size = 32;
+/// Bodies and their lists are stored in bundles, each of as many as a warp has lanes.
+inline constexpr Index bundle_size = 32;
 
-SALTATION_HD constexpr std::size_t in_whole_tiles(std::size_t count) {
-  return (count + tile_size - 1) / tile_size * tile_size;
+SALTATION_HD constexpr std::size_t in_whole_bundles(std::size_t count) {
+  return (count + bundle_size - 1) / bundle_size * bundle_size;
 }
 
-/// An array of bodies. A tile holds all its places, then its motions, then its spins. So a warp
-/// reads whole cache lines, and any run of tiles can be sent or received as one message.
+/// An array of bodies. A bundle holds all its places, then its motions, then its spins. So a warp
+/// reads whole cache lines, and any run of bundles can be sent or received as one message.
 struct Bodies {
-  void* tiles;
+  void* bundles;
 
   /// How far a slot's place, motion or spin is from that of the first slot.
-  SALTATION_HD static Index offset_of(Index slot) { return slot + 2 * (slot & ~(tile_size - 1)); }
+  SALTATION_HD static Index offset_of(Index slot) { return slot + 2 * (slot & ~(bundle_size - 1)); }
 
   [[nodiscard]] SALTATION_HD Position& position(Index slot) const {
     return part<Position>(0, slot);
@@ -121,7 +121,7 @@ struct Bodies {
   template <class Part>
   [[nodiscard]] SALTATION_HD Part& part(std::size_t nth, Index slot) const {
     static_assert(3 * sizeof(Part) == sizeof(Body));
-    return (static_cast<Part*>(tiles) + offset_of(slot))[nth * tile_size];
+    return (static_cast<Part*>(bundles) + offset_of(slot))[nth * bundle_size];
   }
 };
 
@@ -166,12 +166,6 @@ SALTATION_HD std::uint64_t squared(Vec3<std::int32_t> v) {
   return static_cast<std::uint64_t>(std::int64_t{v.x} * v.x) +
          static_cast<std::uint64_t>(std::int64_t{v.y} * v.y) +
          static_cast<std::uint64_t>(std::int64_t{v.z} * v.z);
-}
-
-/// Whether the two surfaces are less than `gap` apart. Exact.
-SALTATION_HD bool within(Position own, Position other, std::uint32_t gap = 0) {
-  const std::uint32_t reach = own.radius + other.radius + gap;
-  return squared(separation(own, other)) < std::uint64_t{reach} * reach;
 }
 
 SALTATION_HD float radius_of(const Position& position) {

@@ -32,7 +32,7 @@ struct Advance {
                                                       : 6;  // with fewer registers the sums spill
 
   Forces<Tier, Fetch> forces;
-  const Index* tiles;  ///< The tiles to take; null for all from `first_row` on.
+  const Index* bundles;  ///< The bundles to take; null for all from `first_row` on.
   Index first_row;
   Index items;
   Ghosting ghosting;
@@ -46,8 +46,8 @@ struct Advance {
   }
 
   [[nodiscard]] SALTATION_HD Index row_of(Index item) const {
-    return tiles == nullptr ? first_row + item
-                            : tiles[item / tile_size] * tile_size + item % tile_size;
+    return bundles == nullptr ? first_row + item
+                              : bundles[item / bundle_size] * bundle_size + item % bundle_size;
   }
 
   SALTATION_HD void operator()(Index item, Step step) const {
@@ -118,8 +118,7 @@ struct Advance {
   SALTATION_HD void watch_travel(Index i, Step step, Body& body,
                                  const Compensation& compensation) const {
     const Grains& grains = forces.grains;
-    const float speed_squared = dot(body.motion.velocity, body.motion.velocity);
-    const float stride = speed_squared * inverse_root(speed_squared);
+    const float stride = Sphere::stride(body);
     if (!(stride <= radius_of(body.position)))
       guard.stop_flag.fail(step, FaultKind::too_fast, grains.identity[i].id);
     float travelled = 0;
@@ -152,8 +151,7 @@ struct Advance {
   SALTATION_HD void count(ExactSums exact_sums, int first, Index i, const Body& body) const {
     const double density = departures.densities[body.spin.tag.material()];
     exact_sums.add(first + Departures::count, i, 1.0F);
-    exact_sums.add(first + Departures::mass, i,
-                   Sphere::mass<double>(body.position.radius, density));
+    exact_sums.add(first + Departures::mass, i, Sphere::mass(body.position, density));
   }
 };
 

@@ -153,7 +153,7 @@ class GrainLanes {
   LaneSums force_sum_, torque_sum_;
 };
 
-/// `first` is the start of a tile.
+/// `first` is the start of a bundle.
 template <class Model>
 __attribute__((flatten)) void run_items(const Advance<Tuned<Model>>& advance, Index first,
                                         Index end, Step step) {
@@ -162,13 +162,13 @@ __attribute__((flatten)) void run_items(const Advance<Tuned<Model>>& advance, In
   const Grains& grains = forces.grains;
   const Neighbours& lists = forces.neighbours;
   const Index now = grains.at(step);
-  std::array<GrainLanes<Tier>, tile_size / lane_count> sets;
-  for (Index item = first; item < end; item += tile_size) {
-    const Index tile = advance.row_of(item);
-    const NeighbourList ahead = forces.list_of(tile + tile_size);
+  std::array<GrainLanes<Tier>, bundle_size / lane_count> sets;
+  for (Index item = first; item < end; item += bundle_size) {
+    const Index bundle = advance.row_of(item);
+    const NeighbourList ahead = forces.list_of(bundle + bundle_size);
     Index longest = 0;
     for (Index set = 0; set < sets.size(); ++set) {
-      sets[set].load(forces, tile + set * lane_count, now);
+      sets[set].load(forces, bundle + set * lane_count, now);
       longest = std::max(longest, sets[set].longest());
     }
     for (Index k = 0; k < longest; ++k) {
@@ -185,18 +185,18 @@ __attribute__((flatten)) void run_items(const Advance<Tuned<Model>>& advance, In
       for (std::size_t set = 0; set < count; ++set) busy[set]->respond(k, dither_of(step));
       for (std::size_t set = 0; set < count; ++set) busy[set]->add();
     }
-    const Index rows = std::min(tile_size, lists.rows - tile);
+    const Index rows = std::min(bundle_size, lists.rows - bundle);
     for (Index k = 0; k < rows; ++k) {
-      const Index i = lists.grain_of(tile + k);
+      const Index i = lists.grain_of(bundle + k);
       ContactSum sum = sets[k / lane_count].sum(k % lane_count);
       Index held = 1;
-      for (; i >= lists.fine && k + 1 < rows && lists.grain_of(tile + k + 1) == i; ++held) {
+      for (; i >= lists.fine && k + 1 < rows && lists.grain_of(bundle + k + 1) == i; ++held) {
         ++k;
         const ContactSum more = sets[k / lane_count].sum(k % lane_count);
         sum = {sum.force + more.force, sum.torque + more.torque, sum.rigidity + more.rigidity,
                sum.contacts + more.contacts, std::max(sum.deepest, more.deepest)};
       }
-      advance.conclude(tile + k, step, grains.body(now + i), sum, held);
+      advance.conclude(bundle + k, step, grains.body(now + i), sum, held);
     }
   }
 }

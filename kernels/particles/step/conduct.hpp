@@ -57,7 +57,7 @@ struct ConductGrains {
     if (!tag.live()) return;
     const Position own = grains.position(now + i);
     const ThermalParameters* row = pair_table + std::size_t{tag.material() * materials};
-    const float per_capacity = reciprocal(Sphere::mass(radius_of(own), row->own_capacity));
+    const float per_capacity = reciprocal(Sphere::mass(own, row->own_capacity));
     const double before = kelvin(i, step);
 
     std::int64_t gain = 0;
@@ -151,9 +151,8 @@ struct MeasureHeat {
     if (!body.spin.tag.live()) return;
     const double kelvin = conduction.kelvin(i, step);
     const Index row = body.spin.tag.material() * conduction.materials;
-    exact_sums.add(
-        0, i,
-        kelvin * Sphere::mass(radius_of(body.position), conduction.pair_table[row].own_capacity));
+    exact_sums.add(0, i,
+                   kelvin * Sphere::mass(body.position, conduction.pair_table[row].own_capacity));
     conduction.each_wall(i, step, [&](Index wall, float conductance) {
       exact_sums.add(1 + static_cast<int>(wall), i,
                      conductance * static_cast<float>(conduction.walls[wall].kelvin - kelvin));

@@ -23,7 +23,7 @@ struct FindTouches {
   Step step;
   Vec3l position, center;  ///< The second is wrapped into the domain.
   Vec3f fraction;          ///< Of a unit, beyond those.
-  std::uint32_t radius;
+  Position own;
   std::uint32_t neck;  ///< The widest gap that counts as a touch.
 
   /// For the few candidates of a case without a mesh. The grain has moved `travelled` at most.
@@ -39,7 +39,7 @@ struct FindTouches {
       last = candidates[k].facet;
       const Facet facet = walls.facets[last];
       const Vec3l inside = walls.in_window(facet.wall, step, space, center);
-      space.each_image(inside, radius + neck, [&](Vec3<std::int8_t> shift) {
+      space.each_image(inside, reach(), [&](Vec3<std::int8_t> shift) {
         FacetTouch touch{.facet = last, .shift = shift};
         if (measure(facet, inside, touch)) near.touches[row.first + count++] = touch;
       });
@@ -52,7 +52,7 @@ struct FindTouches {
     const Index facets =
         BroadPhase{walls, near, space, position, step, static_cast<float>(neck)}(row, team);
     Index images = 0;
-    space.each_image(center, radius + neck, [&](Vec3<std::int8_t> /*shift*/) { ++images; });
+    space.each_image(center, reach(), [&](Vec3<std::int8_t> /*shift*/) { ++images; });
     if (walls.travelling) images = 8;  // at most, in each wall's own window
     FacetTouch* const touches = near.touches + row.first;
     Touches found;
@@ -71,21 +71,23 @@ struct FindTouches {
       if (touching) touches[slot] = touch;
     }
     team.meet();
-    const auto own_radius = static_cast<float>(static_cast<std::int32_t>(radius));
     for (; found.count > 1 && found.judged < lesser(found.count, Index{32});
          found.judged += team.size) {
       const Index k = found.judged + team.member;
-      found.hidden |= team.poll(k < found.count && shadowed(touches, found.count, k, own_radius))
-                      << found.judged;
+      found.hidden |=
+          team.poll(k < found.count && shadowed(touches, found.count, k, radius_of(own)))
+          << found.judged;
     }
     return found;
   }
 
  private:
+  [[nodiscard]] SALTATION_HD std::uint32_t reach() const { return Sphere::bound(own) + neck; }
+
   /// Returns whether the grain has that many images.
   SALTATION_HD bool find_image(Vec3l inside, Index image, Vec3<std::int8_t>& found) const {
     Index k = 0;
-    space.each_image(inside, radius + neck, [&](Vec3<std::int8_t> shift) {
+    space.each_image(inside, reach(), [&](Vec3<std::int8_t> shift) {
       if (k++ == image) found = shift;
     });
     return image < k;
@@ -96,9 +98,9 @@ struct FindTouches {
     const Vec3d image = space.image(inside, touch.shift) + fraction.as<double>();
     Clearance found{};
     const Vec3d corner = walls.window(facet.wall, step).as<double>();
-    if (!walls.touches(facet, step, image + corner, radius + neck, found)) return false;
+    if (!walls.touches(facet, step, image + corner, reach(), found)) return false;
     touch.normal = found.direction.as<float>();
-    touch.overlap = static_cast<float>(radius - found.distance);
+    touch.overlap = Sphere::overlap(own, found.distance);
     touch.wall = facet.wall;
     return counts(facet, touch.shift, scale_add(-found.distance, found.direction, image));
   }

@@ -40,15 +40,9 @@ struct TouchWalls {
     const Vec3l position = absolute_position(local, grains.identity[mine.grain]);
     const Vec3l center = space.wrapped(position);
     const auto flush = static_cast<std::uint32_t>(flush_gap * radius_of(local));
-    const FindTouches find{walls,
-                           near,
-                           space,
-                           step,
-                           position,
-                           center,
-                           grains.is_precise() ? motion.fraction() : Vec3f{},
-                           local.radius,
-                           neck + flush};
+    const Vec3f fraction = grains.is_precise() ? motion.fraction() : Vec3f{};
+    const FindTouches find{walls,  near,     space, step,        position,
+                           center, fraction, local, neck + flush};
     Touches found;
     if (grains.spin(now).tag.live()) {
       found = near.planes != nullptr ? find.together(mine, team)
@@ -134,7 +128,7 @@ struct TouchWalls {
     const Step step = contacts.step;
     const float radius = radius_of(body.position);
     const float mass = Sphere::mass(
-        radius, pair_table[std::size_t{body.spin.tag.material() * materials}].own_density);
+        body.position, pair_table[std::size_t{body.spin.tag.material() * materials}].own_density);
     Acceleration load{};
     bool published = false;
     const auto publish = [&] {

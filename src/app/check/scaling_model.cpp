@@ -124,8 +124,8 @@ Prediction predict_grains(const Case& setup, int ranks, const Link& link) {
   const double side = std::cbrt(solid / 0.6);
   const Share share(setup, {side, side, side}, parts_of_a_cube(ranks));
   const double ghosts = solid > 0 ? grains * share.halo_volume(1.25 * largest) / (solid / 0.6) : 0;
-  // Each message is of whole tiles.
-  const double sent = (ghosts + share.neighbours * dem::tile_size / 2) * sizeof(dem::Body);
+  // Each message is of whole bundles.
+  const double sent = (ghosts + share.neighbours * dem::bundle_size / 2) * sizeof(dem::Body);
 
   const double alone = seconds_per_step + seconds_per_grain * grains;
   const double compute =

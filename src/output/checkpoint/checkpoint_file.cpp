@@ -95,7 +95,7 @@ void CheckpointFile::refuse(const std::string& reason) const {
                           path_.string(), reason));
 }
 
-void CheckpointFile::read_into(const AnyLayout& layout, std::int64_t first, std::int64_t count,
+void CheckpointFile::copy_rows(const AnyLayout& layout, std::int64_t first, std::int64_t count,
                                std::byte* values) const {
   const hdf5::Group group = file_.open_group(layout.name);
   std::vector<std::byte> column;

@@ -21,7 +21,7 @@ class CheckpointFile : public SavedState {
   [[noreturn]] void refuse(const std::string& reason) const override;
 
  private:
-  void read_into(const AnyLayout& layout, std::int64_t first, std::int64_t count,
+  void copy_rows(const AnyLayout& layout, std::int64_t first, std::int64_t count,
                  std::byte* values) const override;
 
   std::filesystem::path path_;

@@ -117,7 +117,7 @@ void MovedCells::refuse(const std::string& reason) const {
   throw std::logic_error("a grid could not be cut anew: " + reason);
 }
 
-void MovedCells::read_into(const AnyLayout& layout, std::int64_t first, std::int64_t count,
+void MovedCells::copy_rows(const AnyLayout& layout, std::int64_t first, std::int64_t count,
                            std::byte* values) const {
   const Part& part = tables_.at(layout.name);
   std::memcpy(values, &part.bytes.at((first - part.first) * layout.row_bytes),

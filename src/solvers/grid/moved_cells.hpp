@@ -25,7 +25,7 @@ class MovedCells final : public SavedState {
     std::vector<std::byte> bytes;
   };
 
-  void read_into(const AnyLayout& layout, std::int64_t first, std::int64_t count,
+  void copy_rows(const AnyLayout& layout, std::int64_t first, std::int64_t count,
                  std::byte* values) const override;
 
   std::map<std::string, Part> tables_;

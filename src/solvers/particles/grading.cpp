@@ -62,12 +62,7 @@ Extent Territory::hull() const {
   return hull;
 }
 
-Grading::Grading(Machine& machine, const Scale& scale)
-    : machine_(machine),
-      scale_(scale),
-      bins_(machine.device),
-      large_grains_(machine.device),
-      found_(machine.device) {
+Grading::Grading(Machine& machine, const Scale& scale) : machine_(machine), scale_(scale) {
   if (is_graded(scale)) typical_ = scale.smallest_diameter;
 }
 

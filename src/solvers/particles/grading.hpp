@@ -57,9 +57,9 @@ class Grading {
   SizeLevels levels_;
   std::optional<double> typical_;
   SizeBins own_{};
-  Buffer<SizeBin> bins_;
-  Buffer<LargeGrain> large_grains_;
-  Buffer<Index> found_;
+  Buffer<SizeBin> bins_{machine_.device};
+  Buffer<LargeGrain> large_grains_{machine_.device};
+  Buffer<Index> found_{machine_.device};
 };
 
 }  // namespace saltation::dem

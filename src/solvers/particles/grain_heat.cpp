@@ -1,5 +1,6 @@
 #include "solvers/particles/grain_heat.hpp"
 
+#include "base/vector_of.hpp"
 #include "solvers/particles/contact/pair_table.hpp"
 
 namespace saltation::dem {
@@ -50,14 +51,9 @@ std::vector<ThermalParameters> thermal_table(const GrainSystem& system, double j
   return table;
 }
 
-std::vector<WallTemperature> temperature_of_walls(const Case& setup) {
-  std::vector<WallTemperature> walls;
-  walls.reserve(setup.walls.size());
-  for (const Wall& wall : setup.walls) {
-    walls.push_back({wall.temperature.value_or(0),
-                     wall.temperature ? static_cast<Index>(wall.material) : no_index});
-  }
-  return walls;
+WallTemperature temperature_of(const Wall& wall) {
+  return {wall.temperature.value_or(0),
+          wall.temperature ? static_cast<Index>(wall.material) : no_index};
 }
 
 }  // namespace
@@ -67,7 +63,7 @@ GrainHeat::GrainHeat(const GrainSystem& system, StopFlag stop_flag)
       stop_flag_(stop_flag),
       joules_(system.scale.kilograms),
       pair_table_(system.machine.device, thermal_table(system, joules_)),
-      walls_(system.machine.device, temperature_of_walls(system.setup)) {}
+      walls_(system.machine.device, vector_of(system.setup.walls, temperature_of)) {}
 
 ConductGrains GrainHeat::functor() const {
   return {system_.grains(),

@@ -3,19 +3,11 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "base/vector_of.hpp"
 
 namespace saltation::dem {
 
-GrainStore::GrainStore(Device& device, Attached columns)
-    : device_(device),
-      bodies_(device),
-      compensation_(device),
-      spare_compensation_(device),
-      identity_(device),
-      spare_identity_(device),
-      columns_(columns),
-      rows_(device),
-      spare_rows_(device) {}
+GrainStore::GrainStore(Device& device, Attached columns) : device_(device), columns_(columns) {}
 
 Grains GrainStore::view() const {
   return {{bodies_.data()}, compensation_.data(),     identity_.data(), count_, capacity_,
@@ -53,23 +45,18 @@ Index GrainStore::extend(std::size_t more, Step step) {
 void GrainStore::append(std::span<const Grain> grains, Step step,
                         std::span<const std::uint32_t> rows) {
   const Index first = extend(grains.size(), step);
-  // The first tile may hold earlier grains.
-  const Index earlier = first % tile_size;
+  // The first bundle may hold earlier grains.
+  const Index earlier = first % bundle_size;
   const Index start = view().at(step) + first - earlier;
-  std::vector<Body> tiles(in_whole_tiles(earlier + grains.size()));
+  std::vector<Body> bundles(in_whole_bundles(earlier + grains.size()));
   if (earlier > 0)
-    device_.fetch(tiles.data(), bodies_.data() + start, tile_size * sizeof(Body), StreamRole::main);
+    device_.fetch(bundles.data(), bodies_.data() + start, bundle_size * sizeof(Body),
+                  StreamRole::main);
   for (Index k = 0; k < grains.size(); ++k)
-    Bodies{tiles.data()}.set_body(earlier + k, grains[k].body);
-  bodies_.write(tiles, start);
-  const auto write = [&]<class T>(Buffer<T>& buffer, auto field) {
-    std::vector<T> column;
-    column.reserve(grains.size());
-    for (const Grain& grain : grains) column.push_back(field(grain));
-    buffer.write(column, first);
-  };
-  write(compensation_, [](const Grain& grain) { return grain.compensation; });
-  write(identity_, [](const Grain& grain) { return grain.identity; });
+    Bodies{bundles.data()}.set_body(earlier + k, grains[k].body);
+  bodies_.write(bundles, start);
+  compensation_.write(vector_of(grains, &Grain::compensation), first);
+  identity_.write(vector_of(grains, &Grain::identity), first);
   if (!rows.empty()) rows_.write(rows, std::size_t{first} * columns_.width);
 }
 
@@ -78,7 +65,7 @@ void GrainStore::shrink(Step step) {
 }
 
 void GrainStore::move_to(std::size_t capacity, Step step) {
-  capacity = in_whole_tiles(capacity);
+  capacity = in_whole_bundles(capacity);
   const std::size_t from = view().at(step);
   const std::size_t to = ((step + parity_) & 1) == 0 ? 0 : capacity;
   const auto move = [&]<class T>(Buffer<T>& buffer, std::size_t size, std::size_t old_first,
@@ -89,7 +76,7 @@ void GrainStore::move_to(std::size_t capacity, Step step) {
     buffer = std::move(moved);
   };
   // What need not be kept goes first, so that the move takes no more memory than its result.
-  const std::size_t bodies = in_whole_tiles(count_);
+  const std::size_t bodies = in_whole_bundles(count_);
   spare_compensation_ = Buffer<Compensation>(device_);
   spare_identity_ = Buffer<Identity>(device_);
   move(bodies_, bodies, from, 0, bodies);

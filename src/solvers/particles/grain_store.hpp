@@ -32,11 +32,11 @@ class GrainStore {
   void move_to(std::size_t capacity, Step step);
 
   Device& device_;
-  Buffer<Body> bodies_;  ///< Laid out as Bodies.
-  Buffer<Compensation> compensation_, spare_compensation_;
-  Buffer<Identity> identity_, spare_identity_;
+  Buffer<Body> bodies_{device_};  ///< Laid out as Bodies.
+  Buffer<Compensation> compensation_{device_}, spare_compensation_{device_};
+  Buffer<Identity> identity_{device_}, spare_identity_{device_};
   Attached columns_;
-  Buffer<std::uint32_t> rows_, spare_rows_;
+  Buffer<std::uint32_t> rows_{device_}, spare_rows_{device_};
   Index count_ = 0, capacity_ = 0;
   int parity_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/vector_of.hpp"
 #include "case/derived/shapes.hpp"
 #include "kernels/particles/insert/seed.hpp"
 
@@ -20,20 +21,8 @@ Vec3d spread_of(std::vector<WorkSample> samples) {
   return spread;
 }
 
-std::vector<Volume> volumes_of_sinks(const Case& setup, const Scale& scale) {
-  std::vector<Volume> volumes;
-  volumes.reserve(setup.sinks.size());
-  for (const Sink& sink : setup.sinks) volumes.push_back(scale.volume(sink.region));
-  return volumes;
-}
-
 /// At the start; 0 where grains carry no heat.
-std::vector<double> temperatures_of_groups(const Case& setup) {
-  std::vector<double> temperatures;
-  temperatures.reserve(setup.groups.size());
-  for (const Group& group : setup.groups) temperatures.push_back(group.temperature.value_or(0));
-  return temperatures;
-}
+double temperature_of(const Group& group) { return group.temperature.value_or(0); }
 
 /// Two thirds of a cell (Nguyen and Ladd 2002); or, where no cell holds any gap, a tenth of the
 /// least radius.
@@ -67,9 +56,10 @@ GrainSystem::GrainSystem(const Case& setup, Machine& machine, GrainFields grain_
       grading(machine, scale),
       halo(machine, scale.space),
       search(machine.launcher, history.words()),
-      walls(setup, scale, machine.launcher),
-      sinks_(machine.device, volumes_of_sinks(setup, scale)),
-      temperatures_(machine.device, temperatures_of_groups(setup)) {}
+      walls(setup, scale, machine.launcher, history.words()),
+      sinks_(machine.device,
+             vector_of(setup.sinks, [&](const Sink& sink) { return scale.volume(sink.region); })),
+      temperatures_(machine.device, vector_of(setup.groups, temperature_of)) {}
 
 void GrainSystem::start_attached(std::int64_t first_id, Step step) {
   if (grains().attached.width == 0) return;

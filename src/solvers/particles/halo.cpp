@@ -81,21 +81,7 @@ Routes find_routes(const Extent& own, const std::vector<Territory>& territories,
 
 }  // namespace
 
-Halo::Halo(Machine& machine, const Space& space)
-    : machine_(machine),
-      space_(space),
-      routes_(machine.device),
-      large_grains_(machine.device),
-      counts_(machine.device),
-      targets_(machine.device),
-      first_export_(machine.device),
-      rim_before_(machine.device),
-      tiles_(machine.device),
-      exports_(machine.device),
-      newcomers_(machine.device),
-      rows_(machine.device),
-      outbox_(machine.device),
-      temperature_(machine.device) {}
+Halo::Halo(Machine& machine, const Space& space) : machine_(machine), space_(space) {}
 
 void Halo::announce(const std::vector<Territory>& territories, const std::vector<Index>& sending) {
   receivers_.clear();
@@ -117,7 +103,6 @@ void Halo::announce(const std::vector<Territory>& territories, const std::vector
 void Halo::gather(GrainStore& store, const Extent& own_box,
                   const std::vector<Territory>& territories, const SizeLevels& levels,
                   Margin margin, Step step) {
-  const Ranks& ranks = machine_.ranks;
   const std::uint32_t largest = levels.largest();
   const std::int64_t reach = largest + margin.between(largest, largest);
   const auto [routes, large_grains, depth] = find_routes(own_box, territories, space_, reach);
@@ -128,21 +113,23 @@ void Halo::gather(GrainStore& store, const Extent& own_box,
                   routes_.assign(routes),
                   static_cast<Index>(routes.size()),
                   large_grains_.assign(large_grains)};
-  const Index candidates = routes.empty() ? 0 : store.count();
   std::vector<Index> sending(territories.size());
-  if (candidates > 0) {
+  if (!routes.empty() && store.count() > 0) {
     find.counts = counts_.zeroed(territories.size());
-    machine_.launcher.run(find, candidates, step, 64);
+    machine_.launcher.run(find, store.count(), step, 64);
     sending = counts_.read(territories.size());
   }
 
   exported_ = std::reduce(sending.begin(), sending.end());
   // A lone rank with a transport sends its images to itself, which times the real exchange.
-  images_ = ranks.size() == 1 && machine_.transport ? 0 : sending[0];
-  for (Index& count : sending) count = in_whole_tiles(count);
+  images_ = machine_.ranks.size() == 1 && machine_.transport ? 0 : sending[0];
+  for (Index& count : sending) count = in_whole_bundles(count);
   announce(territories, sending);
   inbox_ = {received_.back(), find.core.grown(-reach)};
+  fetch_ghosts(store, find, step);
+}
 
+void Halo::fetch_ghosts(GrainStore& store, FindGhosts find, Step step) {
   Grain* outbox = newcomers_.reserve(sent_.back() + inbox_.count);
   Grain* inbox = outbox + sent_.back();
   const std::size_t width = find.grains.attached.width;
@@ -156,12 +143,12 @@ void Halo::gather(GrainStore& store, const Extent& own_box,
     std::vector<Index> starts = sent_;
     starts.back() = 0;
     find.counts = counts_.assign(starts);
-    find.export_count = find.counts + territories.size();
+    find.export_count = find.counts + receivers_.size();
     find.targets = targets_.reserve(exported_);
     find.exports = exports_.reserve(exported_);
     find.ghosts = outbox;
     find.ghost_rows = rows_out;
-    machine_.launcher.run(find, candidates, step, 64);
+    machine_.launcher.run(find, find.grains.count, step, 64);
   }
   if (machine_.transport)
     machine_.transport->exchange(messages(rows_out, rows_in, width, messages(outbox, inbox)));
@@ -177,24 +164,24 @@ void Halo::gather(GrainStore& store, const Extent& own_box,
 }
 
 void Halo::follow_sort(const SortIndex* sort_indices, Index grains, Step step) {
-  const Index tiles = (grains + tile_size - 1) / tile_size;
-  Index* rim = machine_.transport ? rim_before_.zeroed(tiles + 1) : nullptr;
+  const Index bundles = (grains + bundle_size - 1) / bundle_size;
+  Index* rim = machine_.transport ? rim_before_.zeroed(bundles + 1) : nullptr;
   machine_.launcher.run(
       RenumberGhosts{sort_indices, exports_.data(), targets_.data(), first_ghost_, images_, rim},
       exported_, step, 48);
-  if (machine_.transport) machine_.launcher.scan(rim, tiles + 1, step);
+  if (machine_.transport) machine_.launcher.scan(rim, bundles + 1, step);
 }
 
 void Halo::follow_lists(const Grains& grains, const Neighbours& lists, Step step) {
   if (exported_ > 0) first_export_.reserve(grains.count);
   machine_.launcher.run(MarkExports{grains, ghosting()}, exported_, step, 40);
   if (!machine_.transport) return;
-  all_tiles_ = (lists.rows + tile_size - 1) / tile_size;
-  const Index shared = lists.rows > lists.fine ? all_tiles_ - lists.fine / tile_size : 0;
+  all_bundles_ = (lists.rows + bundle_size - 1) / bundle_size;
+  const Index shared = lists.rows > lists.fine ? all_bundles_ - lists.fine / bundle_size : 0;
   machine_.launcher.run(
-      SplitTiles{rim_before_.data(), all_tiles_, shared, tiles_.reserve(all_tiles_)}, all_tiles_,
-      step, 8);
-  rim_tiles_ = shared + rim_before_.at(all_tiles_ - shared);
+      SplitBundles{rim_before_.data(), all_bundles_, shared, bundles_.reserve(all_bundles_)},
+      all_bundles_, step, 8);
+  rim_bundles_ = shared + rim_before_.at(all_bundles_ - shared);
 }
 
 Ghosting Halo::ghosting() const {
@@ -202,12 +189,12 @@ Ghosting Halo::ghosting() const {
 }
 
 Halo::Part Halo::interior() const {
-  const Index first = rim_tiles_ + inbox_.count / tile_size;
-  return {tiles_.data() + first, (all_tiles_ - first) * tile_size};
+  const Index first = rim_bundles_ + inbox_.count / bundle_size;
+  return {bundles_.data() + first, (all_bundles_ - first) * bundle_size};
 }
 
 Exchange Halo::bodies(const Grains& grains, Step step) const {
-  return messages(outbox_.data(), static_cast<Body*>(grains.tiles) + grains.at(step + 1));
+  return messages(outbox_.data(), static_cast<Body*>(grains.bundles) + grains.at(step + 1));
 }
 
 void Halo::add_exchange(StepGraph& graph, const Grains& grains, Step* least) const {

@@ -12,9 +12,9 @@ namespace saltation::dem {
 /// The ghosts of one rank, and what keeps them fresh.
 class Halo {
  public:
-  /// Items of Advance, as a list of tiles or else as all rows from the first.
+  /// Items of Advance, as a list of bundles or else as all rows from the first.
   struct Part {
-    const Index* tiles;
+    const Index* bundles;
     Index items;
     Index first_row = 0;
   };
@@ -35,7 +35,7 @@ class Halo {
 
   /// The rows after the inbox; of those, the ones that other ranks are waiting for, and the rest.
   [[nodiscard]] Part all(Index rows) const { return {nullptr, rows - inbox_.count, inbox_.count}; }
-  [[nodiscard]] Part rim() const { return {tiles_.data(), rim_tiles_ * tile_size}; }
+  [[nodiscard]] Part rim() const { return {bundles_.data(), rim_bundles_ * bundle_size}; }
   [[nodiscard]] Part interior() const;
   /// Brings the bodies and temperatures in the outbox to their ghosts on other ranks, which agree
   /// on `least` meanwhile.
@@ -53,6 +53,8 @@ class Halo {
  private:
   /// Tells the territories' ranks how many ghosts they get, and hears the same. Collective.
   void announce(const std::vector<Territory>& territories, const std::vector<Index>& sending);
+  /// Lists those that `find` has counted, and appends those that come. Collective.
+  void fetch_ghosts(GrainStore& store, FindGhosts find, Step step);
   /// Into the inbox of the copy that `step` writes.
   [[nodiscard]] Exchange bodies(const Grains& grains, Step step) const;
   /// Adds those of `width` items for each ghost.
@@ -71,20 +73,22 @@ class Halo {
   }
 
   Machine& machine_;
+  Device& device_ = machine_.device;
   Space space_;
   std::vector<int> receivers_, senders_;  ///< Of each message; the first is this rank.
   std::vector<Index> sent_,
-      received_;  ///< Where each message of whole tiles begins, then the total.
+      received_;  ///< Where each message of whole bundles begins, then the total.
   Inbox inbox_{};
-  Index exported_ = 0, first_ghost_ = 0, images_ = 0, rim_tiles_ = 0, all_tiles_ = 0;
-  Buffer<Route> routes_;
-  Buffer<LargeGrain> large_grains_;
-  Buffer<Index> counts_, targets_, first_export_, rim_before_, tiles_;
-  Buffer<Export> exports_;
-  Buffer<Grain> newcomers_;
-  Buffer<std::uint32_t> rows_;
-  Buffer<Body> outbox_;  ///< Laid out as Bodies.
-  Buffer<double> temperature_;
+  Index exported_ = 0, first_ghost_ = 0, images_ = 0, rim_bundles_ = 0, all_bundles_ = 0;
+  Buffer<Route> routes_{device_};
+  Buffer<LargeGrain> large_grains_{device_};
+  Buffer<Index> counts_{device_}, targets_{device_}, first_export_{device_}, rim_before_{device_},
+      bundles_{device_};
+  Buffer<Export> exports_{device_};
+  Buffer<Grain> newcomers_{device_};
+  Buffer<std::uint32_t> rows_{device_};
+  Buffer<Body> outbox_{device_};  ///< Laid out as Bodies.
+  Buffer<double> temperature_{device_};
 };
 
 }  // namespace saltation::dem

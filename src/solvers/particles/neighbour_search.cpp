@@ -55,17 +55,7 @@ LevelGrids make_level_grids(const Extent& box, const SizeLevels& levels, Margin 
 }
 
 NeighbourSearch::NeighbourSearch(Launcher& launcher, Index history_words)
-    : launcher_(launcher),
-      history_words_(history_words),
-      starts_(launcher.device()),
-      counts_(launcher.device()),
-      first_segments_(launcher.device()),
-      index_(launcher.device()),
-      sort_indices_(launcher.device()),
-      words_(launcher.device()),
-      statistics_(launcher.device()),
-      segments_(launcher.device()),
-      pools_(launcher.device()) {}
+    : launcher_(launcher), history_words_(history_words) {}
 
 Neighbours NeighbourSearch::view() const {
   return {words_.data(), width_,           history_words_,         fine_,
@@ -90,7 +80,7 @@ void NeighbourSearch::sort(GrainStore& store, const LevelGrids& grids, Inbox inb
 }
 
 std::size_t NeighbourSearch::words_for(std::size_t rows) const {
-  return in_whole_tiles(rows) * width_ * (1 + history_words_);
+  return in_whole_bundles(rows) * width_ * (1 + history_words_);
 }
 
 void NeighbourSearch::list(const Grains& grains, const HistoryTable& histories, const Space& space,

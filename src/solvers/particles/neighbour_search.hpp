@@ -38,17 +38,19 @@ class NeighbourSearch {
   [[nodiscard]] bool list_coarse(Listing listing, Step step);
 
   Launcher& launcher_;
+  Device& device_ = launcher_.device();
   Index history_words_;
   bool listed_ = false;
   LevelGrids grids_{};
   Inbox inbox_{};
   Index buckets_ = 0;  ///< Of the inbox, whose starts come before those of the cells.
-  Buffer<Index> starts_, counts_, first_segments_, index_;
-  Buffer<SortIndex> sort_indices_;  ///< Of the grains, then those that the inbox has sorted.
-  Buffer<std::uint32_t> words_;
-  Buffer<ListStatistics> statistics_;
-  Buffer<ListSegment> segments_;
-  Buffer<Pool> pools_;
+  Buffer<Index> starts_{device_}, counts_{device_}, first_segments_{device_}, index_{device_};
+  Buffer<SortIndex> sort_indices_{
+      device_};  ///< Of the grains, then those that the inbox has sorted.
+  Buffer<std::uint32_t> words_{device_};
+  Buffer<ListStatistics> statistics_{device_};
+  Buffer<ListSegment> segments_{device_};
+  Buffer<Pool> pools_{device_};
   ListStatistics found_{};
   Index width_ = 0, fine_ = 0, rows_ = 0;
   double bytes_per_grain_ = 0, close_per_grain_ = 0;

@@ -82,11 +82,7 @@ Observer::Observer(GrainSystem& system, const StepKernels& kernels)
       sums_(system.machine.device,
             ContactStatistics::sums + static_cast<int>(system.setup.probes.size()) * Probe::sums),
       wall_forces_(system.machine.device, wall_sums(system)),
-      deepest_(system.machine.device),
-      probes_(system.machine.device, probes_of(system, rooms_)),
-      arrays_(system.machine.device),
-      rows_(system.machine.device),
-      portrait_(system.machine.device) {}
+      probes_(system.machine.device, probes_of(system, rooms_)) {}
 
 void Observer::observe(Step step) {
   if (std::exchange(step_, step) == step) return;

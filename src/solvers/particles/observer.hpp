@@ -51,12 +51,12 @@ class Observer {
   const StepKernels& kernels_;
   Step step_ = -1;
   Totals sums_, wall_forces_;
-  Buffer<std::uint32_t> deepest_;
+  Buffer<std::uint32_t> deepest_{system_.machine.device};
   std::vector<RoomStore> rooms_;
   Buffer<Probe> probes_;
-  Buffer<FillSnapshot::Array> arrays_;
-  Buffer<Index> rows_;
-  FrameMemory portrait_;
+  Buffer<FillSnapshot::Array> arrays_{system_.machine.device};
+  Buffer<Index> rows_{system_.machine.device};
+  FrameMemory portrait_{system_.machine.device};
 };
 
 }  // namespace saltation::dem

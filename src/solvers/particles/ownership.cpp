@@ -57,11 +57,7 @@ Ownership::Ownership(Machine& machine, const Space& space)
       boxes_{{{}, space.size}},
       device_boxes_(machine.device, boxes_),
       balancer_(std::in_place, boxes_.front(), machine.ranks.size(),
-                machine.device.info().gpu ? steps_of_a_search_on_gpu : steps_of_a_search_on_cpu),
-      counts_(machine.device),
-      offsets_(machine.device),
-      outbox_(machine.device),
-      inbox_(machine.device) {}
+                machine.device.info().gpu ? steps_of_a_search_on_gpu : steps_of_a_search_on_cpu) {}
 
 Owners Ownership::owners() const {
   return {device_boxes_.data(), static_cast<Index>(machine_.ranks.rank()),

@@ -66,8 +66,8 @@ class Ownership {
   std::vector<Extent> boxes_;
   Buffer<Extent> device_boxes_;
   std::optional<Balancer> balancer_;  ///< None once the cuts are pinned.
-  Buffer<Headcount> counts_, offsets_;
-  Crate outbox_, inbox_;
+  Buffer<Headcount> counts_{machine_.device}, offsets_{machine_.device};
+  Crate outbox_{machine_.device}, inbox_{machine_.device};
   std::optional<Step> sorted_at_;  ///< When the grains last went to the owners that they have now.
   double worst_imbalance_ = 1;
 };

@@ -56,8 +56,8 @@ Step ParticleSolver::begin_batch(Step first, Step end) {
   const Step age = first - built_at_;
   const Step steps =
       age < last_life_ ? last_life_ - age + last_life_ / 8 + 1 : std::max<Step>(age / 2, 8);
-  end = std::min({end, first + steps, walls_hold_until_ + 1, feeds_.next_turn(first),
-                  system_.walls.next_turn()});
+  end = std::min({end, first + steps, walls_hold_until_ + 1, feeds_.next_insertion(first),
+                  system_.walls.next_update()});
   system_.walls.pose(first, end);
   totals_.walls.expect((end - first) * system_.walls.rows() * NearWalls::memory_slots);
   return end;

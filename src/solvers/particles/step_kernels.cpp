@@ -1,23 +1,15 @@
 #include "solvers/particles/step_kernels.hpp"
 
+#include "base/vector_of.hpp"
+
 namespace saltation::dem {
-namespace {
-
-std::vector<double> densities_of(const GrainSystem& system) {
-  std::vector<double> densities;
-  densities.reserve(system.setup.materials.size());
-  for (const Material& material : system.setup.materials) {
-    densities.push_back(system.scale.density(material));
-  }
-  return densities;
-}
-
-}  // namespace
 
 StepKernels::StepKernels(const GrainSystem& system, StopFlag stop_flag)
     : system_(system),
       stop_flag_(stop_flag),
-      densities_(system.machine.device, densities_of(system)),
+      densities_(
+          system.machine.device,
+          vector_of(system.setup.materials, [&](auto& one) { return system.scale.density(one); })),
       general_(general_kernels({system, stop_flag, densities()})) {
   if (!system.setup.execution.general_kernel)
     tuned_ = tuned_kernels({system, stop_flag, densities()});

@@ -2,38 +2,26 @@
 
 #include <algorithm>
 
-#include "case/derived/pairs.hpp"
 #include "kernels/particles/wall_contact/broad_phase.hpp"
 
 namespace saltation::dem {
 
-WallSet::WallSet(const Case& setup, const Scale& scale, Launcher& launcher)
-    : WallSet(setup, scale, launcher, WallGeometry(setup.walls, scale, 0, largest_diameter / 2.0)) {
-}
+WallSet::WallSet(const Case& setup, const Scale& scale, Launcher& launcher, Index history_words)
+    : WallSet(setup, scale, launcher, history_words,
+              WallGeometry(setup.walls, scale, 0, largest_diameter / 2.0)) {}
 
-WallSet::WallSet(const Case& setup, const Scale& scale, Launcher& launcher,
+WallSet::WallSet(const Case& setup, const Scale& scale, Launcher& launcher, Index history_words,
                  const WallGeometry& geometry)
     : setup_(setup),
       scale_(scale),
       launcher_(launcher),
-      walls_(setup, scale, &Wall::acts_on_grains, launcher.device(), geometry),
-      servos_(setup, scale, launcher.device(), walls_),
-      maps_(setup, scale, launcher.device(), geometry,
+      walls_(setup, scale, &Wall::acts_on_grains, device_, geometry),
+      servos_(setup, scale, device_, walls_),
+      maps_(setup, scale, device_, geometry,
             scale.metres * std::sqrt(scale.smallest_diameter * largest_diameter)),
       meshes_(std::ranges::any_of(
           setup.walls, [](const Wall& wall) { return std::holds_alternative<Mesh>(wall.shape); })),
-      row_of_(launcher.device()),
-      candidates_(launcher.device()),
-      rows_(launcher.device()),
-      touches_(launcher.device()),
-      anchors_(launcher.device()),
-      planes_(launcher.device()),
-      shortlist_(launcher.device()),
-      contact_records_(launcher.device()),
-      loads_(launcher.device()),
-      history_words_(HistoryLayout(setup.contacts).words()),
-      memories_(launcher.device()),
-      used_(launcher.device()) {}
+      history_words_(history_words) {}
 
 NearWalls WallSet::near() const {
   return {
@@ -62,7 +50,7 @@ NearWalls WallSet::near() const {
 /// Teams shorten the wait for the slowest row, but pay only while a card has room for all at once.
 Index WallSet::team_bits() const {
   constexpr Index resident_threads = 1 << 17;
-  if (!meshes_ || !launcher_.device().info().gpu) return 0;
+  if (!meshes_ || !device_.info().gpu) return 0;
   Index bits = 3;
   while (bits > 0 && row_count_ > resident_threads >> bits) --bits;
   return bits;

@@ -11,7 +11,7 @@ namespace saltation::dem {
 /// The walls on the device: their shapes, their poses, and the grains that are near them.
 class WallSet {
  public:
-  WallSet(const Case& setup, const Scale& scale, Launcher& launcher);
+  WallSet(const Case& setup, const Scale& scale, Launcher& launcher, Index history_words);
 
   [[nodiscard]] const PosedWalls& posed() const { return walls_; }
   [[nodiscard]] Walls view() const { return walls_.view(); }
@@ -27,7 +27,7 @@ class WallSet {
   /// For how many steps after the last listing no wall moves further than `range`.
   [[nodiscard]] Step steps_within(double range) const;
   /// A batch must end here or before, and then call `reach`.
-  [[nodiscard]] Step next_turn() const { return servos_.next_turn(); }
+  [[nodiscard]] Step next_update() const { return servos_.next_update(); }
   void shift_servo(std::size_t wall, double metres) { servos_.shift(wall, metres); }
 
   // These are collective.
@@ -40,29 +40,31 @@ class WallSet {
   void restore(const SavedState& saved, Step step, const Ranks& ranks);
 
  private:
-  WallSet(const Case& setup, const Scale& scale, Launcher& launcher, const WallGeometry& geometry);
+  WallSet(const Case& setup, const Scale& scale, Launcher& launcher, Index history_words,
+          const WallGeometry& geometry);
   [[nodiscard]] Index team_bits() const;
   void reserve_slots(std::size_t slots);
 
   const Case& setup_;
   const Scale& scale_;
   Launcher& launcher_;
+  Device& device_ = launcher_.device();
   PosedWalls walls_;
   Servos servos_;
   WallMaps maps_;
   bool meshes_;
-  Buffer<Index> row_of_;
-  Buffer<Candidate> candidates_;
-  Buffer<WallRow> rows_;
-  Buffer<FacetTouch> touches_;
-  Buffer<Anchor> anchors_;
-  Buffer<SeparatingPlane> planes_;
-  Buffer<Index> shortlist_;
-  Buffer<WallContactRecord> contact_records_;
-  Buffer<WallLoad> loads_;
+  Buffer<Index> row_of_{device_};
+  Buffer<Candidate> candidates_{device_};
+  Buffer<WallRow> rows_{device_};
+  Buffer<FacetTouch> touches_{device_};
+  Buffer<Anchor> anchors_{device_};
+  Buffer<SeparatingPlane> planes_{device_};
+  Buffer<Index> shortlist_{device_};
+  Buffer<WallContactRecord> contact_records_{device_};
+  Buffer<WallLoad> loads_{device_};
   Index history_words_;
-  Buffer<std::uint32_t> memories_;
-  Buffer<std::uint64_t> used_;
+  Buffer<std::uint32_t> memories_{device_};
+  Buffer<std::uint64_t> used_{device_};
   Index row_count_ = 0, candidate_count_ = 0;
   std::size_t slot_count_ = 0;
   Step listed_at_ = 0;

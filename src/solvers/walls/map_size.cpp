@@ -20,8 +20,8 @@ double area_of_wall(const Case& setup, std::size_t wall) {
 double elements_of(const Case& setup, std::size_t wall) {
   const auto [smallest, largest] = diameters_of(setup);
   if (!setup.walls[wall].mapped || largest == 0) return 0;
-  const double side = TiledWall::diameters_in_a_side * std::sqrt(smallest * largest);
-  return std::min(area_of_wall(setup, wall) / (side * side), TiledWall::most_elements);
+  const double side = MappedWall::diameters_in_a_side * std::sqrt(smallest * largest);
+  return std::min(area_of_wall(setup, wall) / (side * side), MappedWall::most_elements);
 }
 
 }  // namespace saltation

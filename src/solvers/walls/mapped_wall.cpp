@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "kernels/core/random.hpp"
+#include "solvers/walls/cluster_seeds.hpp"
 #include "solvers/walls/drawing.hpp"
-#include "solvers/walls/patch_seeds.hpp"
 #include "solvers/walls/wall_geometry.hpp"
 
 namespace saltation {
@@ -77,7 +77,7 @@ double area_of(const Triangle& triangle) {
   return length(cross(triangle[1] - triangle[0], triangle[2] - triangle[0])) / 2;
 }
 
-TiledWall::TiledWall(const Shape& shape, const Domain& domain, double diameter) {
+MappedWall::MappedWall(const Shape& shape, const Domain& domain, double diameter) {
   double side = diameters_in_a_side * diameter;
   double count = cut(shape, domain, diameter, side);
   while (count > most_elements) {
@@ -87,12 +87,12 @@ TiledWall::TiledWall(const Shape& shape, const Domain& domain, double diameter) 
   }
   if (faces_.empty()) return;
   const auto [columns, rows] = size_of(faces_.back());
-  patches_.resize(faces_.back().first + columns * rows);
-  std::iota(patches_.begin(), patches_.end(), 0);
+  clusters_.resize(faces_.back().first + columns * rows);
+  std::iota(clusters_.begin(), clusters_.end(), 0);
   join_small_elements(diameter, side);
 }
 
-double TiledWall::cut(const Shape& shape, const Domain& domain, double diameter, double side) {
+double MappedWall::cut(const Shape& shape, const Domain& domain, double diameter, double side) {
   faces_.clear();
   charts.clear();
   layouts.clear();
@@ -134,13 +134,13 @@ double TiledWall::cut(const Shape& shape, const Domain& domain, double diameter,
   return charted;
 }
 
-std::pair<Index, Index> TiledWall::size_of(const Face& face) const {
+std::pair<Index, Index> MappedWall::size_of(const Face& face) const {
   if (face.layout.kind != dem::MapLayout::chart) return {1, 1};
   return {charts[face.layout.index].columns, charts[face.layout.index].rows};
 }
 
-std::vector<Triangle> TiledWall::strip(const Face& face, Index column, Index from,
-                                       Index until) const {
+std::vector<Triangle> MappedWall::strip(const Face& face, Index column, Index from,
+                                        Index until) const {
   if (face.outline && face.layout.kind != dem::MapLayout::chart) return {*face.outline};
   const Chart& chart = charts[face.layout.index];
   const auto at = [&](double x, double y) { return Vec3d{x / chart.columns, y / chart.rows, 1}; };
@@ -164,17 +164,17 @@ std::vector<Triangle> TiledWall::strip(const Face& face, Index column, Index fro
 
 /// One contact on an element much smaller than a grain would show as a peak that no gauge would
 /// find.
-void TiledWall::join_small_elements(double diameter, double side) {
-  areas_.resize(patches_.size());
-  std::vector<PatchSeeds::Spot> small;
-  std::vector<PatchSeeds::Spot> large;
+void MappedWall::join_small_elements(double diameter, double side) {
+  areas_.resize(clusters_.size());
+  std::vector<ClusterSeeds::Spot> small;
+  std::vector<ClusterSeeds::Spot> large;
   std::vector<std::pair<Index, Index>> empty;
   for (const Face& face : faces_) {
     const auto [columns, rows] = size_of(face);
     const double least =
         face.layout.kind == dem::MapLayout::chart ? side * side / 2 : diameter * diameter / 4;
     for (Index k = 0; k < columns * rows; ++k) {
-      PatchSeeds::Spot spot{.element = face.first + k};
+      ClusterSeeds::Spot spot{.element = face.first + k};
       double area = 0;
       for (const Triangle& piece : strip(face, k % columns, k / columns, k / columns + 1)) {
         area += area_of(piece);
@@ -189,33 +189,33 @@ void TiledWall::join_small_elements(double diameter, double side) {
     }
   }
   if (!small.empty()) {
-    PatchSeeds seeds(side, small, large);
-    for (const PatchSeeds::Spot& spot : small) patches_[spot.element] = seeds.nearest(spot);
+    ClusterSeeds seeds(side, small, large);
+    for (const ClusterSeeds::Spot& spot : small) clusters_[spot.element] = seeds.nearest(spot);
   }
   // Rounding may put a contact just beside its triangle.
-  for (const auto& [element, below] : empty) patches_[element] = patches_[below];
+  for (const auto& [element, below] : empty) clusters_[element] = clusters_[below];
 }
 
-std::vector<TiledWall::Piece> TiledWall::pieces(const std::vector<bool>& loaded) const {
+std::vector<MappedWall::Piece> MappedWall::pieces(const std::vector<bool>& loaded) const {
   std::vector<Piece> found;
   for (const Face& face : faces_) {
     const auto [columns, rows] = size_of(face);
     for (Index column = 0; column < columns; ++column) {
-      const auto patch = [&, stride = columns](Index row) {
-        const Index own = patches_[face.first + row * stride + column];
+      const auto cluster = [&, stride = columns](Index row) {
+        const Index own = clusters_[face.first + row * stride + column];
         return loaded[own] || elements() <= most_elements_drawn_alike ? own : no_index;
       };
       for (Index row = 0, until = 1; row < rows; row = until++) {
-        while (until < rows && patch(row) == no_index && patch(until) == no_index) ++until;
+        while (until < rows && cluster(row) == no_index && cluster(until) == no_index) ++until;
         for (const Triangle& triangle : strip(face, column, row, until))
-          found.push_back({triangle, patch(row)});
+          found.push_back({triangle, cluster(row)});
       }
     }
   }
   return found;
 }
 
-std::vector<TiledWall::Heir> TiledWall::heirs_of(Index coarse_element) const {
+std::vector<MappedWall::Heir> MappedWall::heirs_of(Index coarse_element) const {
   const Face& face =
       *std::prev(std::ranges::upper_bound(faces_, coarse_element, {}, &Face::coarse_first));
   const auto [columns, rows] = size_of(face);

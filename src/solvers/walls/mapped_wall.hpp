@@ -6,13 +6,13 @@
 namespace saltation {
 
 /// A wall's surface in elements about 1.4 grains across, in SI units. Larger triangles and faces
-/// are cut up. Much smaller elements are joined into patches, which show one value.
-class TiledWall {
+/// are cut up. Much smaller elements are joined into clusters, which show one value.
+class MappedWall {
  public:
   /// A triangle to look at.
   struct Piece {
     Triangle triangle;
-    Index patch;  ///< The number of one of its elements; no_index where there is nothing to show.
+    Index cluster;  ///< The number of one of its elements; no_index where there is nothing to show.
   };
 
   /// An element, and its share of a larger one.
@@ -26,11 +26,11 @@ class TiledWall {
   /// A wall with more is drawn coarsely where it has nothing to show.
   static constexpr Index most_elements_drawn_alike = 1 << 15;
 
-  TiledWall(const Shape& shape, const Domain& domain, double diameter);
+  MappedWall(const Shape& shape, const Domain& domain, double diameter);
 
-  [[nodiscard]] Index elements() const { return static_cast<Index>(patches_.size()); }
-  [[nodiscard]] Index patch_of(Index element) const { return patches_[element]; }
-  /// `loaded` says of each patch whether it has anything to show. A large wall is drawn coarsely
+  [[nodiscard]] Index elements() const { return static_cast<Index>(clusters_.size()); }
+  [[nodiscard]] Index cluster_of(Index element) const { return clusters_[element]; }
+  /// `loaded` says of each cluster whether it has anything to show. A large wall is drawn coarsely
   /// where it has not. A repeated triangle is drawn once.
   [[nodiscard]] std::vector<Piece> pieces(const std::vector<bool>& loaded) const;
 
@@ -61,8 +61,8 @@ class TiledWall {
   [[nodiscard]] std::pair<Index, Index> size_of(const Face& face) const;
 
   std::vector<Face> faces_;
-  std::vector<Index> patches_;  ///< For each element.
-  std::vector<float> areas_;    ///< For each element.
+  std::vector<Index> clusters_;  ///< For each element.
+  std::vector<float> areas_;     ///< For each element.
   Index coarse_elements_ = 0;
 };
 

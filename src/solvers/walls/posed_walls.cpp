@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/vector_of.hpp"
 #include "case/derived/shapes.hpp"
 #include "parallel/totals.hpp"
 
@@ -17,13 +18,10 @@ std::vector<Index> precedences_of(const std::vector<Wall>& walls) {
     const auto [min, max] = bounds_of_shape(wall.shape);
     claims.emplace_back(runs, wall.moves(), -length(max - min), wall.name);
   }
-  std::vector<Index> precedences;
-  precedences.reserve(claims.size());
-  for (const auto& claim : claims) {
-    precedences.push_back(static_cast<Index>(
-        std::ranges::count_if(claims, [&](const auto& other) { return other < claim; })));
-  }
-  return precedences;
+  return vector_of(claims, [&](const auto& claim) {
+    return static_cast<Index>(
+        std::ranges::count_if(claims, [&](auto& other) { return other < claim; }));
+  });
 }
 
 }  // namespace

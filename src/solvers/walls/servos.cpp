@@ -96,8 +96,8 @@ bool has_left(const Wall& wall, const Box& bounds, const WallPose& pose, Vec3d d
 
 }  // namespace
 
-const Layout<Servos::Turn> Servos::turn_layout{"servo_turn",
-                                               {{"since", &Turn::since}, {"until", &Turn::until}}};
+const Layout<Servos::Interval> Servos::interval_layout{
+    "servo_turn", {{"since", &Interval::since}, {"until", &Interval::until}}};
 const Layout<Servos::Drive> Servos::drive_layout{"servos",
                                                  {{"distance", &Drive::distance},
                                                   {"speed", &Drive::speed},
@@ -115,15 +115,15 @@ Servos::Servos(const Case& setup, const Units& units, Device& device, PosedWalls
   bounds_.reserve(driven_.size());
   for (const std::size_t wall : driven_)
     bounds_.push_back(bounds_of_shape(setup.walls[wall].shape));
-  if (!driven_.empty()) turn_.until = 1;
+  if (!driven_.empty()) interval_.until = 1;
   steer_walls();
 }
 
 void Servos::reach(Step step, const Ranks& ranks) {
-  if (step != turn_.until) return;
+  if (step != interval_.until) return;
   const std::vector<double> felt = felt_.values(ranks);
   felt_.reset();
-  const auto steps = static_cast<double>(step - turn_.since);
+  const auto steps = static_cast<double>(step - interval_.since);
   Step until = never;
   for (std::size_t k = 0; k < drives_.size(); ++k) {
     Drive& drive = drives_[k];
@@ -134,7 +134,7 @@ void Servos::reach(Step step, const Ranks& ranks) {
     if (!duty.covers(step)) continue;
     // In its first step it only feels, since the wall may start under its load.
     Step length = 1;
-    if (duty.covers(turn_.since)) {
+    if (duty.covers(interval_.since)) {
       const double* own = &felt[k * dem::ServoSums::sums];
       if (own[dem::ServoSums::resistance] == 0) check_travel(k, step);
       length =
@@ -143,7 +143,7 @@ void Servos::reach(Step step, const Ranks& ranks) {
     }
     until = std::min({until, duty.until, step + length});
   }
-  turn_ = {step, until};
+  interval_ = {step, until};
   steer_walls();
 }
 
@@ -152,7 +152,7 @@ void Servos::reach(Step step, const Ranks& ranks) {
 Step Servos::regulate(Drive& drive, const Wall& wall, Step step, double force,
                       double resistance) const {
   const Servo& servo = *wall.servo_motion()->servo;
-  const auto steps = static_cast<double>(step - turn_.since);
+  const auto steps = static_cast<double>(step - interval_.since);
   const double wanted = servo.force.at(static_cast<double>(step) * units_.seconds);
   const double error = wanted - force;
   const double push = error + drive.bias;
@@ -169,9 +169,9 @@ Step Servos::regulate(Drive& drive, const Wall& wall, Step step, double force,
   }
   drive.bias = std::clamp(drive.bias, -wanted, wanted);
 
-  if (!flat_out || drive.speed <= 0) return dem::ServoSums::longest_turn;
+  if (!flat_out || drive.speed <= 0) return dem::ServoSums::longest_interval;
   const double safe = least_depth(setup_, wall, wanted) / 2 / (drive.speed * units_.seconds);
-  return static_cast<Step>(std::clamp(safe, 1.0, double{dem::ServoSums::longest_turn}));
+  return static_cast<Step>(std::clamp(safe, 1.0, double{dem::ServoSums::longest_interval}));
 }
 
 void Servos::check_travel(std::size_t servo, Step step) const {
@@ -208,10 +208,10 @@ void Servos::shift(std::size_t wall, double distance) {
 
 void Servos::steer_walls() {
   for (std::size_t k = 0; k < drives_.size(); ++k) {
-    const bool at_work = Duty(setup_.walls[driven_[k]], units_.seconds).covers(turn_.since);
+    const bool at_work = Duty(setup_.walls[driven_[k]], units_.seconds).covers(interval_.since);
     walls_.steer(driven_[k], {{drives_[k].distance, drives_[k].speed},
-                              turn_.since,
-                              turn_.until,
+                              interval_.since,
+                              interval_.until,
                               at_work ? static_cast<Index>(k) : no_index});
   }
 }
@@ -222,28 +222,28 @@ std::uint64_t Servos::hash(const Ranks& ranks) {
   for (const auto& [distance, speed, resistance, bias, loaded] : drives_) {
     values.insert(values.end(), {distance, speed, resistance, bias, loaded});
   }
-  std::uint64_t hash = combine(turn_.since, turn_.until);
+  std::uint64_t hash = combine(interval_.since, interval_.until);
   for (const double value : values) hash = combine(hash, bits_as<std::uint64_t>(value));
   return hash;
 }
 
 void Servos::save(State& state, const Ranks& ranks) {
   if (drives_.empty()) return;
-  state.push_back(Table(turn_layout, {turn_}));
+  state.push_back(Table(interval_layout, {interval_}));
   state.emplace_back(drive_layout, drives_);
   state.emplace_back(felt_layout, singles<std::int64_t>(felt_.exact(ranks)));
 }
 
 void Servos::restore(const SavedState& saved, Step step, const Ranks& ranks) {
   if (drives_.empty()) return;
-  turn_ = saved.one(turn_layout);
+  interval_ = saved.one(interval_layout);
   drives_ = saved.all(drive_layout);
   const auto is_possible = [](const Drive& drive) {
     return std::isfinite(drive.distance + drive.speed + drive.resistance + drive.bias +
                          drive.loaded);
   };
   if (drives_.size() != driven_.size() || !std::ranges::all_of(drives_, is_possible) ||
-      turn_.since < 0 || step < turn_.since || step >= turn_.until ||
+      interval_.since < 0 || step < interval_.since || step >= interval_.until ||
       !felt_.restore(values_of<std::vector<std::int64_t>>(saved.all(felt_layout)), ranks)) {
     saved.refuse("its servos are not those of this case");
   }

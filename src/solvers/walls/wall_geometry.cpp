@@ -81,6 +81,22 @@ bool has_ring(const Facet& facet, double radius) {
          (facet.c.z > 0 || narrowest > 0);
 }
 
+/// A facet that a grain of `radius` may touch in a ring becomes its near side, and its far side is
+/// appended. Returns for each facet the one that it stems from.
+std::vector<Index> split_rings(std::vector<Facet>& facets, double radius) {
+  const std::size_t near_sides = facets.size();
+  std::vector<Index> origins(near_sides);
+  std::iota(origins.begin(), origins.end(), 0);
+  for (Index k = 0; k < near_sides; ++k) {
+    if (!has_ring(facets[k], radius)) continue;
+    facets[k].kind = Facet::Kind::near_side;
+    facets.push_back(facets[k]);
+    facets.back().kind = Facet::Kind::far_side;
+    origins.push_back(k);
+  }
+  return origins;
+}
+
 Vec3d middle_of(const Facet& facet) {
   const Box box = bounds_of(facet);
   return box.min + box.max;
@@ -139,55 +155,49 @@ WallGeometry::WallGeometry(const std::vector<Wall>& walls, const Units& units, d
   }
   facets.reserve(triangles + 12 * walls.size());
   nodes.reserve(2 * facets.capacity());
-  for (const Wall& wall : walls) {
-    const Rotation* const rotation = wall.own_rotation();
-    const Vec3d pivot = rotation != nullptr ? rotation->origin : Vec3d{};
-    const auto local = [&](Vec3d point) { return (point - pivot) / units.metres; };
-    const std::vector<Surface> surfaces =
-        swelling > 0 ? surfaces_on_grid(wall, swelling * units.metres, units.metres)
-                     : std::vector<Surface>{{wall.shape}};
-    std::vector<Facet> unsorted;
-    std::vector<std::size_t> starts;
-    for (const Surface& surface : surfaces) {
-      starts.push_back(unsorted.size());
-      std::visit([&](const auto& concrete) { add(unsorted, concrete); }, surface.shape);
-    }
-    const std::size_t near_sides = unsorted.size();
-    std::vector<Index> origins(near_sides);
-    std::iota(origins.begin(), origins.end(), 0);
-    for (Index k = 0; k < near_sides; ++k) {
-      if (!has_ring(unsorted[k], largest_radius * units.metres)) continue;
-      unsorted[k].kind = Facet::Kind::near_side;
-      unsorted.push_back(unsorted[k]);
-      unsorted.back().kind = Facet::Kind::far_side;
-      origins.push_back(k);
-    }
-    std::vector<Leaf> leaves;
-    leaves.reserve(unsorted.size());
-    for (Facet& facet : unsorted) {
-      const bool triangle = facet.kind == Facet::Kind::triangle;
-      facet = {local(facet.a), triangle ? local(facet.b) : facet.b,
-               triangle ? local(facet.c) : facet.c / units.metres, facet.kind,
-               static_cast<Index>(sweep.size())};
-      leaves.push_back({middle_of(facet), static_cast<Index>(leaves.size())});
-    }
-    const std::size_t root = nodes.size();
-    starts.push_back(leaves.size());
-    std::vector<Part> parts;
-    parts.reserve(surfaces.size());
-    for (std::size_t k = 0; k < surfaces.size(); ++k) {
-      parts.push_back({std::span(leaves).subspan(starts[k], starts[k + 1] - starts[k]),
-                       surfaces[k].enclosure, surfaces[k].ordered});
-    }
-    add_parts(parts, unsorted);
-    for (Index& source : std::span(sources).last(leaves.size())) source = origins[source];
-    double furthest = 0;
-    for (const Vec3d corner : corners({nodes[root].min, nodes[root].max})) {
-      if (rotation != nullptr)
-        furthest = std::max(furthest, length(cross(rotation->axis, wall.start.turned(corner))));
-    }
-    sweep.push_back(furthest);
+  for (const Wall& wall : walls) add_wall(wall, units, swelling, largest_radius);
+}
+
+void WallGeometry::add_wall(const Wall& wall, const Units& units, double swelling,
+                            double largest_radius) {
+  const Rotation* const rotation = wall.own_rotation();
+  const Vec3d pivot = rotation != nullptr ? rotation->origin : Vec3d{};
+  const auto local = [&](Vec3d point) { return (point - pivot) / units.metres; };
+  const std::vector<Surface> surfaces =
+      swelling > 0 ? surfaces_on_grid(wall, swelling * units.metres, units.metres)
+                   : std::vector<Surface>{{wall.shape}};
+  std::vector<Facet> unsorted;
+  std::vector<std::size_t> starts;
+  for (const Surface& surface : surfaces) {
+    starts.push_back(unsorted.size());
+    std::visit([&](const auto& concrete) { add(unsorted, concrete); }, surface.shape);
   }
+  const std::vector<Index> origins = split_rings(unsorted, largest_radius * units.metres);
+  std::vector<Leaf> leaves;
+  leaves.reserve(unsorted.size());
+  for (Facet& facet : unsorted) {
+    const bool triangle = facet.kind == Facet::Kind::triangle;
+    facet = {local(facet.a), triangle ? local(facet.b) : facet.b,
+             triangle ? local(facet.c) : facet.c / units.metres, facet.kind,
+             static_cast<Index>(sweep.size())};
+    leaves.push_back({middle_of(facet), static_cast<Index>(leaves.size())});
+  }
+  const std::size_t root = nodes.size();
+  starts.push_back(leaves.size());
+  std::vector<Part> parts;
+  parts.reserve(surfaces.size());
+  for (std::size_t k = 0; k < surfaces.size(); ++k) {
+    parts.push_back({std::span(leaves).subspan(starts[k], starts[k + 1] - starts[k]),
+                     surfaces[k].enclosure, surfaces[k].ordered});
+  }
+  add_parts(parts, unsorted);
+  for (Index& source : std::span(sources).last(leaves.size())) source = origins[source];
+  double furthest = 0;
+  for (const Vec3d corner : corners({nodes[root].min, nodes[root].max})) {
+    if (rotation != nullptr)
+      furthest = std::max(furthest, length(cross(rotation->axis, wall.start.turned(corner))));
+  }
+  sweep.push_back(furthest);
 }
 
 /// Halves the parts: by their places, where their order means nothing.

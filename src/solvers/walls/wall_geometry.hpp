@@ -40,6 +40,7 @@ struct WallGeometry {
     bool ordered;  ///< Whether it must be asked after the parts before it.
   };
 
+  void add_wall(const Wall& wall, const Units& units, double swelling, double largest_radius);
   void add_parts(std::span<Part> parts, const std::vector<Facet>& unsorted);
   void add_tree(std::span<Leaf> leaves, const std::vector<Facet>& unsorted);
 };

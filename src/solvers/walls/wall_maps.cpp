@@ -27,17 +27,17 @@ dem::MapLayout::Wear wear_of(const Wall& wall) {
   return wall.wear == WearModel::archard ? dem::MapLayout::by_sliding : dem::MapLayout::by_cutting;
 }
 
-/// The area of each patch. A speck is taken out of its patch, and so shows nothing.
-std::vector<double> areas_without_specks(std::vector<TiledWall::Piece>& pieces, Index patches) {
+/// The area of each cluster. A speck is taken out of its cluster, and so shows nothing.
+std::vector<double> areas_without_specks(std::vector<MappedWall::Piece>& pieces, Index clusters) {
   constexpr double speck = 1e-4;
-  std::vector<double> largest(patches);
-  for (const auto& [triangle, patch] : pieces) {
-    if (patch != no_index) largest[patch] = std::max(largest[patch], area_of(triangle));
+  std::vector<double> largest(clusters);
+  for (const auto& [triangle, cluster] : pieces) {
+    if (cluster != no_index) largest[cluster] = std::max(largest[cluster], area_of(triangle));
   }
-  std::vector<double> areas(patches);
-  for (auto& [triangle, patch] : pieces) {
-    if (patch != no_index && area_of(triangle) < speck * largest[patch]) patch = no_index;
-    if (patch != no_index) areas[patch] += area_of(triangle);
+  std::vector<double> areas(clusters);
+  for (auto& [triangle, cluster] : pieces) {
+    if (cluster != no_index && area_of(triangle) < speck * largest[cluster]) cluster = no_index;
+    if (cluster != no_index) areas[cluster] += area_of(triangle);
   }
   return areas;
 }
@@ -53,20 +53,20 @@ const Layout<WallMaps::Entry> WallMaps::coarse_layout{
 
 WallMaps::WallMaps(const Case& setup, const Units& units, Device& device,
                    const WallGeometry& geometry, double diameter)
-    : setup_(setup), units_(units), tilings_(device), charts_(device), sums_(device) {
+    : setup_(setup), units_(units), layouts_(device), charts_(device), sums_(device) {
   Index elements = 0;
   std::vector<Chart> charts;
   std::vector<Index> first_charts;
   for (const Wall& wall : setup.walls) {
     first_elements_.push_back(elements);
     first_charts.push_back(static_cast<Index>(charts.size()));
-    std::optional<TiledWall>& tiled = tiled_.emplace_back();
+    std::optional<MappedWall>& mapped = mapped_.emplace_back();
     if (!wall.mapped) continue;
-    for (const Chart& chart : tiled.emplace(wall.shape, setup.domain, diameter).charts) {
+    for (const Chart& chart : mapped.emplace(wall.shape, setup.domain, diameter).charts) {
       charts.emplace_back(in_own_frame(chart, wall, units)).first += elements;
     }
-    elements += tiled->elements();
-    if (const std::optional<double> side = tiled->stretched_side) {
+    elements += mapped->elements();
+    if (const std::optional<double> side = mapped->stretched_side) {
       warn(
           fmt::format("walls.{}: is so large that its map has tiles of {:.3g} m, which flatten "
                       "narrower peaks; map a smaller wall of its own where the grains strike",
@@ -78,14 +78,14 @@ WallMaps::WallMaps(const Case& setup, const Units& units, Device& device,
   std::vector<dem::MapLayout> layouts(geometry.facets.size());
   for (std::size_t facet = 0; facet < layouts.size(); ++facet) {
     const Index wall = geometry.facets[facet].wall;
-    const std::optional<TiledWall>& tiled = tiled_[wall];
-    if (!tiled) continue;
-    const dem::MapLayout own = tiled->layouts[geometry.sources[facet]];
+    const std::optional<MappedWall>& mapped = mapped_[wall];
+    if (!mapped) continue;
+    const dem::MapLayout own = mapped->layouts[geometry.sources[facet]];
     const Index first =
         own.kind == dem::MapLayout::chart ? first_charts[wall] : first_elements_[wall];
     layouts[facet] = {first + own.index, own.kind, wear_of(setup.walls[wall])};
   }
-  tilings_ = {device, layouts};
+  layouts_ = {device, layouts};
   charts_ = {device, charts};
   sums_ = {device, std::vector<dem::WideSum>(std::size_t{elements} * dem::ElementSums::sums)};
 }
@@ -136,7 +136,7 @@ WallFrame WallMaps::frame(const PosedWalls& walls, Step step, const Ranks& ranks
   for (std::size_t index = 0; index < setup_.walls.size() && ranks.is_first(); ++index) {
     const Wall& wall = setup_.walls[index];
     if (step < wall.active_from || step >= wall.active_until) continue;
-    if (tiled_[index]) {
+    if (mapped_[index]) {
       paint(frame, index, walls.placement(index, step),
             std::span(sums).subspan(std::size_t{first_elements_[index]} * dem::ElementSums::sums),
             step);
@@ -152,35 +152,35 @@ WallFrame WallMaps::frame(const PosedWalls& walls, Step step, const Ranks& ranks
 void WallMaps::paint(WallFrame& frame, std::size_t index, const Placement& placement,
                      std::span<dem::WideSum> sums, Step step) const {
   const Wall& wall = setup_.walls[index];
-  const TiledWall& tiled = tiled_[index].value();
+  const MappedWall& mapped = mapped_[index].value();
   const auto sums_of = [&](Index element) {
     return &sums[std::size_t{element} * dem::ElementSums::sums];
   };
-  std::vector<bool> loaded(tiled.elements());
-  for (Index element = 0; element < tiled.elements(); ++element) {
-    const Index patch = tiled.patch_of(element);
+  std::vector<bool> loaded(mapped.elements());
+  for (Index element = 0; element < mapped.elements(); ++element) {
+    const Index cluster = mapped.cluster_of(element);
     for (int k = 0; k < dem::ElementSums::sums; ++k) {
       const dem::WideSum own = sums_of(element)[k];
       if (own.low == 0 && own.high == 0) continue;
-      loaded[patch] = true;
-      if (patch != element) sums_of(patch)[k].add(own);
+      loaded[cluster] = true;
+      if (cluster != element) sums_of(cluster)[k].add(own);
     }
   }
-  std::vector<TiledWall::Piece> pieces = tiled.pieces(loaded);
-  const std::vector<double> areas = areas_without_specks(pieces, tiled.elements());
+  std::vector<MappedWall::Piece> pieces = mapped.pieces(loaded);
+  const std::vector<double> areas = areas_without_specks(pieces, mapped.elements());
   const Step steps = std::max<Step>(step - std::max(since_, wall.active_from), 1);
   const double newtons = units_.newtons() / static_cast<double>(steps);
-  for (const auto& [triangle, patch] : pieces) {
+  for (const auto& [triangle, cluster] : pieces) {
     draw(frame, index, placement, triangle);
     Vec3d values{};
-    if (patch != no_index) {
-      const dem::WideSum* own = sums_of(patch);
+    if (cluster != no_index) {
+      const dem::WideSum* own = sums_of(cluster);
       const dem::WideSum* shear = own + dem::ElementSums::shear;
       values =
           Vec3d{newtons * own[dem::ElementSums::pressure].value(),
                 newtons * length(Vec3d{shear[0].value(), shear[1].value(), shear[2].value()}),
                 wall.wear_coefficient * units_.joules() * own[dem::ElementSums::wear].value()} /
-          areas[patch];
+          areas[cluster];
     }
     for (int k = 0; k < std::ssize(frame.arrays); ++k)
       frame.arrays[k].values.push_back(static_cast<float>(values[k]));
@@ -198,11 +198,11 @@ std::vector<WallMaps::Entry> WallMaps::refined(const SavedState& saved) const {
   for (const auto& [index, low, high] : saved.all(coarse_layout)) {
     std::uint64_t element = index / dem::ElementSums::sums;
     std::size_t wall = 0;
-    const auto count = [&] { return tiled_[wall] ? tiled_[wall]->coarse_elements() : 0; };
-    for (; wall < tiled_.size() && element >= count(); ++wall) element -= count();
-    if (wall == tiled_.size()) saved.refuse(mismatch);
+    const auto count = [&] { return mapped_[wall] ? mapped_[wall]->coarse_elements() : 0; };
+    for (; wall < mapped_.size() && element >= count(); ++wall) element -= count();
+    if (wall == mapped_.size()) saved.refuse(mismatch);
     const dem::WideSum whole{low, high};
-    for (const auto [heir, share] : tiled_[wall].value().heirs_of(static_cast<Index>(element))) {
+    for (const auto [heir, share] : mapped_[wall].value().heirs_of(static_cast<Index>(element))) {
       const dem::WideSum part =
           share == 1 ? whole : dem::WideSum::of(static_cast<float>(share * whole.value()));
       entries.push_back({std::uint64_t{first_elements_[wall] + heir} * dem::ElementSums::sums +

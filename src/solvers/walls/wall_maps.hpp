@@ -16,7 +16,7 @@ class WallMaps {
            double diameter);
 
   [[nodiscard]] dem::MapElements elements() const {
-    return {tilings_.data(), charts_.data(), sums_.data()};
+    return {layouts_.data(), charts_.data(), sums_.data()};
   }
 
   /// The active walls, on the first rank, with the mean stresses since the last call. Collective.
@@ -45,9 +45,9 @@ class WallMaps {
 
   const Case& setup_;
   Units units_;
-  std::vector<std::optional<TiledWall>> tiled_;  ///< For the walls that are mapped.
+  std::vector<std::optional<MappedWall>> mapped_;  ///< For the walls that are mapped.
   std::vector<Index> first_elements_;
-  Buffer<dem::MapLayout> tilings_;
+  Buffer<dem::MapLayout> layouts_;
   Buffer<Chart> charts_;
   Buffer<dem::WideSum> sums_;
   Step since_ = 0;  ///< The first step in the sums of the stresses.

@@ -42,7 +42,7 @@ def test_what_a_rank_sends_stays_level_from_8_to_128_ranks(flows):
     )
     # A box has 26 neighbours, where there are so many.
     assert 1 < messages[1] / messages[0] < 26 / 7
-    # Each further message is filled up to a whole tile of 32 bodies.
+    # Each further message is filled up to a whole bundle of 32 bodies.
     assert sent[0] < sent[1] < 1.2 * sent[0] + 32 * 48 * (messages[1] - messages[0])
     # Each halving adds some to a cut. On a slow machine every step ends a batch, which has two.
     assert 0 < collectives[1] < collectives[0] * math.log(128, 8) + 2

@@ -29,7 +29,10 @@ struct Models {
   }
 };
 
-/// Those that have kernels of their own. kernels/cuda/tuned.cuh names them too.
-using TunedModels = Models<HertzMindlin, JkrMindlin, Linear>;
+/// Those that have kernels of their own. It is a macro, as the .cu files must instantiate each.
+#define SALTATION_EACH_TUNED_MODEL(USE) USE(HertzMindlin) USE(JkrMindlin) USE(Linear)
+
+#define SALTATION_AND_MODEL(Model) +Models<Model>()  // NOLINT(bugprone-macro-parentheses)
+using TunedModels = decltype(Models<>() SALTATION_EACH_TUNED_MODEL(SALTATION_AND_MODEL));
 
 }  // namespace saltation::dem

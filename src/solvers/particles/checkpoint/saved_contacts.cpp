@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace saltation::dem {
 
@@ -31,28 +33,10 @@ AnyLayout own_field(const HistoryLayout& history, std::size_t k) {
           offset_of(history.words())};
 }
 
-/// Calls `spring(stretch)` and `own(value, field)` for all that contacts remember, and stores what
-/// they return. A wall that stands back has a share in place of those.
-template <class SetBack, class Spring, class Own>
-void each_value(ContactWords& contacts, const HistoryLayout& history, SetBack set_back,
-                Spring spring, Own own) {
-  constexpr std::uint64_t stands_back = ContactRows::with_wall | ContactRows::set_back;
-  const ContactRows rows{contacts.data(), history.words()};
-  for (std::size_t k = 0; k < contacts.size() / rows.width(); ++k) {
-    const HistoryWords words = rows.history(k);
-    if ((rows.key(k) & stands_back) == stands_back) {
-      set_back(bits_as<float>(words[0]));
-      continue;
-    }
-    auto springs = words.read<spring_words>();
-    for (const Index first : {Index{0}, stretch_words})
-      springs.set_stretch(first, spring(springs.stretch(first)).packed(0));
-    words.write(springs);
-    for (std::size_t field = 0; field < history.own.size(); ++field) {
-      std::uint32_t& word = words[spring_words + field];
-      word = bits_as<std::uint32_t>(own(bits_as<float>(word), history.own[field].field));
-    }
-  }
+/// Such a row has a share in place of springs and fields.
+bool is_set_back(std::uint64_t key) {
+  constexpr std::uint64_t both = ContactRows::with_wall | ContactRows::set_back;
+  return (key & both) == both;
 }
 
 }  // namespace
@@ -70,20 +54,15 @@ std::int64_t SavedContacts::rows() const {
 
 ContactWords SavedContacts::read(std::int64_t first, std::int64_t count) const {
   ContactWords words(count * (ContactRows::key_words + history_.words()));
-  if (count == 0) return words;
   if (saved_.format() == 1) {
     read_format_1(first, static_cast<Index>(count), {words.data(), history_.words()});
     return words;
   }
   auto* const bytes = reinterpret_cast<std::byte*>(words.data());
-  const auto read_table = [&](const AnyLayout& layout) {
-    if (saved_.rows(layout) < first + count)
-      saved_.refuse("its table \"" + layout.name + "\" is short");
-    saved_.read_into(layout, first, count, bytes);
-  };
-  read_table(springs_of(history_, rolling_));
+  saved_.read_into(springs_of(history_, rolling_), first, count, bytes);
   for (std::size_t k = 0; k < history_.own.size(); ++k) {
-    if (saved_.rows(own_field(history_, k)) > 0) read_table(own_field(history_, k));
+    const AnyLayout own = own_field(history_, k);
+    if (saved_.rows(own) > 0) saved_.read_into(own, first, count, bytes);
   }
   return words;
 }
@@ -92,7 +71,6 @@ void SavedContacts::read_format_1(std::int64_t first, Index count, ContactRows r
   std::vector<Field> fields{{"key", &UniformContact::key}, {"sliding", &UniformContact::sliding}};
   if (rolling_) fields.emplace_back("rolling", &UniformContact::rolling);
   const Layout<UniformContact> layout{"contacts", fields};
-  if (saved_.rows(layout) < first + count) saved_.refuse("its table \"contacts\" is short");
   for (std::size_t k = 0; const auto& [key, sliding, rolling] : saved_.read(layout, first, count)) {
     if (!std::isfinite(dot(sliding, sliding) + dot(rolling, rolling)))
       saved_.refuse("it holds a contact with a value that is not a number");
@@ -104,31 +82,41 @@ void SavedContacts::read_format_1(std::int64_t first, Index count, ContactRows r
   }
 }
 
-bool are_possible(ContactWords contacts, const HistoryLayout& history) {
-  bool possible = true;
-  each_value(
-      contacts, history, [&](float share) { possible = possible && share <= 1; },
-      [&](Stretch stretch) {
-        possible = possible && stretch.unit < 0x1p100F;
-        return stretch;
-      },
-      [&](float value, const HistoryField& /*field*/) {
-        possible = possible && std::isfinite(value);
-        return value;
-      });
-  return possible;
+bool are_possible(const ContactWords& contacts, const HistoryLayout& history) {
+  const auto is_finite = [](std::uint32_t word) { return std::isfinite(bits_as<float>(word)); };
+  const std::size_t width = ContactRows::key_words + history.words();
+  for (std::size_t first = 0; first < contacts.size(); first += width) {
+    const auto words = std::span(contacts).subspan(first + ContactRows::key_words, history.words());
+    if (is_set_back(std::uint64_t{contacts[first + 1]} << 32)) {
+      if (!(bits_as<float>(words[0]) <= 1)) return false;
+      continue;
+    }
+    const std::size_t own = words.size() - history.own.size();
+    for (std::size_t k = 0; k < own; k += stretch_words) {
+      if (!(Stretch::of({words[k], words[k + 1], words[k + 2]}).unit < 0x1p100F)) return false;
+    }
+    if (!std::ranges::all_of(words.subspan(own), is_finite)) return false;
+  }
+  return true;
 }
 
 void convert(ContactWords& contacts, const HistoryLayout& history, const Units& from,
              const Units& to) {
   const auto lengths = static_cast<float>(from.metres / to.metres);
-  each_value(
-      contacts, history, [](float /*share*/) {},
-      [&](Stretch stretch) { return stretch.scaled(lengths); },
-      [&](float value, const HistoryField& field) {
-        return static_cast<float>(value *
-                                  (from.in_si(field.dimension) / to.in_si(field.dimension)));
-      });
+  const ContactRows rows{contacts.data(), history.words()};
+  for (std::size_t k = 0; k < contacts.size() / rows.width(); ++k) {
+    if (is_set_back(rows.key(k))) continue;
+    const HistoryWords words = rows.history(k);
+    auto springs = words.read<spring_words>();
+    for (const Index first : {Index{0}, stretch_words})
+      springs.set_stretch(first, springs.stretch(first).scaled(lengths).packed(0));
+    words.write(springs);
+    for (std::size_t word = spring_words; const auto& [model, field] : history.own) {
+      const double factor = from.in_si(field.dimension) / to.in_si(field.dimension);
+      std::uint32_t& value = words[word++];
+      value = bits_as<std::uint32_t>(static_cast<float>(factor * bits_as<float>(value)));
+    }
+  }
 }
 
 }  // namespace saltation::dem

@@ -33,7 +33,7 @@ class SavedContacts {
 };
 
 /// Whether the kernels can be trusted with them.
-bool are_possible(ContactWords contacts, const HistoryLayout& history);
+bool are_possible(const ContactWords& contacts, const HistoryLayout& history);
 
 void convert(ContactWords& contacts, const HistoryLayout& history, const Units& from,
              const Units& to);

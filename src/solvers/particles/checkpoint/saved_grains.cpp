@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/vector_of.hpp"
 #include "case/derived/stiffness_change.hpp"
 #include "solvers/particles/insert/settling.hpp"
 
@@ -105,8 +106,6 @@ void read_fields(const GrainSystem& system, const SavedState& saved, GrainField:
   for (const GrainField& field : system.fields.all) {
     const AnyLayout layout = layout_of(field, rows);
     if (!field.is(use) || saved.rows(layout) == 0) continue;
-    if (saved.rows(layout) < first + std::ssize(part.grains))
-      saved.refuse("its table \"" + layout.name + "\" is short");
     saved.read_into(layout, first, std::ssize(part.grains),
                     reinterpret_cast<std::byte*>(rows.words));
   }
@@ -199,12 +198,10 @@ bool admit(GrainSystem& system, const SavedGrains& part, Step step) {
     return false;
   }
   Index first_contact = system.histories.append(part.contacts);
-  std::vector<Grain> grains;
-  grains.reserve(part.grains.size());
-  for (const SavedGrain& saved : part.grains) {
-    grains.push_back(grain_of(saved, system.setup, first_contact));
-    first_contact += saved.contacts;
-  }
+  const std::vector<Grain> grains = vector_of(part.grains, [&](const SavedGrain& saved) {
+    return grain_of(saved, system.setup,
+                    std::exchange(first_contact, first_contact + saved.contacts));
+  });
   system.store.append(grains, step, part.attached);
   return true;
 }

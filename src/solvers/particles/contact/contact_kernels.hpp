@@ -23,9 +23,6 @@ struct StepInputs {
 /// from where the lists found it.
 class ContactKernels {
  public:
-  ContactKernels() = default;
-  ContactKernels(const ContactKernels&) = delete;
-  ContactKernels& operator=(const ContactKernels&) = delete;
   virtual ~ContactKernels() = default;
 
   [[nodiscard]] virtual Launch touch_walls(ExactSums wall_sums,

@@ -6,8 +6,7 @@ ContactHistory::ContactHistory(Launcher& launcher, Index history_words, std::uin
     : launcher_(launcher),
       history_words_(history_words),
       neck_(neck),
-      words_(launcher.device(), ContactRows::key_words + history_words),
-      used_(launcher.device()) {}
+      words_(launcher.device(), ContactRows::key_words + history_words) {}
 
 HistoryTable ContactHistory::view() const {
   const ContactRows rows{words_.data(), history_words_};

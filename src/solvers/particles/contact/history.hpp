@@ -24,7 +24,7 @@ class ContactHistory {
   Index history_words_;
   std::uint32_t neck_;
   Buffer<std::uint32_t> words_;
-  Buffer<Index> used_;
+  Buffer<Index> used_{launcher_.device()};
   Index size_ = 0;
 };
 

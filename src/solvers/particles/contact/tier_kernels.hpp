@@ -59,7 +59,7 @@ class TierKernels : public Interface {
                                           double range) const {
     const Contacts& contacts = system_.setup.contacts;
     return {forces<Fetch>(),
-            part.tiles,
+            part.bundles,
             part.first_row,
             part.items,
             system_.halo.ghosting(),

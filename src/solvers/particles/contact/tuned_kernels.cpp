@@ -1,8 +1,8 @@
-#include "kernels/cuda/techniques/advance_variant.hpp"
 #include "kernels/particles/contact/models/built_in.hpp"
 #include "kernels/particles/step/advance_in_blocks.hpp"
 #include "kernels/particles/step/advance_in_lanes.hpp"
 #include "solvers/particles/contact/tier_kernels.hpp"
+#include "solvers/techniques/variant.hpp"
 
 namespace saltation::dem {
 
@@ -18,7 +18,11 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
 
   [[nodiscard]] Launch advance(Halo::Part part, const StepTotals& totals,
                                double range) const override {
-    if (varies()) return variant(part, totals, range);
+    if (varies()) {
+      const Variant variant{*system_.setup.execution.variant, system_.machine.device};
+      const auto advance = this->template step<ChosenFetch<Row>>(part, totals, range);
+      return variant.shaped(sweep(variant.functor(advance, host_table_), part));
+    }
     if (!is_bare()) return sweep(this->step(part, totals, range), part);
     return sweep(AdvanceBare<Tier>{this->template step<BareFetch>(part, totals, range)}, part);
   }
@@ -33,6 +37,7 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
   }
 
  private:
+  using Row = typename Base::Row;
   using Base::host_table_, Base::sweep, Base::system_;
 
   static auto table_of(const GrainSystem& system) {
@@ -62,23 +67,6 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
               all);
     both.bytes += walls.bytes;
     return both;
-  }
-
-  [[nodiscard]] Launch variant(Halo::Part part, const StepTotals& totals, double range) const {
-    using Fetch = ChosenFetch<typename Base::Row>;
-    const Execution::Variant& wanted = *system_.setup.execution.variant;
-    AdvanceVariant<Tier> functor{this->template step<Fetch>(part, totals, range)};
-    Fetch& fetch = functor.advance.forces.fetch;
-    fetch.read_only = wanted.read_only_cache;
-    fetch.constant = wanted.constant_tables && host_table_.size() <= std::size(fetch.table);
-    if (fetch.constant) std::ranges::copy(host_table_, fetch.table);
-    Launch launch = sweep(functor, part);
-    launch.kernel.threads = wanted.block_size;
-    launch.tiles = (part.items + wanted.block_size - 1) / wanted.block_size;
-    if (!wanted.one_wave) return launch;
-    Gpu& gpu = dynamic_cast<Gpu&>(system_.machine.device);
-    launch.tiles = std::min<Index>(launch.tiles, gpu.shape(launch.kernel).blocks_per_wave());
-    return launch;
   }
 };
 

@@ -7,10 +7,10 @@
 namespace saltation::dem {
 namespace {
 
-/// A young stream is 1% behind whenever a grain has to wait a turn, which is no news.
+/// A young feed is 1% behind whenever a grain has to wait once, which is no news.
 constexpr double grains_behind_for_a_warning = 20;
 
-using Progress = Stream::Progress;
+using Progress = Feed::Progress;
 const Layout<Progress> progress_layout{"streams",
                                        {{"drawn", &Progress::drawn},
                                         {"waiting", &Progress::waiting},
@@ -32,41 +32,41 @@ Feeds::Feeds(GrainSystem& system)
       search_(system),
       taken_(system.machine.device) {
   for (std::size_t group = 0; group < system.setup.groups.size(); ++group) {
-    if (system.setup.groups[group].stream() != nullptr) streams_.emplace_back(system, group);
+    if (system.setup.groups[group].stream() != nullptr) feeds_.emplace_back(system, group);
   }
 }
 
-Step Feeds::next_turn(Step step) const {
+Step Feeds::next_insertion(Step step) const {
   Step next = never;
-  for (const Stream& stream : streams_) next = std::min(next, stream.next_turn(step));
+  for (const Feed& feed : feeds_) next = std::min(next, feed.next_insertion(step));
   return next;
 }
 
 bool Feeds::insert(Step step) {
   const std::int64_t before = inserted().count;
-  for (Stream& stream : streams_) {
-    if (stream.next_turn(step - 1) == step) take_turn(stream, step);
+  for (Feed& feed : feeds_) {
+    if (feed.next_insertion(step - 1) == step) insert_due(feed, step);
   }
   return inserted().count > before;
 }
 
-void Feeds::take_turn(Stream& stream, Step step) {
-  stream.draw(step);
-  if (stream.waiting().empty()) return;
-  const ParticleTemplate& particle_template = stream.particle_template();
+void Feeds::insert_due(Feed& feed, Step step) {
+  feed.draw(step);
+  if (feed.waiting().empty()) return;
+  const ParticleTemplate& particle_template = feed.particle_template();
   const std::vector<Index> sites =
-      search_.find(stream.region(step), particle_template.room, stream.waiting(),
+      search_.find(feed.region(step), particle_template.room, feed.waiting(),
                    combine(particle_template.seed, particle_template.group), step);
   std::vector<Index> taken = sites;
   std::erase(taken, no_index);
   insert_grains(particle_template, taken, step);
-  stream.settle(sites);
-  // So that grains wait whenever the stream is behind.
-  stream.draw(step);
-  if (warned_[particle_template.group] || !stream.is_choked(step, grains_behind_for_a_warning))
+  feed.settle(sites);
+  // So that grains wait whenever the feed is behind.
+  feed.draw(step);
+  if (warned_[particle_template.group] || !feed.is_choked(step, grains_behind_for_a_warning))
     return;
   warned_[particle_template.group] = true;
-  warn(stream.describe_choke(step));
+  warn(feed.describe_choke(step));
 }
 
 void Feeds::insert_grains(const ParticleTemplate& particle_template, std::span<const Index> sites,
@@ -80,17 +80,17 @@ void Feeds::insert_grains(const ParticleTemplate& particle_template, std::span<c
   const Vec3d gravity =
       system_.setup.groups[particle_template.group].fixed ? Vec3d{} : system_.setup.gravity;
   system_.machine.launcher.run(
-      InsertStream{{system_.grains(), particle_template, slot, next_id() + first},
-                   search_.sites(),
-                   taken_.assign(sites.subspan(first, count)),
-                   scale.velocity(scale.seconds / 2 * gravity).as<float>()},
+      InsertFed{{system_.grains(), particle_template, slot, next_id() + first},
+                search_.sites(),
+                taken_.assign(sites.subspan(first, count)),
+                scale.velocity(scale.seconds / 2 * gravity).as<float>()},
       static_cast<Index>(count), step, sizeof(GrainSite) + sizeof(Grain));
 }
 
 Amount Feeds::inserted() const {
   Amount total;
-  for (const Stream& stream : streams_) {
-    total = {total.count + stream.inserted().count, total.mass + stream.inserted().mass};
+  for (const Feed& feed : feeds_) {
+    total = {total.count + feed.inserted().count, total.mass + feed.inserted().mass};
   }
   return total;
 }
@@ -102,33 +102,33 @@ std::int64_t Feeds::next_id() const {
 
 std::vector<std::string> Feeds::report_choked(Step step) const {
   std::vector<std::string> names;
-  for (const Stream& stream : streams_) {
-    if (!stream.is_choked(step, 0)) continue;
-    warn(stream.describe_choke(step));
-    names.push_back(stream.group().name);
+  for (const Feed& feed : feeds_) {
+    if (!feed.is_choked(step, 0)) continue;
+    warn(feed.describe_choke(step));
+    names.push_back(feed.group().name);
   }
   return names;
 }
 
 std::uint64_t Feeds::hash() const {
   std::uint64_t hash = 0;
-  for (const Stream& stream : streams_) {
-    hash = combine(hash, stream.progress().drawn);
-    hash = combine(hash, bits_as<std::uint64_t>(stream.progress().drawn_mass));
-    for (const std::uint32_t radius : stream.waiting()) hash = combine(hash, radius);
+  for (const Feed& feed : feeds_) {
+    hash = combine(hash, feed.progress().drawn);
+    hash = combine(hash, bits_as<std::uint64_t>(feed.progress().drawn_mass));
+    for (const std::uint32_t radius : feed.waiting()) hash = combine(hash, radius);
   }
   return hash;
 }
 
 void Feeds::save(State& state) const {
-  if (streams_.empty()) return;
+  if (feeds_.empty()) return;
   std::vector<Progress> progress;
   std::vector<Radius> waiting;
   std::vector<Dealt> dealt;
-  for (const Stream& stream : streams_) {
-    progress.push_back(stream.progress());
-    dealt.insert(dealt.end(), stream.dealt().begin(), stream.dealt().end());
-    for (const std::uint32_t radius : stream.waiting()) waiting.push_back({radius});
+  for (const Feed& feed : feeds_) {
+    progress.push_back(feed.progress());
+    dealt.insert(dealt.end(), feed.dealt().begin(), feed.dealt().end());
+    for (const std::uint32_t radius : feed.waiting()) waiting.push_back({radius});
   }
   state.emplace_back(progress_layout, std::move(progress));
   state.emplace_back(waiting_layout, std::move(waiting));
@@ -138,7 +138,7 @@ void Feeds::save(State& state) const {
 void Feeds::restore(const SavedState& saved, std::int64_t ever_held) {
   constexpr auto mismatch = "its streams are not those of this case";
   const std::vector<Progress> all = saved.all(progress_layout);
-  if (all.size() != streams_.size()) saved.refuse(mismatch);
+  if (all.size() != feeds_.size()) saved.refuse(mismatch);
   std::int64_t first = 0;
   std::int64_t first_class = 0;
   for (std::size_t k = 0; k < all.size(); ++k) {
@@ -146,14 +146,14 @@ void Feeds::restore(const SavedState& saved, std::int64_t ever_held) {
     if (count < 0 || count > saved.rows(waiting_layout) - first) saved.refuse(mismatch);
     auto radii = values_of<std::vector<std::uint32_t>>(saved.read(waiting_layout, first, count));
     // Without this table the curve is followed from here on.
-    std::vector<Dealt> dealt(streams_[k].dealt().size());
+    std::vector<Dealt> dealt(feeds_[k].dealt().size());
     if (saved.rows(dealt_layout) > 0) {
       if (first_class + std::ssize(dealt) > saved.rows(dealt_layout)) saved.refuse(mismatch);
       dealt = saved.read(dealt_layout, first_class, std::ssize(dealt));
     }
     first += count;
     first_class += std::ssize(dealt);
-    if (!streams_[k].restore(all[k], std::move(radii), std::move(dealt))) saved.refuse(mismatch);
+    if (!feeds_[k].restore(all[k], std::move(radii), std::move(dealt))) saved.refuse(mismatch);
   }
   at_start_ = ever_held - inserted().count;
 }

@@ -1,18 +1,18 @@
 #pragma once
 
+#include "solvers/particles/feeds/feed.hpp"
 #include "solvers/particles/feeds/site_search.hpp"
-#include "solvers/particles/feeds/stream.hpp"
 #include "solvers/state.hpp"
 
 namespace saltation::dem {
 
-/// The streams of a case. Only `insert` is collective.
+/// The feeds of a case. Only `insert` is collective.
 class Feeds {
  public:
   explicit Feeds(GrainSystem& system);
 
   /// The first step after `step` at which `insert` must be called, or `never`.
-  [[nodiscard]] Step next_turn(Step step) const;
+  [[nodiscard]] Step next_insertion(Step step) const;
   /// Appends the grains that are due to the store, an equal share on each rank. Returns whether
   /// there were any; the lists must then be rebuilt.
   bool insert(Step step);
@@ -21,23 +21,23 @@ class Feeds {
   /// The grains of step 0, and those inserted since.
   [[nodiscard]] std::int64_t ever_held() const { return at_start_ + inserted().count; }
   [[nodiscard]] std::int64_t next_id() const;
-  /// Warns of each stream that is choked at `step`, and returns the names of their groups.
+  /// Warns of each feed that is choked at `step`, and returns the names of their groups.
   [[nodiscard]] std::vector<std::string> report_choked(Step step) const;
 
-  /// Zero without streams.
+  /// Zero without feeds.
   [[nodiscard]] std::uint64_t hash() const;
   void save(State& state) const;
   void restore(const SavedState& saved, std::int64_t ever_held);
 
  private:
-  void take_turn(Stream& stream, Step step);
+  void insert_due(Feed& feed, Step step);
   void insert_grains(const ParticleTemplate& particle_template, std::span<const Index> sites,
                      Step step);
 
   GrainSystem& system_;
   std::int64_t
       at_start_;  ///< A checkpoint's word goes, as its fills may have come to another count.
-  std::vector<Stream> streams_;
+  std::vector<Feed> feeds_;
   std::vector<bool> warned_;  ///< For each group.
   SiteSearch search_;
   Buffer<Index> taken_;

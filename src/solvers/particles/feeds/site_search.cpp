@@ -6,16 +6,7 @@
 
 namespace saltation::dem {
 
-SiteSearch::SiteSearch(GrainSystem& system)
-    : system_(system),
-      radii_(system.machine.device),
-      sites_(system.machine.device),
-      sort_indices_(system.machine.device),
-      blocked_(system.machine.device),
-      starts_(system.machine.device),
-      sorted_(system.machine.device),
-      taken_(system.machine.device),
-      taken_before_(system.machine.device) {}
+SiteSearch::SiteSearch(GrainSystem& system) : system_(system) {}
 
 Sites SiteSearch::lay_out(const Region& region, std::span<const std::uint32_t> radii) {
   SizeBins bins{};

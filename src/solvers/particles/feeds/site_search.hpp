@@ -23,11 +23,12 @@ class SiteSearch {
   void block(const Sites& sites, Index count, Step step);
 
   GrainSystem& system_;
-  Buffer<std::uint32_t> radii_;
-  Buffer<GrainSite> sites_;
-  Buffer<SortIndex> sort_indices_;
-  Buffer<std::int64_t> blocked_;
-  Buffer<Index> starts_, sorted_, taken_, taken_before_;
+  Device& device_ = system_.machine.device;
+  Buffer<std::uint32_t> radii_{device_};
+  Buffer<GrainSite> sites_{device_};
+  Buffer<SortIndex> sort_indices_{device_};
+  Buffer<std::int64_t> blocked_{device_};
+  Buffer<Index> starts_{device_}, sorted_{device_}, taken_{device_}, taken_before_{device_};
 };
 
 }  // namespace saltation::dem

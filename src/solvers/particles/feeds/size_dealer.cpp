@@ -12,8 +12,8 @@ double cube(double x) { return x * x * x; }
 double radius_with(double bulk) { return bulk > 0 ? power(bulk, 1.0 / 3) : 0; }
 
 /// Steps by the golden ratio, so that any run of them is spread evenly over [0, 1).
-double evenly(std::uint64_t key, std::uint64_t turn) {
-  return static_cast<double>((key + turn * 0x9e3779b97f4a7c15ULL) >> 11) * 0x1p-53;
+double evenly(std::uint64_t key, std::uint64_t nth) {
+  return static_cast<double>((key + nth * 0x9e3779b97f4a7c15ULL) >> 11) * 0x1p-53;
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ double SizeDealer::lone_radius(std::int64_t place, double left) const {
   return only.fitted(radius, left, left > cube(only.largest) ? 1 : 0);
 }
 
-/// A grain is due once half of it is owed, and while a stream is young it is kept so small that
+/// A grain is due once half of it is owed, and while a feed is young it is kept so small that
 /// this half is 2% of the whole. Those of a rare class are due at its own phase, lest the
 /// many classes of a tail all wait together.
 SizeDealer::Size SizeDealer::next(std::int64_t place, double left) const {

@@ -5,7 +5,7 @@
 
 namespace saltation::dem {
 
-/// Gives the grains of a stream their sizes, so that those made so far follow its curve: the next
+/// Gives the grains of a feed their sizes, so that those made so far follow its curve: the next
 /// is of the class that is furthest behind. A grain's bulk is the cube of its radius.
 class SizeDealer {
  public:
@@ -23,7 +23,7 @@ class SizeDealer {
   SizeDealer(const Case& setup, const Group& group, const ParticleTemplate& particle_template,
              double metres);
 
-  /// For the grain with this place in the stream, when `left` is all that may yet be made.
+  /// For the grain with this place in the feed, when `left` is all that may yet be made.
   [[nodiscard]] Size next(std::int64_t place, double left) const;
   void deal(Size size);
 
@@ -36,7 +36,7 @@ class SizeDealer {
     double smallest, largest;  ///< Radii.
     double share;              ///< By mass or by number, as the curve is.
     double phase;              ///< The part of a grain that is owed when it is made, if it is rare.
-    std::optional<Dealt> quota;  ///< What it is to have in all, if the stream has an end.
+    std::optional<Dealt> quota;  ///< What it is to have in all, if the feed has an end.
 
     /// The nearest radius that leaves of a bulk enough, and not too much, for so many more grains.
     [[nodiscard]] double fitted(double radius, double bulk, double others) const;

@@ -30,26 +30,21 @@ SizeCurve curve_of(const Case& setup, std::size_t index, double metres) {
 }
 
 /// The part of one group that this rank makes.
-class Sower {
- public:
-  Sower(GrainSystem& system, const ParticleTemplate& particle_template, StopFlag stop_flag,
-        std::int64_t group_start, std::int64_t first, std::int64_t end)
-      : system_(system),
-        particle_template_(particle_template),
-        stop_flag_(stop_flag),
-        start_(group_start),
-        first_(first),
-        end_(end) {}
+struct Inserter {
+  GrainSystem& system;
+  const ParticleTemplate& particle_template;
+  StopFlag stop_flag;
+  std::int64_t start, first, end;  ///< Ids: the group's first, and the range of this part.
 
   void operator()(const LatticeSource& lattice) const {
-    const Scale& scale = system_.scale;
-    launch(InsertLattice{extend(), first_ - start_, scale.position(lattice.origin),
+    const Scale& scale = system.scale;
+    launch(InsertLattice{extend(), first - start, scale.position(lattice.origin),
                          lattice.spacing / scale.metres, lattice.counts, scale.space});
   }
 
   void operator()(const FillSource& /*fill*/) const {
-    system_.walls.pose(0, 1);
-    launch(InsertFill{extend(), system_.walls.view(), system_.scale.space, stop_flag_});
+    system.walls.pose(0, 1);
+    launch(InsertFill{extend(), system.walls.view(), system.scale.space, stop_flag});
   }
 
   void operator()(const ListSource& list) const {
@@ -65,42 +60,36 @@ class Sower {
 
  private:
   [[nodiscard]] Insertion extend() const {
-    const Index slot = system_.store.extend(end_ - first_, 0);
-    return {system_.grains(), particle_template_, slot, static_cast<std::uint64_t>(first_)};
+    const Index slot = system.store.extend(end - first, 0);
+    return {system.grains(), particle_template, slot, static_cast<std::uint64_t>(first)};
   }
 
   template <class Functor>
   void launch(const Functor& functor) const {
-    system_.machine.launcher.run(functor, static_cast<Index>(end_ - first_), 0, sizeof(Grain));
+    system.machine.launcher.run(functor, static_cast<Index>(end - first), 0, sizeof(Grain));
   }
 
   [[nodiscard]] Grain grain_of(const GrainRow& row, std::uint64_t id) const {
-    const Scale& scale = system_.scale;
-    ParticleTemplate particle_template = particle_template_;
-    if (row.velocity) particle_template.velocity = scale.velocity(*row.velocity);
-    if (row.spin) particle_template.spin = scale.seconds * *row.spin;
-    return particle_template.grain(
-        id, scale.space.admitted(scale.position(row.position)),
-        row.diameter ? *row.diameter / (2 * scale.metres) : particle_template.radius(id));
+    const Scale& scale = system.scale;
+    ParticleTemplate own = particle_template;
+    if (row.velocity) own.velocity = scale.velocity(*row.velocity);
+    if (row.spin) own.spin = scale.seconds * *row.spin;
+    return own.grain(id, scale.space.admitted(scale.position(row.position)),
+                     row.diameter ? *row.diameter / (2 * scale.metres) : own.radius(id));
   }
 
   template <class EachRow>
   void append(EachRow each_row) const {
     constexpr std::size_t chunk = 65536;
     std::vector<Grain> grains;
-    std::int64_t id = start_;
+    std::int64_t id = start;
     each_row([&](const GrainRow& row) {
-      if (id >= first_ && id < end_) grains.push_back(grain_of(row, id));
+      if (id >= first && id < end) grains.push_back(grain_of(row, id));
       ++id;
-      if (grains.size() == chunk) system_.store.append(std::exchange(grains, {}), 0);
+      if (grains.size() == chunk) system.store.append(std::exchange(grains, {}), 0);
     });
-    system_.store.append(grains, 0);
+    system.store.append(grains, 0);
   }
-
-  GrainSystem& system_;
-  const ParticleTemplate& particle_template_;
-  StopFlag stop_flag_;
-  std::int64_t start_, first_, end_;
 };
 
 const Group& group_of(const Case& setup, std::int64_t id) {
@@ -147,7 +136,7 @@ void insert_grains(GrainSystem& system, const Stepper& stepper) {
     const std::int64_t first = std::max(start, own);
     const std::int64_t end = std::min(start + group.new_count(), own + share);
     if (first < end) {
-      std::visit(Sower(system, templates.back(), stepper.stop_flag(), start, first, end),
+      std::visit(Inserter{system, templates.back(), stepper.stop_flag(), start, first, end},
                  group.source);
     }
     start += group.new_count();

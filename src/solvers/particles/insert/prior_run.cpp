@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/vector_of.hpp"
+
 namespace saltation::dem {
 namespace {
 
@@ -45,55 +47,41 @@ struct WallPoseRow {
   std::array<Vec3d, 3> axes;
 };
 
-std::string table_name(Handover handover, const char* table) {
-  return (handover == Handover::received ? "received_" : "left_") + std::string(table);
-}
+struct Layouts {
+  explicit Layouts(Handover handover)
+      : prefix(handover == Handover::received ? "received_" : "left_") {}
 
-Layout<OverviewRow> overview_layout(Handover handover) {
-  return {table_name(handover, "overview"),
-          {{"next_id", &OverviewRow::next_id},
-           {"fastest_grain", &OverviewRow::fastest_grain},
-           {"min", &OverviewRow::min},
-           {"max", &OverviewRow::max}}};
-}
-
-Layout<Single<double>> overlap_layout(Handover handover) {
-  return {table_name(handover, "overlap"), {{"deepest", &Single<double>::value}}};
-}
-
-Layout<GroupRow> group_layout(Handover handover) {
-  return {table_name(handover, "groups"),
-          {{"name", &GroupRow::name},
-           {"material", &GroupRow::material},
-           {"density", &GroupRow::density},
-           {"young", &GroupRow::young},
-           {"poisson", &GroupRow::poisson},
-           {"smallest", &GroupRow::smallest},
-           {"largest", &GroupRow::largest},
-           {"count", &GroupRow::count}}};
-}
-
-Layout<TraitsRow> traits_layout(Handover handover) {
-  return {table_name(handover, "traits"),
-          {{"temperature", &TraitsRow::temperature},
-           {"conductivity", &TraitsRow::conductivity},
-           {"heat_capacity", &TraitsRow::heat_capacity},
-           {"carries_heat", &TraitsRow::carries_heat},
-           {"fixed", &TraitsRow::fixed}}};
-}
-
-Layout<ScalingRow> scaling_layout(Handover handover) {
-  return {table_name(handover, "scaling"),
-          {{"real_young", &ScalingRow::real_young}, {"coarse_grain", &ScalingRow::coarse_grain}}};
-}
-
-Layout<WallPoseRow> wall_layout(Handover handover) {
-  return {table_name(handover, "walls"),
-          {{"name", &WallPoseRow::name},
-           {"pivot", &WallPoseRow::pivot},
-           {"shift", &WallPoseRow::shift},
-           {"axes", &WallPoseRow::axes}}};
-}
+  std::string prefix;
+  Layout<OverviewRow> overview{prefix + "overview",
+                               {{"next_id", &OverviewRow::next_id},
+                                {"fastest_grain", &OverviewRow::fastest_grain},
+                                {"min", &OverviewRow::min},
+                                {"max", &OverviewRow::max}}};
+  Layout<Single<double>> overlap{prefix + "overlap", {{"deepest", &Single<double>::value}}};
+  Layout<GroupRow> groups{prefix + "groups",
+                          {{"name", &GroupRow::name},
+                           {"material", &GroupRow::material},
+                           {"density", &GroupRow::density},
+                           {"young", &GroupRow::young},
+                           {"poisson", &GroupRow::poisson},
+                           {"smallest", &GroupRow::smallest},
+                           {"largest", &GroupRow::largest},
+                           {"count", &GroupRow::count}}};
+  Layout<TraitsRow> traits{prefix + "traits",
+                           {{"temperature", &TraitsRow::temperature},
+                            {"conductivity", &TraitsRow::conductivity},
+                            {"heat_capacity", &TraitsRow::heat_capacity},
+                            {"carries_heat", &TraitsRow::carries_heat},
+                            {"fixed", &TraitsRow::fixed}}};
+  Layout<ScalingRow> scaling{
+      prefix + "scaling",
+      {{"real_young", &ScalingRow::real_young}, {"coarse_grain", &ScalingRow::coarse_grain}}};
+  Layout<WallPoseRow> walls{prefix + "walls",
+                            {{"name", &WallPoseRow::name},
+                             {"pivot", &WallPoseRow::pivot},
+                             {"shift", &WallPoseRow::shift},
+                             {"axes", &WallPoseRow::axes}}};
+};
 
 Box centres_of(const GrainSystem& system, const std::vector<SavedGrain>& grains) {
   const Scale& scale = system.scale;
@@ -139,6 +127,7 @@ PriorRun prior_run_of(const GrainSystem& system, const std::vector<SavedGrain>& 
 }
 
 void add_tables(State& state, const PriorRun& prior_run, Handover handover) {
+  const Layouts layouts(handover);
   std::vector<GroupRow> groups;
   std::vector<TraitsRow> traits;
   std::vector<ScalingRow> scaling;
@@ -150,36 +139,33 @@ void add_tables(State& state, const PriorRun& prior_run, Handover handover) {
                       temperature.has_value(), fixed});
     scaling.push_back({material.real_young, factor});
   }
-  std::vector<WallPoseRow> walls;
-  walls.reserve(prior_run.walls.size());
-  for (const auto& [name, pose] : prior_run.walls) {
-    walls.push_back({padded(name), pose.pivot, pose.shift, pose.axes});
-  }
-  state.push_back(
-      Table(overview_layout(handover), {{prior_run.next_id, prior_run.fastest_grain,
-                                         prior_run.centres.min, prior_run.centres.max}}));
-  state.push_back(Table(overlap_layout(handover), {{prior_run.deepest_overlap}}));
-  state.emplace_back(group_layout(handover), std::move(groups));
-  state.emplace_back(traits_layout(handover), std::move(traits));
-  state.emplace_back(scaling_layout(handover), std::move(scaling));
-  state.emplace_back(wall_layout(handover), std::move(walls));
+  const auto row_of = [](const auto& wall) {
+    return WallPoseRow{padded(wall.first), wall.second.pivot, wall.second.shift, wall.second.axes};
+  };
+  state.push_back(Table(layouts.overview, {{prior_run.next_id, prior_run.fastest_grain,
+                                            prior_run.centres.min, prior_run.centres.max}}));
+  state.push_back(Table(layouts.overlap, {{prior_run.deepest_overlap}}));
+  state.emplace_back(layouts.groups, std::move(groups));
+  state.emplace_back(layouts.traits, std::move(traits));
+  state.emplace_back(layouts.scaling, std::move(scaling));
+  state.emplace_back(layouts.walls, vector_of(prior_run.walls, row_of));
 }
 
 std::optional<PriorRun> read_prior_run(const SavedState& saved, Handover handover) {
-  if (saved.rows(overview_layout(handover)) == 0) return std::nullopt;
-  const OverviewRow overview = saved.one(overview_layout(handover));
+  const Layouts layouts(handover);
+  if (saved.rows(layouts.overview) == 0) return std::nullopt;
+  const OverviewRow overview = saved.one(layouts.overview);
   PriorRun prior_run{.next_id = overview.next_id,
                      .fastest_grain = overview.fastest_grain,
                      .centres = {overview.min, overview.max}};
-  for (const auto deepest : saved.all(overlap_layout(handover)))
-    prior_run.deepest_overlap = deepest.value;
-  for (const GroupRow& row : saved.all(group_layout(handover))) {
+  for (const auto deepest : saved.all(layouts.overlap)) prior_run.deepest_overlap = deepest.value;
+  for (const GroupRow& row : saved.all(layouts.groups)) {
     prior_run.groups.push_back({text_of(row.name),
                                 {text_of(row.material), row.density, row.young, row.poisson},
                                 {row.smallest, row.largest, false},
                                 row.count});
   }
-  const std::vector<TraitsRow> traits = saved.all(traits_layout(handover));
+  const std::vector<TraitsRow> traits = saved.all(layouts.traits);
   if (traits.size() != prior_run.groups.size())
     saved.refuse("its groups and their traits do not match");
   for (std::size_t k = 0; k < traits.size(); ++k) {
@@ -189,12 +175,12 @@ std::optional<PriorRun> read_prior_run(const SavedState& saved, Handover handove
     group.material.heat_capacity = traits[k].heat_capacity;
     group.fixed = traits[k].fixed != 0;
   }
-  const std::vector<ScalingRow> scaling = saved.all(scaling_layout(handover));
+  const std::vector<ScalingRow> scaling = saved.all(layouts.scaling);
   for (std::size_t k = 0; k < std::min(scaling.size(), prior_run.groups.size()); ++k) {
     prior_run.groups[k].material.real_young = scaling[k].real_young;
     prior_run.groups[k].coarse_grain = scaling[k].coarse_grain;
   }
-  for (const WallPoseRow& row : saved.all(wall_layout(handover))) {
+  for (const WallPoseRow& row : saved.all(layouts.walls)) {
     prior_run.walls[text_of(row.name)] = {row.pivot, row.shift, row.axes};
   }
   return prior_run;

@@ -6,7 +6,7 @@
 
 namespace saltation::dem {
 
-/// Owns the arrays behind the Room of a fill or a stream.
+/// Owns the arrays behind the Room of a fill or a feed.
 class RoomStore {
  public:
   RoomStore(RoomPlan plan, const Case& setup, const Scale& scale, Device& device);

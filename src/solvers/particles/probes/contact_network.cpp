@@ -5,11 +5,7 @@
 namespace saltation::dem {
 
 ContactNetwork::ContactNetwork(const GrainSystem& system, const StepKernels& kernels)
-    : system_(system),
-      kernels_(kernels),
-      count_(system.machine.device),
-      links_(system.machine.device),
-      memory_(system.machine.device) {}
+    : system_(system), kernels_(kernels) {}
 
 Index ContactNetwork::find_links(Step step) {
   for (;;) {

@@ -20,9 +20,9 @@ class ContactNetwork {
 
   const GrainSystem& system_;
   const StepKernels& kernels_;
-  Buffer<Index> count_;
-  Buffer<ContactLink> links_;
-  FrameMemory memory_;
+  Buffer<Index> count_{system_.machine.device};
+  Buffer<ContactLink> links_{system_.machine.device};
+  FrameMemory memory_{system_.machine.device};
 };
 
 }  // namespace saltation::dem

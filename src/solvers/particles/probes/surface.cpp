@@ -5,6 +5,8 @@
 #include <limits>
 #include <map>
 
+#include "base/vector_of.hpp"
+
 namespace saltation::dem {
 namespace {
 
@@ -97,10 +99,7 @@ std::vector<Mark> side_view(const std::vector<Vec3d>& tops, HeapShape shape, dou
 std::vector<Mark> profile_of(const std::vector<Mark>& marks, double width) {
   std::map<double, std::vector<Mark>> strips;
   for (const Mark& mark : marks) strips[std::floor(mark.distance / width)].push_back(mark);
-  std::vector<Mark> profile;
-  profile.reserve(strips.size());
-  for (const auto& strip : strips) profile.push_back(mean_of(strip.second));
-  return profile;
+  return vector_of(strips, [](const auto& strip) { return mean_of(strip.second); });
 }
 
 /// Where a profile that begins above a height first falls to it.

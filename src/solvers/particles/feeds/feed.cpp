@@ -1,4 +1,4 @@
-#include "solvers/particles/feeds/stream.hpp"
+#include "solvers/particles/feeds/feed.hpp"
 
 #include <fmt/core.h>
 
@@ -19,8 +19,9 @@ std::size_t room_in_region(const Group& group) {
   return static_cast<std::size_t>(std::clamp(grains, 4.0, 0x1p18));
 }
 
-/// Every turn costs a rebuild, so turns are as far apart as a steady flow allows: a grain moves up
-/// to a diameter between two, and one turn brings a small part of what the region holds.
+/// Every insertion costs a rebuild, so insertions are as far apart as a steady flow allows: a grain
+/// moves up to a diameter between two, and one insertion brings a small part of what the region
+/// holds.
 Timetable timetable_of(const Case& setup, const Group& group) {
   const StreamSource& source = *group.stream();
   const double launch = length(group.velocity) + group.velocity_noise;
@@ -29,7 +30,7 @@ Timetable timetable_of(const Case& setup, const Group& group) {
   const double rate = source.by_mass ? source.rate / mean_mass(setup, group) : source.rate;
   double gap = std::max(static_cast<double>(room_in_region(group)) / 8, 1.0) / rate;
   if (speed > 0) {
-    // A choked region gains nothing from turns between which its grains have hardly moved.
+    // A choked region gains nothing from insertions between which its grains have hardly moved.
     const double passage = group.diameter.max / speed;
     gap = std::clamp(gap, passage / 8, passage);
   }
@@ -37,7 +38,7 @@ Timetable timetable_of(const Case& setup, const Group& group) {
           gap / setup.time_step};
 }
 
-/// A wall is judged where it is when the stream first meets it.
+/// A wall is judged where it is when the feed first meets it.
 RoomPlan room_of(const Case& setup, const StreamSource& source) {
   std::vector<std::optional<WallPose>> poses;
   Region region = source.region;
@@ -58,7 +59,7 @@ RoomPlan room_of(const Case& setup, const StreamSource& source) {
 
 }  // namespace
 
-Stream::Stream(const GrainSystem& system, std::size_t group)
+Feed::Feed(const GrainSystem& system, std::size_t group)
     : setup_(system.setup),
       scale_(system.scale),
       walls_(system.walls.posed()),
@@ -72,32 +73,32 @@ Stream::Stream(const GrainSystem& system, std::size_t group)
   choose_next();
 }
 
-Region Stream::region(Step step) const {
+Region Feed::region(Step step) const {
   if (!source_.inside) return source_.region;
   return bounds_in_domain(setup_.walls[*source_.inside],
                           walls_.placement(*source_.inside, step).pose(), setup_.domain);
 }
 
-void Stream::choose_next() {
+void Feed::choose_next() {
   next_ = dealer_.next(progress_.drawn, (source_.most_mass - progress_.drawn_mass) / mass_at(1));
 }
 
-double Stream::mass_at(std::uint32_t radius) const {
+double Feed::mass_at(std::uint32_t radius) const {
   return scale_.kilograms *
          Sphere::mass<double>(radius, scale_.density(setup_.materials[group_.material]));
 }
 
-bool Stream::totals_allow_next() const {
+bool Feed::totals_allow_next() const {
   return static_cast<double>(progress_.drawn) < source_.most_count &&
          progress_.drawn_mass + mass_at(next_.radius) / 2 <= source_.most_mass;
 }
 
-Step Stream::next_turn(Step step) const {
+Step Feed::next_insertion(Step step) const {
   if (waiting_.empty() && !totals_allow_next()) return never;
   return timetable_.next(step);
 }
 
-void Stream::draw(Step step) {
+void Feed::draw(Step step) {
   const double owed = owed_by(source_, static_cast<double>(step) * setup_.time_step);
   while (waiting_.size() < most_waiting_) {
     const double mass = mass_at(next_.radius);
@@ -113,7 +114,7 @@ void Stream::draw(Step step) {
   }
 }
 
-void Stream::settle(std::span<const Index> sites) {
+void Feed::settle(std::span<const Index> sites) {
   std::vector<std::uint32_t> left;
   for (std::size_t k = 0; k < sites.size(); ++k) {
     if (sites[k] == no_index) {
@@ -126,8 +127,8 @@ void Stream::settle(std::span<const Index> sites) {
   progress_.waiting = std::ssize(waiting_);
 }
 
-bool Stream::restore(const Progress& progress, std::vector<std::uint32_t> waiting,
-                     std::vector<SizeDealer::Dealt> dealt) {
+bool Feed::restore(const Progress& progress, std::vector<std::uint32_t> waiting,
+                   std::vector<SizeDealer::Dealt> dealt) {
   progress_ = progress;
   waiting_ = std::move(waiting);
   if (!dealer_.restore(std::move(dealt)) ||
@@ -140,9 +141,9 @@ bool Stream::restore(const Progress& progress, std::vector<std::uint32_t> waitin
          });
 }
 
-double Stream::mean_grain() const { return source_.by_mass ? mean_mass(setup_, group_) : 1; }
+double Feed::mean_grain() const { return source_.by_mass ? mean_mass(setup_, group_) : 1; }
 
-double Stream::asked(Step step) const {
+double Feed::asked(Step step) const {
   // Once all are drawn, the totals are known exactly.
   if (!totals_allow_next())
     return source_.by_mass ? progress_.drawn_mass : static_cast<double>(progress_.drawn);
@@ -151,16 +152,16 @@ double Stream::asked(Step step) const {
                   most * mean_grain());
 }
 
-double Stream::given() const {
+double Feed::given() const {
   return source_.by_mass ? inserted().mass : static_cast<double>(inserted().count);
 }
 
-bool Stream::is_choked(Step step, double grains) const {
+bool Feed::is_choked(Step step, double grains) const {
   if (waiting_.empty()) return false;
   return asked(step) - given() > std::max(0.01 * asked(step), grains * mean_grain());
 }
 
-std::string Stream::describe_choke(Step step) const {
+std::string Feed::describe_choke(Step step) const {
   const auto text = [&](double amount) {
     return source_.by_mass ? fmt::format("{:.4g} kg", amount)
                            : fmt::format("{:.0f} grains", amount);

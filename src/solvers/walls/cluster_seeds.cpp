@@ -1,4 +1,4 @@
-#include "solvers/walls/patch_seeds.hpp"
+#include "solvers/walls/cluster_seeds.hpp"
 
 #include <array>
 
@@ -6,7 +6,8 @@
 
 namespace saltation {
 
-PatchSeeds::PatchSeeds(double reach, const std::vector<Spot>& small, const std::vector<Spot>& large)
+ClusterSeeds::ClusterSeeds(double reach, const std::vector<Spot>& small,
+                           const std::vector<Spot>& large)
     : reach_(reach) {
   for (const Spot& spot : small) {
     for (const std::uint64_t key : cells_round(spot.centre)) cells_.try_emplace(key);
@@ -20,7 +21,7 @@ PatchSeeds::PatchSeeds(double reach, const std::vector<Spot>& small, const std::
   }
 }
 
-Index PatchSeeds::nearest(const Spot& spot) const {
+Index ClusterSeeds::nearest(const Spot& spot) const {
   constexpr double same_way = 0.9;
   Index element = no_index;
   double least = reach_;
@@ -35,7 +36,7 @@ Index PatchSeeds::nearest(const Spot& spot) const {
   return element;
 }
 
-std::array<std::uint64_t, 8> PatchSeeds::cells_round(Vec3d point) const {
+std::array<std::uint64_t, 8> ClusterSeeds::cells_round(Vec3d point) const {
   const Vec3d place = point / (2 * reach_);
   const Vec3l own = saltation::nearest(place);
   std::array<std::uint64_t, 8> keys{};

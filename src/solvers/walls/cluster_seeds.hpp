@@ -9,14 +9,14 @@ namespace saltation {
 
 /// The elements round which small ones gather: the large ones, and each small one that has no seed
 /// within reach and facing its way.
-class PatchSeeds {
+class ClusterSeeds {
  public:
   struct Spot {
     Vec3d centre, normal;
     Index element;
   };
 
-  PatchSeeds(double reach, const std::vector<Spot>& small, const std::vector<Spot>& large);
+  ClusterSeeds(double reach, const std::vector<Spot>& small, const std::vector<Spot>& large);
 
   /// The element of the nearest seed, or no_index.
   [[nodiscard]] Index nearest(const Spot& spot) const;

@@ -11,9 +11,9 @@
 
 namespace saltation::dem {
 
-/// The progress of one stream: which grains are due, and which of those still wait for room. Every
+/// The progress of one feed: which grains are due, and which of those still wait for room. Every
 /// rank keeps the same. A grain keeps its size while it waits, so large ones are not left out.
-class Stream {
+class Feed {
  public:
   /// What a checkpoint holds, beside the radii of the grains that wait.
   struct Progress {
@@ -21,7 +21,7 @@ class Stream {
     double drawn_mass = 0, inserted_mass = 0;
   };
 
-  Stream(const GrainSystem& system, std::size_t group);
+  Feed(const GrainSystem& system, std::size_t group);
 
   [[nodiscard]] const Group& group() const { return group_; }
   [[nodiscard]] const ParticleTemplate& particle_template() const { return particle_template_; }
@@ -36,7 +36,7 @@ class Stream {
   }
 
   /// The first step after `step` at which it may insert, or `never`.
-  [[nodiscard]] Step next_turn(Step step) const;
+  [[nodiscard]] Step next_insertion(Step step) const;
   /// Draws the grains that are due by `step`, as far as the region could hold them.
   void draw(Step step);
   /// Takes the waiting grains whose site is not no_index as inserted.
@@ -53,7 +53,7 @@ class Stream {
   void choose_next();
   [[nodiscard]] double mass_at(std::uint32_t radius) const;
   [[nodiscard]] bool totals_allow_next() const;
-  /// These three are in the stream's own measure.
+  /// These three are in the feed's own measure.
   [[nodiscard]] double mean_grain() const;
   [[nodiscard]] double asked(Step step) const;
   [[nodiscard]] double given() const;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+namespace saltation {
+
+/// What `make` gives for each item, in their order.
+template <class Items, class Make>
+auto vector_of(const Items& items, Make make) {
+  std::vector<std::decay_t<std::invoke_result_t<Make, decltype(*items.begin())>>> made;
+  made.reserve(items.size());
+  for (const auto& item : items) made.push_back(std::invoke(make, item));
+  return made;
+}
+
+}  // namespace saltation
