@@ -37,6 +37,7 @@ struct AdvanceVariant {
   static constexpr bool gpu_only = true;
 
   Advance<Tier, ChosenFetch<Pair<typename Tier::Parameters>>> advance;
+  Index* tickets;  ///< Counts the shares that are done, and is zero again after a launch.
 
   [[nodiscard]] Index tiles() const { return (advance.items + tile_threads - 1) / tile_threads; }
 };

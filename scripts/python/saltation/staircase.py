@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from saltation.draw_json import draw_json
 
-LABELS = {"false": "a block for each 128 grains", "true": "one wave, with a grid-stride loop"}
+LABELS = {"false": "a block for each 128 grains", "true": "one wave of blocks that loop"}
 
 
 def staircase_of(bench: Any) -> dict[str, Any] | None:

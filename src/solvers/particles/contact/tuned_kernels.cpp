@@ -14,21 +14,24 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
   using Tier = Tuned<Model>;
   using Base = TierKernels<Tier, ContactKernels>;
 
-  explicit Kernels(const StepInputs& inputs) : Base(inputs, table_of(inputs.system)) {}
+  explicit Kernels(const StepInputs& inputs) : Base(inputs, table_of(inputs.system)) {
+    if (const auto& wanted = system_.setup.execution.variant; wanted && on_gpu())
+      variant_.emplace(*wanted, dynamic_cast<Gpu&>(system_.machine.device));
+  }
 
   [[nodiscard]] Launch advance(Halo::Part part, const StepTotals& totals,
                                double range) const override {
-    if (varies()) {
-      const Variant variant{*system_.setup.execution.variant, system_.machine.device};
+    if (variant_) {
       const auto advance = this->template step<ChosenFetch<Row>>(part, totals, range);
-      return variant.shaped(sweep(variant.functor(advance, host_table_), part));
+      const Index counter = part.bundles == system_.halo.rim().bundles ? 1 : 0;
+      return variant_->shaped(sweep(variant_->functor(advance, host_table_, counter), part));
     }
     if (!is_bare()) return sweep(this->step(part, totals, range), part);
     return sweep(AdvanceBare<Tier>{this->template step<BareFetch>(part, totals, range)}, part);
   }
 
   [[nodiscard]] std::optional<Launch> fused(const StepTotals& totals, double range) const override {
-    if (!on_gpu() || varies()) return std::nullopt;
+    if (!on_gpu() || variant_) return std::nullopt;
     return is_bare() ? fused<BareFetch>(totals, range) : fused<PlainFetch>(totals, range);
   }
 
@@ -48,11 +51,10 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
   }
 
   [[nodiscard]] bool on_gpu() const { return system_.machine.device.info().gpu; }
-  [[nodiscard]] bool varies() const { return on_gpu() && system_.setup.execution.variant; }
 
   /// Whether the step may go without what BareFetch leaves out.
   [[nodiscard]] bool is_bare() const {
-    return on_gpu() && !varies() && !is_graded(system_.scale) &&
+    return on_gpu() && !variant_ && !is_graded(system_.scale) &&
            !system_.grains().attached.load.present() && !system_.grains().is_precise() &&
            std::ranges::none_of(system_.setup.materials, &Material::fixed);
   }
@@ -68,6 +70,8 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
     both.bytes += walls.bytes;
     return both;
   }
+
+  std::optional<Variant> variant_;
 };
 
 template <class Model>
