@@ -69,14 +69,14 @@ struct Cost {
   double steps, seconds, device_bytes;
 };
 
-Json grain_figures(const Case& setup, Cost cost, GrainWork before, GrainWork after,
+Json grain_figures(std::int64_t grains, Cost cost, GrainWork before, GrainWork after,
                    double bandwidth) {
   const double speed = (after.particle_steps - before.particle_steps) / cost.seconds;
   return {{"particle_steps_per_second", speed},
           {"per_terabyte_per_second", 1e12 * speed / bandwidth},
           {"rebuilds", after.rebuilds - before.rebuilds},
           {"rebuild_share", (after.rebuilding_seconds - before.rebuilding_seconds) / cost.seconds},
-          {"bytes_per_particle", cost.device_bytes / static_cast<double>(setup.particles())}};
+          {"bytes_per_particle", cost.device_bytes / static_cast<double>(grains)}};
 }
 
 /// One read and one write of a cell's 19 populations and of its temperature.
@@ -103,6 +103,7 @@ Json measure_case(const Case& setup, const Benchmark& benchmark, const Ranks& ra
   const Stopwatch setting_up;
   Simulation simulation(setup, machine);
   const double setup_seconds = setting_up.seconds();
+  static_cast<void>(simulation.readings());  // as a run does, which loads their kernels
   step_to(simulation, setup, benchmark.warm_up < setup.steps ? benchmark.warm_up : 0);
   machine.launcher.take_records();
 
@@ -119,15 +120,18 @@ Json measure_case(const Case& setup, const Benchmark& benchmark, const Ranks& ra
   const std::string hash = simulation.state_hash();
   const Cost cost{steps, seconds,
                   static_cast<double>(ranks.sum(static_cast<std::int64_t>(device->peak_bytes())))};
+  // A case that is fed counts those that it holds in the end.
+  const std::int64_t grains =
+      only_cells || setup.particles() > 0 ? setup.particles() : simulation.particles()->count();
   Json result{{"name", benchmark.name},
-              only_cells ? Json{"cells", setup.cells()} : Json{"particles", setup.particles()},
+              only_cells ? Json{"cells", setup.cells()} : Json{"particles", grains},
               {"steps", steps},
               {"schedule", name_of(simulation.schedule())},
               {"setup_seconds", setup_seconds},
               {"microseconds_per_step", 1e6 * seconds / steps},
               {"bytes_to_host_per_step", ranks.max(fetched) / steps}};
   result.update(only_cells ? grid_figures(*setup.grid, cost, bandwidth)
-                           : grain_figures(setup, cost, before, GrainWork(simulation), bandwidth));
+                           : grain_figures(grains, cost, before, GrainWork(simulation), bandwidth));
   if (contacts > 0) result["contacts"] = contacts;
   result["state_hash"] = hash;
   result["kernel_microseconds_per_step"] = kernel_times(records, steps);

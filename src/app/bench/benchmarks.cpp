@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
+#include <fstream>
 #include <map>
 #include <numbers>
 
 #include "app/bench/drum_mesh.hpp"
+#include "app/example_files.hpp"
 #include "base/error.hpp"
 #include "case/load.hpp"
 #include "solvers/simulation.hpp"
@@ -32,6 +35,38 @@ Benchmark sizes(const std::string& kind, bool per_contact) {
           .baseline = kind == "equal" ? "" : "sizes-equal",
           .per_contact = per_contact};
 }
+
+Benchmark example(std::string name, const std::string& stem,
+                  std::vector<std::string> overrides = {}) {
+  const bool as_it_is = overrides.empty();
+  return {.name = std::move(name),
+          .file = stem + ".yaml",
+          .overrides = std::move(overrides),
+          .default_on_gpu = as_it_is,
+          .is_example = true};
+}
+
+/// The examples in a folder of their own, for as long as it lives: meshes are read from files.
+struct UnpackedExamples {
+  UnpackedExamples() {
+    std::string pattern = std::filesystem::temp_directory_path() / "saltation-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr)
+      throw Error(ExitCode::machine, fmt::format("cannot make {}; set TMPDIR", pattern));
+    folder = pattern;
+    for (const auto& [name, content] : example_files()) {
+      std::filesystem::create_directories((folder / name).parent_path());
+      std::ofstream(folder / name, std::ios::binary) << content;
+    }
+  }
+  UnpackedExamples(const UnpackedExamples&) = delete;
+  UnpackedExamples& operator=(const UnpackedExamples&) = delete;
+  ~UnpackedExamples() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder, ignored);
+  }
+
+  std::filesystem::path folder;
+};
 
 /// Of 3,968 triangles, touching each side of the box.
 Mesh sphere_in(const Box& box) {
@@ -63,6 +98,7 @@ std::vector<Benchmark> all_benchmarks() {
   constexpr Step fluid_warm_up = 252;
   constexpr Step heat_warm_up = 600;
   const std::string fp16 = "fluid.storage=fp16";
+  const std::string fine = "{uniform: [1.1 mm, 1.3 mm]}";
   const auto side = [](int cells) {
     return fmt::format("grid.cell={}", 2 * std::numbers::pi / cells);
   };
@@ -73,6 +109,22 @@ std::vector<Benchmark> all_benchmarks() {
       dense("dense-100m", 465, 200, false, false),
       {"silo", "silo.yaml", {}, 300000, true, false},
       {"collapse", "collapse.yaml", {}, 0, true, false},
+      {"pour", "pour.yaml", {}, 0, true, false},
+      {"pour-rolling", "pour.yaml", {"contacts.pairs.0.rolling_friction=0.1"}},
+      {"pour-heat",
+       "pour.yaml",
+       {"materials.sand.conductivity=1", "materials.sand.heat_capacity=800",
+        "particles.grains.temperature=300 K", "walls.box.temperature=350 K"}},
+      example("drum", "drum"),
+      example("shear-cell", "shear-cell"),
+      example("transfer", "transfer"),
+      example(
+          "mixer-1m", "mixer",
+          {"particles.lower.diameter=" + fine, "particles.upper.diameter=" + fine, "time.end=0.6"}),
+      example("transfer-420k", "transfer",
+              {"particles.ore.diameter={sieve: [[5 mm, 0], [6.25 mm, 20%], [7.875 mm, 55%], [10 "
+               "mm, 85%], [12.5 mm, 100%]]}",
+               "time.end=2"}),
       {"mesh-10k", "mesh-drum.yaml", {}, 80000, true, false, "", false, false, 10'000},
       {"mesh-1m", "mesh-drum.yaml", {}, 80000, true, false, "mesh-10k", false, false, 1'000'000},
       sizes("equal", false),
@@ -132,6 +184,7 @@ Case Benchmark::load(const std::vector<std::string>& more_overrides) const {
   };
   std::vector<std::string> all = overrides;
   all.insert(all.end(), more_overrides.begin(), more_overrides.end());
+  if (is_example) return load_case(UnpackedExamples().folder / file, all);
   Case setup = parse_case(texts.at(file), file, all);
   for (Wall& wall : setup.walls) {
     const auto* box = std::get_if<Box>(&wall.shape);

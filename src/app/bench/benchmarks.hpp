@@ -21,6 +21,7 @@ struct Benchmark {
   bool rounds_boxes = false;  ///< Whether each box among its walls stands for a mesh of a sphere.
   int drum_triangles = 0;     ///< Unless 0, each cylinder stands for a ribbed mesh of this many.
   bool per_contact = false;   ///< Whether the comparison is of the time for each contact.
+  bool is_example = false;    ///< Whether its file is one of configs/examples instead.
 
   [[nodiscard]] Case load(const std::vector<std::string>& more_overrides) const;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "app/example_files.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "case/yaml/yaml.hpp"
@@ -16,13 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view extension = ".yaml";
-
-const std::map<std::string_view, std::string_view>& example_files() {
-  static const std::map<std::string_view, std::string_view> files{
-#include "example_files.inc"
-  };
-  return files;
-}
 
 std::string file_of(std::string_view example) { return fmt::format("{}{}", example, extension); }
 
