@@ -16,6 +16,14 @@ concept Tiled = requires {
   Functor::tile_threads;
 };
 
+/// The threads in a block of a cooperative kernel. One whose first phase is tiled has a single
+/// block on each SM, and that is its tile.
+template <class First, class... Rest>
+constexpr int loop_threads_of() {
+  if constexpr (Tiled<First>) return First::tile_threads;
+  return loop_threads;
+}
+
 /// A kernel with the arguments (Functor, Invocation).
 template <class Functor>
 const void* cuda_entry();
@@ -37,7 +45,7 @@ struct LoopInvocation {
 };
 
 /// A cooperative kernel with the arguments (LoopInvocation, Phases...), which runs the phases in
-/// turn until the clock halts. Sampled steps have a twin, as their stamps make registers spill.
+/// order until the clock halts. Sampled steps have a twin where their stamps make registers spill.
 template <class... Phases>
 const void* cuda_loop_entry(bool sampled);
 

@@ -93,7 +93,22 @@ __global__ void __launch_bounds__(Functor::tile_threads, min_blocks_of<Functor>(
   run_block(launch, [&](Index tile, Step step) { run_tile(functor, tile, step); });
 }
 
-template <bool Sampled, class Functor>
+/// The part of a phase that falls to this block.
+template <int Threads, class Functor>
+__device__ __forceinline__ void run_share(const Functor& functor, Index items, Step step) {
+  if constexpr (Tiled<Functor>) {
+    run_tile(functor, blockIdx.x, step);
+  } else {
+    const Index threads = gridDim.x * Threads;
+    // A phase that would leave some blocks idle has its warps dealt out over all of them.
+    const Index first = items <= threads - Threads
+                            ? (threadIdx.x / 32 * gridDim.x + blockIdx.x) * 32 + threadIdx.x % 32
+                            : blockIdx.x * Threads + threadIdx.x;
+    for (Index item = first; item < items; item += threads) call(functor, item, step);
+  }
+}
+
+template <bool Sampled, int Threads, class Functor>
 __device__ __forceinline__ void run_phase(const Functor& functor,
                                           const LoopInvocation::Phase& phase, Step step) {
   if (phase.items == 0) return;
@@ -103,26 +118,21 @@ __device__ __forceinline__ void run_phase(const Functor& functor,
   };
   stamp(&Stamp::start);
   if constexpr (Sampled) stamp_block_start(phase.sample);
-  const Index threads = gridDim.x * loop_threads;
-  // A phase that would leave some blocks idle has its warps dealt out over all of them.
-  const Index first = phase.items <= threads - loop_threads
-                          ? (threadIdx.x / 32 * gridDim.x + blockIdx.x) * 32 + threadIdx.x % 32
-                          : blockIdx.x * loop_threads + threadIdx.x;
-  for (Index item = first; item < phase.items; item += threads) call(functor, item, step);
+  run_share<Threads>(functor, phase.items, step);
   if constexpr (Sampled) stamp_warp_end(phase.sample);
   cooperative_groups::this_grid().sync();
   stamp(&Stamp::end);
 }
 
-template <bool Sampled, class... Phases>
-__global__ void __launch_bounds__(loop_threads, 3)
+template <bool Sampled, int Threads, class... Phases>
+__global__ void __launch_bounds__(Threads, Threads == loop_threads ? 3 : 1)
     each_step(const __grid_constant__ LoopInvocation loop,
               const __grid_constant__ Phases... functors) {
   // A phase may ask for a halt after this step, and never before it, so all blocks stop together.
   const volatile Step& halt = loop.clock->halt;
   for (Step step = loop.first; step < loop.end && step < halt; step += loop.stride) {
     int phase = 0;
-    (run_phase<Sampled>(functors, loop.phases[phase++], step), ...);
+    (run_phase<Sampled, Threads>(functors, loop.phases[phase++], step), ...);
   }
 }
 
@@ -138,8 +148,10 @@ const void* cuda_entry() {
 template <class... Phases>
 const void* cuda_loop_entry(bool sampled) {
   static_assert(sizeof...(Phases) <= LoopInvocation::most_phases);
-  return reinterpret_cast<const void*>(sampled ? each_step<true, Phases...>
-                                               : each_step<false, Phases...>);
+  constexpr int threads = loop_threads_of<Phases...>();
+  constexpr bool has_twin = threads == loop_threads;
+  return reinterpret_cast<const void*>(sampled ? each_step<true, threads, Phases...>
+                                               : each_step<!has_twin, threads, Phases...>);
 }
 
 }  // namespace saltation

@@ -3,12 +3,10 @@
 
 namespace saltation {
 
-#define SALTATION_KERNELS(...)                                      \
-  template const void* cuda_entry<dem::TouchWalls<__VA_ARGS__>>();  \
-  template const void* cuda_entry<dem::Advance<__VA_ARGS__>>();     \
-  template const void* cuda_entry<dem::AdvanceBare<__VA_ARGS__>>(); \
-  template const void*                                              \
-  cuda_loop_entry<dem::TouchWalls<__VA_ARGS__>, dem::AdvanceBare<__VA_ARGS__>>(bool);
+#define SALTATION_KERNELS(...)                                     \
+  template const void* cuda_entry<dem::TouchWalls<__VA_ARGS__>>(); \
+  template const void* cuda_entry<dem::Advance<__VA_ARGS__>>();    \
+  template const void* cuda_entry<dem::AdvanceBare<__VA_ARGS__>>();
 
 SALTATION_EACH_TUNED_MODEL(SALTATION_BOTH_TIERS)
 

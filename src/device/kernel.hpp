@@ -58,9 +58,14 @@ inline std::vector<Kernel>& all_kernels() {
 template <Kernel (*Describe)()>
 inline const Kernel listed_kernel = all_kernels().emplace_back(Describe());
 
+/// A functor that is only a phase of a cooperative kernel has no kernel of its own.
 template <class Functor>
 Kernel Kernel::of() {
-  return listed_kernel<describe<Functor>>;
+  if constexpr (requires { Functor::only_a_phase; }) {
+    return {Functor::name};
+  } else {
+    return listed_kernel<describe<Functor>>;
+  }
 }
 
 /// A functor with its count of items, ready for any back end.
@@ -112,7 +117,7 @@ Kernel describe_loop() {
   }();
   return {.name = name.c_str(),
           .on_gpu = cuda_loop_entry<Phases...>(false),
-          .threads = loop_threads,
+          .threads = loop_threads_of<Phases...>(),
           .sampled_on_gpu = cuda_loop_entry<Phases...>(true)};
 }
 

@@ -56,10 +56,11 @@ struct StepGraph {
     Offers offers{};
   };
 
-  /// A kernel from loop_of(), or null, whose phases are the tasks [first, end).
+  /// A kernel from loop_of(), or null, that does the tasks [first, end).
   struct Loop {
     const void* kernel;
     std::size_t first, end;
+    std::vector<Launch> phases;  ///< If there are none, those tasks are its phases.
   };
 
   /// Tasks of a slower solver, which count steps of their own. They follow one another, and belong
@@ -85,7 +86,9 @@ struct StepGraph {
     tasks.push_back({Exchanges{std::move(even), std::move(odd)}, access});
   }
   /// For the tasks from `first` up to the latest.
-  void offer_loop(const void* kernel, std::size_t first) { loop = {kernel, first, tasks.size()}; }
+  void offer_loop(const void* kernel, std::size_t first, std::vector<Launch> phases = {}) {
+    loop = {kernel, first, tasks.size(), std::move(phases)};
+  }
 
   /// The steps after which its tasks repeat.
   [[nodiscard]] Step period() const {

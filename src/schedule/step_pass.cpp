@@ -40,7 +40,7 @@ std::string obstacle_to(Form form, const StepGraph& step) {
   }
   if (form == Form::cooperative && step.loop) {
     if (step.subcycling) return "grains and fluid take steps of their own";
-    const auto [kernel, first, end] = *step.loop;
+    const auto& [kernel, first, end, phases] = *step.loop;
     if (first > 0 || end < tasks.size())
       return "its kernel has no phase for " + name_of(tasks[first > 0 ? 0 : end]);
     if (kernel != nullptr) return "";
@@ -51,7 +51,11 @@ std::string obstacle_to(Form form, const StepGraph& step) {
 }
 
 StepPass::StepPass(const StepGraph& step, Form form, StreamRole slow_role) : form(form) {
-  for (const StepGraph::Task& task : step.tasks) add(task);
+  if (form == Form::cooperative && !step.loop->phases.empty()) {
+    for (const Launch& phase : step.loop->phases) add({phase});
+  } else {
+    for (const StepGraph::Task& task : step.tasks) add(task);
+  }
   end_exchange(no_access);
   agree();
   coupling_step = tasks.size();

@@ -279,12 +279,13 @@ void Stepper::run_cooperative(Step first, Step end) {
     const int phase = static_cast<int>(phases.size());
     phases.push_back(&std::get<Launch>(task.work));
     loop.phases[phase] = {phases.back()->items, machine_.launcher.ring(phase)};
-    if (sampled_ >= 0) loop.phases[phase].sample = machine_.launcher.sampler().room(phase);
   }
   const auto run_until = [&](Step stop, bool sampled) {
     if (loop.first == stop) return;
     loop.end = stop;
     loop.sampled = sampled;
+    for (std::size_t phase = 0; phase < phases.size(); ++phase)
+      loop.phases[phase].sample = sampled ? machine_.launcher.sampler().room(phase) : BlockStamps{};
     std::ranges::fill(shapes_, gpu_->launch_loop(graph_.loop->kernel, phases, loop));
     loop.first = stop;
   };

@@ -5,6 +5,7 @@
 #include "kernels/particles/contact/neighbours.hpp"
 #include "kernels/particles/contact/tiers.hpp"
 #include "kernels/particles/contact/wall_load.hpp"
+#include "kernels/particles/state/team.hpp"
 
 namespace saltation::dem {
 
@@ -37,18 +38,23 @@ struct ContactSum {
     return fineness * reciprocal(Sphere::mass(position, density));
   }
 
-  SALTATION_HD void add(Vec3f scaled_force, Vec3f scaled_torque) {
-    force += nearest(scaled_force);
-    torque += nearest(scaled_torque);
+  SALTATION_HD void add(const Kinematics& touch, const Response& response, float scale) {
+    force += nearest(scale * response.force);
+    torque += nearest(scale * response.torque);
+    rigidity += rigidity_of(touch, response, scale);
+    ++contacts;
+  }
+
+  friend SALTATION_HD ContactSum operator+(const ContactSum& a, const ContactSum& b) {
+    return {a.force + b.force, a.torque + b.torque, a.rigidity + b.rigidity,
+            a.contacts + b.contacts, larger(a.deepest, b.deepest)};
   }
 };
 
-SALTATION_HD Index lowest_bit(std::uint32_t mask) {
-#ifdef __CUDA_ARCH__
-  return __ffs(mask) - 1;
-#else
-  return __builtin_ctz(mask | 1U << 31);
-#endif
+SALTATION_HD std::uint32_t without_lowest(std::uint32_t mask, Index bits) {
+  SALTATION_UNROLL(1)
+  for (; bits > 0; --bits) mask &= mask - 1;
+  return mask;
 }
 
 /// Asks for a line to be brought into the L2 cache, which takes no register.
@@ -96,24 +102,25 @@ struct Forces {
 
   /// Most neighbours do not touch, and picking out the rest first keeps a warp's lanes together.
   /// Returns a bit for each of the first 32 slots that touches, or did in the last step.
+  template <class Members>
   [[nodiscard]] SALTATION_HD std::uint32_t pick(NeighbourList list, Index now, const Position& own,
-                                                Tag tag) const {
+                                                Tag tag, Members team) const {
     constexpr Index batch = 4;  // loads in flight
     const Index end = lesser(tag.neighbours(), Index{32});
     std::uint32_t picked = (1U << tag.close()) - 1;
     SALTATION_UNROLL(1)
-    for (Index first = tag.close(); first < end; first += batch) {
+    for (Index first = tag.close() + team.member; first < end; first += batch * team.size) {
+      const auto slot = [&](Index k) { return lesser(first + k * team.size, end - 1); };
       std::uint32_t entries[batch];
-      for (Index k = 0; k < batch; ++k) entries[k] = list[lesser(first + k, end - 1)].entry();
+      for (Index k = 0; k < batch; ++k) entries[k] = list[slot(k)].entry();
       for (Index k = 0; k < batch; ++k) {
         const bool touches = Sphere::within(
             own, fetch.gather(&grains.position(now + (entries[k] & ~Slot::touching))),
             bare ? 0 : grains.slack());
-        picked |= (static_cast<std::uint32_t>(touches) | entries[k] >> 31)
-                  << lesser(first + k, end - 1);
+        picked |= (static_cast<std::uint32_t>(touches) | entries[k] >> 31) << slot(k);
       }
     }
-    return picked;
+    return team.joined(picked, [](std::uint32_t a, std::uint32_t b) { return a | b; });
   }
 
   /// Each lane of a warp asks for one line of the first `slots` of its bundle's lists.
@@ -139,21 +146,22 @@ struct Forces {
   }
 
   /// The sum over those in a row that touch its grain. With `Commit` their history moves on.
-  /// `witness` is shown each contact, with the partner's index.
-  template <bool Commit, class Witness = NoWitness>
+  /// `witness` is shown each contact, with the partner's index. The members of a team take the
+  /// contacts one after another, and each returns its own part.
+  template <bool Commit, class Witness = NoWitness, class Members = Alone>
   [[nodiscard]] SALTATION_HD ContactSum contacts(Index row, Step step, const Body& own,
-                                                 Witness witness = {}) const {
+                                                 Witness witness = {}, Members team = {}) const {
     const Index now = grains.at(step);
     const NeighbourList list = list_of(row);
     const Tag tag = own.spin.tag;
     const Index pairs = tag.material() * materials;
     const float scale = ContactSum::scale(own.position, pair_table[pairs].own_density);
-    prefetch_lists(row, tag.close());
+    if constexpr (std::is_same_v<Members, Alone>) prefetch_lists(row, tag.close());
     ContactSum sum;
-    std::uint32_t picked = pick(list, now, own.position, tag);
+    std::uint32_t picked = without_lowest(pick(list, now, own.position, tag, team), team.member);
 
     // Slots past those that can be picked are all looked at.
-    Index k = picked != 0 ? lowest_bit(picked) : 32;
+    Index k = picked != 0 ? lowest_bit(picked) : 32 + team.member;
     std::uint32_t next = k < tag.neighbours() ? list[k].entry() : 0;
     while (k < tag.neighbours()) {
       const Slot slot = list[k];
@@ -163,8 +171,9 @@ struct Forces {
                        fetch.gather(&grains.motion(now + j)), fetch.gather(&grains.spin(now + j))};
       const auto history =
           entry != j ? slot.history().read<Tier::most_words>() : History<Tier::most_words>{};
-      picked &= picked - 1;
-      k = picked != 0 ? lowest_bit(picked) : greater(k + 1, Index{32});
+      picked = without_lowest(picked, team.size);
+      k = picked != 0 ? lowest_bit(picked)
+                      : greater((k | (team.size - 1)) + 1, Index{32}) + team.member;
       if (k < tag.neighbours()) next = list[k].entry();
 
       float depth = Sphere::depth(own.position, other.position);
@@ -185,12 +194,10 @@ struct Forces {
       const Response response = Tier::respond(pair.model, touch, state, is_second(row, j, now));
       if (Commit) slot.history().update(Tier::packed(state, dither_of(step)), history);
       witness(j, touch, response);
-      sum.add(scale * response.force, scale * response.torque);
-      sum.rigidity += ContactSum::rigidity_of(touch, response, scale);
+      sum.add(touch, response, scale);
       // Fixed grains may lie inside one another.
       if (!Commit || bare || response.stiffness > 0)
         sum.deepest = larger(sum.deepest, touch.overlap);
-      ++sum.contacts;
     }
     return sum;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "kernels/core/clock.hpp"
 #include "kernels/core/exact_sums.hpp"
 #include "kernels/particles/contact/forces.hpp"
@@ -59,6 +61,17 @@ struct Advance {
     const Body body = forces.body_in(row, now);
     look_ahead(item, step, body.spin.tag);
     conclude(row, step, body, forces.template contacts<true>(row, step, body));
+  }
+
+  /// The same for a team, whose members take a contact each. The whole warp must call it: a team
+  /// without an item has no_index.
+  SALTATION_HD void in_team(Index item, Step step, Team team) const {
+    const Index row = first_row + item;
+    Body body{};
+    if (item != no_index) body = forces.body_in(row, forces.grains.at(step));
+    const ContactSum sum = team.joined(
+        forces.template contacts<true>(row, step, body, NoWitness{}, team), std::plus{});
+    if (item != no_index && team.member == 0) conclude(row, step, body, sum);
   }
 
   /// With the sum over `held` of a grain's rows.

@@ -192,9 +192,7 @@ __attribute__((flatten)) void run_items(const Advance<Tuned<Model>>& advance, In
       Index held = 1;
       for (; i >= lists.fine && k + 1 < rows && lists.grain_of(bundle + k + 1) == i; ++held) {
         ++k;
-        const ContactSum more = sets[k / lane_count].sum(k % lane_count);
-        sum = {sum.force + more.force, sum.torque + more.torque, sum.rigidity + more.rigidity,
-               sum.contacts + more.contacts, std::max(sum.deepest, more.deepest)};
+        sum = sum + sets[k / lane_count].sum(k % lane_count);
       }
       advance.conclude(bundle + k, step, grains.body(now + i), sum, held);
     }

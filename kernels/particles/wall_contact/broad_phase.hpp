@@ -3,8 +3,8 @@
 // In a case with a mesh a grain may be near hundreds of facets, and touch few of them. A cheap test
 // in FP32 tells which are worth the exact one. It changes no result.
 
+#include "kernels/particles/state/team.hpp"
 #include "kernels/particles/wall_contact/near_walls.hpp"
-#include "kernels/particles/wall_contact/team.hpp"
 #include "kernels/walls/walls.hpp"
 
 namespace saltation::dem {

@@ -46,11 +46,13 @@ struct FindTouches {
     }
   }
 
-  /// A grain may touch dozens of a mesh's triangles, and a step lasts as long as its slowest
-  /// thread.
+  /// A step lasts as long as its slowest thread, so a team takes a facet and an image each. A grain
+  /// may touch dozens of a mesh's triangles.
   [[nodiscard]] SALTATION_HD Touches together(const WallRow& row, Team team) const {
     const Index facets =
-        BroadPhase{walls, near, space, position, step, static_cast<float>(neck)}(row, team);
+        near.planes == nullptr
+            ? row.candidates
+            : BroadPhase{walls, near, space, position, step, static_cast<float>(neck)}(row, team);
     Index images = 0;
     space.each_image(center, reach(), [&](Vec3<std::int8_t> /*shift*/) { ++images; });
     if (walls.travelling) images = 8;  // at most, in each wall's own window
@@ -58,10 +60,10 @@ struct FindTouches {
     Touches found;
     for (Index first = 0; first < facets * images; first += team.size) {
       const Index task = first + team.member;
-      FacetTouch touch{};
-      bool touching = task < facets * images;
+      FacetTouch touch{.facet = no_index};
+      if (task < facets * images) touch.facet = nth_facet(row, images > 1 ? task / images : task);
+      bool touching = touch.facet != no_index;
       if (touching) {
-        touch.facet = near.shortlist[row.first + (images > 1 ? task / images : task)];
         const Facet facet = walls.facets[touch.facet];
         const Vec3l inside = walls.in_window(facet.wall, step, space, center);
         touching = (images == 1 || find_image(inside, task % images, touch.shift)) &&
@@ -83,6 +85,13 @@ struct FindTouches {
 
  private:
   [[nodiscard]] SALTATION_HD std::uint32_t reach() const { return Sphere::bound(own) + neck; }
+
+  /// Of the shortlist or, without a mesh, of the candidates. There a repeat is no_index.
+  [[nodiscard]] SALTATION_HD Index nth_facet(const WallRow& row, Index k) const {
+    if (near.planes != nullptr) return near.shortlist[row.first + k];
+    const Candidate* const candidate = near.candidates + row.first_candidate + k;
+    return k > 0 && candidate[-1].facet == candidate->facet ? no_index : candidate->facet;
+  }
 
   /// Returns whether the grain has that many images.
   SALTATION_HD bool find_image(Vec3l inside, Index image, Vec3<std::int8_t>& found) const {

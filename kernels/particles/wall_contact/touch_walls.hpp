@@ -9,7 +9,7 @@
 
 namespace saltation::dem {
 
-/// The wall contacts of one grain. Its team finds them, and the first of that works out the forces.
+/// The wall contacts of one grain. A team finds them, and its first member works out the forces.
 template <class Tier>
 struct TouchWalls {
   static constexpr auto name = "walls.touch";
@@ -31,8 +31,12 @@ struct TouchWalls {
   ContactStatistics statistics;  ///< Set when the contacts are observed, not stepped.
 
   SALTATION_HD void operator()(Index item, Step step) const {
-    const Index row = item >> near.team_bits;
-    const Team team = Team::of(item, 1U << near.team_bits);
+    in_team<Alone>(item >> near.team_bits, step, Team::of(item, 1U << near.team_bits));
+  }
+
+  /// If the `Pressers` are the Team and not Alone, its members work out a force each.
+  template <class Pressers>
+  SALTATION_HD void in_team(Index row, Step step, Team team) const {
     const WallRow mine = near.rows[row];
     const Index now = grains.at(step) + mine.grain;
     const Position local = grains.position(now);
@@ -45,31 +49,44 @@ struct TouchWalls {
                            center, fraction, local, neck + flush};
     Touches found;
     if (grains.spin(now).tag.live()) {
-      found = near.planes != nullptr ? find.together(mine, team)
-                                     : find.alone(mine, grains.travelled(mine.grain, motion));
+      found = near.planes != nullptr || team.size > 1
+                  ? find.together(mine, team)
+                  : find.alone(mine, grains.travelled(mine.grain, motion));
     }
-    if (team.member != 0) return;
-    near.rows[row].touches = found.count;
+    if (std::is_same_v<Pressers, Alone> && team.member != 0) return;
     // Only now, since the search needs all registers.
     const Body body = grains.body(now);
-    Contacts contacts{row, step, near.touches + mine.first, found.count, found.count};
-    if (found.count > (near.walls_appear ? 0 : 1)) sort_out(contacts, found, body);
-    press(contacts, mine, body, center);
-    if (contacts.remembered < NearWalls::memory_slots)
-      near.memories.set_key(near.memory(row, contacts.remembered, step + 1), 0);
+    Contacts contacts{row, step, near.touches + mine.first, found.count, {found.count}};
+    if (team.member == 0) {
+      near.rows[row].touches = found.count;
+      if (found.count > (near.walls_appear ? 0 : 1)) sort_out(contacts, found, body);
+    }
+    if constexpr (std::is_same_v<Pressers, Alone>) {
+      press(contacts, mine, body, center, Alone{});
+    } else {
+      team.meet();
+      contacts.sorted = team.from(0, contacts.sorted);
+      // Contacts that are too many to remember must come one after another.
+      if (contacts.sorted.visible > NearWalls::memory_slots) team.size = 1;
+      if (team.member < team.size) press(contacts, mine, body, center, team);
+    }
   }
 
  private:
+  /// What sort_out has found.
+  struct Sorted {
+    Index visible;
+    Index last = 0;        ///< Of the visible ones.
+    Index remembered = 0;  ///< For the next step, so far.
+    float crowding = 1;
+  };
+
   struct Contacts {
     Index row;
     Step step;
     FacetTouch* touches;
     Index count;
-    Index visible;
-    Index last = 0;        ///< Of the visible ones.
-    Index remembered = 0;  ///< For the next step, so far.
-    Index mapped = 0;
-    float crowding = 1;
+    Sorted sorted;
   };
 
   /// One touch that pushes.
@@ -80,40 +97,52 @@ struct TouchWalls {
     Vec3f surface;  ///< The wall's velocity there.
     Sphere::Contact contact;
     Response response;
+    typename Tier::State state;
+  };
+
+  /// Its part of the grain's load.
+  struct Push {
+    Vec3f force, torque;
+    float per_mass;
+    Squeeze squeeze;
+
+    [[nodiscard]] SALTATION_HD Acceleration added_to(const Acceleration& load) const {
+      return {scale_add(per_mass, force, load.linear),
+              scale_add(Sphere::spin_per_torque * per_mass, torque, load.angular),
+              load.squeeze.with(squeeze)};
+    }
   };
 
   /// Tells the touches that push from those that do not, and gives each its weight.
   SALTATION_HD void sort_out(Contacts& contacts, Touches found, const Body& body) const {
     const float radius = radius_of(body.position);
-    const Index row = contacts.row;
-    const Step step = contacts.step;
-    FacetTouch* const touches = contacts.touches;
-    const Index count = contacts.count;
+    auto& [row, step, touches, count, sorted] = contacts;
+    auto& [visible, last, remembered, crowding] = sorted;
     // The overlaps that a case writes for its own grains are meant.
     if (near.walls_appear &&
         (step > 0 || grains.identity[near.rows[row].grain].id < near.first_new_id)) {
-      contacts.remembered = SetBackWalls{walls, near, row, step, touches, count, radius}();
-      if (contacts.remembered > 0) found.judged = 0;
+      remembered = SetBackWalls{walls, near, row, step, touches, count, radius}();
+      if (remembered > 0) found.judged = 0;
     }
-    contacts.visible = 0;
+    visible = 0;
     for (Index k = 0; k < count; ++k) {
       const bool reaches =
           touches[k].overlap > 0 || (Tier::sticky && touches[k].overlap > -range &&
                                      near.predecessor(row, step, touches[k].normal) != no_index);
       if (reaches && !found.hides(touches, k, radius)) {
-        contacts.last = k;
-        ++contacts.visible;
+        last = k;
+        ++visible;
       } else {
         touches[k].role = FacetTouch::hidden;
       }
     }
-    if (contacts.visible > 1) {
-      const Row& pair = pair_with(body, walls.pose(touches[contacts.last].wall, step));
-      contacts.crowding = ShareTouches{touches, count, radius, Tier::sticky ? range : 0,
-                                       Tier::is_hertzian(pair.model)}(contacts.visible);
+    if (visible > 1) {
+      const Row& pair = pair_with(body, walls.pose(touches[last].wall, step));
+      crowding = ShareTouches{touches, count, radius, Tier::sticky ? range : 0,
+                              Tier::is_hertzian(pair.model)}(visible);
     }
     // A wall's touches lie together.
-    if (contacts.visible < count && touches[0].wall != touches[count - 1].wall)
+    if (visible < count && touches[0].wall != touches[count - 1].wall)
       prefer_flush_walls(touches, count, radius, &walls.pose(0, step));
   }
 
@@ -121,72 +150,90 @@ struct TouchWalls {
     return pair_table[std::size_t{body.spin.tag.material() * materials} + wall.material];
   }
 
-  /// Sums the loads of the visible touches.
-  SALTATION_HD void press(Contacts& contacts, const WallRow& mine, const Body& body,
-                          Vec3l center) const {
+  /// Sums the loads of the visible touches, in their order.
+  template <class Members>
+  SALTATION_HD void press(Contacts& contacts, const WallRow& mine, const Body& body, Vec3l center,
+                          Members team) const {
     const Index row = contacts.row;
     const Step step = contacts.step;
-    const float radius = radius_of(body.position);
+    const Sorted& sorted = contacts.sorted;
     const float mass = Sphere::mass(
         body.position, pair_table[std::size_t{body.spin.tag.material() * materials}].own_density);
+    const std::uint32_t mark = statistics.wanted() ? WallLoad::unmarked : WallLoad::mark_of(step);
+    const bool maps = near.contact_records != nullptr && !statistics.wanted();
     Acceleration load{};
-    bool published = false;
-    const auto publish = [&] {
-      near.loads[row].publish(load,
-                              statistics.wanted() ? WallLoad::unmarked : WallLoad::mark_of(step));
-      published = true;
-    };
-    for (Index k = 0; contacts.visible > 0 && k <= contacts.last; ++k) {
-      Pressed at{k, contacts.touches[k]};
-      if (at.facet.role != FacetTouch::visible) continue;
-      const Pose& pose = walls.pose(at.facet.wall, step);
-      at.point = at.facet.point(space, walls.seen_by(at.facet.wall, step, space, center), radius);
-      at.surface = pose.velocity_at(at.point);
-      if (pose.belt != Vec3f{}) at.surface += pose.belt_along(at.facet.normal);
-      at.contact =
-          Sphere::contact(body, at.facet.normal, at.facet.overlap,
-                          contacts.visible > 1 ? mass * reciprocal(contacts.crowding) : mass,
-                          at.surface, pose.spin);
-      const auto& pair = pair_with(body, pose).model;
-      const Index before = near.predecessor(row, step, at.facet.normal);
-      if (!acts<Tier>(at.facet.overlap > 0, before != no_index,
-                      [&] { return Tier::holds(pair, at.contact); })) {
-        contacts.touches[k].role = FacetTouch::hidden;
-        continue;
-      }
-      if (body.spin.tag.material() >= first_fixed) continue;
-      typename Tier::State state = Tier::unpacked(
-          before != no_index ? history(row, before, step).template read<Tier::most_words>()
-                             : History<Tier::most_words>{});
-      at.response = Tier::respond(pair, at.contact, state);
-      load = with(load, at, mass, contacts.visible == 1);
+    Index mapped = 0;
+    for (Index first = 0; first <= sorted.last; first += team.size) {
+      Pressed at{first + team.member};
+      const bool pushes =
+          sorted.visible > 0 && at.k <= sorted.last && work_out(contacts, body, center, mass, at);
+      team.each(pushes, push_of(at, mass, sorted.visible == 1),
+                [&](const Push& push) { load = push.added_to(load); });
       // The grain is waiting for its load, and nothing waits for the rest.
-      if (k == contacts.last) publish();
-      remember(contacts, at.facet.normal, state);
-      report(contacts, mine, body, at);
+      if (first + team.size > sorted.last && team.member == 0) near.loads[row].publish(load, mark);
+      remember(contacts, pushes, at, team);
+      const Index nth = maps ? team.claim(mapped, pushes ? 1 : 0) : 0;
+      if (pushes) report(contacts, mine, body, at, nth);
     }
-    if (!published) publish();
-    const MapContacts enter{walls,          near,   space,  row, step, contacts.touches,
-                            contacts.count, center, radius, mass};
-    for (Index k = 0; k < contacts.mapped; ++k) enter(near.contact_records[mine.first + k]);
+    if (team.member == 0 && sorted.remembered < NearWalls::memory_slots)
+      near.memories.set_key(near.memory(row, sorted.remembered, step + 1), 0);
+    const MapContacts enter{walls,
+                            near,
+                            space,
+                            row,
+                            step,
+                            contacts.touches,
+                            contacts.count,
+                            center,
+                            radius_of(body.position),
+                            mass};
+    team.meet();
+    for (Index k = team.member; k < mapped; k += team.size)
+      enter(near.contact_records[mine.first + k]);
   }
 
-  SALTATION_HD static Acceleration with(const Acceleration& load, const Pressed& at, float mass,
-                                        bool alone) {
+  /// Completes `at`, and returns whether that touch pushes.
+  SALTATION_HD bool work_out(const Contacts& contacts, const Body& body, Vec3l center, float mass,
+                             Pressed& at) const {
+    const auto& [row, step, touches, count, sorted] = contacts;
+    at.facet = touches[at.k];
+    if (at.facet.role != FacetTouch::visible) return false;
+    const Pose& pose = walls.pose(at.facet.wall, step);
+    at.point = at.facet.point(space, walls.seen_by(at.facet.wall, step, space, center),
+                              radius_of(body.position));
+    at.surface = pose.velocity_at(at.point);
+    if (pose.belt != Vec3f{}) at.surface += pose.belt_along(at.facet.normal);
+    at.contact = Sphere::contact(body, at.facet.normal, at.facet.overlap,
+                                 sorted.visible > 1 ? mass * reciprocal(sorted.crowding) : mass,
+                                 at.surface, pose.spin);
+    const auto& pair = pair_with(body, pose).model;
+    const Index before = near.predecessor(row, step, at.facet.normal);
+    if (!acts<Tier>(at.facet.overlap > 0, before != no_index,
+                    [&] { return Tier::holds(pair, at.contact); })) {
+      touches[at.k].role = FacetTouch::hidden;
+      return false;
+    }
+    if (body.spin.tag.material() >= first_fixed) return false;
+    at.state = Tier::unpacked(before != no_index
+                                  ? history(row, before, step).template read<Tier::most_words>()
+                                  : History<Tier::most_words>{});
+    at.response = Tier::respond(pair, at.contact, at.state);
+    return true;
+  }
+
+  SALTATION_HD static Push push_of(const Pressed& at, float mass, bool alone) {
     const float per_mass = at.facet.weight * reciprocal(mass);
     const float vibration = alone && Stability::too_brief(at.contact, at.response)
                                 ? Stability::limit
                                 : Stability::per_wall_contact * per_mass * at.response.rigidity;
-    return Acceleration{
-        scale_add(per_mass, at.response.force, load.linear),
-        scale_add(Sphere::spin_per_torque * per_mass, at.response.torque, load.angular),
-        load.squeeze.with(Squeeze{vibration, at.facet.overlap, 1})};
+    return {at.response.force, at.response.torque, per_mass, {vibration, at.facet.overlap, 1}};
   }
 
-  /// Tells the wall's totals, its servo and its map, or the statistics.
-  SALTATION_HD void report(Contacts& contacts, const WallRow& mine, const Body& body,
-                           const Pressed& at) const {
-    const auto& [k, facet, point, surface, contact, response] = at;
+  /// Tells the wall's totals, its servo and its map, or the statistics. It is the
+  /// `nth` of its row that pushes.
+  SALTATION_HD void report(const Contacts& contacts, const WallRow& mine, const Body& body,
+                           const Pressed& at, Index nth) const {
+    const auto& [k, facet, point, surface, contact, response, state] = at;
     const Index row = contacts.row;
     const Vec3f force = facet.weight * response.force;
     record(row, contacts.step, facet.wall, point, surface, force,
@@ -201,7 +248,7 @@ struct TouchWalls {
                       facet.weight * response.damping);
     }
     if (near.contact_records != nullptr) {
-      near.contact_records[mine.first + contacts.mapped++] = {
+      near.contact_records[mine.first + nth] = {
           k, force, contact.velocity, body.motion.velocity - surface,
           facet.weight * sliding_load(response, facet.normal)};
     }
@@ -215,16 +262,20 @@ struct TouchWalls {
   }
 
   /// Of more contacts than there are slots, those that are close together share their springs.
-  SALTATION_HD void remember(Contacts& contacts, Vec3f normal,
-                             const typename Tier::State& state) const {
-    const Step next = contacts.step + 1;
-    if (contacts.remembered == NearWalls::memory_slots) return;
-    for (Index k = 0; contacts.visible > NearWalls::memory_slots && k < contacts.remembered; ++k) {
-      if (dot(normal_of(near.key(contacts.row, k, next)), normal) > NearWalls::closeness) return;
+  template <class Members>
+  SALTATION_HD void remember(Contacts& contacts, bool pushes, const Pressed& at,
+                             Members team) const {
+    auto& [row, step, touches, count, sorted] = contacts;
+    if (sorted.remembered >= NearWalls::memory_slots) return;
+    for (Index k = 0; pushes && sorted.visible > NearWalls::memory_slots && k < sorted.remembered;
+         ++k) {
+      if (dot(normal_of(near.key(row, k, step + 1)), at.facet.normal) > NearWalls::closeness)
+        return;
     }
-    const Index slot = contacts.remembered++;
-    near.memories.set_key(near.memory(contacts.row, slot, next), wall_key(normal));
-    history(contacts.row, slot, next).write(Tier::packed(state, dither_of(contacts.step)));
+    const Index slot = team.claim(sorted.remembered, pushes ? 1 : 0);
+    if (!pushes || slot >= NearWalls::memory_slots) return;
+    near.memories.set_key(near.memory(row, slot, step + 1), wall_key(at.facet.normal));
+    history(row, slot, step + 1).write(Tier::packed(at.state, dither_of(step)));
   }
 
   /// `force` and `couple` act on the grain.

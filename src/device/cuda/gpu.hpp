@@ -109,18 +109,19 @@ class CudaGpu : public Gpu {
 
   LaunchShape launch_loop(const void* loop, std::span<const Launch* const> phases,
                           LoopInvocation invocation) override {
-    if (invocation.sampled)
-      loop = std::ranges::find(all_kernels(), loop, &Kernel::on_gpu)->sampled_on_gpu;
+    Kernel kernel = *std::ranges::find(all_kernels(), loop, &Kernel::on_gpu);
+    if (invocation.sampled) kernel.on_gpu = kernel.sampled_on_gpu;
     std::vector<void*> arguments{&invocation};
-    std::int64_t items = 1;
+    std::int64_t blocks = 1;
     for (const Launch* phase : phases) {
       arguments.push_back(argument(*phase));
-      items = std::max<std::int64_t>(items, phase->items);
+      blocks = std::max<std::int64_t>(
+          {blocks, phase->tiles, (phase->items + kernel.threads - 1) / kernel.threads});
     }
-    LaunchShape shape = this->shape({.on_gpu = loop, .threads = loop_threads});
-    shape.blocks = std::min((items + loop_threads - 1) / loop_threads,
-                            std::max<std::int64_t>(1, shape.blocks_per_wave() / parts_));
-    check_cuda(cudaLaunchCooperativeKernel(loop, dim3(shape.blocks), dim3(loop_threads),
+    LaunchShape shape = this->shape(kernel);
+    shape.blocks =
+        std::min(blocks, std::max<std::int64_t>(1, shape.blocks_per_wave() / info().parts));
+    check_cuda(cudaLaunchCooperativeKernel(kernel.on_gpu, dim3(shape.blocks), dim3(kernel.threads),
                                            arguments.data(), 0, on(StreamRole::main)));
     return shape;
   }
@@ -155,7 +156,7 @@ class CudaGpu : public Gpu {
  protected:
   /// With one stream for all roles, and cooperative kernels that leave room for the other parts.
   CudaGpu(const CudaGpu& whole, int parts)
-      : Gpu(whole.info()), index_(whole.index_), card_(whole.card_), parts_(parts) {
+      : Gpu(in_parts(whole.info(), parts)), index_(whole.index_), card_(whole.card_) {
     streams_.push_back(make_stream(false));
   }
 
@@ -206,7 +207,11 @@ class CudaGpu : public Gpu {
   cudaDeviceProp card_;
 
  private:
-  int parts_ = 1;
+  static DeviceInfo in_parts(DeviceInfo info, int parts) {
+    info.parts = parts;
+    return info;
+  }
+
   bool managed_ = false;
   std::vector<CudaOwner<cudaStream_t>> streams_;
   CudaOwner<cudaEvent_t> event_ = make_event();

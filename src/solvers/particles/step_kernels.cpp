@@ -24,12 +24,13 @@ void StepKernels::add_tasks(StepGraph& step, const StepTotals& totals, double ra
       kernels().advance(system_.halo.all(system_.search.view().rows), totals, range),
       {.reads = bodies | wall_contacts | outside_loads, .writes = next_bodies | contacts | outbox},
       offers_of_advance(totals, range));
-  step.offer_loop(kernels().loop(), first);
+  const Launch conduction = heat_ ? heat_->conduct() : Launch::of(ConductGrains{}, 0, 0);
   if (heat_) {
-    step.run(heat_->conduct(),
-             {.reads = bodies | contacts | wall_contacts | outside_loads | temperatures,
-              .writes = next_temperatures | outbox});
+    step.run(conduction, {.reads = bodies | contacts | wall_contacts | outside_loads | temperatures,
+                          .writes = next_temperatures | outbox});
   }
+  const auto [loop, phase] = kernels().resident(totals, range);
+  step.offer_loop(loop, first, {phase, conduction});
   // Lists wear out on one rank and are made anew on all, so all must halt at the same step.
   if (system_.machine.transport)
     system_.halo.add_exchange(step, system_.grains(), &stop_flag_.clock->halt);
@@ -55,10 +56,9 @@ void StepKernels::explain_forms(StepGraph& step) const {
     return system_.setup.execution.variant ? "block_size, one_wave or a cache key is set"
                                            : otherwise;
   };
-  step.why_not_offered = {
-      {Form::fused,
-       system_.setup.walls.empty() ? "there are no walls" : untuned_or("it needs a GPU")},
-      {Form::cooperative, untuned_or("there are fixed grains, size levels or precise positions")}};
+  step.why_not_offered = {{Form::fused, system_.setup.walls.empty() ? "there are no walls"
+                                                                    : untuned_or("it needs a GPU")},
+                          {Form::cooperative, untuned_or("it needs a GPU")}};
 }
 
 void StepKernels::observe_walls(Step step, ExactSums wall_forces,

@@ -7,6 +7,7 @@ import re
 import pytest
 from jobs import Job
 from runner import AS_SEPARATE_HOSTS, MIXED, launches
+from saltation.program import REPOSITORY
 from same_bits import LINEAR, THIN, WARM, assert_same_bits
 
 pytestmark = [pytest.mark.gpu, pytest.mark.usefixtures("gpu")]
@@ -39,9 +40,10 @@ def test_each_schedule_gives_the_cpus_bits(scheduled, on_cpu):
     [(MIXED, {}), (MIXED, LINEAR), (THIN, {}), (MIXED, WARM)],
     ids=["mixed", "linear", "thin", "warm"],
 )
-def test_the_automatic_schedule_gives_the_cpus_bits(run, case, settings):
-    results = run(case, settings, backend="cuda")
-    assert results.summary["schedule"] in SCHEDULES
+@pytest.mark.parametrize("schedule", ["auto", "cooperative"])
+def test_other_cases_give_the_cpus_bits(run, case, settings, schedule):
+    results = run(case, {**settings, "execution.schedule": schedule}, backend="cuda")
+    assert results.summary["schedule"] in (SCHEDULES if schedule == "auto" else [schedule])
     assert_same_bits(results, run(case, settings, backend="cpu"))
 
 
@@ -111,6 +113,24 @@ def test_every_step_has_consistent_occupancy_waves_and_tail_fill(scheduled):
         cards.add((sms, 32 * round(resident * math.ceil(threads / 32) / occupancy)))
     assert len(cards) == 1
     assert cards.pop()[1] in (1024, 1536, 2048)
+
+
+@pytest.mark.parametrize("settings", [{"schedule": "cooperative"}, {"one_wave": True}], ids=str)
+def test_more_grains_than_the_card_has_lanes_give_the_cpus_bits(run, settings):
+    pour = REPOSITORY / "configs/benchmarks/pour.yaml"
+    pressed = {
+        "particles.grains.lattice": {
+            "origin": [0.00199] * 3,
+            "spacing": 0.00399,
+            "counts": [56] * 3,
+        },
+        "time.steps": 40,
+        "output.series.every_steps": 10,
+    }
+    switches = {f"execution.{key}": value for key, value in settings.items()}
+    assert_same_bits(
+        run(pour, pressed | switches, backend="cuda"), run(pour, pressed, backend="cpu")
+    )
 
 
 @pytest.mark.parametrize(

@@ -103,8 +103,9 @@ class TestOnTheGpu:
         [
             {"execution.schedule": "graph", "execution.fuse": True},
             {"execution.schedule": "streams", "execution.fuse": False},
+            {"execution.schedule": "cooperative"},
         ],
-        ids=["fused", "plain"],
+        ids=["fused", "plain", "cooperative"],
     )
     def test_each_schedule_gives_the_cpus_bits(self, run, cold, settings):
         assert_same_bits(run(GRADED, {**COLD, **settings}, backend="cuda"), cold)

@@ -5,6 +5,7 @@ import pytest
 from cases import DOWN, MASS, MODULUS, RADIUS, G, ball, case, energies, group, impact_overlap, wall
 from pytest import approx
 from saltation.meshes import revolve
+from same_bits import assert_same_bits
 
 
 def groove(mesh, half_angle):
@@ -126,8 +127,7 @@ def test_a_grain_rests_on_a_hole(run):
     assert results.series["ball.z"][-1] == approx(0.6 * RADIUS, rel=2e-3)
 
 
-@pytest.mark.parametrize("count", [8, 14, 40])
-def test_every_one_of_many_walls_holds_by_friction(run, count):
+def between_jaws(count):
     depth = 5e-6
     normals = [[np.cos(a), np.sin(a), 0] for a in 2 * np.pi * np.arange(count) / count]
     jaws = [
@@ -136,7 +136,19 @@ def test_every_one_of_many_walls_holds_by_friction(run, count):
     ]
     load = 0.7 * count * 0.3 * hertz(depth)
     grain = group(list=[{"position": [0, 0, 0]}])
-    setup = case([grain], jaws, end=0.02, gravity=[0, 0, -load / MASS], restitution=0.1)
-    series = run(setup).series
+    return case([grain], jaws, end=0.02, gravity=[0, 0, -load / MASS], restitution=0.1)
+
+
+@pytest.mark.parametrize("count", [8, 14, 40])
+def test_every_one_of_many_walls_holds_by_friction(run, count):
+    series = run(between_jaws(count)).series
     assert series["contacts"][-1] == count
     assert abs(series["ball.z"][-1] - series["ball.z"][5]) < 1e-8
+
+
+@pytest.mark.gpu
+@pytest.mark.usefixtures("gpu")
+@pytest.mark.parametrize("count", [3, 11, 24, 30])
+def test_a_team_of_lanes_sums_many_walls_to_the_cpus_bits(run, count):
+    on_gpu = run(between_jaws(count), {"execution.schedule": "cooperative"}, backend="cuda")
+    assert_same_bits(on_gpu, run(between_jaws(count), backend="cpu"))

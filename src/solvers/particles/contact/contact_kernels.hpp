@@ -34,8 +34,14 @@ class ContactKernels {
                                                     double /*range*/) const {
     return std::nullopt;
   }
-  /// The cooperative kernel of both, or null.
-  [[nodiscard]] virtual const void* loop() const { return nullptr; }
+  /// Both as the first phase of a cooperative kernel, whose second is ConductGrains.
+  struct Resident {
+    const void* kernel = nullptr;  ///< Null if there is none.
+    Launch phase{};
+  };
+  [[nodiscard]] virtual Resident resident(const StepTotals& /*totals*/, double /*range*/) const {
+    return {};
+  }
 };
 
 /// Those of the general tier, which also serve all output.

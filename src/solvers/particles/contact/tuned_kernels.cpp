@@ -1,6 +1,8 @@
 #include "kernels/particles/contact/models/built_in.hpp"
 #include "kernels/particles/step/advance_in_blocks.hpp"
 #include "kernels/particles/step/advance_in_lanes.hpp"
+#include "kernels/particles/step/conduct.hpp"
+#include "kernels/particles/step/resident_step.hpp"
 #include "solvers/particles/contact/tier_kernels.hpp"
 #include "solvers/techniques/variant.hpp"
 
@@ -35,8 +37,12 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
     return is_bare() ? fused<BareFetch>(totals, range) : fused<PlainFetch>(totals, range);
   }
 
-  [[nodiscard]] const void* loop() const override {
-    return is_bare() ? loop_of<TouchWalls<Tier>, AdvanceBare<Tier>>() : nullptr;
+  [[nodiscard]] ContactKernels::Resident resident(const StepTotals& totals,
+                                                  double range) const override {
+    if (!on_gpu() || variant_) return {};
+    const ResidentStep<Tier> both{this->at_walls(totals.walls, {}), system_.walls.rows(),
+                                  this->step(all(), totals, range)};
+    return {loop_of<ResidentStep<Tier>, ConductGrains>(), with_walls(both)};
   }
 
  private:
@@ -59,16 +65,20 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
            std::ranges::none_of(system_.setup.materials, &Material::fixed);
   }
 
+  [[nodiscard]] Halo::Part all() const { return system_.halo.all(system_.search.view().rows); }
+
+  template <class Functor>
+  [[nodiscard]] Launch with_walls(const Functor& functor) const {
+    Launch both = sweep(functor, all());
+    both.bytes += nearest(system_.walls.bytes_per_item() * system_.walls.items());
+    return both;
+  }
+
   template <class Fetch>
   [[nodiscard]] Launch fused(const StepTotals& totals, double range) const {
-    const Halo::Part all = system_.halo.all(system_.search.view().rows);
-    const Launch walls = this->touch_walls(totals.walls, {});
-    Launch both =
-        sweep(TouchAndAdvance<Tier, Fetch>{this->at_walls(totals.walls, {}), walls.items,
-                                           this->template step<Fetch>(all, totals, range)},
-              all);
-    both.bytes += walls.bytes;
-    return both;
+    return with_walls(
+        TouchAndAdvance<Tier, Fetch>{this->at_walls(totals.walls, {}), system_.walls.items(),
+                                     this->template step<Fetch>(all(), totals, range)});
   }
 
   std::optional<Variant> variant_;
