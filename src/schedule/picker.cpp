@@ -131,7 +131,11 @@ void PlanPicker::learn(Step steps, double seconds) {
     return;
   }
   steps_since_trial_ += steps;
-  if (candidates_.size() > 1 && steps_since_trial_ > steps_between_trials) {
+  // Trials cost a small case milliseconds, and its work changes less often as it goes on.
+  Step age = 0;
+  for (const Candidate& one : candidates_) age += one.steps;
+  const Step pause = std::clamp(age / 2, steps_between_trials, 16 * steps_between_trials);
+  if (candidates_.size() > 1 && steps_since_trial_ > pause) {
     trial_ = 0;
     steps_since_trial_ = round_steps_ = new_graphs_ = 0;
   }

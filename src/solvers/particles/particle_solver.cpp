@@ -5,6 +5,17 @@
 #include "solvers/particles/insert/prior_run.hpp"
 
 namespace saltation::dem {
+namespace {
+
+/// On a GPU the launches of a rebuild, and the host's waits for them, take as long as some 50,000
+/// grains do. Runs that share the card fill those gaps. It is the same on all ranks.
+double overhead_of_rebuild(const Machine& machine, std::int64_t grains) {
+  const DeviceInfo& device = machine.device.info();
+  const std::int64_t on_card = device.parts * grains / machine.ranks.size();
+  return device.gpu ? 1 + 5e4 / static_cast<double>(on_card + 1) : 1;
+}
+
+}  // namespace
 
 ParticleSolver::ParticleSolver(const Case& setup, Machine& machine, const Stepper& stepper,
                                const Start& start)
@@ -35,7 +46,8 @@ bool ParticleSolver::prepare(Step step, Step /*end*/) {
   // Lists that a feed cuts short say nothing of the best skin.
   if (rebuilds_++ > 0 && worn_out) {
     last_life_ = step - built_at_;
-    skin_.adapt(last_life_, system_.grading.typical_diameter());
+    skin_.adapt(last_life_, system_.grading.typical_diameter(),
+                overhead_of_rebuild(system_.machine, count_));
   }
   diagnostics_.keep_departed(step);
   system_.rebuild(skin_.width(), step);

@@ -24,12 +24,13 @@ class Skin {
   [[nodiscard]] double range() const { return 0.499 * width(); }
 
   /// A step costs more in proportion to the skin, and rebuilds less in proportion to its inverse,
-  /// so the best goes as the root of the speed that the last lists' life implies.
-  void adapt(Step lasted, std::optional<double> typical_diameter) {
+  /// so the best goes as the root of the speed that the last lists' life implies. A rebuild
+  /// costs `overhead` times what its grains alone would make it.
+  void adapt(Step lasted, std::optional<double> typical_diameter, double overhead) {
     if (fixed_) return;
     const double diameter = typical_diameter.value_or(widest_);
     const double stride = range() / static_cast<double>(lasted);
-    const double best = std::max(std::sqrt(20 * stride * diameter), 0.1 * diameter);
+    const double best = std::max(std::sqrt(20 * overhead * stride * diameter), 0.1 * diameter);
     width_ = std::min(
         {std::clamp(best, width_ / 2, width_ * 2), diameter, widest_, 1.0 * largest_diameter});
   }

@@ -100,14 +100,15 @@ void PosedWalls::pose(Step first, Step end) {
   if (setup_.walls.empty() || (first >= posed_from_ && end <= posed_until_)) return;
   // Some steps ahead, so that short batches share one copy.
   const Step ahead = std::min(first + 128, std::ranges::min(courses_, {}, &Course::until).until);
+  const Step from = first >= posed_from_ ? std::max(first, posed_until_) : first;
   posed_from_ = first;
   posed_until_ = std::min(std::max(end, ahead), first - ring_row(first) + ring_steps);
   std::vector<Pose> poses;
-  poses.reserve((posed_until_ - first) * setup_.walls.size());
-  for (Step step = first; step < posed_until_; ++step) {
+  poses.reserve((posed_until_ - from) * setup_.walls.size());
+  for (Step step = from; step < posed_until_; ++step) {
     for (std::size_t wall = 0; wall < courses_.size(); ++wall) poses.push_back(pose_of(wall, step));
   }
-  poses_.write(poses, ring_row(first) * setup_.walls.size());
+  poses_.write(poses, ring_row(from) * setup_.walls.size());
 }
 
 double PosedWalls::longest_stride(Step step, Vec3d corner, double margin) const {
