@@ -40,7 +40,7 @@ std::string obstacle_to(Form form, const StepGraph& step) {
   }
   if (form == Form::cooperative && step.loop) {
     if (step.subcycling) return "grains and fluid take steps of their own";
-    const auto [kernel, first, end] = *step.loop;
+    const auto& [kernel, first, end, phases] = *step.loop;
     if (first > 0 || end < tasks.size())
       return "its kernel has no phase for " + name_of(tasks[first > 0 ? 0 : end]);
     if (kernel != nullptr) return "";
@@ -51,7 +51,11 @@ std::string obstacle_to(Form form, const StepGraph& step) {
 }
 
 StepPass::StepPass(const StepGraph& step, Form form, StreamRole slow_role) : form(form) {
-  for (const StepGraph::Task& task : step.tasks) add(task);
+  if (form == Form::cooperative && !step.loop->phases.empty()) {
+    for (const Launch& phase : step.loop->phases) add({phase});
+  } else {
+    for (const StepGraph::Task& task : step.tasks) add(task);
+  }
   end_exchange(no_access);
   agree();
   coupling_step = tasks.size();
@@ -93,11 +97,11 @@ void StepPass::add_on_main(StepGraph::Work work, Access access) {
   if (access.conflicts_with(aside_)) agree();
   const bool joins = access.conflicts_with(aside_);
   if (joins) aside_ = no_access;
-  if (auto* turns = std::get_if<Exchanges>(&work); turns != nullptr && turns->front().least) {
+  if (auto* both = std::get_if<Exchanges>(&work); both != nullptr && both->front().least) {
     agrees = true;
     // What runs aside may yet ask for a halt, so the agreement cannot go with the messages.
     if (aside_.writes != 0) {
-      for (Exchange& exchange : *turns) deferred_ = std::exchange(exchange.least, nullptr);
+      for (Exchange& exchange : *both) deferred_ = std::exchange(exchange.least, nullptr);
     }
   }
   tasks.push_back({std::move(work), access, StreamRole::main, joins});

@@ -23,7 +23,7 @@ struct FindTouches {
   Step step;
   Vec3l position, center;  ///< The second is wrapped into the domain.
   Vec3f fraction;          ///< Of a unit, beyond those.
-  std::uint32_t radius;
+  Position own;
   std::uint32_t neck;  ///< The widest gap that counts as a touch.
 
   /// For the few candidates of a case without a mesh. The grain has moved `travelled` at most.
@@ -39,29 +39,31 @@ struct FindTouches {
       last = candidates[k].facet;
       const Facet facet = walls.facets[last];
       const Vec3l inside = walls.in_window(facet.wall, step, space, center);
-      space.each_image(inside, radius + neck, [&](Vec3<std::int8_t> shift) {
+      space.each_image(inside, reach(), [&](Vec3<std::int8_t> shift) {
         FacetTouch touch{.facet = last, .shift = shift};
         if (measure(facet, inside, touch)) near.touches[row.first + count++] = touch;
       });
     }
   }
 
-  /// A grain may touch dozens of a mesh's triangles, and a step lasts as long as its slowest
-  /// thread.
+  /// A step lasts as long as its slowest thread, so a team takes a facet and an image each. A grain
+  /// may touch dozens of a mesh's triangles.
   [[nodiscard]] SALTATION_HD Touches together(const WallRow& row, Team team) const {
     const Index facets =
-        BroadPhase{walls, near, space, position, step, static_cast<float>(neck)}(row, team);
+        near.planes == nullptr
+            ? row.candidates
+            : BroadPhase{walls, near, space, position, step, static_cast<float>(neck)}(row, team);
     Index images = 0;
-    space.each_image(center, radius + neck, [&](Vec3<std::int8_t> /*shift*/) { ++images; });
+    space.each_image(center, reach(), [&](Vec3<std::int8_t> /*shift*/) { ++images; });
     if (walls.travelling) images = 8;  // at most, in each wall's own window
     FacetTouch* const touches = near.touches + row.first;
     Touches found;
     for (Index first = 0; first < facets * images; first += team.size) {
       const Index task = first + team.member;
-      FacetTouch touch{};
-      bool touching = task < facets * images;
+      FacetTouch touch{.facet = no_index};
+      if (task < facets * images) touch.facet = nth_facet(row, images > 1 ? task / images : task);
+      bool touching = touch.facet != no_index;
       if (touching) {
-        touch.facet = near.shortlist[row.first + (images > 1 ? task / images : task)];
         const Facet facet = walls.facets[touch.facet];
         const Vec3l inside = walls.in_window(facet.wall, step, space, center);
         touching = (images == 1 || find_image(inside, task % images, touch.shift)) &&
@@ -71,21 +73,30 @@ struct FindTouches {
       if (touching) touches[slot] = touch;
     }
     team.meet();
-    const auto own_radius = static_cast<float>(static_cast<std::int32_t>(radius));
     for (; found.count > 1 && found.judged < lesser(found.count, Index{32});
          found.judged += team.size) {
       const Index k = found.judged + team.member;
-      found.hidden |= team.poll(k < found.count && shadowed(touches, found.count, k, own_radius))
-                      << found.judged;
+      found.hidden |=
+          team.poll(k < found.count && shadowed(touches, found.count, k, radius_of(own)))
+          << found.judged;
     }
     return found;
   }
 
  private:
+  [[nodiscard]] SALTATION_HD std::uint32_t reach() const { return Sphere::bound(own) + neck; }
+
+  /// Of the shortlist or, without a mesh, of the candidates. There a repeat is no_index.
+  [[nodiscard]] SALTATION_HD Index nth_facet(const WallRow& row, Index k) const {
+    if (near.planes != nullptr) return near.shortlist[row.first + k];
+    const Candidate* const candidate = near.candidates + row.first_candidate + k;
+    return k > 0 && candidate[-1].facet == candidate->facet ? no_index : candidate->facet;
+  }
+
   /// Returns whether the grain has that many images.
   SALTATION_HD bool find_image(Vec3l inside, Index image, Vec3<std::int8_t>& found) const {
     Index k = 0;
-    space.each_image(inside, radius + neck, [&](Vec3<std::int8_t> shift) {
+    space.each_image(inside, reach(), [&](Vec3<std::int8_t> shift) {
       if (k++ == image) found = shift;
     });
     return image < k;
@@ -96,9 +107,9 @@ struct FindTouches {
     const Vec3d image = space.image(inside, touch.shift) + fraction.as<double>();
     Clearance found{};
     const Vec3d corner = walls.window(facet.wall, step).as<double>();
-    if (!walls.touches(facet, step, image + corner, radius + neck, found)) return false;
+    if (!walls.touches(facet, step, image + corner, reach(), found)) return false;
     touch.normal = found.direction.as<float>();
-    touch.overlap = static_cast<float>(radius - found.distance);
+    touch.overlap = Sphere::overlap(own, found.distance);
     touch.wall = facet.wall;
     return counts(facet, touch.shift, scale_add(-found.distance, found.direction, image));
   }

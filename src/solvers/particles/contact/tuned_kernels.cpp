@@ -1,8 +1,10 @@
-#include "kernels/cuda/techniques/advance_variant.hpp"
 #include "kernels/particles/contact/models/built_in.hpp"
 #include "kernels/particles/step/advance_in_blocks.hpp"
 #include "kernels/particles/step/advance_in_lanes.hpp"
+#include "kernels/particles/step/conduct.hpp"
+#include "kernels/particles/step/resident_step.hpp"
 #include "solvers/particles/contact/tier_kernels.hpp"
+#include "solvers/techniques/variant.hpp"
 
 namespace saltation::dem {
 
@@ -14,25 +16,37 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
   using Tier = Tuned<Model>;
   using Base = TierKernels<Tier, ContactKernels>;
 
-  explicit Kernels(const StepInputs& inputs) : Base(inputs, table_of(inputs.system)) {}
+  explicit Kernels(const StepInputs& inputs) : Base(inputs, table_of(inputs.system)) {
+    if (const auto& wanted = system_.setup.execution.variant; wanted && on_gpu())
+      variant_.emplace(*wanted, dynamic_cast<Gpu&>(system_.machine.device));
+  }
 
   [[nodiscard]] Launch advance(Halo::Part part, const StepTotals& totals,
                                double range) const override {
-    if (varies()) return variant(part, totals, range);
+    if (variant_) {
+      const auto advance = this->template step<ChosenFetch<Row>>(part, totals, range);
+      const Index counter = part.bundles == system_.halo.rim().bundles ? 1 : 0;
+      return variant_->shaped(sweep(variant_->functor(advance, host_table_, counter), part));
+    }
     if (!is_bare()) return sweep(this->step(part, totals, range), part);
     return sweep(AdvanceBare<Tier>{this->template step<BareFetch>(part, totals, range)}, part);
   }
 
   [[nodiscard]] std::optional<Launch> fused(const StepTotals& totals, double range) const override {
-    if (!on_gpu() || varies()) return std::nullopt;
+    if (!on_gpu() || variant_) return std::nullopt;
     return is_bare() ? fused<BareFetch>(totals, range) : fused<PlainFetch>(totals, range);
   }
 
-  [[nodiscard]] const void* loop() const override {
-    return is_bare() ? loop_of<TouchWalls<Tier>, AdvanceBare<Tier>>() : nullptr;
+  [[nodiscard]] ContactKernels::Resident resident(const StepTotals& totals,
+                                                  double range) const override {
+    if (!on_gpu() || variant_) return {};
+    const ResidentStep<Tier> both{this->at_walls(totals.walls, {}), system_.walls.rows(),
+                                  this->step(all(), totals, range)};
+    return {loop_of<ResidentStep<Tier>, ConductGrains>(), with_walls(both)};
   }
 
  private:
+  using Row = typename Base::Row;
   using Base::host_table_, Base::sweep, Base::system_;
 
   static auto table_of(const GrainSystem& system) {
@@ -43,43 +57,31 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
   }
 
   [[nodiscard]] bool on_gpu() const { return system_.machine.device.info().gpu; }
-  [[nodiscard]] bool varies() const { return on_gpu() && system_.setup.execution.variant; }
 
   /// Whether the step may go without what BareFetch leaves out.
   [[nodiscard]] bool is_bare() const {
-    return on_gpu() && !varies() && !is_graded(system_.scale) &&
+    return on_gpu() && !variant_ && !is_graded(system_.scale) &&
            !system_.grains().attached.load.present() && !system_.grains().is_precise() &&
            std::ranges::none_of(system_.setup.materials, &Material::fixed);
   }
 
-  template <class Fetch>
-  [[nodiscard]] Launch fused(const StepTotals& totals, double range) const {
-    const Halo::Part all = system_.halo.all(system_.search.view().rows);
-    const Launch walls = this->touch_walls(totals.walls, {});
-    Launch both =
-        sweep(TouchAndAdvance<Tier, Fetch>{this->at_walls(totals.walls, {}), walls.items,
-                                           this->template step<Fetch>(all, totals, range)},
-              all);
-    both.bytes += walls.bytes;
+  [[nodiscard]] Halo::Part all() const { return system_.halo.all(system_.search.view().rows); }
+
+  template <class Functor>
+  [[nodiscard]] Launch with_walls(const Functor& functor) const {
+    Launch both = sweep(functor, all());
+    both.bytes += nearest(system_.walls.bytes_per_item() * system_.walls.items());
     return both;
   }
 
-  [[nodiscard]] Launch variant(Halo::Part part, const StepTotals& totals, double range) const {
-    using Fetch = ChosenFetch<typename Base::Row>;
-    const Execution::Variant& wanted = *system_.setup.execution.variant;
-    AdvanceVariant<Tier> functor{this->template step<Fetch>(part, totals, range)};
-    Fetch& fetch = functor.advance.forces.fetch;
-    fetch.read_only = wanted.read_only_cache;
-    fetch.constant = wanted.constant_tables && host_table_.size() <= std::size(fetch.table);
-    if (fetch.constant) std::ranges::copy(host_table_, fetch.table);
-    Launch launch = sweep(functor, part);
-    launch.kernel.threads = wanted.block_size;
-    launch.tiles = (part.items + wanted.block_size - 1) / wanted.block_size;
-    if (!wanted.one_wave) return launch;
-    Gpu& gpu = dynamic_cast<Gpu&>(system_.machine.device);
-    launch.tiles = std::min<Index>(launch.tiles, gpu.shape(launch.kernel).blocks_per_wave());
-    return launch;
+  template <class Fetch>
+  [[nodiscard]] Launch fused(const StepTotals& totals, double range) const {
+    return with_walls(
+        TouchAndAdvance<Tier, Fetch>{this->at_walls(totals.walls, {}), system_.walls.items(),
+                                     this->template step<Fetch>(all(), totals, range)});
   }
+
+  std::optional<Variant> variant_;
 };
 
 template <class Model>
