@@ -121,7 +121,12 @@ struct Interpolate {
                          attached(attached.flow, i).eddy);
     }
     const float speed = length(slip + gust.turbulent);
-    const Transfer drag = forces.drag(grain, ambient, near, speed, shelter.at_surface);
+    // Closer grains speed the flow up, and the cells' pressure gradient bears less of their load.
+    const float solid = solid_in_surface(grain, ambient, near.solid, slip, forces.spread);
+    const float faster = solid == near.solid ? 1 : (1 - near.solid) / (1 - solid);
+    Transfer drag =
+        forces.drag(grain, ambient, {solid, near.alone}, faster * speed, shelter.at_surface);
+    drag.rate *= faster * faster;
     const Transfer heat = warm ? forces.conduction(grain, ambient, near, speed) : Transfer{};
     const Vec3f steady = scale_add(drag.rate, slip, ambient.drive.vector);
     Vec3f more = scale_add(drag.rate, gust.velocity,

@@ -9,6 +9,27 @@
 
 namespace saltation::coupling {
 
+/// A bed's sharp surface is smoothed on the way to the cells and back, into nearly a logistic curve
+/// of this width.
+SALTATION_HD float surface_width(const GrainInFlow& grain, float spread) {
+  return (1 / 1.6F) * std::sqrt(2 * spread * spread + 0.1F * grain.width * grain.width);
+}
+
+/// The solid fraction that a flow through the surface of a bed at rest meets, where the cells show
+/// a looser one. It is the top of the curve that has their value and slope. A slope that the
+/// packing's own scatter may give is left out.
+SALTATION_HD float solid_in_surface(const GrainInFlow& grain, const Ambient& ambient, float solid,
+                                    Vec3f slip, float spread) {
+  const float speed = length(slip);
+  const float resting = speed - 10 * length(grain.velocity);
+  if (solid < 0.05F || resting <= 0) return solid;
+  const float rise =
+      surface_width(grain, spread) * std::fabs(dot(ambient.solid_slope, slip)) / (speed * solid);
+  const float top =
+      clamped(solid / (1 - clamped(rise - 0.02F, 0.0F, 0.9F)), solid, greater(solid, packed_solid));
+  return std::fma(clamped(10 * top - 3, 0.0F, 1.0F) * (resting / speed), top - solid, solid);
+}
+
 /// The solid fraction that is offered tells how deep a grain lies in the surface of a bed. A buried
 /// grain feels the seepage in the bed, which the fluid fields give when they are carried on to its
 /// solid fraction. So the grains that stand out bear the stress of a current, as real ones do.
@@ -16,9 +37,7 @@ SALTATION_HD Shelter shelter_in_bed(const GrainInFlow& grain, const Ambient& amb
                                     float spread) {
   const float full = ambient.drive.scalar * (1 / packed_solid);
   if (full < 0.1F || full > 0.99F) return {};
-  // A sharp surface is smoothed on the way to the cells and back, into nearly a logistic curve.
-  const float width =
-      (1 / 1.6F) * std::sqrt(2 * spread * spread + 0.1F * grain.width * grain.width);
+  const float width = surface_width(grain, spread);
   const float steepness = length(ambient.solid_slope) * (1 / packed_solid);
   const float sharp = clamped(2.5F * width * steepness / (full * (1 - full)) - 1, 0.0F,
                               lesser(10 * full - 1, 1.0F));

@@ -184,7 +184,7 @@ Case Benchmark::load(const std::vector<std::string>& more_overrides) const {
   };
   std::vector<std::string> all = overrides;
   all.insert(all.end(), more_overrides.begin(), more_overrides.end());
-  if (is_example) return load_case(UnpackedExamples().folder / file, all);
+  if (is_example) return CaseFile(UnpackedExamples().folder / file, all).read();
   Case setup = parse_case(texts.at(file), file, all);
   for (Wall& wall : setup.walls) {
     const auto* box = std::get_if<Box>(&wall.shape);

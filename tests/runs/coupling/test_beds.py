@@ -51,6 +51,17 @@ def test_a_bed_between_planes_follows_ergun_wherever_they_lie(run, left, right):
     assert drop == approx(15 * MM * ergun(AIR, MM, SOLID * MM / pitch, 0.2), rel=0.08)
 
 
+@pytest.mark.parametrize(("cell", "start"), [(1.5, 6), (2, 6), (2, 7), (3, 7)])
+def test_a_shallow_bed_follows_ergun_up_to_its_free_surfaces(run, tmp_path, cell, start):
+    size = [6 * MM, 6 * MM, 30 * MM]
+    bed = held(tmp_path, size, lambda _x, _y, zs: np.abs(zs / MM - start - 6) < 6)
+    faces = {"z_min": {"inlet": {"velocity": [0, 0, 0.5]}}, "z_max": "outlet"}
+    air = {**AIR, "speed": 1.5, "faces": faces}
+    series = run(immersed([bed], size, air, cell=cell * MM, end=0.03, periodic="xy")).series
+    drop = series["z_min.pressure"][-1] - series["z_max.pressure"][-1]
+    assert drop == approx(12 * MM * ergun(AIR, MM, SOLID, 0.5), rel=0.08)
+
+
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("motion", ["still", "turning", "sliding"])
 def test_a_bed_in_a_round_vessel_follows_ergun_wherever_it_lies(run, tmp_path, seed, motion):
