@@ -22,7 +22,7 @@ Vec3d spread_of(std::vector<WorkSample> samples) {
 }
 
 /// At the start; 0 where grains carry no heat.
-double temperature_of(const Group& group) { return group.temperature.value_or(0); }
+double starting_temperature(const Group& group) { return group.temperature.value_or(0); }
 
 /// Two thirds of a cell (Nguyen and Ladd 2002); or, where no cell holds any gap, a tenth of the
 /// least radius.
@@ -59,7 +59,7 @@ GrainSystem::GrainSystem(const Case& setup, Machine& machine, GrainFields grain_
       walls(setup, scale, machine.launcher, history.words()),
       sinks_(machine.device,
              vector_of(setup.sinks, [&](const Sink& sink) { return scale.volume(sink.region); })),
-      temperatures_(machine.device, vector_of(setup.groups, temperature_of)) {}
+      temperatures_(machine.device, vector_of(setup.groups, starting_temperature)) {}
 
 void GrainSystem::start_attached(std::int64_t first_id, Step step) {
   if (grains().attached.width == 0) return;
