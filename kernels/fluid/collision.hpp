@@ -4,8 +4,8 @@
 
 namespace saltation::lbm {
 
-/// `bare` is `regularized` where there is no force, solid, sponge or turbulence model to allow for,
-/// and `porous` where grains take up part of a cell.
+/// `bare` is `regularized` where there is no force, solid, sponge, short step or turbulence model
+/// to allow for, and `porous` where grains take up part of a cell.
 enum class Model { bare, regularized, two_rates, porous };
 
 /// What a cell's collision depends on besides its populations.
@@ -26,6 +26,9 @@ struct Relaxation {
   float kept;   ///< The share of a stress that outlasts a collision at that excess.
   float magic;  ///< The product of the even and the odd excess; 0 to make them equal (BGK).
   Turbulence turbulence;
+  /// That of the regularized fourth moments. At one half they are wiped out, which is a viscosity
+  /// against slanting shear that does not fall with the step.
+  float fourth_excess = 0.5F;
 
   SALTATION_HD static float kept_at(float tau_excess) {
     return (tau_excess - 0.5F) / (tau_excess + 0.5F);
@@ -75,6 +78,9 @@ struct Relaxation {
         Moments::regular(Kind == Model::porous ? before.density + around.source : before.density,
                          before.momentum + around.force, u, stress);
     if (turbulence.walls != nullptr) after.aabb += maxwell;
+    if (const float excess = greater(own_excess, fourth_excess);
+        regularized && excess < 0.5F && around.least_excess <= 0)
+      after.aabb = scale_add(kept_at(excess), before.aabb - before.implied_aabb(), after.aabb);
     if constexpr (Kind == Model::porous) return after;
     if (!regularized) {
       const float keep_odd = kept_at(magic > 0 ? magic / own_excess : own_excess);

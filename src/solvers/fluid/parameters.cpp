@@ -16,6 +16,15 @@ Vec3d buoyancy_of(const GridSystem& system) {
   return system.grid.heat ? -system.grid.heat->expansion * system.setup.gravity : Vec3d{};
 }
 
+/// In a laminar flow it falls with the step, from a little under the fluid's own, unless the
+/// viscosity hides it anyway.
+float fourth_excess_of(const Turbulence& turbulence) {
+  if (turbulence.smagorinsky > 0) return 0.5F;
+  const auto shortness =
+      static_cast<float>(turbulence.speed / (0.8 * automatic_mach * sound_speed));
+  return std::min(std::max(0.5F * shortness, 300 * turbulence.viscosity), 0.5F);
+}
+
 }  // namespace
 
 std::array<bool, 6> faces_with(FlowRule rule, const Grid& grid) {
@@ -28,8 +37,8 @@ std::array<bool, 6> faces_with(FlowRule rule, const Grid& grid) {
 Model model_of(const GridSystem& system) {
   const Fluid& fluid = *system.grid.fluid;
   if (fluid.collision != Collision::regularized) return Model::two_rates;
-  const bool bare = fluid.smagorinsky == 0 && fluid.acceleration == Vec3d{} &&
-                    buoyancy_of(system) == Vec3d{} &&
+  const bool bare = fluid.smagorinsky == 0 && fourth_excess_of(turbulence_of(system)) == 0.5F &&
+                    fluid.acceleration == Vec3d{} && buoyancy_of(system) == Vec3d{} &&
                     std::ranges::count(faces_with(FlowRule::outlet, system.grid), true) == 0 &&
                     std::ranges::none_of(system.setup.walls, &Wall::solid);
   return bare ? Model::bare : Model::regularized;
@@ -39,7 +48,8 @@ Relaxation relaxation_of(const GridSystem& system) {
   const Turbulence turbulence = turbulence_of(system);
   const float tau_excess = 3 * turbulence.viscosity;
   return {tau_excess, Relaxation::kept_at(tau_excess),
-          system.grid.fluid->collision == Collision::trt ? 3.0F / 16 : 0, turbulence};
+          system.grid.fluid->collision == Collision::trt ? 3.0F / 16 : 0, turbulence,
+          fourth_excess_of(turbulence)};
 }
 
 Forcing forcing_of(const GridSystem& system, const heat::Temperatures& temperature) {
