@@ -35,7 +35,7 @@ struct ShowPorosity {
 /// grains still counts as the fluid's.
 struct MeasurePorosity {
   static constexpr auto name = "output.measure_pores";
-  enum Sum { solid, energy, heat, momentum, sums = momentum + 3 };
+  enum Sum { solid, unfelt, energy, heat, momentum, sums = momentum + 3 };
 
   lbm::Flow flow;
   Porosity porosity;
@@ -63,6 +63,9 @@ struct MeasurePorosity {
     const Packing packing = porosity.packing(index, step);
     const heat::BedHeat bed = porosity.heat_of(index, packing);
     exact_sums.add(solid, item, bed.displaced - bed.breathed);
+    exact_sums.add(unfelt, item,
+                   porosity.beds[index].room() * ((porosity.filling[index].solid - packing.solid) +
+                                                  porosity.residuals[index].unfelt));
     exact_sums.add(energy, item,
                    0.5F * (1 - packing.taken) * dot(velocity[index], velocity[index]));
     exact_sums.add(momentum, item, scale_add(0.5F, flow.forcing.at(index, step), moments.momentum));

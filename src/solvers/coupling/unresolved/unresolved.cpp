@@ -309,8 +309,13 @@ void Unresolved::amend(GridSums& grid, Step step, double ahead) {
   grid.cells[MeasureCells::surplus] -= sums[MeasurePorosity::solid];
   grid.cells[MeasureCells::energy] = sums[MeasurePorosity::energy];
   std::copy_n(&sums[MeasurePorosity::momentum], 3, &grid.cells[MeasureCells::momentum]);
-  if (system_.grid.heat)
-    *grid.share.heat += system_.joules_per_kelvin() * sums[MeasurePorosity::heat];
+  if (const auto& heat = system_.grid.heat) {
+    // Cells that keep no count of their fluid go by the volume that they feel the grains to leave.
+    const double unfelt =
+        parts_.grid.temperature().held == nullptr ? sums[MeasurePorosity::unfelt] : 0;
+    *grid.share.heat +=
+        system_.joules_per_kelvin() * (sums[MeasurePorosity::heat] - heat->temperature * unfelt);
+  }
   amend_inlets(grid, step);
 
   const double change = machine.ranks.max(double{bits_as<float>(densest.at(0))});
