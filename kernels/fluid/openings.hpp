@@ -51,8 +51,8 @@ SALTATION_HD float let_in(const NodeVisit& visit, int link, const FacePatch& pat
   return filmed;
 }
 
-/// A turbulent flow leaves with the sideways velocity of the links from upstream, so the outlet does
-/// not shear it. That would make a laminar profile flare. At a wall the velocity would feed on
+/// A turbulent flow leaves with the sideways velocity of the links from upstream, so the outlet
+/// does not shear it. That would make a laminar profile flare. At a wall the velocity would feed on
 /// itself, and is made to follow the wall at the mean speed.
 SALTATION_HD Vec3f sideways_at_outlet(const NodeVisit& visit, Vec3f out, float mean) {
   if (visit.turbulent == 0 || mean <= 0) return {};

@@ -95,7 +95,7 @@ struct WallFilm {
 
  private:
   [[nodiscard]] SALTATION_HD float carried(const FilmCell& cell, int link) const {
-    const int along = link < 2 ? cell.flow[0] : link < 4 ? cell.flow[1] : cell.flow[2];
+    const std::int8_t along = link < 2 ? cell.flow[0] : link < 4 ? cell.flow[1] : cell.flow[2];
     return (link % 2 == 0 ? unit : -unit) * static_cast<float>(along);
   }
 };

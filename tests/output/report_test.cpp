@@ -59,6 +59,11 @@ TEST(Advice, OnASmallCaseIsToRunSeveralAndOnALargeFluidToHalveItsBytes) {
   EXPECT_EQ(advice_on(run_of({launches("particles.advance", 400)})), "");
 }
 
+TEST(Advice, OnAKernelThatFillsTheCardAndWaitsNamesItsShareOfTheBandwidth) {
+  EXPECT_PRED_FORMAT2(IsSubstring, "fills the card but reaches 32% of the copy bandwidth",
+                      advice_on(run_of({launches("particles.advance", 400, 3.2e6)})));
+}
+
 TEST(Advice, OnWallsIsGivenForAFusedStepToo) {
   LaunchRecord walls = launches("output.touch_walls", 40);
   walls.nanoseconds = {9'000};

@@ -152,7 +152,8 @@ TEST(Launches, OfUnresolvedGrains) {
             "coupling.collect coupling.post_planes SEND coupling.post_planes coupling.smooth "
             "coupling.post_planes SEND coupling.post_planes coupling.smooth coupling.settle "
             "grid.survey fluid.collide_in_pores coupling.post_density SEND coupling.post_density "
-            "fluid.pack SEND clock.mark fluid.depart fluid.unpack fluid.arrive coupling.lubricate "
+            "fluid.pack fluid.pack_film SEND fluid.unpack_film fluid.depart fluid.unpack "
+            "fluid.arrive coupling.lubricate "
             "walls.touch FORK particles.advance_rim SEND clock.mark JOIN clock.mark AGREE "
             "clock.mark");
 }

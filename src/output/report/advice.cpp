@@ -69,6 +69,7 @@ void on_leading_kernel(const RunTotals& run, Advice& advice) {
   }
   const double tail_loss = kernel.form().tail_loss.mean();
   const Bound bound = verdict(name, kernel, run.ceilings);
+  const double copied = kernel.bytes_per_second() / run.ceilings.bytes_per_second;
   if (waves <= 0.5) {
     advice.push_back(fmt::format(
         "{:.2f} waves: this case fills {} of the card. {}", waves, percent(waves),
@@ -87,6 +88,14 @@ void on_leading_kernel(const RunTotals& run, Advice& advice) {
         fmt::format("{} loses {} of the card while its last blocks end. More work for each card "
                     "would lose less, so more ranks would gain little.",
                     name, percent(tail_loss)));
+  } else if (bound == Bound::latency && copied > 0 && copied < 0.5) {
+    advice.push_back(fmt::format(
+        "{} fills the card but reaches {} of the copy bandwidth, as its threads wait. More cards "
+        "would help, and faster memory would not.{}",
+        name, percent(copied),
+        name == "particles.advance" ? " A warp goes at the pace of its grain with the most "
+                                      "neighbours, so try a narrower range of sizes."
+                                    : ""));
   }
 }
 

@@ -217,7 +217,9 @@ def test_one_grain_leaves_a_laminar_flow_between_walls_off_the_grid_as_it_was(ru
 @pytest.mark.parametrize("velocity", [[1.7, 0, 0], [1, -1, 0.8]])
 def test_a_slurry_that_rides_through_the_cells_keeps_its_grains_with_it(run, velocity):
     size, solid = [12 * MM] * 3, 0.07
-    grains = group("bed", MM, velocity=velocity, fill={"region": box([0, 0, 0], size), "fraction": solid})
+    grains = group(
+        "bed", MM, velocity=velocity, fill={"region": box([0, 0, 0], size), "fraction": solid}
+    )
     flow = {**WATER, "initial": {"velocity": (1 - solid) * np.array(velocity)}}
     bead = {"density": 1000, "young": 1e5}
     made = immersed([grains], size, flow, cell=3 * MM, periodic="xyz", bead=bead, end=0.2)

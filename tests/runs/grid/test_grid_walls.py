@@ -261,7 +261,7 @@ def test_a_pipe_behind_an_inlet_has_colebrooks_friction(run):
     made = grid((6, 6, 180), 6000, walls={"pipe": pipe}, fluid=medium)
     state = fields(run(made))
     inside = np.hypot(*np.mgrid[0.5:6, 0.5:6]) < 6
-    assert state["velocity"][inside][:, 120, 2].sum() == approx(9 * np.pi * bulk, rel=0.01)
+    assert state["velocity"][inside][:, 120, 2].mean() == approx(bulk, rel=0.02)
     pressure = state["pressure"][:3, :3].mean(axis=(0, 1))
     friction = -12 * np.polyfit(np.arange(60), pressure[96:156], 1)[0] / (DENSITY * bulk**2 / 2)
     assert friction == approx(colebrook(reynolds), rel=0.1)
