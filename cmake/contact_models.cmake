@@ -3,6 +3,7 @@ set(model_sources src/case/contact_models.cpp src/solvers/particles/contact/gene
 if(CMAKE_CUDA_COMPILER)
   list(APPEND model_sources kernels/cuda/general.cu)
 endif()
+set_source_files_properties(${model_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Builds them into a program with the models of a header. The linker then leaves out those of the
 # libraries.
