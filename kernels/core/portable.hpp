@@ -40,4 +40,11 @@ using Step = std::int64_t;
 
 inline constexpr Index no_index = ~Index{0};
 
+/// Asks for a line to be brought into the L2 cache, which takes no register.
+SALTATION_HD void prefetch([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 }  // namespace saltation

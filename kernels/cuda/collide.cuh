@@ -129,7 +129,7 @@ __device__ void run_tile(const CollidePairs<Stored, Kind, SolidFractions>& kerne
   two.load(slots);
   if constexpr (!std::is_same_v<SolidFractions, NoSolidFractions>) {
     if (wanted)
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(kernel.solid_fractions.cells + later));
+      prefetch(kernel.solid_fractions.cells + later);
   }
   bool sound[2];
   SALTATION_UNROLL_FULLY

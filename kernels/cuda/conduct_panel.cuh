@@ -93,7 +93,7 @@ class Footprint {
   __device__ void prefetch(const float* field, Index plane) const {
 #pragma unroll
     for (int k = 0; k < rows; ++k) {
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(field + (plane + rows_[k] + columns_[0])));
+      saltation::prefetch(field + (plane + rows_[k] + columns_[0]));
     }
   }
 

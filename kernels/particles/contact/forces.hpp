@@ -57,13 +57,6 @@ SALTATION_HD std::uint32_t without_lowest(std::uint32_t mask, Index bits) {
   return mask;
 }
 
-/// Asks for a line to be brought into the L2 cache, which takes no register.
-SALTATION_HD void prefetch([[maybe_unused]] const void* address) {
-#ifdef __CUDA_ARCH__
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-}
-
 /// How a grain reads its neighbours and the table of materials: as any other memory.
 struct PlainFetch {
   template <class T>
