@@ -13,7 +13,7 @@
 #include "kernels/particles/probes/observe.hpp"
 #include "kernels/particles/probes/tops.hpp"
 #include "kernels/particles/search/list_facets.hpp"
-#include "kernels/particles/search/search.hpp"
+#include "kernels/particles/search/restore_history.hpp"
 
 namespace saltation {
 
@@ -45,6 +45,8 @@ template const void* cuda_entry<dem::SortGrains>();
 template const void* cuda_entry<dem::RenumberGhosts>();
 template const void* cuda_entry<dem::SplitBundles>();
 template const void* cuda_entry<dem::ListNeighbours>();
+template const void* cuda_entry<dem::ClaimSlots>();
+template const void* cuda_entry<dem::RestoreHistory>();
 template const void* cuda_entry<dem::MarkExports>();
 template const void* cuda_entry<dem::ListFacets>();
 

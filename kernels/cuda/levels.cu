@@ -8,7 +8,6 @@ template const void* cuda_entry<dem::FindLargeGrains>();
 template const void* cuda_entry<dem::MeetCoarse>();
 template const void* cuda_entry<dem::CountSegments>();
 template const void* cuda_entry<dem::LaySegments>();
-template const void* cuda_entry<dem::OrderSegments>();
 template const void* cuda_entry<dem::ReserveHistory>();
 template const void* cuda_entry<dem::SaveSegmentHistory>();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
@@ -10,7 +11,7 @@ namespace saltation {
 
 /// Room for `count` items and for some growth, but little waste where memory is what limits a case.
 inline std::size_t with_headroom(std::size_t count) {
-  return count + count / (count < (std::size_t{1} << 22) ? 4 : 32) + 32;
+  return count + std::max(std::min<std::size_t>(count / 4, 1 << 15), count / 32) + 32;
 }
 
 /// Owns an array on a device, or a pinned one on its host.

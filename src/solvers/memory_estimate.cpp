@@ -14,7 +14,7 @@
 #include "kernels/heat/face_flows.hpp"
 #include "kernels/particles/checkpoint/save.hpp"
 #include "kernels/particles/contact/neighbours.hpp"
-#include "kernels/particles/search/cells.hpp"
+#include "kernels/particles/search/sort.hpp"
 #include "kernels/particles/wall_contact/map_elements.hpp"
 #include "kernels/walls/walls.hpp"
 #include "solvers/coupling/model.hpp"

@@ -116,13 +116,9 @@ struct Forces {
     return team.joined(picked, [](std::uint32_t a, std::uint32_t b) { return a | b; });
   }
 
-  /// Each lane of a warp asks for one line of the first `slots` of its bundle's lists.
-  SALTATION_HD void prefetch_lists(Index row, Index slots) const {
-    const Index lane = row % bundle_size;
-    if (lane >= slots * (1 + Tier::words(neighbours.history_words))) return;
-    prefetch(list_of(row).words + std::size_t{lane * (bundle_size - 1)});
+  SALTATION_HD void prefetch_lists(Index row) const {
+    neighbours.prefetch_bundle(row, Tier::words(neighbours.history_words));
   }
-
   [[nodiscard]] SALTATION_HD NeighbourList list_of(Index row) const {
     return neighbours.of(row, Tier::words(neighbours.history_words));
   }
@@ -149,7 +145,6 @@ struct Forces {
     const Tag tag = own.spin.tag;
     const Index pairs = tag.material() * materials;
     const float scale = ContactSum::scale(own.position, pair_table[pairs].own_density);
-    if constexpr (std::is_same_v<Members, Alone>) prefetch_lists(row, tag.close());
     ContactSum sum;
     std::uint32_t picked = without_lowest(pick(list, now, own.position, tag, team), team.member);
 

@@ -10,24 +10,31 @@ namespace saltation::dem {
 struct Slot {
   static constexpr std::uint32_t touching = 1U << 31;
 
-  std::uint32_t* words;
+  std::uint32_t *word, *first_of_history;
   Index history_words;
 
   /// The neighbour's index, with the `touching` bit if the history holds.
-  [[nodiscard]] SALTATION_HD std::uint32_t& entry() const { return *words; }
+  [[nodiscard]] SALTATION_HD std::uint32_t& entry() const { return *word; }
   [[nodiscard]] SALTATION_HD HistoryWords history() const {
-    return {words + bundle_size, bundle_size, history_words};
+    return {first_of_history, bundle_size, history_words};
   }
 };
 
 struct NeighbourList {
-  std::uint32_t* words;
+  std::uint32_t *entries, *history;
   Index history_words;
 
-  [[nodiscard]] SALTATION_HD Index stride() const { return (1 + history_words) * bundle_size; }
   SALTATION_HD Slot operator[](Index slot) const {
-    return {words + std::size_t{slot} * stride(), history_words};
+    return {entries + std::size_t{slot} * bundle_size,
+            history + std::size_t{slot} * (history_words * bundle_size), history_words};
   }
+};
+
+/// The room that a bundle of rows has for history.
+struct alignas(16) BundleSlots {
+  Index first;
+  Index count;  ///< As many as its longest list.
+  Index close;  ///< The most that touched in any of its rows.
 };
 
 /// A row that holds a part of a coarse grain's list.
@@ -37,13 +44,14 @@ struct alignas(16) ListSegment {
   Index among;  ///< The segments of its grain.
 };
 
-/// Full neighbour lists, in rows of one width. Each grain of the finest level, and each ghost of
-/// the inbox, has the row of its own index. The coarser ones come after them, and have as many rows
-/// as they need, so that threads can share their contacts. A bundle of rows lies together, word by
-/// word, so that a warp reads whole cache lines from one stretch of memory.
+/// Full neighbour lists, in rows. Each grain of the finest level, and each ghost of the inbox, has
+/// the row of its own index. The coarser ones come after them, and have as many rows as they need,
+/// so that threads can share their contacts. A bundle of rows lies together, word by word, so that
+/// a warp reads whole cache lines from one stretch of memory.
 struct Neighbours {
-  std::uint32_t* words;
-  Index width;  ///< Slots in each row.
+  std::uint32_t *entries, *history;
+  BundleSlots* slots;
+  Index width;  ///< The entries that each row has room for.
   Index history_words;
   Index fine, rows;
   ListSegment* segments;        ///< For each row after the fine ones.
@@ -86,15 +94,31 @@ struct Neighbours {
 
   /// For a kernel that knows `history_words` when it is compiled.
   [[nodiscard]] SALTATION_HD NeighbourList of(Index row, Index known_words) const {
-    const Index bundle_words = width * ((1 + known_words) * bundle_size);
-    std::uint32_t* first =
-        words + std::size_t{row / bundle_size} * bundle_words + row % bundle_size;
+    const std::size_t bundle = row / bundle_size;
+    const Index lane = row % bundle_size;
+    return {kept(entries + bundle * (width * bundle_size) + lane),
+            kept(history + std::size_t{slots[bundle].first} * (known_words * bundle_size) + lane),
+            known_words};
+  }
+
+  /// Each lane of a warp asks for a line of its bundle's entries, and one of their history.
+  SALTATION_HD void prefetch_bundle(Index row, Index known_words) const {
+    const Index lane = row % bundle_size;
+    const BundleSlots taken = slots[row / bundle_size];
+    const NeighbourList list = of(row, known_words);
+    const Index line = lane * (bundle_size - 1);
+    if (lane < taken.count) prefetch(list.entries + line);
+    if (lane < taken.close * known_words) prefetch(list.history + line);
+  }
+
+ private:
+  /// Keeps a sum in registers, where the compiler would work it out again for every slot.
+  SALTATION_HD static std::uint32_t* kept(std::uint32_t* address) {
 #ifdef __CUDA_ARCH__
-    // Keeps the sum in registers, where the compiler would work it out again for every slot.
-    asm("" : "+l"(first));
-    __builtin_assume(__isGlobal(first));
+    asm("" : "+l"(address));
+    __builtin_assume(__isGlobal(address));
 #endif
-    return {first, known_words};
+    return address;
   }
 };
 

@@ -74,8 +74,8 @@ struct HistorySaver {
       --touching;
       const Position other = grains.position(now + j);
       const bool gone = grains.spin(now + j).tag.any(Tag::gone);
-      if (Sphere::within(own, other, histories.neck) && !gone)
-        visit(partner_key(grains.identity[j].id, separation(own, other)), list[k].history());
+      const std::uint64_t key = partner_key(grains.identity[j].id, separation(own, other));
+      if (Sphere::within(own, other, histories.neck) && !gone) visit(key, list[k].history());
     }
   }
 
@@ -109,6 +109,7 @@ struct SaveHistory : HistorySaver {
   static constexpr auto name = "rebuild.stash";
 
   SALTATION_HD void operator()(Index i, Step step) const {
+    neighbours.prefetch_bundle(i, neighbours.history_words);
     const Index walls = at_walls(i, step);
     const Index most = walls + touching_in(neighbours.of(i), grains.tag(i, step).neighbours());
     const Index first = claim(used, most);

@@ -8,7 +8,7 @@ namespace saltation::dem {
 /// Gives a row to each grain with a facet within the skin, or with wall contacts to remember.
 struct ListFacets {
   static constexpr auto name = "rebuild.list_facets";
-  static constexpr int min_blocks = 6;
+  static constexpr int min_blocks = 4;
   static constexpr Index most_held = 32;  ///< A grain with more candidates searches twice.
 
   Grains grains;

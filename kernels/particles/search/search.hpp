@@ -1,8 +1,8 @@
 #pragma once
 
 #include "kernels/core/region.hpp"
-#include "kernels/particles/search/cells.hpp"
-#include "kernels/particles/search/history_table.hpp"
+#include "kernels/particles/contact/neighbours.hpp"
+#include "kernels/particles/search/sort.hpp"
 #include "kernels/particles/state/sinks.hpp"
 
 namespace saltation::dem {
@@ -10,6 +10,7 @@ namespace saltation::dem {
 struct ListStatistics {
   Index widest;   ///< Of the fine grains' lists. If more than the width, they are incomplete.
   Index indexed;  ///< The saved contacts that are looked up through an index.
+  Index slots;    ///< For history, of all bundles.
   std::uint64_t close_and_listed;  ///< Two sums over every `sample`th row, in the two halves.
 
   static constexpr Index sample = 61;
@@ -19,11 +20,9 @@ struct ListStatistics {
 struct Listing {
   Grains grains;
   LevelGrids grids;
-  const Index* starts;
+  CellMembers members;
   Inbox inbox;
   Neighbours neighbours;
-  HistoryTable histories;
-  HistoryIndex index;
   Space space;
   Sinks sinks;
   Margin margin;
@@ -43,23 +42,27 @@ struct Listing {
             inbox.count > 0 && !inbox.clear.contains(position)};
   }
 
-  /// Calls `visit(j)` for the grains and ghosts in a run of cells.
+  /// Calls `visit(j)` for the grains and ghosts in a run of a level's cells that are within `gap`.
   template <class Visit>
-  SALTATION_HD void each_in(Index first_cell, Index end_cell, const Seeker& own,
-                            Visit visit) const {
-    const Index end = starts[end_cell];
-    for (Index j = starts[first_cell]; j < end; ++j) visit(j);
-    if (own.near_inbox) inbox.each_in(first_cell, end_cell, visit);
-  }
-
-  [[nodiscard]] SALTATION_HD bool lists(const Seeker& own, Index j, std::uint32_t gap,
-                                        bool folded) const {
-    const Position other = grains.position(own.now + j);
-    if (!Sphere::within(own.local, other, gap) || j == own.i) return false;
-    // Cells that share a number may hold grains whose low words are close by chance.
-    return !folded || Extent{own.position, own.position}
-                          .grown(4 * largest_diameter)
-                          .contains(absolute_position(other, grains.identity[j]));
+  SALTATION_HD void each_in(Index first_cell, Index end_cell, const Seeker& own, std::uint32_t gap,
+                            bool folded, Visit visit) const {
+    const auto meet = [&](Index j, Position other) {
+      // Cells that share a number may hold grains whose low words are close by chance.
+      if (j != own.i && (!folded || Extent{own.position, own.position}
+                                        .grown(4 * largest_diameter)
+                                        .contains(absolute_position(other, grains.identity[j]))))
+        visit(j);
+    };
+    const Index end = members.first_in(end_cell);
+    for (Index k = members.first_in(first_cell); k < end; ++k) {
+      const Position other = members.positions[k];
+      if (Sphere::within(own.local, other, gap)) meet(members.grains[k], other);
+    }
+    if (!own.near_inbox) return;
+    inbox.each_in(first_cell, end_cell, [&](Index j) {
+      const Position other = grains.position(own.now + j);
+      if (Sphere::within(own.local, other, gap)) meet(j, other);
+    });
   }
 
   /// Calls `visit(j, level)` for the neighbours in the level `first` and in coarser ones.
@@ -70,39 +73,10 @@ struct Listing {
       const std::uint32_t gap = margin.between(Sphere::bound(own.local), largest);
       const std::int64_t reach = margin.reach(Sphere::bound(own.local), largest);
       grids.each_run(level, own.position, reach, [&](Index first_cell, Index end_cell) {
-        each_in(first_cell, end_cell, own, [&](Index j) {
-          if (lists(own, j, gap, grids.grids[level].folded)) visit(j, level);
-        });
+        each_in(first_cell, end_cell, own, gap, grids.grids[level].folded,
+                [&](Index j) { visit(j, level); });
       });
     }
-  }
-
-  /// Puts those of a row that touch first, with their history, and returns the row's counts.
-  [[nodiscard]] SALTATION_HD Tag order(Index row, Index count, const Seeker& own) const {
-    const NeighbourList list = neighbours.of(row);
-    Index close = 0;
-    for (Index k = 0; k < count; ++k) {
-      const Index j = list[k].entry();
-      if (!Sphere::within(own.local, grains.position(own.now + j), histories.neck)) continue;
-      list[k].entry() = list[close].entry();
-      list[close++].entry() = j;
-    }
-    const Identity identity = grains.identity[own.i];
-    const bool indexed = row >= neighbours.fine && HistoryIndex::holds(identity);
-    for (Index k = 0; k < close && identity.contacts > 0; ++k) {
-      const Index j = list[k].entry();
-      const std::uint64_t key =
-          partner_key(grains.identity[j].id, separation(own.local, grains.position(own.now + j)));
-      const Index old =
-          indexed ? index.find(histories, identity, key) : histories.find(identity, key);
-      if (old == no_index) continue;
-      list[k].entry() = j | Slot::touching;
-      list[k].history().assign(histories.history(old));
-    }
-    if (row % ListStatistics::sample == 0) {
-      atomic_add(&statistics->close_and_listed, std::uint64_t{close} << 32 | count);
-    }
-    return Tag{}.listed(close, count);
   }
 
   /// Clears all that the last rebuild left in a grain's tag.
@@ -132,13 +106,11 @@ struct ListNeighbours : Listing {
     const CellGrid& grid = grids.grids[0];
     const std::uint32_t gap = margin.between(Sphere::bound(own.local), grids.levels.radius[0]);
     grid.each_run(grid.cell_of(own.position), [&](Index first_cell, Index end_cell) {
-      each_in(first_cell, end_cell, own, [&](Index j) {
-        if (lists(own, j, gap, grid.folded)) add(j, 0);
-      });
+      each_in(first_cell, end_cell, own, gap, grid.folded, [&](Index j) { add(j, 0); });
     });
     each_neighbour_from(1, own, add);
     atomic_max(&statistics->widest, count);
-    if (count <= neighbours.width) retag(own, order(i, count, own));
+    retag(own, Tag{}.listed(0, lesser(count, neighbours.width)));
   }
 };
 

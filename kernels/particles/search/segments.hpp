@@ -3,6 +3,7 @@
 // The lists of the grains above the finest level. No grain looks for finer ones, of which a boulder
 // has tens of thousands: each of those finds it, and enters itself in its list.
 
+#include "kernels/particles/search/history_table.hpp"
 #include "kernels/particles/search/search.hpp"
 
 namespace saltation::dem {
@@ -72,6 +73,8 @@ struct CountSegments {
 struct LaySegments : Listing {
   static constexpr auto name = "rebuild.lay_strands";
 
+  HistoryTable histories;
+  HistoryIndex index;
   const Index* counts;
 
   SALTATION_HD void operator()(Index segment, Step step) const {
@@ -91,16 +94,6 @@ struct LaySegments : Listing {
     const Identity identity = grains.identity[i];
     if (!HistoryIndex::holds(identity)) return;
     for (Index k = nth; k < identity.contacts; k += among) index.add(histories, identity, k);
-  }
-};
-
-struct OrderSegments : Listing {
-  static constexpr auto name = "rebuild.order_strands";
-
-  SALTATION_HD void operator()(Index k, Step step) const {
-    ListSegment& segment = neighbours.segments[k];
-    segment.listed =
-        order(neighbours.fine + k, segment.listed.neighbours(), seeker(segment.grain, step));
   }
 };
 

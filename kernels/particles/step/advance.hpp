@@ -59,14 +59,15 @@ struct Advance {
     const Index now = grains.at(step);
     prefetch(grains.compensation + forces.grain_of(row));
     const Body body = forces.body_in(row, now);
-    look_ahead(item, step, body.spin.tag);
+    look_ahead(item, step);
+    forces.prefetch_lists(row);
     conclude(row, step, body, forces.template contacts<true>(row, step, body));
   }
 
   /// The same for a team, whose members take a contact each. The whole warp must call it: a team
   /// without an item has no_index.
   SALTATION_HD void in_team(Index item, Step step, Team team) const {
-    const Index row = first_row + item;
+    const Index row = item != no_index ? first_row + item : first_row;
     Body body{};
     if (item != no_index) body = forces.body_in(row, forces.grains.at(step));
     const ContactSum sum = team.joined(
@@ -113,18 +114,17 @@ struct Advance {
   }
 
   /// Fetches what a block that starts a microsecond or two from now will wait for first.
-  SALTATION_HD void look_ahead(Index item, Step step, Tag typical) const {
+  SALTATION_HD void look_ahead(Index item, Step step) const {
     constexpr Index lead = 16384;
     const Index later = backwards(step) ? item - lead : item + lead;
-    if (later >= items) return;
+    const Index row = lesser(row_of(later < items ? later : item), forces.neighbours.rows - 1);
     const Grains& grains = forces.grains;
-    const Index row = row_of(later);
     if (forces.is_fine(row)) {
       prefetch(&grains.position(grains.at(step) + row));
       prefetch(&grains.motion(grains.at(step) + row));
       prefetch(&grains.spin(grains.at(step) + row));
     }
-    forces.prefetch_lists(row, typical.close());
+    forces.prefetch_lists(row);
   }
 
   /// Stops the batch before the lists can miss a contact, or when the run has blown up.

@@ -48,7 +48,7 @@ class GrainLanes {
   /// Looks at slot `k` of each list. Returns whether any of those neighbours touches, or did.
   SALTATION_HD bool meet(const Forces<Tier>& forces, Index k) {
     if (k >= longest_) return false;
-    const std::uint32_t* entries = list_[k].words;
+    const std::uint32_t* entries = list_[k].word;
     each_lane([&](auto lane) {
       entries_[lane] = entries[lane];
       entries_[lane] = k < counts_[lane] ? entries_[lane] : own_[lane] - now_;
@@ -100,9 +100,9 @@ class GrainLanes {
   }
 
   SALTATION_HD void respond(Index k, float dither) {
-    std::uint32_t* words = list_[k].words;
+    const Slot first = list_[k];
     each_lane([&](auto lane) {
-      const Slot slot{words + lane, Tier::most_words};
+      const Slot slot{first.word + lane, first.first_of_history + lane, Tier::most_words};
       const bool touched = entries_[lane] >= Slot::touching;
       const auto pair = pairs_[lane].model;
       const Sphere::Contact touch = touch_[lane];
@@ -165,7 +165,7 @@ __attribute__((flatten)) void run_items(const Advance<Tuned<Model>>& advance, In
   std::array<GrainLanes<Tier>, bundle_size / lane_count> sets;
   for (Index item = first; item < end; item += bundle_size) {
     const Index bundle = advance.row_of(item);
-    const NeighbourList ahead = forces.list_of(bundle + bundle_size);
+    const NeighbourList ahead = forces.list_of(bundle + bundle_size < lists.rows ? bundle + bundle_size : bundle);
     Index longest = 0;
     for (Index set = 0; set < sets.size(); ++set) {
       sets[set].load(forces, bundle + set * lane_count, now);
@@ -178,9 +178,10 @@ __attribute__((flatten)) void run_items(const Advance<Tuned<Model>>& advance, In
         busy[count] = &set;
         count += set.meet(forces, k) ? 1 : 0;
       }
-      const Index lines = count > 0 ? 2 * (1 + Tier::most_words) : 2;
-      for (std::size_t line = 0; line < lines; ++line)
-        __builtin_prefetch(ahead[k].words + 16 * line);
+      __builtin_prefetch(ahead[k].word);
+      __builtin_prefetch(ahead[k].word + 16);
+      for (std::size_t line = 0; count > 0 && line < 2 * Tier::most_words; ++line)
+        __builtin_prefetch(ahead[k].first_of_history + 16 * line);
       for (std::size_t set = 0; set < count; ++set) busy[set]->measure(forces);
       for (std::size_t set = 0; set < count; ++set) busy[set]->respond(k, dither_of(step));
       for (std::size_t set = 0; set < count; ++set) busy[set]->add();

@@ -14,23 +14,6 @@ Grains GrainStore::view() const {
           parity_,          columns_.in(rows_.data())};
 }
 
-Grains GrainStore::spare_view() const {
-  Grains spare = view();
-  spare.compensation = spare_compensation_.data();
-  spare.identity = spare_identity_.data();
-  spare.attached.words = spare_rows_.data();
-  spare.parity ^= 1;
-  return spare;
-}
-
-void GrainStore::adopt_spare(Index count) {
-  std::swap(compensation_, spare_compensation_);
-  std::swap(identity_, spare_identity_);
-  std::swap(rows_, spare_rows_);
-  flip();
-  count_ = count;
-}
-
 Index GrainStore::extend(std::size_t more, Step step) {
   const std::size_t count = count_ + more;
   if (with_headroom(count) > most_grains) {
@@ -77,16 +60,11 @@ void GrainStore::move_to(std::size_t capacity, Step step) {
   };
   // What need not be kept goes first, so that the move takes no more memory than its result.
   const std::size_t bodies = in_whole_bundles(count_);
-  spare_compensation_ = Buffer<Compensation>(device_);
-  spare_identity_ = Buffer<Identity>(device_);
   move(bodies_, bodies, from, 0, bodies);
   move(bodies_, 2 * capacity, 0, to, bodies);
   move(compensation_, capacity, 0, 0, count_);
   move(identity_, capacity, 0, 0, count_);
-  move(spare_compensation_, capacity, 0, 0, 0);
-  move(spare_identity_, capacity, 0, 0, 0);
   move(rows_, capacity * columns_.width, 0, 0, std::size_t{count_} * columns_.width);
-  move(spare_rows_, capacity * columns_.width, 0, 0, 0);
   capacity_ = static_cast<Index>(capacity);
 }
 

@@ -24,19 +24,21 @@ class GrainStore {
 
   /// Makes the other copy of the bodies the current one.
   void flip() { parity_ ^= 1; }
-  /// Where a sort puts the grains, and the call that makes those the current ones.
-  [[nodiscard]] Grains spare_view() const;
-  void adopt_spare(Index count);
+  /// The same after a sort, which has left `count` grains there.
+  void adopt_sorted(Index count) {
+    flip();
+    count_ = count;
+  }
 
  private:
   void move_to(std::size_t capacity, Step step);
 
   Device& device_;
   Buffer<Body> bodies_{device_};  ///< Laid out as Bodies.
-  Buffer<Compensation> compensation_{device_}, spare_compensation_{device_};
-  Buffer<Identity> identity_{device_}, spare_identity_{device_};
+  Buffer<Compensation> compensation_{device_};
+  Buffer<Identity> identity_{device_};
   Attached columns_;
-  Buffer<std::uint32_t> rows_{device_}, spare_rows_{device_};
+  Buffer<std::uint32_t> rows_{device_};
   Index count_ = 0, capacity_ = 0;
   int parity_ = 0;
 };

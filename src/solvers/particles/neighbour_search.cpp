@@ -37,6 +37,26 @@ CellGrid make_cell_grid(const Extent& box, std::int64_t reach, double most_cells
   return {padded.min, 1 / static_cast<double>(cell), cells, band_bits, folded};
 }
 
+Index knob(const char* name, Index otherwise) { const char* v = getenv(name); return v ? atoi(v) : otherwise; }
+
+Bricks make_bricks(const LevelGrids& grids) {
+  static const Bricks proto{{knob("BX", 3), knob("BY", 3), knob("BZ", 2)}, knob("CL", 16), knob("SUB", 0), knob("BAND", 2)};
+  Bricks bricks = proto;
+  for (Index level = 0; level < grids.levels.count; ++level) {
+    bricks.first_key[level + 1] =
+        bricks.first_key[level] + (bricks.over(grids.grids[level]).cells() * bricks.classes << bricks.sub);
+  }
+  return bricks;
+}
+
+/// Arrays of these types and counts, one after another in a buffer that is made large enough.
+template <class... T>
+std::tuple<T*...> carve(Buffer<std::uint32_t>& buffer, decltype(sizeof(T))... counts) {
+  const auto words = [](std::size_t bytes) { return (bytes + 127) / 128 * 32; };
+  std::uint32_t* next = buffer.reserve((words(counts * sizeof(T)) + ...));
+  return {reinterpret_cast<T*>(std::exchange(next, next + words(counts * sizeof(T))))...};
+}
+
 }  // namespace
 
 LevelGrids make_level_grids(const Extent& box, const SizeLevels& levels, Margin margin,
@@ -58,29 +78,38 @@ NeighbourSearch::NeighbourSearch(Launcher& launcher, Index history_words)
     : launcher_(launcher), history_words_(history_words) {}
 
 Neighbours NeighbourSearch::view() const {
-  return {words_.data(), width_,           history_words_,         fine_,
-          rows_,         segments_.data(), first_segments_.data(), pools_.data()};
+  return {entries_.data(), history_.data(), slots_.data(), width_, history_words_, fine_,
+          rows_, segments_.data(), first_segments_.data(), pools_.data()};
 }
 
 void NeighbourSearch::sort(GrainStore& store, const LevelGrids& grids, Inbox inbox, Step step) {
+  const Grains grains = store.view();
+  const std::size_t count = grains.count;
+  const Bricks bricks = make_bricks(grids);
+  // One scan serves the inbox's buckets, the keys of the order and the cells.
+  const std::size_t buckets = inbox.count > 0 ? Inbox::bucket_of(grids.cells()) + 1 : 0;
+  const std::size_t keys = bricks.first_key[grids.levels.count];
+  const std::size_t counters = buckets + keys + grids.cells() + 1;
+  const auto [starts, in_order, in_cell, in_inbox, positions, members, compensation, identity, rows] =
+      carve<Index, SortIndex, SortIndex, SortIndex, Position, Index, Compensation, Identity,
+            std::uint32_t>(history_, counters, count, count, inbox.count, count, count, count, count,
+                           count * grains.attached.width);
+  Grains aside = grains;
+  aside.compensation = compensation;
+  aside.identity = identity;
+  aside.attached.words = rows;
   grids_ = grids;
-  buckets_ = inbox.count > 0 ? Inbox::bucket_of(grids.cells()) + 1 : 0;
-  const Index count = store.count();
-  const std::size_t counters = std::size_t{buckets_} + grids.cells() + 1;
-  SortIndex* sort_indices = sort_indices_.reserve(count + inbox.count);
-  inbox_ = {inbox.count, inbox.clear, starts_.zeroed(counters), sort_indices + count};
-  Index* starts = starts_.data() + buckets_;
-  launcher_.run(CountCells{store.view(), grids, inbox_, starts, sort_indices}, count, step, 76);
-  launcher_.scan(starts_.data(), counters, step);
-  launcher_.run(SortGrains{store.view(), store.spare_view(), inbox_, starts, sort_indices}, count,
-                step, 2 * sizeof(Grain) + 16);
-  store.adopt_spare(starts_.at(counters - 1));
-  fine_ = grids.levels.count > 1 ? starts_.at(buckets_ + grids.first_cell[1]) : store.count();
+  inbox_ = {inbox.count, inbox.clear, starts, in_inbox};
+  members_ = {starts + buckets + keys, positions, members};
+  sort_indices_ = in_order;
+  const Sorting sorting{grains, aside, inbox_, starts + buckets, members_, in_order, in_cell};
+  device_.clear(starts, counters * sizeof(Index));
+  launcher_.run(CountCells{sorting, grids, bricks}, grains.count, step, 152);
+  launcher_.scan(starts, counters, step);
+  launcher_.run(SortGrains{sorting}, grains.count, step, 2 * sizeof(Grain) + 52);
+  store.adopt_sorted(history_.at(buckets + keys));
+  fine_ = grids.levels.count > 1 ? history_.at(buckets + bricks.first_key[1]) : store.count();
   rows_ = store.count();
-}
-
-std::size_t NeighbourSearch::words_for(std::size_t rows) const {
-  return in_whole_bundles(rows) * width_ * (1 + history_words_);
 }
 
 void NeighbourSearch::list(const Grains& grains, const HistoryTable& histories, const Space& space,
@@ -88,13 +117,17 @@ void NeighbourSearch::list(const Grains& grains, const HistoryTable& histories, 
   const bool has_coarse = fine_ < grains.count;
   if (has_coarse) width_ = std::max(width_, segment_length);
   for (;;) {
-    words_.reserve(words_for(rows_));
-    const Listing listing{
-        grains, grids_, starts_.data() + buckets_, inbox_, view(), histories, {}, space,
-        sinks,  margin, statistics_.zeroed(1)};
-    if (list_fine(listing, step) && (!has_coarse || list_coarse(listing, step))) break;
+    entries_.reserve(in_whole_bundles(rows_) * width_);
+    slots_.reserve(in_whole_bundles(rows_) / bundle_size);
+    const Listing listing{grains, grids_, members_, inbox_, view(), space,
+                          sinks,  margin, statistics_.zeroed(1)};
+    if (list_fine(listing, step) && (!has_coarse || list_coarse(listing, histories, step))) break;
   }
   listed_ = width_ > 0;
+  history_.reserve(std::size_t{found_.slots} * bundle_size * history_words_);
+  launcher_.run(RestoreHistory{grains, view(), histories, history_index_, statistics_.data()}, rows_,
+                step, 80 + bytes_per_grain_ + sizeof(std::uint64_t) * close_per_grain_);
+  found_ = statistics_.at(0);
   const double share = static_cast<double>(ListStatistics::sample) / std::max(rows_, 1U);
   const auto close = static_cast<double>(found_.close_and_listed >> 32);
   const auto listed = static_cast<double>(static_cast<Index>(found_.close_and_listed));
@@ -102,9 +135,14 @@ void NeighbourSearch::list(const Grains& grains, const HistoryTable& histories, 
   bytes_per_grain_ = share * (4 * listed + 8.0 * history_words_ * close);
 }
 
+void NeighbourSearch::claim_slots(const Grains& grains, Step step) {
+  launcher_.run(ClaimSlots{grains, view(), statistics_.data()},
+                in_whole_bundles(rows_) / bundle_size, step, bundle_size * sizeof(Spin));
+}
+
 bool NeighbourSearch::list_fine(const Listing& listing, Step step) {
-  launcher_.run(ListNeighbours{listing}, fine_, step,
-                80 + bytes_per_grain_ + sizeof(std::uint64_t) * close_per_grain_);
+  launcher_.run(ListNeighbours{listing}, fine_, step, 80 + bytes_per_grain_ / 4);
+  if (fine_ == listing.grains.count) claim_slots(listing.grains, step);
   found_ = statistics_.at(0);
   if (found_.widest <= width_) return true;
   if (found_.widest > Tag::max_neighbours) {
@@ -115,12 +153,12 @@ bool NeighbourSearch::list_fine(const Listing& listing, Step step) {
                             found_.widest, Tag::max_neighbours));
   }
   // The first lists fit exactly; those that have grown once are likely to again.
-  width_ = found_.widest + (listed_ ? found_.widest / 4 : 0);
+  width_ = found_.widest + (listed_ ? found_.widest / 8 : 0);
   width_ = std::min(width_, Index{Tag::max_neighbours});
   return false;
 }
 
-bool NeighbourSearch::list_coarse(Listing listing, Step step) {
+bool NeighbourSearch::list_coarse(Listing listing, const HistoryTable& histories, Step step) {
   const Grains& grains = listing.grains;
   const Index coarse = grains.count - fine_;
   const double meeting = sizeof(Spin) + bytes_per_grain_ / 4;
@@ -132,17 +170,18 @@ bool NeighbourSearch::list_coarse(Listing listing, Step step) {
   launcher_.scan(firsts, std::size_t{coarse} + 1, step);
   const Index segments = first_segments_.at(coarse);
   rows_ = fine_ + segments;
-  if (words_for(rows_) > words_.capacity()) return false;
+  if (in_whole_bundles(rows_) * width_ > entries_.capacity()) return false;
+  slots_.reserve(in_whole_bundles(rows_) / bundle_size);
 
   const std::size_t places = std::bit_ceil(2 * std::size_t{statistics_.at(0).indexed} + 1);
   segments_.reserve(segments);
   pools_.zeroed(coarse);
   listing.neighbours = view();
-  listing.index = {index_.zeroed(places), static_cast<Index>(places - 1)};
-  launcher_.run(LaySegments{listing, counts}, segments, step,
+  history_index_ = {index_.zeroed(places), static_cast<Index>(places - 1)};
+  launcher_.run(LaySegments{listing, histories, history_index_, counts}, segments, step,
                 sizeof(ListSegment) + sizeof(Identity));
   launcher_.run(MeetCoarse{listing, counts, true}, grains.count, step, meeting);
-  launcher_.run(OrderSegments{listing}, segments, step, 80 + bytes_per_grain_);
+  claim_slots(grains, step);
   found_ = statistics_.at(0);
   return true;
 }

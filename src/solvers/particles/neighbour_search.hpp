@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "kernels/particles/search/search.hpp"
+#include "kernels/particles/search/restore_history.hpp"
 #include "solvers/particles/contact/history.hpp"
 #include "solvers/particles/grain_store.hpp"
 
@@ -19,23 +19,24 @@ class NeighbourSearch {
   NeighbourSearch(Launcher& launcher, Index history_words);
 
   [[nodiscard]] Neighbours view() const;
-  /// Where the last sort put each grain.
-  [[nodiscard]] const SortIndex* sort_indices() const { return sort_indices_.data(); }
+  /// Where the last sort put each grain, until the lists are made.
+  [[nodiscard]] const SortIndex* sort_indices() const { return sort_indices_; }
   /// What the lists and their history add to a step's traffic, for the mean row.
   [[nodiscard]] double bytes_per_grain() const { return bytes_per_grain_; }
   /// The neighbours in the mean row that touched, or nearly did, when they were listed.
   [[nodiscard]] double close_per_grain() const { return close_per_grain_; }
 
-  /// Drops the grains that are gone, and moves the inbox from the end to the front.
+  /// Drops the grains that are gone, and moves the inbox from the end to the front. It works in the
+  /// memory of the lists' history, which must have been saved.
   void sort(GrainStore& store, const LevelGrids& grids, Inbox inbox, Step step);
   void list(const Grains& grains, const HistoryTable& histories, const Space& space, Sinks sinks,
             Margin margin, Step step);
 
  private:
-  [[nodiscard]] std::size_t words_for(std::size_t rows) const;
   /// These return whether there was room. If not, the width or the count of rows has grown.
   [[nodiscard]] bool list_fine(const Listing& listing, Step step);
-  [[nodiscard]] bool list_coarse(Listing listing, Step step);
+  [[nodiscard]] bool list_coarse(Listing listing, const HistoryTable& histories, Step step);
+  void claim_slots(const Grains& grains, Step step);
 
   Launcher& launcher_;
   Device& device_ = launcher_.device();
@@ -43,11 +44,12 @@ class NeighbourSearch {
   bool listed_ = false;
   LevelGrids grids_{};
   Inbox inbox_{};
-  Index buckets_ = 0;  ///< Of the inbox, whose starts come before those of the cells.
-  Buffer<Index> starts_{device_}, counts_{device_}, first_segments_{device_}, index_{device_};
-  Buffer<SortIndex> sort_indices_{
-      device_};  ///< Of the grains, then those that the inbox has sorted.
-  Buffer<std::uint32_t> words_{device_};
+  CellMembers members_{};
+  const SortIndex* sort_indices_ = nullptr;
+  HistoryIndex history_index_{};
+  Buffer<Index> counts_{device_}, first_segments_{device_}, index_{device_};
+  Buffer<std::uint32_t> entries_{device_}, history_{device_};
+  Buffer<BundleSlots> slots_{device_};
   Buffer<ListStatistics> statistics_{device_};
   Buffer<ListSegment> segments_{device_};
   Buffer<Pool> pools_{device_};
