@@ -9,6 +9,8 @@
 
 namespace saltation::coupling {
 
+inline constexpr float log_of_ten = 3.321928095F;
+
 /// Ergun (1952), as a drag_factor.
 SALTATION_HD float ergun_factor(float solid, float reynolds) {
   const float per_voids = reciprocal(1 - solid);
@@ -17,7 +19,6 @@ SALTATION_HD float ergun_factor(float solid, float reynolds) {
 
 /// What neighbours multiply a sphere's drag by, as Di Felice (1994) found from fluidized beds.
 SALTATION_HD float hindrance(float solid, float reynolds) {
-  constexpr float log_of_ten = 3.321928095F;
   const float off = 1.5F - log_two(reynolds) * (1 / log_of_ten);
   const float exponent = 3.7F - 0.65F * two_to(-0.5F * std::numbers::log2e_v<float> * off * off);
   return two_to(-exponent * log_two(1 - solid));
@@ -37,7 +38,6 @@ SALTATION_HD float standard_drag_factor(float solid, float reynolds) {
 
 /// The drag, without the force of the pressure gradient, over Stokes's at the superficial speed.
 SALTATION_HD float drag_factor(DragLaw law, float solid, float reynolds) {
-  constexpr float log_of_ten = 3.321928095F;
   reynolds = greater(reynolds, 1e-12F);
   if (law == DragLaw::standard) return standard_drag_factor(solid, reynolds);
   const float voids = 1 - solid;

@@ -17,7 +17,7 @@ template const void* cuda_entry<coupling::Deposit>();
 template const void* cuda_entry<coupling::DepositRoom>();
 template const void* cuda_entry<coupling::Collect>();
 template const void* cuda_entry<coupling::Settle>();
-template const void* cuda_entry<coupling::PackPlanes>();
+template const void* cuda_entry<PackCells<coupling::Quad>>();
 template const void* cuda_entry<coupling::PackSums>();
 template const void* cuda_entry<coupling::ShowPorosity>();
 template const void* cuda_entry<coupling::MeasurePorosity>();

@@ -59,13 +59,11 @@ struct BounceBack {
       follow_wall_law(visit);
     Load load{};
     float lost = 0;
-    WallFilm::Intake filmed{.heading = visit.heading};
+    WallFilm::Intake intake{.heading = visit.heading};
     visit.has_film = node.solid == 0 && film.at(node.cell, step).mass != FilmCell::absent;
-    LinkSet open = 0;
-    LinkSet outlet = 0;
     each_link(node.cuts, [&](int link) {
       const CutLink cut = visit.cut(link);
-      if (!cut.holds()) open |= 1U << link;
+      if (!cut.holds()) intake.open |= 1U << link;
       if (cut.rule == CutLink::Rule::repeat)
         return visit.bring(link, visit.departed(opposite(link)));
       if (node.solid != 0 || cut.rule == CutLink::Rule::mirrored) return;
@@ -73,32 +71,20 @@ struct BounceBack {
       if (link < axis_links && cut.opens() && node.near && visit.turbulent > 0)
         visit.has_film = visit.has_film || film.is_beside(visit.site, node.cuts, step);
       if (cut.rule == CutLink::Rule::outlet) {
-        outlet |= 1U << link;
+        intake.outlet |= 1U << link;
       } else if (cut.rule == CutLink::Rule::inlet) {
-        filmed.mass += let_in(visit, link, scene.patches[cut.owner]);
+        intake.mass += let_in(visit, link, scene.patches[cut.owner]);
       } else {
-        const Reflection back = reflect(visit, link, cut);
+        const Reflection back = reflect(visit, link, cut, intake);
         visit.bring(link, back.in);
         lost += back.lost;
-        if (is_filmed(visit, cut)) {
-          filmed.mass += back.slipped;
-          filmed.flow += WallFilm::reach(cut, visit.normal) * back.sliding *
-                         dot(direction(link).as<float>(), visit.heading);
-          visit.has_film = true;
-        }
         if (cut.rule == CutLink::Rule::wall) bear(visit, link, cut, back, load);
       }
     });
     add(visit, load);
-    if (visit.has_film) {
-      // Where the fluid sticks, the film's mass may come back at rest.
-      const float seeped = (1 - visit.turbulent) * film.seepage(node.cell, step);
-      lost += seeped;
-      filmed.mass -= seeped;
-      film.take(filmed, visit.site, node.cuts, open, outlet, step);
-    }
+    if (visit.has_film) lost += film.take(intake, visit.site, node.cuts, 1 - visit.turbulent, step);
     if (lost != 0) visit.bring(Populations::rest, visit.arrived(Populations::rest) + lost);
-    if (outlet != 0) let_out(visit, outlet, scene, outflows);
+    if (intake.outlet != 0) let_out(visit, intake.outlet, scene, outflows);
     if (node.solid == 0 && latest.wanted(step))
       measure_openings(visit, scene, film, latest.patches);
   }
@@ -106,9 +92,7 @@ struct BounceBack {
  private:
   struct Reflection {
     float in;
-    float lost;     ///< Mass, which the cell gets back.
-    float slipped;  ///< Mass that has left it for the wall law.
-    float sliding;  ///< The part of that which the slip carries along the link.
+    float lost;  ///< Mass, which the cell gets back.
     Vec3f velocity;
   };
 
@@ -132,10 +116,12 @@ struct BounceBack {
   }
 
   /// Interpolated bounce-back (Bouzidi et al. 2001). In a bed it fades into the plain kind, since
-  /// the room of the cells then stands for the wall's place.
-  [[nodiscard]] SALTATION_HD Reflection reflect(const NodeVisit& visit, int link,
-                                                CutLink cut) const {
+  /// the room of the cells then stands for the wall's place. What slips away goes to the film.
+  [[nodiscard]] SALTATION_HD Reflection reflect(NodeVisit& visit, int link, CutLink cut,
+                                                WallFilm::Intake& intake) const {
     const bool wall = cut.rule == CutLink::Rule::wall;
+    const bool filmed = wall ? film.cells[0] != nullptr && scene.substances[cut.owner + 1].steady
+                             : visit.turbulent > 0;
     const Vec3f velocity = scene.velocity_of(cut, visit.cell, link, visit.step);
     const float packed = visit.grains.packed;
     float carried = wall ? carried_along(link, velocity) : cut.value;
@@ -148,7 +134,7 @@ struct BounceBack {
       const float dragged = wall ? carried_along(link, across_normal(velocity, normal)) : carried;
       if (visit.turbulent > 0) sliding = carried_fast(link, across_normal(visit.slip, normal));
       slipping = sliding;
-      if (is_filmed(visit, cut))
+      if (filmed)
         slipping -= visit.turbulent * film.seepage(visit.site.index, visit.step) *
                     std::fabs(carried_along(link, normal));
       carried = std::fma(visit.grains.voids, std::fma(-free, dragged, carried), slipping);
@@ -164,17 +150,17 @@ struct BounceBack {
     } else if (at < 0.5F && !has(visit.cuts, opposite(link))) {
       in = std::fma(1 - 2 * at, visit.arrived(opposite(link)) - out + pushed, plain);
     }
+    if (filmed) {
+      intake.mass += (plain - in) + slipping;
+      intake.flow += WallFilm::reach(cut, visit.normal) * sliding *
+                     dot(direction(link).as<float>(), visit.heading);
+      visit.has_film = true;
+    }
     // Mass that came back to its own cell would be a drag, under a flow that slips or at a low
     // viscosity. A sliding face's links cancel in pairs, except where it ends at a wall or an
     // inlet.
-    const float filmed = is_filmed(visit, cut) ? 1 : visit.turbulent;
-    return {in, wall ? (1 - filmed) * (plain - in) : out - in - slipping,
-            std::fma(filmed, plain - in, slipping), sliding, velocity};
-  }
-
-  [[nodiscard]] SALTATION_HD bool is_filmed(const NodeVisit& visit, CutLink cut) const {
-    if (cut.rule == CutLink::Rule::bounce) return visit.turbulent > 0;
-    return film.cells[0] != nullptr && scene.substances[cut.owner + 1].steady;
+    const float sticks = filmed ? 0 : 1 - visit.turbulent;
+    return {in, wall ? sticks * (plain - in) : out - in - slipping, velocity};
   }
 
   SALTATION_HD void follow_wall_law(NodeVisit& visit) const {

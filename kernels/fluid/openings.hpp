@@ -46,7 +46,7 @@ SALTATION_HD float let_in(const NodeVisit& visit, int link, const FacePatch& pat
     const auto own = static_cast<float>(patch.profile(centre_of(visit.cell)));
     filmed = slipping * share * std::fma(-own, carried_along(link, patch.velocity), cut.value);
   }
-  visit.bring(link, visit.departed(link) + (share * cut.value - diverted - filmed));
+  visit.bring(link, visit.departed(link) + (patch.inflow(cut, visit.step) - diverted - filmed));
   if (cut.cornered) visit.bring(facing(patch.face), visit.arrived(facing(patch.face)) + diverted);
   return filmed;
 }
@@ -109,13 +109,12 @@ SALTATION_HD void measure_openings(const NodeVisit& visit, const Scene& scene, c
     if (!cut.opens()) return;
     const int first = cut.owner * PatchSums::sums;
     sums.add(first + PatchSums::inflow, visit.row,
-             cut.rule == CutLink::Rule::inlet
-                 ? -scene.patches[cut.owner].ramped(visit.step) * cut.value
-                 : visit.arrived(link) - visit.departed(link));
+             cut.rule == CutLink::Rule::inlet ? scene.patches[cut.owner].inflow(cut, visit.step)
+                                              : visit.arrived(link) - visit.departed(link));
     if (link >= axis_links) return;
     if (cut.rule == CutLink::Rule::outlet) {
       sums.add(first + PatchSums::inflow, visit.row,
-               -film.discharged(visit.site.index, link, visit.step));
+               -film.discharged(film.at(visit.site.index, visit.step), link));
     }
     float density = 0;
     for (int any = 0; any < Populations::count; ++any) density += visit.arrived(any);

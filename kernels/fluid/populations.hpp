@@ -133,6 +133,11 @@ struct PopulationField {
     return f;
   }
 
+  SALTATION_HD void set_arriving(const Site& site, Step step, const Populations& f) const {
+    for (int link = 0; link < Populations::count; ++link)
+      set(arrival(site, link, step), f.along[link]);
+  }
+
   template <class Stored>
   SALTATION_HD void depart(const Site& site, Step step, int lane, const Populations& f) const {
     SALTATION_UNROLL_FULLY

@@ -43,10 +43,8 @@ struct StartFlow {
       stress = {};
     }
     const auto density = static_cast<float>(3 * (pressure(a, kx, cx) + pressure(b, ky, cy)));
-    const Populations f = Moments::regular(density, momentum, velocity, stress).populations();
-    for (int link = 0; link < Populations::count; ++link) {
-      flow.populations.set(flow.populations.arrival(site, link, 0), f.along[link]);
-    }
+    flow.populations.set_arriving(
+        site, 0, Moments::regular(density, momentum, velocity, stress).populations());
   }
 };
 

@@ -17,10 +17,13 @@ struct MeasureWallDistance {
   SALTATION_HD void operator()(Index item) const {
     const Cell cell = scene.block.owned.cell(item);
     const Vec3d point = test_point(cell);
-    Clearance wall = nearest_face(point);
+    Clearance wall{{}, reach};
+    scene.nearest_face(point, wall.distance, [&](int face, const FacePatch& /*patch*/) {
+      wall.direction = direction(face).as<double>();
+    });
     approach(wall, point);
     for (int face = 0; face < 6; ++face) {
-      if (scene.block.periodic[face / 2] && gap_to(face, point) < wall.distance)
+      if (scene.block.periodic[face / 2] && scene.gap_to(face, point) < wall.distance)
         approach(wall, image(face, point));
     }
     distances[scene.block.stored.index(cell)] =
@@ -47,30 +50,14 @@ struct MeasureWallDistance {
     }
   }
 
-  [[nodiscard]] SALTATION_HD FlowRule rule_at(int face, Vec3d point) const {
-    return scene.block.periodic[face / 2] ? FlowRule::outlet
-                                          : scene.patches[scene.patch_at(face, point)].flow;
-  }
-  [[nodiscard]] SALTATION_HD double gap_to(int face, Vec3d point) const {
-    return std::abs(scene.onto(face, point)[face / 2] - point[face / 2]);
-  }
-
-  [[nodiscard]] SALTATION_HD Clearance nearest_face(Vec3d point) const {
-    Clearance nearest{{}, reach};
-    for (int face = 0; face < 6; ++face) {
-      if (gap_to(face, point) < nearest.distance && rule_at(face, point) == FlowRule::wall)
-        nearest = {direction(face).as<double>(), gap_to(face, point)};
-    }
-    return nearest;
-  }
-
   [[nodiscard]] SALTATION_HD float half_width(Vec3d point, Clearance wall) const {
     double width = reach;
     for (int face = 0; face < 6; ++face) {
       const double closing = -dot(wall.direction, direction(face).as<double>());
-      if (closing < 1e-6) continue;
-      const double ahead = gap_to(face, point) / closing;
-      const FlowRule rule = rule_at(face, scale_add(ahead, wall.direction, point));
+      if (closing < 1e-6 || scene.block.periodic[face / 2]) continue;
+      const double ahead = scene.gap_to(face, point) / closing;
+      const FlowRule rule =
+          scene.patches[scene.patch_at(face, scale_add(ahead, wall.direction, point))].flow;
       // A face that slips is a mirror.
       if (rule == FlowRule::wall || rule == FlowRule::slip)
         width = lesser(width, (rule == FlowRule::slip ? 2 : 1) * (wall.distance + ahead));

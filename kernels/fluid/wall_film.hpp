@@ -42,19 +42,21 @@ struct WallFilm {
   }
 
   /// Along an axis link that leads through an outlet.
-  [[nodiscard]] SALTATION_HD float discharged(std::size_t index, int link, Step step) const {
-    const FilmCell here = at(index, step);
+  [[nodiscard]] SALTATION_HD float discharged(FilmCell here, int link) const {
     return std::fma(spreading, here.mass, carried(here, link));
   }
 
   /// Along an axis link that is not cut.
-  [[nodiscard]] SALTATION_HD float passed(const Site& site, int link, Step step) const {
-    const FilmCell here = at(site.index, step);
-    if (here.mass == FilmCell::absent) return 0;
-    const FilmCell there = at(site.beside(direction(link)), step);
-    if (there.mass == FilmCell::absent) return 0;
+  [[nodiscard]] SALTATION_HD float passed(FilmCell here, FilmCell there, int link) const {
+    if (here.mass == FilmCell::absent || there.mass == FilmCell::absent) return 0;
     return std::fma(spreading, here.mass - there.mass,
                     0.5F * (carried(here, link) + carried(there, link)));
+  }
+  [[nodiscard]] SALTATION_HD float passed(const Site& site, int link, Step step) const {
+    const FilmCell here = at(site.index, step);
+    return here.mass == FilmCell::absent
+               ? 0
+               : passed(here, at(site.beside(direction(link)), step), link);
   }
 
   /// How far along a cut link the film carries what slips into it: half of it, and more or less for
@@ -69,28 +71,32 @@ struct WallFilm {
   struct Intake {
     float mass = 0;
     Vec3f heading{};
-    float flow = 0;  ///< Along that heading.
+    float flow = 0;                ///< Along that heading.
+    LinkSet open = 0, outlet = 0;  ///< The links that lead to a face that is no wall; to an outlet.
   };
 
-  /// The flow is shared among the links along which the film goes on, and those that lead to a
-  /// face that is no wall, which are `open`.
-  SALTATION_HD void take(Intake intake, const Site& site, LinkSet cuts, LinkSet open,
-                         LinkSet outlet, Step step) const {
+  /// The flow is shared among the open links and those along which the film goes on. As far as the
+  /// fluid `sticks`, the film's mass may come back at rest, and that is returned.
+  [[nodiscard]] SALTATION_HD float take(Intake intake, const Site& site, LinkSet cuts, float sticks,
+                                        Step step) const {
+    const FilmCell here = at(site.index, step);
+    const float seeped = sticks * seepage(site.index, step);
+    intake.mass -= seeped;
     float breadth = 0;
     for (int link = 0; link < axis_links; ++link) {
-      if (has(outlet, link)) intake.mass -= discharged(site.index, link, step);
-      if (!has(cuts, link)) intake.mass -= passed(site, link, step);
-      if (has(cuts, link) ? has(open, link)
-                          : at(site.beside(direction(link)), step).mass != FilmCell::absent)
+      const FilmCell there = has(cuts, link) ? FilmCell{} : at(site.beside(direction(link)), step);
+      intake.mass -= has(intake.outlet, link) ? discharged(here, link) : passed(here, there, link);
+      if (has(intake.open, link) || there.mass != FilmCell::absent)
         breadth = std::fma(0.5F * intake.heading[link / 2], intake.heading[link / 2], breadth);
     }
     const Vec3f flow = (intake.flow / (unit * greater(breadth, 0.25F))) * intake.heading;
     const auto counted = [](float units) {
       return static_cast<std::int8_t>(nearest(clamped(units, -127.0F, 127.0F)));
     };
-    const float mass = at(site.index, step).mass + intake.mass;
+    const float mass = here.mass + intake.mass;
     cells[(step + 1) & 1][site.index] = {mass == FilmCell::absent ? 1e-30F : mass,
                                          {counted(flow.x), counted(flow.y), counted(flow.z)}};
+    return seeped;
   }
 
  private:

@@ -70,6 +70,17 @@ class Raster {
   Divisor row_, column_;
 };
 
+/// A few fields over the stored cells, one after another.
+template <class Word>
+struct PlanesOf {
+  Word* data;
+  Index cells;
+
+  [[nodiscard]] SALTATION_HD Word& operator()(int plane, std::size_t index) const {
+    return data[std::size_t{cells} * plane + index];
+  }
+};
+
 /// A stored cell, and what to add to its index to go one cell up or down each axis.
 struct Neighbourhood {
   Index index;
@@ -150,6 +161,9 @@ struct Block {
   /// The same on any split.
   [[nodiscard]] SALTATION_HD std::uint64_t id(Cell cell) const {
     return (static_cast<std::uint64_t>(cell.z) * cells.y + cell.y) * cells.x + cell.x;
+  }
+  [[nodiscard]] Cell cell_of(std::int64_t id) const {
+    return Vec3l{id % cells.x, id / cells.x % cells.y, id / cells.x / cells.y}.as<int>();
   }
 };
 

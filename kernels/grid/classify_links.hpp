@@ -108,10 +108,7 @@ struct ClassifyLinks {
                                           Step step) const {
     if (cut.rule == CutLink::Rule::bounce)
       return direction(scene.patches[cut.owner].face).as<float>();
-    if (path.nearest.beyond && path.faces == 0) {
-      const Cell image = path.partner - direction(link);
-      return scene.normal_at(test_point(image), direction(link), path.nearest.at, step).as<float>();
-    }
+    if (path.nearest.beyond && path.faces == 0) cell = path.partner - direction(link);
     return scene.normal_at(test_point(cell), direction(link), path.nearest.at, step).as<float>();
   }
 

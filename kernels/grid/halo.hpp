@@ -34,20 +34,25 @@ struct MessageParts {
   }
 };
 
-/// Copies a field's cells that are ghosts elsewhere to the halo buffer, or the ghosts from it.
-template <bool Outgoing, class Word = float>
+/// Copies the cells that are ghosts elsewhere to the halo buffer, or the ghosts from it. A field is
+/// one or more planes over the stored cells.
+template <class Word>
 struct PackCells {
-  static constexpr auto name = Outgoing ? "heat.pack" : "heat.unpack";
+  static constexpr auto name = "grid.pack";
 
   Raster stored;
-  Word* fields[2];
+  Word* fields[2];  ///< At even and at odd steps.
+  int planes;
   MessageParts parts;
   Word* buffer;
+  bool outgoing;
 
   SALTATION_HD void operator()(Index item, Step step) const {
     const MessageParts::Entry entry = parts[item];
-    Word& own = fields[step & 1][stored.index(entry.cell)];
-    Outgoing ? buffer[entry.place] = own : own = buffer[entry.place];
+    Word* own = fields[step & 1] + stored.index(entry.cell);
+    Word* packed = buffer + std::size_t{entry.place} * planes;
+    for (int plane = 0; plane < planes; ++plane, own += stored.count())
+      outgoing ? packed[plane] = *own : * own = packed[plane];
   }
 };
 

@@ -87,16 +87,12 @@ class CellRoom {
     for (int corner = 1; corner < 8; ++corner) {
       const auto way = [&](int axis) { return !has(corner, axis) ? 0 : point[axis] < 0 ? -1 : 1; };
       const Cell other{way(0), way(1), way(2)};
-      if (!has(fluid_, cells / 2 + dot_with_strides(other))) continue;
+      if (!has(fluid_, cells / 2 + other.x + 3 * other.y + 9 * other.z)) continue;
       const Vec3f apart = point - other.as<float>();
       if (dot(apart, apart) < dot(point, point)) return 0;
       if (dot(apart, apart) == dot(point, point)) ++rivals;
     }
     return 1 / rivals;
-  }
-
-  SALTATION_HD static int dot_with_strides(Cell offset) {
-    return offset.x + 3 * offset.y + 9 * offset.z;
   }
 
   Plane planes_[link_count]{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
 #include "kernels/grid/block.hpp"
 
@@ -28,6 +29,28 @@ void each_run(const Block& block, Index first, Index end, int reach, Plain plain
     }
     first += in_row;
   }
+}
+
+/// Cuts a box into boxes of at most `most_cells`, which follow one another in its memory.
+inline std::vector<CellBox> pieces_of(const CellBox& box, std::int64_t most_cells) {
+  std::vector<CellBox> pieces;
+  if (box.count() == 0) return pieces;
+  const auto fitting = [&](int all, std::int64_t each) {
+    return std::clamp<std::int64_t>(most_cells / each, 1, all);
+  };
+  const Cell size = box.size();
+  const Vec3l piece{fitting(size.x, 1), fitting(size.y, size.x),
+                    fitting(size.z, std::int64_t{size.x} * size.y)};
+  const auto end = box.max.as<std::int64_t>();
+  for (std::int64_t z = box.min.z; z < end.z; z += piece.z) {
+    for (std::int64_t y = box.min.y; y < end.y; y += piece.y) {
+      for (std::int64_t x = box.min.x; x < end.x; x += piece.x) {
+        const Vec3l corner{x, y, z};
+        pieces.push_back({corner.as<int>(), lowest(corner + piece, end).as<int>()});
+      }
+    }
+  }
+  return pieces;
 }
 
 /// Calls `body(k)` for each k below `count`. The calls must not depend on one another.

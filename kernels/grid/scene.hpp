@@ -50,6 +50,11 @@ struct FacePatch {
     return share < 1 ? share * share * (3 - 2 * share) : 1;
   }
 
+  /// What it brings in a step over one of its links.
+  [[nodiscard]] SALTATION_HD float inflow(CutLink cut, Step step) const {
+    return -ramped(step) * cut.value;
+  }
+
   [[nodiscard]] SALTATION_HD double profile(Vec3d point) const {
     const auto part = [&](int axis) {
       const double share = (point[axis] - middle[axis]) * narrowness[axis];
@@ -91,6 +96,24 @@ struct Scene {
         return patch;
     }
     return face;
+  }
+
+  [[nodiscard]] SALTATION_HD double gap_to(int face, Vec3d point) const {
+    return std::abs(onto(face, point)[face / 2] - point[face / 2]);
+  }
+
+  /// Calls `visit(face, patch)` for ever nearer ones that are walls. `distance` is the reach, and
+  /// becomes the last one's gap.
+  template <class Real, class Visit>
+  SALTATION_HD void nearest_face(Vec3d point, Real& distance, Visit visit) const {
+    for (int face = 0; face < 6; ++face) {
+      const double gap = gap_to(face, point);
+      if (block.periodic[face / 2] || gap >= distance) continue;
+      const FacePatch& patch = patches[patch_at(face, point)];
+      if (patch.flow != FlowRule::wall) continue;
+      visit(face, patch);
+      distance = static_cast<Real>(gap);
+    }
   }
 
   /// The profile of an inlet on a link. A slanting one crosses the face between two cells and takes
@@ -167,8 +190,8 @@ struct Scene {
     if (cut.rule == CutLink::Rule::bounce)
       return patches[cut.owner].flow == FlowRule::wall ? patches[cut.owner].velocity : Vec3f{};
     if (!substances[cut.owner + 1].moves) return {};
-    return velocity_at(walls.pose(cut.owner, step),
-                       scale_add(double{cut.value}, direction(link).as<double>(), centre_of(cell)));
+    return walls.pose(cut.owner, step)
+        .velocity_at(scale_add(double{cut.value}, direction(link).as<double>(), centre_of(cell)));
   }
 
  private:

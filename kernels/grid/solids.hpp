@@ -8,10 +8,6 @@ namespace saltation {
 /// In cells, from the corner of the domain.
 SALTATION_HD Vec3d centre_of(Cell cell) { return cell.as<double>() + Vec3d{0.5, 0.5, 0.5}; }
 
-SALTATION_HD Vec3f velocity_at(const Pose& pose, Vec3d point) {
-  return pose.velocity + cross(pose.spin, (point - pose.pivot).as<float>());
-}
-
 /// Which cells the walls fill.
 struct Solids {
   std::uint8_t* fills;  ///< 0 or the wall's number plus 1. Null without walls.
@@ -21,7 +17,7 @@ struct Solids {
     return fills == nullptr ? 0 : fills[index];
   }
   [[nodiscard]] SALTATION_HD Vec3f velocity(int solid, Cell cell, Step step) const {
-    return velocity_at(walls.pose(solid - 1, step), centre_of(cell));
+    return walls.pose(solid - 1, step).velocity_at(centre_of(cell));
   }
 };
 

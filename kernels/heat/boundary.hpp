@@ -169,7 +169,7 @@ struct CarryHeatAtBoundary {
     const FacePatch& patch = scene.patches[cut.owner];
     const Index index = visit.node.cell;
     // A part of it may go to the film.
-    if (cut.rule == CutLink::Rule::inlet) leaving = patch.ramped(visit.at.step) * cut.value;
+    if (cut.rule == CutLink::Rule::inlet) leaving = -patch.inflow(cut, visit.at.step);
     if (link < axis_links && cut.rule == CutLink::Rule::outlet) {
       const float nominal = balance.faces(FaceFlows::capacity, index);
       leaving += FlowMeter::levelling * (balance.temperature.held_at(index, nominal) - nominal);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "kernels/grid/runs.hpp"
 #include "kernels/heat/conduct.hpp"
 
 namespace saltation::heat {
@@ -56,12 +57,9 @@ void conduct_row(const Conduction& heat, Cell start, int count, Step step, float
           ? heat.faces[1].rise().from(centre[last])
           : from[heat.block.site(start + Cell{last, 0, 0}).beside({1, 0, 0})] - centre[last];
   update(0, west, last > 0 ? centre[1] - centre[0] : east);
-#ifdef __clang__
-#pragma clang loop vectorize(assume_safety)
-#else
-#pragma GCC ivdep
-#endif
-  for (int k = 1; k < last; ++k) update(k, centre[k] - centre[k - 1], centre[k + 1] - centre[k]);
+  side_by_side(last - 1, [&](int k) {
+    update(k + 1, centre[k + 1] - centre[k], centre[k + 2] - centre[k + 1]);
+  });
   if (last > 0) update(last, centre[last] - centre[last - 1], east);
 }
 

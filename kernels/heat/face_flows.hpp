@@ -6,7 +6,6 @@
 // wall.
 
 #include "kernels/fluid/wall_film.hpp"
-#include "kernels/grid/halo.hpp"
 #include "kernels/grid/runs.hpp"
 #include "kernels/heat/mixing.hpp"
 #include "kernels/heat/temperatures.hpp"
@@ -14,7 +13,8 @@
 namespace saltation::heat {
 
 /// Fields over the stored cells that hold for one step. Ghosts have all but the capacity.
-struct FaceFlows {
+/// Null without a fluid.
+struct FaceFlows : PlanesOf<float> {
   enum Plane {
     /// A cell's part of what leaves by each face: the flow is that less its neighbour's. Where a
     /// face is cut, the rise of the temperature towards it.
@@ -25,15 +25,9 @@ struct FaceFlows {
     capacity,  ///< By the lattice, after the step.
     planes
   };
+  static constexpr int exchanged = capacity;
   /// In place of the conductivity of a cell whose centre a wall has just passed.
   static constexpr float passed = -1;
-
-  float* data;  ///< Null without a fluid.
-  Index cells;
-
-  [[nodiscard]] SALTATION_HD float& operator()(int plane, std::size_t index) const {
-    return data[std::size_t{cells} * plane + index];
-  }
 };
 
 /// What the two kernels that work out the face flows share.
@@ -70,12 +64,6 @@ struct FlowMeter {
     return (1 - bed.displaced) + (density + bed.breathed);
   }
 
-  /// What a solid's motion carries out by a face.
-  [[nodiscard]] SALTATION_HD Vec3f carried_by(int solid, Cell cell, Step step) const {
-    if (!substances[solid].moves) return {};
-    return (0.5F * substances[solid].capacity) * flow.solids.velocity(solid, cell, step);
-  }
-
   SALTATION_HD void publish(std::size_t index, const float (&out)[axis_links], LinkSet cut,
                             float conductivity, float capacity) const {
     const float held = temperature.held == nullptr ? 0 : temperature.held[index];
@@ -86,6 +74,16 @@ struct FlowMeter {
     faces(FaceFlows::conductivity, index) =
         held > 0 ? lesser(conductivity, held / 8) : conductivity;
     faces(FaceFlows::capacity, index) = capacity;
+  }
+
+  /// A solid's motion carries its heat out by the faces.
+  SALTATION_HD void in_solid(std::size_t index, int solid, Cell cell, LinkSet cut,
+                             Step step) const {
+    const Substance& wall = substances[solid];
+    const Vec3f half =
+        wall.moves ? (0.5F * wall.capacity) * flow.solids.velocity(solid, cell, step) : Vec3f{};
+    publish(index, {half.x, -half.x, half.y, -half.y, half.z, -half.z}, cut, wall.conductance,
+            wall.capacity);
   }
 };
 
@@ -112,10 +110,7 @@ struct MeterFlows {
       meter.temperature.histories[site.index] = Temperatures::history(solid, 0);
     }
     if (solid == 0) return in_fluid<true>(site, 0, step);
-    const Vec3f half = meter.carried_by(solid, cell, step);
-    const Substance& wall = meter.substances[solid];
-    meter.publish(site.index, {half.x, -half.x, half.y, -half.y, half.z, -half.z}, 0,
-                  wall.conductance, wall.capacity);
+    meter.in_solid(site.index, solid, cell, 0, step);
   }
 
   template <bool Mixes>
@@ -186,8 +181,12 @@ struct MeterFlowsAtBoundary {
     const BoundaryNode node = nodes.rows[row];
     if (!node.owned || meter.cuts[node.cell] == 0) return;
     const Cell cell = scene.block.stored.cell(node.cell);
-    node.solid == 0 ? in_fluid(row, node, scene.block.site(cell), step)
-                    : in_solid(node, cell, step);
+    if (node.solid == 0) {
+      in_fluid(row, node, scene.block.site(cell), step);
+    } else {
+      meter.in_solid(node.cell, node.solid, cell, node.cuts, step);
+      meter.faces(FaceFlows::to_walls, node.cell) = 1;
+    }
     note_rises(row, node, step);
     if (meter.temperature.histories == nullptr) return;
     const std::uint32_t before = meter.temperature.histories[node.cell];
@@ -223,14 +222,6 @@ struct MeterFlowsAtBoundary {
                   meter.capacity_of(node.cell, moments.density));
     meter.faces(FaceFlows::to_walls, node.cell) =
         mixing.varies() ? mixing.towards_walls(scene, nodes, row, moments, step) : mixing.molecular;
-  }
-
-  SALTATION_HD void in_solid(const BoundaryNode& node, Cell cell, Step step) const {
-    const Vec3f half = meter.carried_by(node.solid, cell, step);
-    const Substance& wall = meter.substances[node.solid];
-    meter.publish(node.cell, {half.x, -half.x, half.y, -half.y, half.z, -half.z}, node.cuts,
-                  wall.conductance, wall.capacity);
-    meter.faces(FaceFlows::to_walls, node.cell) = 1;
   }
 
   /// From the heat that is conducted there. A steeper one would carry off more than the cell has.
@@ -277,28 +268,6 @@ struct MeterFlowsAtBoundary {
     meter.faces(FaceFlows::conductivity, node.cell) = FaceFlows::passed;
     meter.faces(FaceFlows::handed, node.cell) =
         static_cast<float>(meter.temperature.exact[node.cell]);
-  }
-};
-
-/// Copies the face flows of cells that are ghosts elsewhere to the halo buffer, or the ghosts' from
-/// it.
-struct PackFlows {
-  static constexpr auto name = "heat.post_flows";
-  static constexpr int words = FaceFlows::capacity;
-
-  Raster stored;
-  FaceFlows faces;
-  MessageParts parts;
-  float* buffer;
-  bool outgoing;
-
-  SALTATION_HD void operator()(Index item) const {
-    const MessageParts::Entry entry = parts[item];
-    for (int plane = 0; plane < words; ++plane) {
-      float& own = faces(plane, stored.index(entry.cell));
-      float& packed = buffer[std::size_t{entry.place} * words + plane];
-      outgoing ? packed = own : own = packed;
-    }
   }
 };
 

@@ -14,4 +14,12 @@ auto vector_of(const Items& items, Make make) {
   return made;
 }
 
+/// The sum of what `part` gives for each item, added in their order.
+template <class Items, class Part>
+auto sum_over(const Items& items, Part part) {
+  std::decay_t<std::invoke_result_t<Part, decltype(*items.begin())>> sum{};
+  for (const auto& item : items) sum += std::invoke(part, item);
+  return sum;
+}
+
 }  // namespace saltation

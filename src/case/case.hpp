@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/vector_of.hpp"
 #include "case/grid.hpp"
 #include "case/output.hpp"
 #include "case/probes.hpp"
@@ -244,18 +245,8 @@ struct Case {
   std::string resolved_yaml;  ///< The same case with every default filled in.
   Physics physics;
 
-  [[nodiscard]] std::int64_t particles() const {
-    std::int64_t total = 0;
-    for (const Group& group : groups) total += group.count;
-    return total;
-  }
-
-  [[nodiscard]] std::int64_t new_particles() const {
-    std::int64_t total = 0;
-    for (const Group& group : groups) total += group.new_count();
-    return total;
-  }
-
+  [[nodiscard]] std::int64_t particles() const { return sum_over(groups, &Group::count); }
+  [[nodiscard]] std::int64_t new_particles() const { return sum_over(groups, &Group::new_count); }
   [[nodiscard]] bool grains_carry_heat() const {
     return !groups.empty() && groups.front().temperature;
   }

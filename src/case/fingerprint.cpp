@@ -8,6 +8,7 @@
 #include "base/line_reader.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "base/vector_of.hpp"
 #include "case/schema/keys.hpp"
 #include "case/yaml/yaml.hpp"
 #include "kernels/core/random.hpp"
@@ -158,10 +159,7 @@ std::vector<std::string> names_in(const Settings& settings, const std::string& k
   Problems ignored;
   const Node value = parse_yaml(found->second, {key}, ignored);
   if (value.kind == Node::Kind::scalar) return {value.text};
-  std::vector<std::string> names;
-  names.reserve(value.children.size());
-  for (const Node& item : value.children) names.push_back(item.text);
-  return names;
+  return vector_of(value.children, &Node::text);
 }
 
 bool has_same_shape(const Node& wall, const Settings& settings) {

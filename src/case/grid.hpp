@@ -68,6 +68,9 @@ struct Border {
 
   HeatRule heat = HeatRule::insulated;
   double temperature = 0, flux = 0;  ///< The flux is into the domain.
+
+  [[nodiscard]] bool opens() const { return flow == FlowRule::inlet || flow == FlowRule::outlet; }
+  [[nodiscard]] bool is_round() const { return region && !std::holds_alternative<Box>(*region); }
 };
 
 struct PointProbe {

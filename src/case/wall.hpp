@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "case/motion.hpp"
+#include "case/output.hpp"
 #include "case/region.hpp"
 
 namespace saltation {
@@ -78,6 +79,10 @@ struct Wall {
   std::shared_ptr<const Shells> shells;
 
   [[nodiscard]] bool moves() const { return std::ranges::any_of(motions, &WallMotion::moves); }
+  /// Whether the grid sees it move, come or go.
+  [[nodiscard]] bool changes_on_grid() const {
+    return acts_on_grid && (moves() || active_from > 0 || active_until != never);
+  }
   /// The first, whose origin travels with the wall; null if it has none.
   [[nodiscard]] const Rotation* own_rotation() const {
     for (const WallMotion& motion : motions) {

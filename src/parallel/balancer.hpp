@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/vector_of.hpp"
 #include "parallel/split.hpp"
 
 namespace saltation {
@@ -48,8 +49,7 @@ class Balancer {
   static constexpr double most_patience = 64;
 
   static double imbalance_of(const std::vector<Lot>& own, int boxes, const Ranks& ranks) {
-    std::int64_t all = 0;
-    for (const Lot& lot : own) all += lot.work;
+    const std::int64_t all = sum_over(own, &Lot::work);
     const std::int64_t most = ranks.max(std::ranges::max(own, {}, &Lot::work).work);
     return static_cast<double>(most * boxes) /
            static_cast<double>(std::max<std::int64_t>(ranks.sum(all), 1));

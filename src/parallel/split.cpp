@@ -5,6 +5,8 @@
 #include <bit>
 #include <numeric>
 
+#include "base/vector_of.hpp"
+
 namespace saltation {
 namespace {
 
@@ -21,11 +23,6 @@ Extent spread_of(const Extent& box, std::span<const WorkSample> samples, const R
   std::array least{own.min.x, own.min.y, own.min.z, -own.max.x, -own.max.y, -own.max.z};
   ranks.min(least);
   return {{least[0], least[1], least[2]}, {-least[3], -least[4], -least[5]}};
-}
-
-int longest_axis(const Extent& box) {
-  const Vec3l side = box.max - box.min;
-  return side.z >= side.y && side.z >= side.x ? 2 : side.y >= side.x ? 1 : 0;
 }
 
 /// Each round makes a histogram of the bin in which the last one reached the share.
@@ -110,6 +107,11 @@ bool meets_an_image(const Extent& box, const Extent& region, const Space& space)
 
 }  // namespace
 
+int longest_axis(const Extent& box) {
+  const Vec3l side = box.max - box.min;
+  return side.z >= side.y && side.z >= side.x ? 2 : side.y >= side.x ? 1 : 0;
+}
+
 CutPlane cut_by_work(const Extent& box, std::span<const WorkSample> samples, double share,
                      const Ranks& ranks) {
   // Cutting across the longest side of the work, not of the box, keeps the halo small.
@@ -131,9 +133,7 @@ std::vector<Lot> bisect(const Extent& whole, std::vector<WorkSample> samples, in
 }
 
 std::vector<Extent> boxes_of(const std::vector<Lot>& own, const Ranks& ranks) {
-  std::vector<Extent> boxes(own.size());
-  std::ranges::transform(own, boxes.begin(), &Lot::box);
-  return ranks.concatenate(boxes);
+  return ranks.concatenate(vector_of(own, &Lot::box));
 }
 
 std::vector<int> boxes_meeting(std::span<const Extent> boxes, const Extent& region,

@@ -13,6 +13,9 @@
 
 namespace saltation {
 
+/// The last, of sides that are equal.
+int longest_axis(const Extent& box);
+
 struct CutPlane {
   int axis;
   std::int64_t at;

@@ -68,10 +68,8 @@ double most_checkpoints(const Case& setup) {
 }
 
 double numbers_of_line_probes(const Case& setup) {
-  double numbers = 0;
-  if (!setup.grid) return numbers;
-  for (const LineProbe& line : setup.grid->lines) numbers += 8.0 * line.samples;
-  return numbers;
+  return setup.grid ? sum_over(setup.grid->lines, [](auto& line) { return 8.0 * line.samples; })
+                    : 0;
 }
 
 double record_bytes(const Case& setup, Step steps, int ranks) {

@@ -39,11 +39,9 @@ std::optional<double> free_bytes_for(const fs::path& folder) {
 }
 
 double bytes_of_results(const fs::path& folder) {
-  double bytes = 0;
-  for (const fs::path& file : results_in(folder)) {
-    if (fs::is_regular_file(file)) bytes += static_cast<double>(fs::file_size(file));
-  }
-  return bytes;
+  return sum_over(results_in(folder), [](const fs::path& file) {
+    return fs::is_regular_file(file) ? static_cast<double>(fs::file_size(file)) : 0;
+  });
 }
 
 }  // namespace

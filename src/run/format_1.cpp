@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "case/derived/constants.hpp"
 #include "case/fingerprint.hpp"
 #include "case/load.hpp"
 #include "solvers/particles/insert/prior_run.hpp"
@@ -10,8 +11,6 @@
 
 namespace saltation {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 const Layout<Units> units_layout{
     "scale",

@@ -32,15 +32,8 @@ bool has_contractions(const Case& setup) {
 }
 
 bool has_valves(const Case& setup) {
-  const auto opens = [](const Border& border) {
-    return border.flow == FlowRule::inlet || border.flow == FlowRule::outlet;
-  };
-  const auto changes = [](const Wall& wall) {
-    return wall.acts_on_grid &&
-           (wall.moves() || wall.active_from > 0 || wall.active_until != never);
-  };
-  return std::ranges::any_of(setup.grid->borders, opens) &&
-         std::ranges::any_of(setup.walls, changes);
+  return std::ranges::any_of(setup.grid->borders, &Border::opens) &&
+         std::ranges::any_of(setup.walls, &Wall::changes_on_grid);
 }
 
 /// Whether only moving walls can drive the fluid through its outlets.

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "kernels/grid/runs.hpp"
 #include "output/files.hpp"
 #include "output/output_folder.hpp"
 #include "output/results/line_probes.hpp"
@@ -111,7 +112,7 @@ TEST(PiecesOfABox, FollowOneAnotherInMemoryAndKeepToTheirSize) {
   const Raster whole({{2, 3, 4}, {9, 8, 7}});
   for (const std::int64_t most : {1, 3, 7, 20, 35, 80, 1000}) {
     Index next = 0;
-    for (const CellBox& piece : vtkhdf::pieces_of(whole.box(), most)) {
+    for (const CellBox& piece : pieces_of(whole.box(), most)) {
       EXPECT_LE(piece.count(), most);
       const Raster part(piece);
       for (Index k = 0; k < part.count(); ++k) ASSERT_EQ(whole.index(part.cell(k)), next++);

@@ -13,9 +13,10 @@ namespace {
 Partition random_partition(int seed) {
   Random random(seed, Purpose::sample, 0);
   const auto up_to = [&](int most) { return 1 + static_cast<int>(most * random.uniform()); };
-  return {{up_to(7), up_to(7), up_to(7)},
+  const Cell cells{up_to(7), up_to(7), up_to(7)};
+  return {cells,
           {up_to(2) == 1, up_to(2) == 1, up_to(2) == 1},
-          up_to(12),
+          equal_boxes(cells, up_to(12)),
           {2, 2, 2},
           false};
 }

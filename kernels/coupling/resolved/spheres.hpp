@@ -5,7 +5,6 @@
 
 #include "kernels/core/region.hpp"
 #include "kernels/coupling/resolved/solid_fractions.hpp"
-#include "kernels/fluid/flow.hpp"
 #include "kernels/particles/state/grains.hpp"
 
 namespace saltation::coupling {
@@ -76,8 +75,8 @@ struct Spheres {
     const CellBox around{{first(own.offset.x), first(own.offset.y), first(own.offset.z)},
                          {end(own.offset.x), end(own.offset.y), end(own.offset.z)}};
     const CellBox box = around.shifted(own.home).within(block.owned.box());
+    if (box.count() == 0) return;
     const Cell size = box.size();
-    if (size.x * size.y * size.z == 0) return;
     const auto split = [&](Index count) {
       const int row = static_cast<int>(count) / size.x;
       return Cell{static_cast<int>(count) - row * size.x, row % size.y, row / size.y};
@@ -103,11 +102,10 @@ struct Spheres {
   }
 };
 
-/// The covered part times the sphere's velocity there, in whole numbers.
+/// The covered part times the sphere's velocity there. A cell gets the nearest whole numbers.
 SALTATION_HD Vec3f carried_by(const Ball& ball, const Share& share) {
-  const Vec3f carried = (CoveredCell::unit_speed * share.covered) *
-                        (ball.velocity + cross(ball.surface_spin, share.arm));
-  return {std::nearbyint(carried.x), std::nearbyint(carried.y), std::nearbyint(carried.z)};
+  return (CoveredCell::unit_speed * share.covered) *
+         (ball.velocity + cross(ball.surface_spin, share.arm));
 }
 
 struct CoverCells {
@@ -179,7 +177,9 @@ struct GatherLoads {
     HydrodynamicLoad sum{};
     spheres.each_cell(item, step, [&](const Ball& ball, const Share& share) {
       const CoveredCell cell = solid_fractions.cells[share.index];
-      const Vec3f carried = (1 / CoveredCell::unit_speed) * carried_by(ball, share);
+      const auto [x, y, z] = carried_by(ball, share);
+      const Vec3f carried = (1 / CoveredCell::unit_speed) *
+                            Vec3f{std::nearbyint(x), std::nearbyint(y), std::nearbyint(z)};
       const Vec3f force =
           cell.answer.grip * scale_add(share.covered, cell.answer.velocity, -carried);
       sum.add(HydrodynamicLoad::force, force);
@@ -212,10 +212,7 @@ struct ImprintSpheres {
     if (!solid_fractions.at(site.index) || solids.at(site.index) != 0) return;
     lbm::Moments moments(populations.arriving(site, step));
     solid_fractions.claim(moments, site.index, step);
-    const lbm::Populations f = moments.populations();
-    for (int link = 0; link < lbm::Populations::count; ++link) {
-      populations.set(populations.arrival(site, link, step), f.along[link]);
-    }
+    populations.set_arriving(site, step, moments.populations());
   }
 };
 

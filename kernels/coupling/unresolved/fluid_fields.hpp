@@ -3,20 +3,11 @@
 // The cells' side of a coupling step: they offer the grains a velocity, a drive and a temperature,
 // and take back what the grains have spread over them.
 
-#include "kernels/core/atomic.hpp"
 #include "kernels/coupling/unresolved/porosity.hpp"
 
 namespace saltation::coupling {
 
-/// A few fields over the stored cells, one after another.
-struct Planes {
-  Quad* data;
-  Index cells;
-
-  [[nodiscard]] SALTATION_HD Quad& operator()(int plane, Index index) const {
-    return data[std::size_t{cells} * plane + index];
-  }
-};
+using Planes = PlanesOf<Quad>;
 
 /// What a cell offers the grains, in planes: {velocity, temperature}, {drive, solid fraction} and
 /// {the strength and the viscosity of the eddies, the cell's next nearness to a bed, surface}.
@@ -104,7 +95,7 @@ struct FillFluidFields {
     fluid_fields(FluidFields::motion, index) = {seepage.velocity, own + offset.scalar};
     fluid_fields(FluidFields::drive, index) = {
         seepage.drive + offset.vector,
-        filled ? porosity.filling[index].solid + porosity.residuals[index].unfelt : 0};
+        filled ? porosity.with_unfelt(index, porosity.filling[index].solid) : 0};
     Vec3f extras = eddies(index, moments, seepage.velocity, step);
     if (porosity.nearness != nullptr) extras.z = nearness(site, step);
     fluid_fields(FluidFields::extras, index) = {extras,
@@ -179,10 +170,9 @@ struct Collect {
       if (sum != 0) own[word] = 0;
       return static_cast<float>(sum) * (1 / Deposits::fineness);
     };
-    deposits(0, index) = {{take(0), take(1), take(2)}, take(3)};
-    deposits(1, index) = {{take(4), take(5), take(6)}, take(7)};
-    deposits(2, index) = {{take(8), take(9), take(10)}, take(11)};
-    deposits(3, index) = {{take(12), take(13), take(14)}, take(15)};
+    SALTATION_UNROLL_FULLY
+    for (int word = 0; word < Deposits::words; word += 4)
+      deposits(word / 4, index) = {{take(word), take(word + 1), take(word + 2)}, take(word + 3)};
     heads[index] = no_index;
   }
 };

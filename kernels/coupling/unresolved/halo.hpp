@@ -5,27 +5,6 @@
 
 namespace saltation::coupling {
 
-/// Copies the planes of cells that are ghosts elsewhere to the halo buffer, or the ghosts' from it.
-struct PackPlanes {
-  static constexpr auto name = "coupling.post_planes";
-
-  Raster stored;
-  Planes fields;
-  int planes;
-  MessageParts parts;
-  Quad* buffer;
-  bool outgoing;
-
-  SALTATION_HD void operator()(Index item) const {
-    const MessageParts::Entry entry = parts[item];
-    for (int plane = 0; plane < planes; ++plane) {
-      Quad& own = fields(plane, stored.index(entry.cell));
-      Quad& packed = buffer[std::size_t{entry.place} * planes + plane];
-      outgoing ? packed = own : own = packed;
-    }
-  }
-};
-
 /// Takes the sums of ghosts to the halo buffer, or adds them from it to the cells that they stand
 /// for.
 struct PackSums {

@@ -111,7 +111,8 @@ struct Interpolate {
     Shelter shelter = shelter_in_bed(grain, ambient, forces.spread);
     if (near.solid < 0.15F && cuts[footprint.middle()] != 0)
       shelter = WallBeside(scene, point, step)
-                    .shelter(ambient, host_cell.apart, host_cell.offset, near.solid, forces);
+                    .shelter(ambient.motion.vector, ambient.extras.vector, ambient.gust_slope,
+                             host_cell.apart, host_cell.offset, near.solid, forces);
     const Vec3f passing = ambient.motion.vector - velocity;
     const Vec3f slip = passing - shelter.lack;
     FluidForces::Gust gust{};
@@ -153,7 +154,7 @@ struct Interpolate {
     const Quad pull{dragging - more,
                     heat.rate * std::fma(-heat.followed, ambient.motion.scalar, grain.temperature)};
     listed[i] = {host_cell.offset,
-                 exchange(heads + footprint.middle(), i),
+                 atomic_exchange(heads + footprint.middle(), i),
                  {volume * pull,
                   volume * drag.rate,
                   volume,
@@ -172,14 +173,6 @@ struct Interpolate {
     Vec3f offset;
     Vec3f apart;  ///< From the centre to where the grain is now.
   };
-
-  SALTATION_HD static Index exchange(Index* target, Index value) {
-#ifdef __CUDA_ARCH__
-    return atomicExch(target, value);
-#else
-    return __atomic_exchange_n(target, value, __ATOMIC_RELAXED);
-#endif
-  }
 
   SALTATION_HD void give(Index i, const dem::OutsideLoad& load) const {
     const dem::Attached& attached = grains.attached;

@@ -22,7 +22,7 @@ struct ShowPorosity {
     const Packing packing = porosity.packing(site.index, step);
     solid[site.index] = flow.solids.at(site.index) != 0
                             ? 0
-                            : greater(packing.solid + porosity.residuals[site.index].unfelt, 0.0F);
+                            : greater(porosity.with_unfelt(site.index, packing.solid), 0.0F);
     velocity[site.index] =
         seepage_at(flow, porosity, site,
                    lbm::Moments(flow.populations.arriving(site, step)).momentum, step)
@@ -64,8 +64,8 @@ struct MeasurePorosity {
     const heat::BedHeat bed = porosity.heat_of(index, packing);
     exact_sums.add(solid, item, bed.displaced - bed.breathed);
     exact_sums.add(unfelt, item,
-                   porosity.beds[index].room() * ((porosity.filling[index].solid - packing.solid) +
-                                                  porosity.residuals[index].unfelt));
+                   porosity.beds[index].room() *
+                       porosity.with_unfelt(index, porosity.filling[index].solid - packing.solid));
     exact_sums.add(energy, item,
                    0.5F * (1 - packing.taken) * dot(velocity[index], velocity[index]));
     exact_sums.add(momentum, item, scale_add(0.5F, flow.forcing.at(index, step), moments.momentum));

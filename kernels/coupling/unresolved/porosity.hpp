@@ -107,6 +107,11 @@ struct Porosity {
             wall_viscosity};
   }
 
+  /// The grains' own solid fraction, where the fluid feels `solid`.
+  [[nodiscard]] SALTATION_HD float with_unfelt(Index index, float solid) const {
+    return solid + residuals[index].unfelt;
+  }
+
   [[nodiscard]] SALTATION_HD lbm::NearGrains near_grains(Index index,
                                                          const Packing& packing) const {
     return {packing.open(), nearness == nullptr ? 0 : nearness[index]};

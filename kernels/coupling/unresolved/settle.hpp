@@ -60,18 +60,19 @@ struct Settle {
                                               drag > 1e-12F ? length(motion.vector - drift) : 0);
     const float felt = solid - residuals.unfelt;
     const Quad pressed{(room * residuals.unfelt) * drive, 0};
+    const Quad felt_pull = pull - pressed;
     residuals.expected =
         Quad{scale_add(drag, motion.vector, volume * drive), conductance * motion.scalar} - repaid -
         pressed;
     residuals.refund = residual_load.refund;
     porosity.filling[index] = {felt, (felt - before) / static_cast<float>(porosity.interval), drag,
                                conductance};
-    porosity.pull[index] = (pull - pressed) + (residual_load.refund - repaid);
+    porosity.pull[index] = felt_pull + (residual_load.refund - repaid);
     porosity.residuals[index] = residuals;
     porosity.beds[index] = bed;
     // The grains' first kick is half as long as the others.
     porosity.taken[index] = {
-        step == 0 ? half_substep * (residuals.expected - (pull - pressed)).vector : Vec3f{}, 0};
+        step == 0 ? half_substep * (residuals.expected - felt_pull).vector : Vec3f{}, 0};
   }
 
  private:

@@ -4,7 +4,6 @@
 // slows to nothing within a layer that is thinner than they are, and a grain in it feels less.
 
 #include "kernels/coupling/unresolved/forces.hpp"
-#include "kernels/fluid/wall_layer.hpp"
 #include "kernels/grid/room.hpp"
 
 namespace saltation::coupling {
@@ -61,30 +60,26 @@ struct WallBeside {
   float distance = reach, roughness = 0;
 
   SALTATION_HD WallBeside(const Scene& scene, Vec3d point, Step step) {
-    for (int face = 0; face < 6; ++face) {
-      const double gap = std::abs(scene.onto(face, point)[face / 2] - point[face / 2]);
-      if (scene.block.periodic[face / 2] || gap >= distance) continue;
-      const FacePatch& patch = scene.patches[scene.patch_at(face, point)];
-      if (patch.flow != FlowRule::wall) continue;
+    scene.nearest_face(point, distance, [&](int face, const FacePatch& patch) {
       normal = direction(face).as<float>();
       velocity = patch.velocity;
-      distance = static_cast<float>(gap);
-    }
+    });
     const NearestWall found = scene.nearest_wall(point, distance, step);
     if (found.direction == Vec3d{}) return;
     normal = found.direction.as<float>();
-    velocity = velocity_at(scene.walls.pose(found.wall, step),
-                           scale_add(-found.distance, found.direction, point));
+    velocity = scene.walls.pose(found.wall, step)
+                   .velocity_at(scale_add(-found.distance, found.direction, point));
     distance = static_cast<float>(found.distance);
     roughness = scene.substances[found.wall + 1].roughness;
   }
 
   /// The grain is `apart` from the centre of its cell, and mapped from `offset`. In a bed the fluid
-  /// slides. The eddies become those of the grain's height: weaker as the flow is, and as much
-  /// shorter lived as it is lower.
-  [[nodiscard]] SALTATION_HD Shelter shelter(Ambient& ambient, Vec3f apart, Vec3f offset,
-                                             float solid, const FluidForces& forces) const {
-    const Vec3f flow = across_normal(ambient.motion.vector - velocity, normal);
+  /// slides. The `eddies` and their slope become those of the grain's height: weaker as the flow
+  /// is, and as much shorter lived as it is lower.
+  [[nodiscard]] SALTATION_HD Shelter shelter(Vec3f motion, Vec3f& eddies, Vec3f& gust_slope,
+                                             Vec3f apart, Vec3f offset, float solid,
+                                             const FluidForces& forces) const {
+    const Vec3f flow = across_normal(motion - velocity, normal);
     const float speed = length(flow);
     if (normal == Vec3f{} || speed < 1e-9F) return {};
     // The mean height of the cells whose flow is offered.
@@ -101,9 +96,8 @@ struct WallBeside {
                                            roughness / height);
     const float clear = clamped(1.5F - 10 * solid, 0.0F, 1.0F);
     const float left = std::fma(clear, below.value - 1, 1.0F);
-    Vec3f& eddies = ambient.extras.vector;
     const float rise = lowness < 1 ? clear * eddies.x * below.slope / height : 0;
-    ambient.gust_slope = scale_add(left, ambient.gust_slope, rise * normal);
+    gust_slope = scale_add(left, gust_slope, rise * normal);
     eddies.x *= left;
     eddies.y *= left * left * std::fma(clear, lowness - 1, 1.0F);
     return {(1 - left) * flow};

@@ -30,8 +30,6 @@ std::vector<std::string> forces_of(const Coupling& coupling) {
   return names;
 }
 
-void say(const std::string& text) { inform("           " + text); }
-
 }  // namespace
 
 void add_grid_facts(const Case& setup, nlohmann::ordered_json& facts) {
@@ -127,23 +125,23 @@ void print_coupling_facts(const Case& setup) {
                            "largest grain",
                            coupling.one_way ? " and one way" : "", grid.cell / largest));
   const auto [limit, reason] = fluid_step_limit(setup);
-  say(fmt::format("a fluid step of {:.4g} s, or {}; at most {:.3g} s, from {}", coupling.fluid_step,
-                  counted(coupling.substeps, "grain step"), limit, reason));
+  inform("           a fluid step of {:.4g} s, or {}; at most {:.3g} s, from {}",
+         coupling.fluid_step, counted(coupling.substeps, "grain step"), limit, reason);
   if (coupling.interval > 1) {
-    say(fmt::format("grains and fluid meet every {} fluid steps", coupling.interval));
+    inform("           grains and fluid meet every {} fluid steps", coupling.interval);
   }
   if (grid.porous()) {
-    say(fmt::format("grains are spread over {:.3g} m, as a standard deviation",
-                    std::max(coupling.smoothing, grid.cell / 2)));
-    say(fmt::format("a bulk viscosity of {:.3g} Pa s damps sound", bulk_viscosity(grid)));
-    if (grid.fluid->smagorinsky > 0) say("the turbulence model is on");
+    inform("           grains are spread over {:.3g} m, as a standard deviation",
+           std::max(coupling.smoothing, grid.cell / 2));
+    inform("           a bulk viscosity of {:.3g} Pa s damps sound", bulk_viscosity(grid));
+    if (grid.fluid->smagorinsky > 0) inform("           the turbulence model is on");
   }
-  if (!coupling.resolved) say(fmt::format("grains feel {}", fmt::join(forces_of(coupling), ", ")));
+  if (!coupling.resolved) inform("           grains feel {}", fmt::join(forces_of(coupling), ", "));
   if (const auto speeds = minimum_fluidization(setup); speeds && setup.particles() > 1) {
-    say(
-        fmt::format("minimum fluidization at {:.3g} m/s by the drag law and {:.3g} m/s by Ergun, "
-                    "for a solid fraction of {:g}",
-                    speeds->by_drag_law, speeds->by_ergun, Fluidization::solid_fraction));
+    inform(
+        "           minimum fluidization at {:.3g} m/s by the drag law and {:.3g} m/s by Ergun, "
+        "for a solid fraction of {:g}",
+        speeds->by_drag_law, speeds->by_ergun, Fluidization::solid_fraction);
   }
 }
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <set>
 
 #include "case/derived/shapes.hpp"
 #include "case/derived/streams.hpp"
 #include "kernels/heat/face_flows.hpp"
 #include "kernels/particles/state/grains.hpp"
+#include "parallel/split.hpp"
 #include "solvers/grid/partition.hpp"
 
 namespace saltation {
@@ -50,17 +50,9 @@ Vec3<int> parts_of_a_cube(int ranks) {
   Vec3<int> parts{1, 1, 1};
   for (int left = ranks, factor = 2; left > 1; left /= factor) {
     while (left % factor != 0) ++factor;
-    parts[parts.z <= std::min(parts.x, parts.y) ? 2 : parts.y <= parts.x ? 1 : 0] *= factor;
+    parts[longest_axis({{}, -parts.as<std::int64_t>()})] *= factor;
   }
   return parts;
-}
-
-Vec3<int> parts_of_a_grid(Cell cells, int ranks) {
-  std::array<std::set<int>, 3> cuts;
-  for (const CellBox& box : equal_boxes(cells, ranks)) {
-    for (int axis = 0; axis < 3; ++axis) cuts[axis].insert(box.min[axis]);
-  }
-  return Vec3l{std::ssize(cuts[0]), std::ssize(cuts[1]), std::ssize(cuts[2])}.as<int>();
 }
 
 /// The box of the busiest rank.
@@ -94,14 +86,15 @@ Prediction predict_grid(const Case& setup, int ranks, const Link& link) {
   const double bytes = 2 * (19 * population + temperature) * static_cast<double>(grid.count());
   const double alone = seconds_per_step + bytes / memory_bytes_per_second;
   if (ranks == 1) return {link.name, alone, 1};
-  const Share share(setup, grid.cells.as<double>(), parts_of_a_grid(grid.cells, ranks));
+  const Share share(setup, grid.cells.as<double>(),
+                    lowest(best_parts(grid.cells, ranks), grid.cells));
   const double face_cells = share.halo_volume(1);
   // Heat in a fluid has ghosts two deep, and gets their flows in an exchange of its own.
   const bool carried = grid.fluid && grid.heat;
   const double sent =
       face_cells * 5 * population + share.halo_volume(carried ? 2 : 1) * temperature;
   const double messages = share.neighbours * (carried ? 2 : 1);
-  const double flows = carried ? face_cells * heat::PackFlows::words * sizeof(float) : 0;
+  const double flows = carried ? face_cells * heat::FaceFlows::exchanged * sizeof(float) : 0;
   const double flow_messages = carried ? share.neighbours : 0;
   const double sweep = bytes / ranks / memory_bytes_per_second;
   const double rim = std::min(1.0, face_cells * ranks / static_cast<double>(grid.count())) * sweep;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "app/example_files.hpp"
 #include "base/error.hpp"

@@ -8,10 +8,6 @@
 namespace saltation {
 namespace {
 
-bool is_round(const Border& border) {
-  return border.region && !std::holds_alternative<Box>(*border.region);
-}
-
 Vec3d sides_of(const Border& border, const Domain& domain) {
   const Box face = face_box(domain, border.face);
   return highest(shared_sides(face, border.region ? bounds(*border.region) : face), {});
@@ -29,7 +25,7 @@ Box face_box(const Domain& domain, int face) {
 double area_of(const Border& border, const Domain& domain) {
   const Vec3d sides = sides_of(border, domain);
   const int axis = border.face / 2;
-  return (is_round(border) ? std::numbers::pi / 4 : 1) * sides[(axis + 1) % 3] *
+  return (border.is_round() ? std::numbers::pi / 4 : 1) * sides[(axis + 1) % 3] *
          sides[(axis + 2) % 3];
 }
 
@@ -40,7 +36,7 @@ double inward_speed(const Border& border) {
 double peak_speed(const Border& border, const Domain& domain) {
   double speed = length(border.velocity);
   if (!border.parabolic) return speed;
-  if (is_round(border)) return 2 * speed;
+  if (border.is_round()) return 2 * speed;
   const Vec3d sides = sides_of(border, domain);
   for (int axis = 0; axis < 3; ++axis) {
     const bool endless =

@@ -14,6 +14,12 @@ namespace saltation {
 /// not coupled stays as it is.
 Case on_grid(const Case& setup);
 
+/// A material's density, and the heat capacity of its volume (0 without heat), over the fluid's.
+inline std::pair<double, double> over_fluid(const Material& material, const Grid& grid) {
+  const double density = material.density / grid.fluid->density;
+  return {density, grid.heat ? density * material.heat_capacity / grid.heat->heat_capacity : 0};
+}
+
 /// Whether the grains' weight would set a closed vessel ringing, which its cells then damp by
 /// giving way three times as much.
 bool rings(const Case& setup);

@@ -12,24 +12,9 @@ namespace {
 
 constexpr double automatic_density_change = 0.03;
 
-struct StabilityLimit {
-  Collision collision;
-  double cell_reynolds;
-};
-
-/// Past these, TRT diverges at a uniform inlet and BGK under a sliding face.
-constexpr auto stability_limits = std::to_array<StabilityLimit>(
-    {{Collision::regularized, 500}, {Collision::trt, 12}, {Collision::bgk, 15}});
-
-struct Span {
-  double low = infinity, high = -infinity;
-
-  void add(double value) {
-    low = std::min(low, value);
-    high = std::max(high, value);
-  }
-  [[nodiscard]] double width() const { return std::max(0.0, high - low); }
-};
+double spread_of(const std::vector<double>& values) {
+  return values.empty() ? 0 : std::ranges::max(values) - std::ranges::min(values);
+}
 
 Vec3d sides_of(const Case& setup) { return setup.domain.max - setup.domain.min; }
 double kinematic_viscosity(const Fluid& fluid) { return fluid.viscosity / fluid.density; }
@@ -81,17 +66,15 @@ double flow_length(const Case& setup) {
 
 double temperature_spread(const Case& setup) {
   const Heat& heat = *setup.grid->heat;
-  Span span;
-  span.add(heat.temperature - heat.amplitude);
-  span.add(heat.temperature + heat.amplitude);
-  for (const HotSpot& spot : heat.spots) span.add(spot.temperature);
+  std::vector all{heat.temperature - heat.amplitude, heat.temperature + heat.amplitude};
+  for (const HotSpot& spot : heat.spots) all.push_back(spot.temperature);
   for (const Border& border : setup.grid->borders) {
-    if (border.heat == HeatRule::temperature) span.add(border.temperature);
+    if (border.heat == HeatRule::temperature) all.push_back(border.temperature);
   }
   for (const Wall& wall : setup.walls) {
-    if (wall.temperature && wall.acts_on_grid) span.add(*wall.temperature);
+    if (wall.temperature && wall.acts_on_grid) all.push_back(*wall.temperature);
   }
-  return span.width();
+  return spread_of(all);
 }
 
 /// The acceleration of the hottest fluid against the coldest.
@@ -120,13 +103,13 @@ double laminar_drop(const Border& inlet, const Case& setup) {
 }
 
 double pressure_difference(const Case& setup) {
-  Span outlets;
+  std::vector<double> outlets;
   double drop = 0;
   for (const Border& border : setup.grid->borders) {
-    if (border.flow == FlowRule::outlet) outlets.add(border.pressure);
+    if (border.flow == FlowRule::outlet) outlets.push_back(border.pressure);
     if (border.flow == FlowRule::inlet) drop = std::max(drop, laminar_drop(border, setup));
   }
-  return std::max({outlets.width(), drop, head(setup.grid->fluid->acceleration, setup),
+  return std::max({spread_of(outlets), drop, head(setup.grid->fluid->acceleration, setup),
                    head(buoyancy(setup), setup)});
 }
 
@@ -206,8 +189,8 @@ double cell_reynolds(const Grid& grid) {
 
 double highest_cell_reynolds(const Fluid& fluid) {
   if (fluid.smagorinsky > 0) return infinity;
-  return std::ranges::find(stability_limits, fluid.collision, &StabilityLimit::collision)
-      ->cell_reynolds;
+  // Past these, TRT diverges at a uniform inlet and BGK under a sliding face.
+  return fluid.collision == Collision::trt ? 12 : fluid.collision == Collision::bgk ? 15 : 500;
 }
 
 double highest_fourier(const Grid& grid) { return grid.fluid ? 1.0 / 13 : 1.0 / 6; }

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/vector_of.hpp"
 #include "case/derived/shapes.hpp"
 #include "case/derived/shells.hpp"
 #include "kernels/core/random.hpp"
@@ -205,13 +206,10 @@ class Mender {
 
  private:
   [[nodiscard]] std::vector<Triangle> triangles_in(const Piece& piece) const {
-    std::vector<Triangle> triangles;
-    triangles.reserve(piece.size());
-    for (const Face& face : piece) {
+    return vector_of(piece, [&](const Face& face) {
       const auto [a, b, c] = face.corners;
-      triangles.push_back({vertices_[a], vertices_[b], vertices_[c]});
-    }
-    return triangles;
+      return Triangle{vertices_[a], vertices_[b], vertices_[c]};
+    });
   }
 
   void take(const Piece& part) {
@@ -303,9 +301,8 @@ class Mender {
   void take_rooted() {
     if (left_.empty() || result_.closed.empty()) return;
     Surfaces bodies;
-    std::vector<Index> roots;
-    roots.reserve(result_.closed.size());
-    for (const std::vector<Triangle>& body : result_.closed) roots.push_back(bodies.add(body));
+    const auto roots =
+        vector_of(result_.closed, [&](const auto& body) { return bodies.add(body); });
     for (const Piece& part : split(std::exchange(left_, {}), false)) {
       const std::vector<Index> rim = loose_ends(part);
       const auto holds_only_the_rim = [&](Index root) {
@@ -383,11 +380,9 @@ class Mender {
   }
 
   [[nodiscard]] Surfaces tree_of(const std::vector<Index>& vertices) const {
-    std::vector<Triangle> points;
-    points.reserve(vertices.size());
-    for (const Index k : vertices) points.push_back({vertices_[k], vertices_[k], vertices_[k]});
+    const auto point = [&](Index k) { return Triangle{vertices_[k], vertices_[k], vertices_[k]}; };
     Surfaces tree;
-    if (!points.empty()) tree.add(std::move(points));
+    if (!vertices.empty()) tree.add(vector_of(vertices, point));
     return tree;
   }
 

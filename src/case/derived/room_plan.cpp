@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/vector_of.hpp"
 #include "case/derived/shapes.hpp"
 
 namespace saltation {
@@ -233,12 +234,10 @@ std::vector<Index> tightest_vessels(const std::vector<Verdict>& verdicts) {
 }
 
 std::vector<std::optional<WallPose>> poses_at_start(const Case& setup) {
-  std::vector<std::optional<WallPose>> poses;
-  for (const Wall& wall : setup.walls) {
+  return vector_of(setup.walls, [](const Wall& wall) {
     const bool there = wall.acts_on_grains && wall.active_from == 0 && wall.active_until != 0;
-    poses.push_back(there ? std::optional(wall.start) : std::nullopt);
-  }
-  return poses;
+    return there ? std::optional(wall.start) : std::nullopt;
+  });
 }
 
 }  // namespace

@@ -50,8 +50,7 @@ void add_grid(Header& header, const Case& setup, const Grid& grid) {
   if (grid.fluid) {
     header.add(series::fluid);
     for (const Border& border : grid.borders) {
-      if (border.flow == FlowRule::inlet || border.flow == FlowRule::outlet)
-        header.add(series::opening, border.name);
+      if (border.opens()) header.add(series::opening, border.name);
     }
     header.add_for_each(setup.walls, series::wall);
   }

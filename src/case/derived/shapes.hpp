@@ -14,6 +14,9 @@ Box moved_bounds(const Box& box, const WallPose& pose);
 Box bounds_in_domain(const Wall& wall, const WallPose& pose, const Domain& domain);
 /// Of a cone or a disc.
 std::optional<Vec3d> axis_of(const Shape& shape);
+inline bool is_flat(const Shape& shape) {
+  return std::holds_alternative<Plane>(shape) || std::holds_alternative<Disc>(shape);
+}
 bool is_parallel(Vec3d a, Vec3d b);
 /// Zero along an axis that is not periodic.
 Vec3d periods_of(const Domain& domain);

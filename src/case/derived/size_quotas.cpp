@@ -95,9 +95,7 @@ std::vector<SizeQuota> size_quotas(const Group& group) {
 }
 
 std::int64_t count_of(const std::vector<SizeQuota>& quotas) {
-  std::int64_t count = 0;
-  for (const SizeQuota& quota : quotas) count += quota.count;
-  return count;
+  return sum_over(quotas, &SizeQuota::count);
 }
 
 }  // namespace saltation

@@ -57,9 +57,8 @@ Amount streamed_by_the_end(const Case& setup, const Group& group) {
 }
 
 std::int64_t streamed_particles(const Case& setup) {
-  std::int64_t total = 0;
-  for (const Group& group : setup.groups) total += streamed_by_the_end(setup, group).count;
-  return total;
+  return sum_over(setup.groups,
+                  [&](auto& group) { return streamed_by_the_end(setup, group).count; });
 }
 
 double most_of(const Case& setup, const Group& group) {

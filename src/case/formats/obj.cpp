@@ -2,10 +2,12 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <span>
 
 #include "base/line_reader.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "base/vector_of.hpp"
 #include "case/formats/mesh_file.hpp"
 
 namespace saltation {
@@ -143,10 +145,8 @@ class ObjReader {
   void add_face(const Words& words) {
     if (words.size() < 4) lines_.fail("a face needs three corners; export the mesh again");
     if (triangles_.size() + words.size() - 3 > max_triangles) lines_.fail(too_many_triangles);
-    std::vector<Vec3d> corners;
-    corners.reserve(words.size() - 1);
-    for (std::size_t i = 1; i < words.size(); ++i) corners.push_back(corner(words[i]));
-    Polygon polygon(std::move(corners));
+    Polygon polygon(
+        vector_of(std::span(words).subspan(1), [&](auto word) { return corner(word); }));
     if (polygon.size() > most_concave_corners && !polygon.is_fan())
       lines_.fail("a concave face has more than 1,000 corners; export the mesh as triangles");
     if (!polygon.clip_ears(triangles_))

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/sheet.hpp"
 #include "base/units.hpp"
+#include "base/vector_of.hpp"
 #include "case/schema/keys.hpp"
 
 namespace saltation {
@@ -61,10 +61,7 @@ class SieveTable {
 
   [[nodiscard]] std::string heading() const { return in_quotes(sheet_.header()[columns_.amount]); }
   [[nodiscard]] double largest() const { return std::ranges::max(rows_, {}, &Row::value).value; }
-  [[nodiscard]] double sum() const {
-    return std::accumulate(rows_.begin(), rows_.end(), 0.0,
-                           [](double finer, Row row) { return finer + row.value; });
-  }
+  [[nodiscard]] double sum() const { return sum_over(rows_, &Row::value); }
   /// Of shares: 100 or 1.
   [[nodiscard]] double whole() const {
     return percent_ || largest() > 1 + share_tolerance ? 100 : 1;
@@ -121,10 +118,7 @@ class SieveTable {
   /// From the finest sieve up.
   template <class Passing>
   [[nodiscard]] std::vector<Sieve> each(Passing passing) const {
-    std::vector<Sieve> sieves;
-    sieves.reserve(rows_.size());
-    for (const auto& [opening, value] : rows_) sieves.push_back({opening, passing(value)});
-    return sieves;
+    return vector_of(rows_, [&](Row row) { return Sieve{row.opening, passing(row.value)}; });
   }
 
   [[nodiscard]] std::vector<Sieve> from_passing() const {

@@ -97,13 +97,9 @@ void check_rims(const Node& node, Draft& draft) {
                            "stable in cells this large; write a grid.cell below {:.3g} m",
                            group.name, ratio, what, widest);
     };
-    const Material& material = result.materials[group.material];
-    const double density = material.density / grid.fluid->density;
+    const auto [density, capacity] = over_fluid(result.materials[group.material], grid);
     if (!group.fixed) check(density, "density");
-    if (grid.heat) {
-      check(density * material.heat_capacity / grid.heat->heat_capacity,
-            "heat capacity in the same volume");
-    }
+    check(capacity, "heat capacity in the same volume");
   }
 }
 
@@ -150,9 +146,8 @@ void read_unresolved(Node& node, DiameterRange sizes, Draft& draft) {
   if (!node["one_way"].given()) node.at("one_way").set_word("false");
   if (!node["smoothing"].given() || node["smoothing"].text == "auto")
     node.at("smoothing").set_number(automatic_smoothing * sizes.max);
-  if (node["drag"].text == "beetstra") coupling.drag = DragLaw::beetstra;
-  if (node["drag"].text == "gidaspow") coupling.drag = DragLaw::gidaspow;
-  if (node["drag"].text == "di-felice") coupling.drag = DragLaw::di_felice;
+  coupling.drag =
+      read_choice<DragLaw>(node["drag"], {"standard", "beetstra", "gidaspow", "di-felice"});
   coupling.smoothing = node["smoothing"].number;
 
   if (!can_average(grid.cell, sizes)) {

@@ -19,11 +19,9 @@ void read_execution(Draft& draft) {
   execution = {.record = node["record"].text == "true", .deadline = node["deadline"].number};
   const Node& budget = node["record_budget"];
   execution.record_budget = budget.text == "unlimited" ? HUGE_VAL : budget.number;
-  if (node["schedule"].text == "cooperative") execution.schedule = ScheduleChoice::cooperative;
-  if (node["schedule"].text == "graph") execution.schedule = ScheduleChoice::graph;
-  if (node["schedule"].text == "streams") execution.schedule = ScheduleChoice::streams;
-  if (node["transport"].text == "nccl") execution.transport = TransportChoice::nccl;
-  if (node["transport"].text == "mpi") execution.transport = TransportChoice::mpi;
+  execution.schedule =
+      read_choice<ScheduleChoice>(node["schedule"], {"auto", "cooperative", "graph", "streams"});
+  execution.transport = read_choice<TransportChoice>(node["transport"], {"auto", "nccl", "mpi"});
   execution.overlap = read_switch(node["overlap"]);
   if (node["skin"].text != "auto") execution.skin = node["skin"].number;
   if (node["steps_per_pass"].text != "auto")

@@ -145,8 +145,7 @@ void read_fluid(Draft& draft) {
   Fluid& fluid = *draft.result.grid->fluid;
   fluid.density = node["density"].number;
   fluid.viscosity = node["viscosity"].number;
-  if (node["collision"].text == "trt") fluid.collision = Collision::trt;
-  if (node["collision"].text == "bgk") fluid.collision = Collision::bgk;
+  fluid.collision = read_choice<Collision>(node["collision"], {"regularized", "trt", "bgk"});
   fluid.smagorinsky = read_smagorinsky(node.at("turbulence"));
   fluid.storage = node["storage"].text == "fp16" ? Storage::fp16 : Storage::fp32;
   fluid.acceleration = node["acceleration"].vector();

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.hpp"
 #include "case/derived/shapes.hpp"
 #include "case/read/sections.hpp"
 
@@ -95,10 +94,7 @@ void read_repose(const std::string& name, const Node& node, Draft& draft) {
   if (gravity == Vec3d{})
     draft.problems.error(node, "measures against gravity, and this case has none; add \"gravity\"");
   const Vec3d up = -normalized(gravity);
-  const std::string& word = node["shape"].text;
-  const HeapShape shape = word == "ridge"   ? HeapShape::ridge
-                          : word == "slope" ? HeapShape::slope
-                                            : HeapShape::cone;
+  const auto shape = read_choice<HeapShape>(node["shape"], {"cone", "ridge", "slope"});
   draft.result.repose_probes.push_back({name, read_group_name(node["group"], draft),
                                         read_region(node["region"], draft), shape, up,
                                         read_level_axis(node, shape, up, draft.problems)});

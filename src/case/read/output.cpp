@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "base/vector_of.hpp"
 #include "case/derived/grain_fields.hpp"
 #include "case/derived/time_step.hpp"
 #include "case/read/sections.hpp"
@@ -65,10 +66,7 @@ std::vector<std::string> read_fields(Node& snapshots, const Case& result) {
     list.set_empty(Node::Kind::list);
     for (const std::string_view field : all) list.children.emplace_back().set_word(field);
   }
-  std::vector<std::string> fields;
-  fields.reserve(list.children.size());
-  for (const Node& field : list.children) fields.push_back(field.text);
-  return fields;
+  return vector_of(list.children, &Node::text);
 }
 
 void read_extras(const Node& snapshots, Draft& draft) {

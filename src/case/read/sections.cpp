@@ -133,7 +133,7 @@ std::optional<int> read_holder(const Node& name, Draft& draft) {
   const int index = look_up(name, draft.root["walls"], "wall", draft.problems);
   if (index == unknown_index) return std::nullopt;
   Wall& wall = draft.result.walls[index];
-  if (std::holds_alternative<Plane>(wall.shape) || std::holds_alternative<Disc>(wall.shape)) {
+  if (is_flat(wall.shape)) {
     draft.problems.error(name, "{} is flat, and holds nothing; name a box, cylinder, cone or mesh",
                          in_quotes(name.text));
     return std::nullopt;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string_view>
 
+#include "base/text.hpp"
 #include "case/case.hpp"
 #include "case/yaml/node.hpp"
 #include "case/yaml/problems.hpp"
@@ -37,6 +38,12 @@ int look_up(const Node& name, const Node& section, std::string_view what, Proble
 void check_names_differ(const Node& list, Problems& problems);
 void check_time_span(const Node& span, Problems& problems);
 std::string point_text(Vec3d point);
+
+/// `words` are those of the enum's values, in order. Any other gives the first.
+template <class Enum>
+Enum read_choice(const Node& node, const Words& words) {
+  return static_cast<Enum>((std::ranges::find(words, node.text) - words.begin()) % words.size());
+}
 
 /// These give nothing, or NaN, for what is not sound.
 Vec3d read_direction(const Node& node, Problems& problems);

@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/line_reader.hpp"
+#include "base/vector_of.hpp"
 #include "case/derived/shapes.hpp"
 #include "case/derived/size_quotas.hpp"
 #include "case/derived/streams.hpp"
@@ -83,10 +84,9 @@ std::vector<Sieve> sieves_of(const Node& node, bool by_mass) {
   const bool bare_percent =
       any([](const Node& row) { return row.item(1) > 1 + share_tolerance; }) &&
       !any([](const Node& row) { return !row.children.back().is_bare; });
-  std::vector<Sieve> sieves;
-  for (const Node& row : node.children)
-    sieves.push_back({row.item(0), row.item(1) / (bare_percent ? 100 : 1)});
-  return sieves;
+  return vector_of(node.children, [&](const Node& row) {
+    return Sieve{row.item(0), row.item(1) / (bare_percent ? 100 : 1)};
+  });
 }
 
 void check_curve(const std::vector<Sieve>& sieves) {
@@ -184,8 +184,7 @@ void check_curve_is_met(const Node& node, const Group& group, Draft& draft) {
   const auto amount = [&](const SizeQuota& quota) {
     return sizes.by_mass ? quota.volume : static_cast<double>(quota.count);
   };
-  double total = 0;
-  for (const SizeQuota& quota : quotas) total += amount(quota);
+  const double total = sum_over(quotas, amount);
   double miss = 0;
   for (std::size_t k = 0; k < quotas.size() && total > 0; ++k) {
     const double due = share_as_written(sizes.classes[k], sizes);

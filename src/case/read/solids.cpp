@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "case/derived/shapes.hpp"
 #include "case/derived/shells.hpp"
 #include "case/read/sections.hpp"
 
@@ -24,10 +25,6 @@ std::string opening_of(const Wall& wall) {
                      counted(wall.shells->open_edges, "open edge"));
 }
 
-bool is_flat(const Shape& shape) {
-  return std::holds_alternative<Plane>(shape) || std::holds_alternative<Disc>(shape);
-}
-
 /// Gives their shells to the walls that need them.
 void find_shells(Draft& draft) {
   const auto is_poured = [](const Node& group) {
@@ -40,12 +37,6 @@ void find_shells(Draft& draft) {
     if (!is_flat(wall.shape) && (poured || asked || (draft.result.grid && wall.acts_on_grid)))
       wall.shells = std::make_shared<const Shells>(wall.shape);
   }
-}
-
-Solidity solidity_of(const Node& node) {
-  if (node.text == "true") return Solidity::inside;
-  if (node.text == "outside") return Solidity::outside;
-  return node.text == "false" ? Solidity::none : Solidity::automatic;
 }
 
 /// Of a closed wall under `auto`.
@@ -93,7 +84,7 @@ bool read_solid(const Node& node, int index, Draft& draft) {
 /// To the grains, which on a grid go by what the fluid finds.
 void read_solidity(const Node& node, Wall& wall, Draft& draft) {
   if (std::holds_alternative<Plane>(wall.shape) || !node.valid || !node.parent->valid) return;
-  wall.solidity = solidity_of(node);
+  wall.solidity = read_choice<Solidity>(node, {"auto", "true", "outside", "false"});
   const bool asked = wall.solidity == Solidity::inside && !(draft.result.grid && wall.acts_on_grid);
   const bool flat = is_flat(wall.shape);
   if (draft.problems.any()) return;

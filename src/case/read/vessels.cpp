@@ -194,11 +194,10 @@ class Inspection {
       surrounded_ = true;
       return;
     }
-    std::vector<std::optional<WallPose>> poses;
-    for (const Wall& wall : setup_.walls) {
+    const auto poses = vector_of(setup_.walls, [&](const Wall& wall) {
       const bool there = &wall == &wall_ || (wall.acts_on_grains && wall.active_from == 0);
-      poses.push_back(there ? std::optional(wall.start) : std::nullopt);
-    }
+      return there ? std::optional(wall.start) : std::nullopt;
+    });
     const RoomPlan plan(setup_, *read, std::nullopt, poses, stay);
     if (share > 0.95 || fills_a_body(plan)) {
       proven_ = true;

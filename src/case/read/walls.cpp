@@ -4,6 +4,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "base/vector_of.hpp"
 #include "case/derived/shapes.hpp"
 #include "case/formats/mesh_file.hpp"
 #include "case/read/sections.hpp"
@@ -146,11 +147,8 @@ WallMotion read_motion(const Node& node, Problems& problems) {
 }
 
 std::vector<WallMotion> read_motions(const Node& node, Problems& problems) {
-  std::vector<WallMotion> motions;
-  if (node.kind == Node::Kind::map) motions.push_back(read_motion(node, problems));
-  if (node.kind != Node::Kind::list) return motions;
-  for (const Node& item : node.children) motions.push_back(read_motion(item, problems));
-  return motions;
+  if (node.kind == Node::Kind::map) return {read_motion(node, problems)};
+  return vector_of(node.children, [&](const Node& item) { return read_motion(item, problems); });
 }
 
 void check_servo(const Node& node, const Wall& wall, Draft& draft) {
@@ -170,9 +168,7 @@ void check_servo(const Node& node, const Wall& wall, Draft& draft) {
 }
 
 void read_maps(Node& node, Wall& wall, Draft& draft) {
-  const std::string& model = node["wear"].text;
-  if (model == "archard") wall.wear = WearModel::archard;
-  if (model == "finnie") wall.wear = WearModel::finnie;
+  wall.wear = read_choice<WearModel>(node["wear"], {"none", "archard", "finnie"});
   const bool wears = wall.wear != WearModel::none;
   wall.mapped = wears || node["stress"].text == "true";
   if (wears) {

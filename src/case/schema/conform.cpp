@@ -13,10 +13,7 @@ using Kind = Node::Kind;
 
 using Count = Type::Count;
 
-bool all_valid(const Node& node) {
-  return std::all_of(node.children.begin(), node.children.end(),
-                     [](const Node& child) { return child.valid; });
-}
+bool all_valid(const Node& node) { return std::ranges::all_of(node.children, &Node::valid); }
 
 /// Follows lists, maps and sections down to their scalars.
 class Conformer {

@@ -1,3 +1,4 @@
+#include "base/vector_of.hpp"
 #include "case/derived/borders.hpp"
 #include "case/schema/table.hpp"
 
@@ -5,10 +6,7 @@ namespace saltation::keys {
 namespace {
 
 std::vector<Key> faces(Type rule, std::string_view help) {
-  std::vector<Key> keys;
-  keys.reserve(face_names.size());
-  for (const std::string_view face : face_names) keys.push_back(optional(face, rule, help));
-  return keys;
+  return vector_of(face_names, [&](std::string_view face) { return optional(face, rule, help); });
 }
 
 // The rules for a fluid, on a face or on a patch of one.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "base/vector_of.hpp"
 
 namespace saltation {
 namespace {
@@ -56,9 +57,8 @@ void write_checkpoint_file(const std::filesystem::path& path, Step step, const S
   std::int64_t bytes = 0;
   for (const Table& table : state) {
     shares.push_back(share_of(table, ranks));
-    for (const Field& field : table.layout.fields) {
-      bytes += shares.back().total * static_cast<std::int64_t>(field.bytes);
-    }
+    bytes += shares.back().total *
+             static_cast<std::int64_t>(sum_over(table.layout.fields, &Field::bytes));
   }
   hdf5::write_shared_file(path, ranks, bytes, [&](const hdf5::Group& file) {
     together(ranks, [&] {

@@ -34,30 +34,19 @@ void join_shares(const hdf5::Group& group, const fs::path& path, const Ranks& ra
   }
 }
 
-void write_team_file(const fs::path& output_folder, const File& file, const Ranks& ranks) {
-  const fs::path path = file.path(output_folder, ranks.rank() / team_size);
-  auto root = hdf5::create_file(draft_of(path));
-  root.set_attribute("format", teams_format);
-  join_shares(root, file.path(output_folder), ranks);
-  root.close();
-  publish(path);
-}
-
 void write_own_file(const fs::path& output_folder, const Piece& piece, std::int64_t tables,
                     const Ranks& ranks) {
   const fs::path path = piece.file.path(output_folder);
-  auto root = hdf5::create_file(draft_of(path));
   const std::int64_t plain_format = piece.folded() ? long_run_format : whole_format;
-  root.set_attribute("format", ranks.size() > team_size ? teams_format : plain_format);
-  auto group = root.create_group(piece.name());
-  join_shares(group, path, ranks);
-  for (int table = 0; table < tables; ++table) {
-    const int team = table % ranks.size() / team_size;
-    if (team > 0) group.link(piece.file.path({}, team).filename(), rank_name(table));
-  }
-  group.close();
-  root.close();
-  publish(path);
+  write_file(path, ranks.size() > team_size ? teams_format : plain_format, [&](const auto& root) {
+    auto group = root.create_group(piece.name());
+    join_shares(group, path, ranks);
+    for (int table = 0; table < tables; ++table) {
+      const int team = table % ranks.size() / team_size;
+      if (team > 0) group.link(piece.file.path({}, team).filename(), rank_name(table));
+    }
+    group.close();
+  });
 }
 
 std::string why_no_record(const fs::path& path) {
@@ -131,8 +120,9 @@ void write(const fs::path& output_folder, const Piece& piece, std::span<const Ra
     share.close();
   });
   together(ranks, [&] {
-    if (!ranks.is_first() && ranks.rank() % team_size == 0)
-      write_team_file(output_folder, piece.file, ranks);
+    if (ranks.is_first() || ranks.rank() % team_size != 0) return;
+    write_file(piece.file.path(output_folder, ranks.rank() / team_size), teams_format,
+               [&](const hdf5::Group& root) { join_shares(root, path, ranks); });
   });
   const std::int64_t all = ranks.sum(std::ssize(tables));
   on_first_rank(ranks, [&] { write_own_file(output_folder, piece, all, ranks); });

@@ -1,3 +1,4 @@
+#include "base/vector_of.hpp"
 #include "output/profile/performance_part.hpp"
 
 #include <algorithm>
@@ -90,8 +91,6 @@ CardReading mean_of(const std::vector<CardReading>& readings) {
       all.add(static_cast<double>(reading.*member), static_cast<double>(reading.count));
     return static_cast<Value>(all.mean());
   };
-  std::int64_t count = 0;
-  for (const CardReading& reading : readings) count += reading.count;
   return {mean(&CardReading::step),
           mean(&CardReading::sm_megahertz),
           mean(&CardReading::top_megahertz),
@@ -100,7 +99,7 @@ CardReading mean_of(const std::vector<CardReading>& readings) {
           mean(&CardReading::watt_limit),
           mean(&CardReading::celsius),
           readings.front().throttle_reasons,
-          count};
+          sum_over(readings, &CardReading::count)};
 }
 
 /// Leaves one reading for each set of reasons to throttle.

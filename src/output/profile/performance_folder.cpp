@@ -10,7 +10,6 @@
 
 #include "base/log.hpp"
 #include "output/files.hpp"
-#include "output/hdf5.hpp"
 
 namespace saltation::performance_folder {
 namespace {
@@ -86,16 +85,16 @@ void remove_teams_without_a_file(const fs::path& output_folder) {
   }
 }
 
-void write_main_file(const fs::path& output_folder, std::int64_t format,
-                     const std::function<void(const hdf5::Group&)>& fill) {
-  hdf5::Group root = hdf5::create_file(draft_of(main_file.path(output_folder)));
+}  // namespace
+
+void write_file(const fs::path& path, std::int64_t format,
+                const std::function<void(const hdf5::Group&)>& fill) {
+  hdf5::Group root = hdf5::create_file(draft_of(path));
   root.set_attribute("format", format);
   fill(root);
   root.close();
-  publish(main_file.path(output_folder));
+  publish(path);
 }
-
-}  // namespace
 
 fs::path File::path(const fs::path& output_folder, int team) const {
   if (kind == Kind::main) return output_folder / "performance.h5";
@@ -146,18 +145,18 @@ void rewind(const fs::path& output_folder, std::int64_t count) {
 
 void link_parts(const fs::path& output_folder) {
   const std::vector<Piece> pieces = pieces_in(output_folder);
-  write_main_file(output_folder, pieces.empty() ? whole_format : long_run_format,
-                  [&](const hdf5::Group& root) {
-                    for (const Piece& piece : pieces) {
-                      if (!piece.folded()) root.link(piece.file.path({}), piece.name());
-                    }
-                  });
+  write_file(main_file.path(output_folder), pieces.empty() ? whole_format : long_run_format,
+             [&](const hdf5::Group& root) {
+               for (const Piece& piece : pieces) {
+                 if (!piece.folded()) root.link(piece.file.path({}), piece.name());
+               }
+             });
 }
 
 void gather_or_link_parts(const fs::path& output_folder) {
   const std::vector<Piece> pieces = pieces_in(output_folder);
   if (!is_small_and_whole(pieces, output_folder)) return link_parts(output_folder);
-  write_main_file(output_folder, whole_format, [&](const hdf5::Group& root) {
+  write_file(main_file.path(output_folder), whole_format, [&](const hdf5::Group& root) {
     for (const Piece& piece : pieces)
       root.copy(hdf5::open_file(piece.file.path(output_folder)), piece.name());
   });

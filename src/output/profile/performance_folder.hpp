@@ -2,8 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
+
+#include "output/hdf5.hpp"
 
 /// Which file holds what of the performance record. Its parts are numbered, and a file's name says
 /// which of them count. No file is ever changed: one is replaced by a wider one, which overrules it
@@ -52,6 +55,9 @@ struct Piece {
   /// Its group in the file.
   [[nodiscard]] std::string name() const;
 };
+
+void write_file(const std::filesystem::path& path, std::int64_t format,
+                const std::function<void(const hdf5::Group&)>& fill);
 
 /// The record in order, so the spans first. Opens only files that hold several parts.
 std::vector<Piece> pieces_in(const std::filesystem::path& output_folder);

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "base/vector_of.hpp"
 #include "output/profile/performance_files.hpp"
 
 namespace saltation {
@@ -64,10 +65,9 @@ void PerformanceLog::rewind(std::int64_t parts) {
 }
 
 bool PerformanceLog::part_is_due() const {
-  std::size_t bytes = 0;
-  for (const auto& record : held_.launches) {
-    bytes += sizeof(record) + record.nanoseconds.capacity() * sizeof(std::uint64_t);
-  }
+  const std::size_t bytes = sum_over(held_.launches, [](const LaunchRecord& record) {
+    return sizeof(record) + record.nanoseconds.capacity() * sizeof(std::uint64_t);
+  });
   return bytes >= part_bytes || std::chrono::steady_clock::now() - part_start_ >= part_age;
 }
 

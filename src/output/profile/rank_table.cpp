@@ -3,18 +3,12 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/vector_of.hpp"
 #include "output/hdf5.hpp"
 #include "output/profile/performance_part.hpp"
 
 namespace saltation {
 namespace {
-
-template <class Row, class Projection>
-auto column_of(const std::vector<Row>& rows, Projection projection) {
-  std::vector<std::decay_t<std::invoke_result_t<Projection, const Row&>>> values(rows.size());
-  std::ranges::transform(rows, values.begin(), projection);
-  return values;
-}
 
 /// A member of each row of a table, and the dataset that holds it.
 template <class Row, class Value>
@@ -42,7 +36,7 @@ auto joined(const std::vector<Row>& rows, List Row::*list) {
 
 template <class Length, class Row, class List>
 std::vector<Length> lengths_of(const std::vector<Row>& rows, List Row::*list) {
-  return column_of(rows, [list](const Row& row) -> Length { return (row.*list).size(); });
+  return vector_of(rows, [list](const Row& row) -> Length { return (row.*list).size(); });
 }
 
 /// Gives each row as many of `all` as the column `name` says.
@@ -64,7 +58,7 @@ void write_columns(const hdf5::Group& table, const std::tuple<Column<Row, Values
                    const std::vector<Row>& rows) {
   std::apply(
       [&](const auto&... column) {
-        (table.write_column(column.name, column_of(rows, column.member)), ...);
+        (table.write_column(column.name, vector_of(rows, column.member)), ...);
       },
       columns);
 }
@@ -113,7 +107,7 @@ constexpr std::tuple record_columns{
 
 std::vector<float> figures(const std::vector<LaunchShape>& shapes,
                            double (LaunchShape::*measure)() const) {
-  return column_of(shapes, [measure](const LaunchShape& shape) {
+  return vector_of(shapes, [measure](const LaunchShape& shape) {
     return shape.has_occupancy() ? static_cast<float>((shape.*measure)()) : unmeasured;
   });
 }
@@ -160,7 +154,7 @@ constexpr std::tuple count_column{Column{"count", &CardReading::count}};
 
 void write_shape_columns(const hdf5::Group& table, const std::vector<LaunchShape>& shapes) {
   write_columns(table, number_columns, shapes);
-  table.write_column("limiter", column_of(shapes, [](const LaunchShape& shape) {
+  table.write_column("limiter", vector_of(shapes, [](const LaunchShape& shape) {
                        return std::string(limiter_name(shape.limiter));
                      }));
 }
@@ -218,7 +212,7 @@ void read_sample_table(const hdf5::Group& rank, std::vector<LaunchRecord>& recor
 
 void write_launch_table(const hdf5::Group& table, const std::vector<LaunchRecord>& records) {
   write_columns(table, record_columns, records);
-  const std::vector<LaunchShape> shapes = column_of(records, &LaunchRecord::shape);
+  const std::vector<LaunchShape> shapes = vector_of(records, &LaunchRecord::shape);
   write_shape_columns(table, shapes);
   table.write_column("occupancy", figures(shapes, &LaunchShape::occupancy));
   table.write_column("waves", figures(shapes, &LaunchShape::waves));
@@ -242,9 +236,9 @@ std::vector<LaunchRecord> read_launch_table(const hdf5::Group& table) {
 void write_sums_table(const hdf5::Group& rank, const std::vector<LaunchSums>& rows) {
   const hdf5::Group table = rank.create_group("sums");
   write_columns(table, plain_columns, rows);
-  write_shape_columns(table, column_of(rows, &LaunchSums::shape));
+  write_shape_columns(table, vector_of(rows, &LaunchSums::shape));
   for (const auto& [name, member] : launch_statistics)
-    write_statistics(table, name, column_of(rows, member));
+    write_statistics(table, name, vector_of(rows, member));
   write_statistics(table, "resident", joined(rows, &LaunchSums::resident));
 }
 

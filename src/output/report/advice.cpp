@@ -23,8 +23,7 @@ void on_cards(const RunTotals& run, Advice& advice) {
     if (!healths[rank].slow()) continue;
     advice.push_back(fmt::format(
         "The card of rank {} ({} on {}) runs at {} of the others' pace, and they wait for it. "
-        "Leave "
-        "that node out, and tell whoever runs the machine.",
+        "Leave that node out, and tell whoever runs the machine.",
         rank, run.cards[rank].bus_id, run.cards[rank].host, percent(healths[rank].pace)));
   }
   const auto held_back = std::ranges::find_if(healths, [](const CardHealth& card) {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/vector_of.hpp"
 #include "output/report/totals.hpp"
 
 namespace saltation::analysis {
@@ -49,10 +50,9 @@ void Span::add(const LaunchSums& sums, std::size_t rank) {
 }
 
 double Span::nanoseconds(std::string_view prefix) const {
-  double sum = 0;
-  for (const auto& [name, kernel] : kernels)
-    sum += name.starts_with(prefix) ? kernel.nanoseconds : 0;
-  return sum;
+  return sum_over(kernels, [&](const auto& entry) {
+    return entry.first.starts_with(prefix) ? entry.second.nanoseconds : 0;
+  });
 }
 
 double Span::gap_nanoseconds() const {
@@ -79,9 +79,7 @@ double Span::rank_balance() const {
 }
 
 std::vector<std::string> Span::by_cost() const {
-  std::vector<std::string> names;
-  names.reserve(kernels.size());
-  for (const auto& [name, kernel] : kernels) names.push_back(name);
+  auto names = vector_of(kernels, [](const auto& entry) { return entry.first; });
   std::ranges::sort(names, {}, [&](const std::string& name) {
     return std::pair{-kernels.at(name).nanoseconds, std::string_view(name)};
   });

@@ -66,17 +66,15 @@ RunTotals empty_spans(const std::filesystem::path& output_folder) {
     first = std::min(first, from);
     end = std::max(end, to);
   };
-  const auto cover_span = [&](const Part& span) {
-    each_sum(span, [&](std::size_t /*rank*/, const LaunchSums& sums) {
+  const auto cover_part = [&](const Part& part) {
+    each_sum(part, [&](std::size_t /*rank*/, const LaunchSums& sums) {
       cover(sums.first_step, sums.end_step);
     });
-  };
-  const auto cover_part = [&](const Part& part) {
     each_record(part, [&](std::size_t /*rank*/, const LaunchRecord& record) {
       cover(record.first_step, record.first_step + std::ssize(record.nanoseconds));
     });
   };
-  performance_files::read_all(output_folder, cover_span, cover_part);
+  performance_files::read_all(output_folder, cover_part, cover_part);
   if (first >= end) return {};
   RunTotals run{{first, end}, {first + 1, end}};
   const Step steps = end - first - 1;

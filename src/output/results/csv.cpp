@@ -1,8 +1,7 @@
 #include "output/results/csv.hpp"
 
-#include <algorithm>
-
 #include "base/units.hpp"
+#include "base/vector_of.hpp"
 
 namespace saltation {
 namespace {
@@ -30,9 +29,7 @@ std::string csv_line(const std::vector<std::string>& fields) {
 }
 
 std::string csv_header(const std::vector<std::string>& names) {
-  std::vector<std::string> fields(names.size());
-  std::ranges::transform(names, fields.begin(), csv_field);
-  return csv_line(fields);
+  return csv_line(vector_of(names, csv_field));
 }
 
 std::vector<std::string> csv_texts(std::string_view line, char separator) {

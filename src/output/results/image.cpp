@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/vector_of.hpp"
+#include "kernels/grid/runs.hpp"
 #include "output/hdf5.hpp"
 #include "parallel/ranks.hpp"
 
@@ -54,33 +56,11 @@ void write_array(const hdf5::Dataset& dataset, const FrameArray& array, const Ce
 
 }  // namespace
 
-std::vector<CellBox> pieces_of(const CellBox& box, std::int64_t most_cells) {
-  std::vector<CellBox> pieces;
-  if (box.count() == 0) return pieces;
-  const auto fitting = [&](int all, std::int64_t each) {
-    return std::clamp<std::int64_t>(most_cells / each, 1, all);
-  };
-  const Cell size = box.size();
-  const Vec3l piece{fitting(size.x, 1), fitting(size.y, size.x),
-                    fitting(size.z, std::int64_t{size.x} * size.y)};
-  const auto end = box.max.as<std::int64_t>();
-  for (std::int64_t z = box.min.z; z < end.z; z += piece.z) {
-    for (std::int64_t y = box.min.y; y < end.y; y += piece.y) {
-      for (std::int64_t x = box.min.x; x < end.x; x += piece.x) {
-        const Vec3l corner{x, y, z};
-        pieces.push_back({corner.as<int>(), lowest(corner + piece, end).as<int>()});
-      }
-    }
-  }
-  return pieces;
-}
-
 void write_grid(const std::filesystem::path& path, Moment moment, const GridFrame& frame,
                 const Ranks& ranks) {
   const Layers layers(frame.cells);
   const std::int64_t points = CellBox{{}, layers.points}.count();
-  std::int64_t bytes = 0;
-  for (const FrameArray& array : frame.arrays) bytes += points * row_bytes(array);
+  const std::int64_t bytes = points * sum_over(frame.arrays, row_bytes);
 
   hdf5::write_shared_file(path, ranks, bytes, [&](const hdf5::Group& file) {
     std::vector<hdf5::Dataset> datasets;

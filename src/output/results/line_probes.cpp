@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "output/files.hpp"
 
 namespace saltation::line_probes {
@@ -18,10 +19,7 @@ namespace fs = std::filesystem;
 fs::path list_in(const fs::path& output_folder) { return output_folder / "probes" / written_list; }
 
 std::string file_name(std::string_view name) {
-  std::string escaped;
-  for (const char letter : name) {
-    escaped += letter == '/' ? "%2F" : letter == '%' ? "%25" : std::string(1, letter);
-  }
+  std::string escaped = replaced(replaced(name, "%", "%25"), "/", "%2F");
   constexpr std::size_t longest = 220;  // Of the 255 bytes that a file system allows.
   if (escaped.size() > longest) {
     escaped = fmt::format("{}-{:x}", escaped.substr(0, longest), std::hash<std::string>{}(escaped));

@@ -27,11 +27,9 @@ std::string field(const Series::Value& value) {
 
 /// Of the last few kilobytes before `end`, which move if anything before them changes its length.
 std::uint64_t hash_before(const fs::path& path, std::uint64_t end) {
-  std::string text(std::min<std::uint64_t>(end, 4096), '\0');
-  std::ifstream(path, std::ios::binary)
-      .seekg(static_cast<std::streamoff>(end - text.size()))
-      .read(text.data(), std::ssize(text));
-  return hash_of_text(text, end);
+  const std::int64_t first = std::max<std::int64_t>(static_cast<std::int64_t>(end) - 4096, 0);
+  std::ifstream input(path, std::ios::binary);
+  return hash_of_text(read_up_to(input.seekg(first), end - first), end);
 }
 
 /// At the bookmark if that still holds, and else at the first row.

@@ -13,9 +13,8 @@
 namespace saltation {
 namespace {
 
-template <class Number>
-std::optional<Number> read_as(const std::string& text) {
-  Number number{};
+std::optional<double> read_number(const std::string& text) {
+  double number = 0;
   const char* end = text.data() + text.size();
   const auto [rest, error] = std::from_chars(text.data(), end, number);
   if (rest != end || error == std::errc::invalid_argument) return std::nullopt;
@@ -82,7 +81,7 @@ std::string SeriesReader::take_row() {
     has_commas_ = has_commas_ || cell.find(',') != std::string::npos;
     if (has_points_ && has_commas_) return "some numbers have points, and some have commas";
     std::ranges::replace(cell, ',', '.');
-    if (&cell != row_.data() && !cell.empty() && !read_as<double>(cell))
+    if (&cell != row_.data() && !cell.empty() && !read_number(cell))
       return in_quotes(cell) + " is not a number";
   }
   return take_step();
@@ -91,14 +90,14 @@ std::string SeriesReader::take_row() {
 std::string SeriesReader::take_step() {
   constexpr double most_steps = 0x1p53;
   std::string& cell = row_.front();
-  const double step = read_as<double>(cell).value_or(-1);
+  const double step = read_number(cell).value_or(-1);
   if (step < 0 || step > most_steps || step != std::floor(step))
     return in_quotes(cell) + " is not the number of a step";
   const auto before = static_cast<double>(step_);
   if (step < before) return "the rows are not in the order of their steps";
   // "1.23E+05" may have lost digits, and then the steps are out of proportion with the times.
   has_exponents_ = has_exponents_ || cell.find_first_of("eE") != std::string::npos;
-  const double time = row_.size() > 1 ? read_as<double>(row_[1]).value_or(0) : 0;
+  const double time = row_.size() > 1 ? read_number(row_[1]).value_or(0) : 0;
   if (has_exponents_ && time_ > 0 &&
       (step == before || std::abs(before * time / time_ - step) > 0.5))
     return "the steps have exponents and do not fit the times, as if they were rounded";

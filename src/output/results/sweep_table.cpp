@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/vector_of.hpp"
 #include "output/results/csv.hpp"
 #include "output/results/series_reader.hpp"
 
@@ -73,8 +74,7 @@ void MemberRow::read_series(const std::filesystem::path& output_folder,
     return std::ranges::find(series_header, column) - series_header.begin();
   };
   const std::size_t time_place = place_of("time");
-  std::vector<std::size_t> places(wanted.size());
-  std::ranges::transform(wanted, places.begin(), place_of, &SeriesMeasure::column);
+  const auto places = vector_of(vector_of(wanted, &SeriesMeasure::column), place_of);
   std::vector<Line> lines(wanted.size());
   while (series.next()) {
     last_row = series.row();

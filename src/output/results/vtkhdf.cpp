@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/units.hpp"
+#include "base/vector_of.hpp"
 #include "parallel/ranks.hpp"
 
 namespace saltation::vtkhdf {
@@ -13,9 +14,8 @@ namespace {
 
 std::int64_t bytes_per_cell(const ParticleFrame& frame, CellKind kind) {
   constexpr std::int64_t index = sizeof(std::int64_t);
-  std::int64_t bytes = kind.points * (std::int64_t{sizeof(Vec3d)} + index) + index + 1;
-  for (const auto& array : frame.arrays) bytes += row_bytes(array);
-  return bytes;
+  return kind.points * (std::int64_t{sizeof(Vec3d)} + index) + index + 1 +
+         sum_over(frame.arrays, row_bytes);
 }
 
 /// Writes `value(row)` for a range of rows, through a buffer of bounded size.

@@ -1,37 +1,33 @@
 #include "solvers/coupling/lubrication.hpp"
 
+#include "base/vector_of.hpp"
 #include "kernels/coupling/lubricate.hpp"
 
 namespace saltation::coupling {
 namespace {
 
-template <class Property>
-std::vector<float> of_materials(const Case& setup, Property property) {
-  std::vector<float> values;
-  values.reserve(setup.materials.size());
-  for (const Material& material : setup.materials)
-    values.push_back(static_cast<float>(property(material)));
-  return values;
+std::vector<float> densities_of(const dem::GrainSystem& grains) {
+  return vector_of(grains.setup.materials, [&](const Material& material) {
+    return static_cast<float>(grains.scale.density(material));
+  });
 }
 
 /// A coarse grain then has the Stokes number of the real ones.
-double viscosity_for(const Material& material, const dem::GrainSystem& grains) {
+std::vector<float> viscosities_of(const dem::GrainSystem& grains) {
   const dem::Scale& scale = grains.scale;
-  return 6 * std::numbers::pi * material.coarse_grain * grains.setup.grid->fluid->viscosity *
-         scale.metres * scale.seconds / scale.kilograms;
+  return vector_of(grains.setup.materials, [&](const Material& material) {
+    return static_cast<float>(6 * std::numbers::pi * material.coarse_grain *
+                              grains.setup.grid->fluid->viscosity * scale.metres * scale.seconds /
+                              scale.kilograms);
+  });
 }
 
 }  // namespace
 
 Lubrication::Lubrication(const dem::GrainSystem& grains)
     : grains_(grains),
-      densities_(grains.machine.device, of_materials(grains.setup,
-                                                     [&](const Material& material) {
-                                                       return grains.scale.density(material);
-                                                     })),
-      viscosities_(grains.machine.device, of_materials(grains.setup, [&](const Material& material) {
-                     return viscosity_for(material, grains);
-                   })) {}
+      densities_(grains.machine.device, densities_of(grains)),
+      viscosities_(grains.machine.device, viscosities_of(grains)) {}
 
 Launch Lubrication::launch() const {
   // Unresolved grains have the roughness of glass beads, which stop below a Stokes number of about

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/vector_of.hpp"
+
 namespace saltation::coupling {
 namespace {
 
@@ -123,10 +125,9 @@ void SharedSplit::adopt(const CellBox& own) {
     }
     return position;
   };
-  std::vector<Extent> extents;
-  extents.reserve(boxes_.size());
-  for (const CellBox& box : boxes_) extents.push_back({corner(box.min), corner(box.max)});
-  grains_.ownership.pin(std::move(extents));
+  grains_.ownership.pin(vector_of(boxes_, [&](const CellBox& box) {
+    return Extent{corner(box.min), corner(box.max)};
+  }));
 }
 
 }  // namespace saltation::coupling

@@ -17,27 +17,19 @@ inline bool in_pairs(const GridSystem& system) {
          (owned.size().x | stored.size().x | (owned.min.x - stored.min.x)) % 2 == 0;
 }
 
-/// Calls `use.operator()<Stored, Kind>()` for the case's fluid.
+/// Calls `use.operator()<Kind>()` for the case's fluid.
 template <class Use>
-auto with_collision(const GridSystem& system, Use use) {
-  const auto with_storage = [&]<class Stored>() {
-    switch (model_of(system)) {
-      case Model::bare:
-        return use.template operator()<Stored, Model::bare>();
-      case Model::regularized:
-        return use.template operator()<Stored, Model::regularized>();
-      default:
-        return use.template operator()<Stored, Model::two_rates>();
-    }
-  };
-  return system.grid.fluid->storage == Storage::fp16 ? with_storage.template operator()<Half>()
-                                                     : with_storage.template operator()<float>();
+auto with_model(const GridSystem& system, Use use) {
+  const Model kind = model_of(system);
+  if (kind == Model::bare) return use.template operator()<Model::bare>();
+  if (kind == Model::regularized) return use.template operator()<Model::regularized>();
+  return use.template operator()<Model::two_rates>();
 }
 
 template <class SolidFractions>
 Launch collision_launch(const GridSystem& system, const Flow& flow, StopFlag stop_flag,
                         const Index* chunks, Index items, const SolidFractions& solid_fractions) {
-  return with_collision(system, [&]<class Stored, Model Kind>() {
+  const auto launch = [&]<class Stored, Model Kind>() {
     const Collide<Stored, Kind, SolidFractions> kernel{
         flow, relaxation_of(system), sponge_of(system), stop_flag, chunks, solid_fractions};
     constexpr double bytes = 2 * Populations::count * sizeof(Stored);
@@ -46,6 +38,10 @@ Launch collision_launch(const GridSystem& system, const Flow& flow, StopFlag sto
                                           items, bytes)
                              : Launch::of(kernel, items, bytes))
         .with_flops(flops);
+  };
+  return with_model(system, [&]<Model Kind>() {
+    return flow.populations.half() ? launch.template operator()<Half, Kind>()
+                                   : launch.template operator()<float, Kind>();
   });
 }
 

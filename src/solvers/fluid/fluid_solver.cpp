@@ -1,38 +1,37 @@
 #include "solvers/fluid/fluid_solver.hpp"
 
 #include <numbers>
+#include <numeric>
 
 #include "kernels/cells/phases.hpp"
 #include "kernels/fluid/halo.hpp"
 #include "kernels/fluid/saved.hpp"
 #include "kernels/fluid/start.hpp"
 #include "solvers/fluid/collision_launch.hpp"
-#include "solvers/grid/saved_cells.hpp"
 
 namespace saltation::lbm {
 
 namespace {
-
-template <class Word>
-using SerializedRow = Single<std::array<Word, Populations::count>>;
 
 /// Keeps each array aligned, and the 19 of them out of one another's way in a cache.
 std::size_t stride_for(std::size_t slots) { return (slots + 1023) / 1024 * 1024 + 192; }
 
 }  // namespace
 
-template <class Use>
-void FluidSolver::with_row(bool saving, Use use) const {
-  const auto with_word = [&]<class Word>() {
-    const Layout<SerializedRow<Word>> layout{"populations",
-                                             {{"arriving", &SerializedRow<Word>::value}}};
-    use(layout, [&](const Raster& cells, SerializedRow<Word>* rows) {
-      return Launch::of(SerializePopulations<Word>{system_.block, flow().populations, cells,
-                                                   reinterpret_cast<Word*>(rows), saving},
-                        cells.count(), 2 * sizeof *rows);
-    });
+CellTable FluidSolver::table() const {
+  const auto of_word = [this]<class Word>(Word /*kind*/) {
+    return CellTable::of<std::array<Word, Populations::count>>(
+        "populations", "arriving", [this](const Raster& cells, void* rows, bool saving) {
+          return SerializePopulations<Word>{system_.block, flow().populations, cells,
+                                            static_cast<Word*>(rows), saving};
+        });
   };
-  half_ ? with_word.template operator()<std::uint16_t>() : with_word.template operator()<float>();
+  return half_ ? of_word(std::uint16_t{}) : of_word(float{});
+}
+
+std::vector<CellRoute> FluidSolver::routes() const {
+  return link_routes(system_.partition, system_.machine.ranks.rank(),
+                     faces_with(FlowRule::slip, system_.grid));
 }
 
 FluidSolver::FluidSolver(const GridSystem& system, const Boundaries& boundaries,
@@ -45,20 +44,11 @@ FluidSolver::FluidSolver(const GridSystem& system, const Boundaries& boundaries,
       stride_(stride_for(PopulationField::slots_for(system.block.stored))),
       populations_(system.machine.device, stride_ * Populations::count * word_bytes()),
       at_walls_(system, start),
-      halo_buffer_(system.machine,
-                   link_routes(system.partition, system.machine.ranks.rank(),
-                               faces_with(FlowRule::slip, system.grid)),
-                   word_bytes()),
-      outflows_(system, boundaries.faces_on_host(), start.resumed),
-      chunks_(system.machine.device) {
+      halo_buffer_(system, routes(), word_bytes()),
+      outflows_(system, boundaries.faces_on_host(), start.resumed) {
   if (system.machine.transport) split_chunks();
-  if (start.resumed == nullptr) {
-    start_flow();
-    return;
-  }
-  with_row(false, [&](const auto& layout, auto serialize) {
-    restore_cells(*start.resumed, layout, system, start.step, serialize);
-  });
+  start.resumed == nullptr ? start_flow()
+                           : restore_cells(*start.resumed, {table()}, system, start.step);
 }
 
 void FluidSolver::start_flow() const {
@@ -78,22 +68,17 @@ void FluidSolver::start_flow() const {
 void FluidSolver::split_chunks() {
   const Raster& owned = system_.block.owned;
   std::vector<bool> in_rim((std::size_t{owned.count()} + cells_per_chunk - 1) / cells_per_chunk);
-  const std::array<bool, 6> mirrors = faces_with(FlowRule::slip, system_.grid);
-  for (const CellRoute& route :
-       link_routes(system_.partition, system_.machine.ranks.rank(), mirrors)) {
+  for (const CellRoute& route : routes()) {
     if (route.sender != system_.machine.ranks.rank()) continue;
     const Raster cells(route.from);
     for (Index item = 0; item < cells.count(); ++item)
       in_rim[owned.index(cells.cell(item)) / cells_per_chunk] = true;
   }
-  std::vector<Index> chunks;
-  chunks.reserve(in_rim.size());
-  for (const bool rim : {true, false}) {
-    rim_chunks_ = static_cast<Index>(chunks.size());
-    for (Index chunk = 0; chunk < in_rim.size(); ++chunk) {
-      if (in_rim[chunk] == rim) chunks.push_back(chunk);
-    }
-  }
+  std::vector<Index> chunks(in_rim.size());
+  std::iota(chunks.begin(), chunks.end(), 0);
+  const auto interior =
+      std::ranges::stable_partition(chunks, [&](Index k) -> bool { return in_rim[k]; });
+  rim_chunks_ = static_cast<Index>(chunks.size() - interior.size());
   chunks_ = Buffer<Index>(system_.machine.device, chunks);
 }
 
@@ -107,29 +92,24 @@ Flow FluidSolver::flow() const {
 }
 
 Launch FluidSolver::collide(Part part, StopFlag stop_flag) const {
-  const Index* chunks =
-      part == Part::whole ? nullptr : chunks_.data() + (part == Part::rim ? 0 : rim_chunks_);
-  const Index items =
-      part == Part::whole
-          ? system_.block.owned.count()
-          : cells_per_chunk * (part == Part::rim
-                                   ? rim_chunks_
-                                   : static_cast<Index>(chunks_.capacity()) - rim_chunks_);
-  Launch launch = collision_launch(system_, flow(), stop_flag, chunks, items, NoSolidFractions{});
+  const auto over = [&](const Index* chunks, Index items) {
+    return collision_launch(system_, flow(), stop_flag, chunks, items, NoSolidFractions{});
+  };
+  if (part == Part::whole) return over(nullptr, system_.block.owned.count());
+  const Index first = part == Part::rim ? 0 : rim_chunks_;
+  const Index end = part == Part::rim ? rim_chunks_ : static_cast<Index>(chunks_.capacity());
+  Launch launch = over(chunks_.data() + first, cells_per_chunk * (end - first));
   if (part == Part::rim) launch.kernel.name = "fluid.collide_rim";
   return launch;
 }
 
-Launch FluidSolver::pack() const {
-  const auto [parts, items] = halo_buffer_.outgoing();
-  return Launch::of(PackLinks<true>{system_.block, flow().populations, parts, halo_buffer_.box()},
-                    items, 2 * word_bytes());
-}
-
-Launch FluidSolver::unpack() const {
-  const auto [parts, items] = halo_buffer_.incoming();
-  return Launch::of(PackLinks<false>{system_.block, flow().populations, parts, halo_buffer_.box()},
-                    items, 2 * word_bytes());
+Launch FluidSolver::copy_halo(bool outgoing) const {
+  const auto copy = [&]<bool Outgoing>() {
+    return halo_buffer_.copy(Outgoing, [&](MessageParts parts, void* buffer) {
+      return PackLinks<Outgoing>{system_.block, flow().populations, parts, buffer};
+    });
+  };
+  return outgoing ? copy.operator()<true>() : copy.operator()<false>();
 }
 
 Launch FluidSolver::depart() const {
@@ -147,7 +127,7 @@ Launch FluidSolver::arrive(ExactSums wall_totals, const LatestSums& latest) cons
 
 const void* FluidSolver::loop() const {
   if (in_pairs(system_)) return nullptr;
-  return with_collision(system_, [&]<class Stored, Model Kind>() {
+  return with_model(system_, [&]<Model Kind>() {
     return system_.grid.heat ? loop_of<SALTATION_FLUID_PHASES(Kind), SALTATION_HEAT_PHASES>()
                              : loop_of<SALTATION_FLUID_PHASES(Kind)>();
   });
@@ -160,9 +140,7 @@ void FluidSolver::shift_density(float by, Step step) const {
 }
 
 void FluidSolver::save(State& state, Step step) const {
-  with_row(true, [&](const auto& layout, auto serialize) {
-    save_cells(state, layout, system_, step, serialize);
-  });
+  save_cells(state, {table()}, system_, step);
   outflows_.save(state);
   at_walls_.save(state, step);
 }

@@ -5,6 +5,7 @@
 #include "solvers/fluid/wall_fields.hpp"
 #include "solvers/grid/boundaries.hpp"
 #include "solvers/grid/halo_buffer.hpp"
+#include "solvers/grid/saved_cells.hpp"
 #include "solvers/start.hpp"
 
 namespace saltation::lbm {
@@ -24,11 +25,11 @@ class FluidSolver {
   /// The rim is the part of a sweep that the halo waits for.
   enum class Part { whole, rim, interior };
   [[nodiscard]] Launch collide(Part part, StopFlag stop_flag) const;
-  [[nodiscard]] Launch pack() const;
+  /// Fills the halo buffer, or empties it.
+  [[nodiscard]] Launch copy_halo(bool outgoing) const;
   [[nodiscard]] Launch depart() const;
-  [[nodiscard]] Launch unpack() const;
   [[nodiscard]] Launch arrive(ExactSums wall_totals, const LatestSums& latest) const;
-  /// The cooperative kernel of those five, and of those of heat after them; or null.
+  /// The cooperative kernel of those, and of those of heat after them; or null.
   [[nodiscard]] const void* loop() const;
 
   void shift_density(float by, Step step) const;
@@ -36,9 +37,9 @@ class FluidSolver {
 
  private:
   [[nodiscard]] std::size_t word_bytes() const { return half_ ? sizeof(Half) : sizeof(float); }
-  template <class Use>
-  void with_row(bool saving, Use use) const;
+  [[nodiscard]] CellTable table() const;
   void start_flow() const;
+  [[nodiscard]] std::vector<CellRoute> routes() const;
   void split_chunks();
 
   const GridSystem& system_;
@@ -51,7 +52,7 @@ class FluidSolver {
   WallFields at_walls_;
   HaloBuffer halo_buffer_;
   Outflows outflows_;
-  Buffer<Index> chunks_;  ///< Those of the rim, then the others.
+  Buffer<Index> chunks_{system_.machine.device};  ///< Those of the rim, then the others.
   Index rim_chunks_ = 0;
 };
 

@@ -38,12 +38,10 @@ std::vector<Outflows::Row> Outflows::rows() const {
 }
 
 std::uint64_t Outflows::hash() const {
-  std::uint64_t total = 0;
-  for (const auto& [cell, face, velocity] : rows()) {
-    total +=
-        combine(combine(system_.block.id(cell.as<int>()), face), bits_as<std::uint32_t>(velocity));
-  }
-  return total;
+  return sum_over(rows(), [&](const Row& row) {
+    const std::uint64_t place = combine(system_.block.id(row.cell.as<int>()), row.face);
+    return combine(place, bits_as<std::uint32_t>(row.velocity));
+  });
 }
 
 void Outflows::save(State& state) const {

@@ -2,6 +2,7 @@
 
 #include "solvers/grid/grid_system.hpp"
 #include "solvers/grid/halo_buffer.hpp"
+#include "solvers/grid/saved_cells.hpp"
 #include "solvers/start.hpp"
 
 namespace saltation::lbm {
@@ -17,25 +18,15 @@ class WallFields {
 
   /// The halo of the film.
   [[nodiscard]] const HaloBuffer& halo_buffer() const { return halo_buffer_; }
-  [[nodiscard]] Launch pack() const { return copy<true>(halo_buffer_.outgoing()); }
-  [[nodiscard]] Launch unpack() const { return copy<false>(halo_buffer_.incoming()); }
+  [[nodiscard]] Launch copy_halo(bool outgoing) const {
+    return halo_buffer_.copy(outgoing, outgoing ? "fluid.pack_film" : "fluid.unpack_film",
+                             even_.data(), odd_.data());
+  }
 
-  void save(State& state, Step step) const;
+  void save(State& state, Step step) const { save_cells(state, tables(step), system_, step); }
 
  private:
-  template <bool Outgoing>
-  [[nodiscard]] Launch copy(HaloBuffer::Side side) const {
-    Launch launch =
-        Launch::of(PackCells<Outgoing, FilmCell>{system_.block.stored,
-                                                 {even_.data(), odd_.data()},
-                                                 side.parts,
-                                                 static_cast<FilmCell*>(halo_buffer_.box())},
-                   side.items, 2 * sizeof(FilmCell));
-    launch.kernel.name = Outgoing ? "fluid.pack_film" : "fluid.unpack_film";
-    return launch;
-  }
-  template <class Use>
-  void each_field(Step step, bool saving, Use use) const;
+  [[nodiscard]] std::vector<CellTable> tables(Step step) const;
 
   const GridSystem& system_;
   Buffer<float> rises_;

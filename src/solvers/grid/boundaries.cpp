@@ -36,16 +36,8 @@ Boundaries::Boundaries(const GridSystem& system)
                  (system.grid.heat && !system.pure_conduction) || system.shared_ghosts > 0
                      ? system.block.stored.count()
                      : 0),
-      rows_(system.machine.device),
-      cuts_(system.machine.device),
-      departures_(system.machine.device),
-      bridges_(system.machine.device),
-      normals_(system.machine.device),
-      rooms_(system.machine.device),
       extra_capacity_(system.machine.device,
-                      a_solid_conducts(system.setup) ? system.block.stored.count() : 0),
-      wall_distances_(system.machine.device),
-      counter_(system.machine.device) {}
+                      a_solid_conducts(system.setup) ? system.block.stored.count() : 0) {}
 
 const lbm::WallDistance* Boundaries::measure_wall_distances() {
   if (!system_.slips()) return nullptr;
@@ -74,6 +66,20 @@ BoundaryNodes Boundaries::nodes() const {
           normals_.data(),
           rooms_.data(),
           static_cast<Index>(rows_.capacity())};
+}
+
+void Boundaries::each_cut(const std::function<void(Cell, CutLink)>& visit) const {
+  const std::vector<BoundaryNode> rows = read_edges();
+  std::vector<CutLink> cuts(count_);
+  for (int link = 0; link < axis_links && count_ > 0; ++link) {
+    system_.machine.device.fetch(cuts.data(), cuts_.data() + nodes().at(0, link),
+                                 count_ * sizeof(CutLink), StreamRole::main);
+    for (Index row = 0; row < count_; ++row) {
+      const BoundaryNode& node = rows[row];
+      if (node.owned && node.solid == 0 && has(node.cuts, link))
+        visit(system_.block.stored.cell(node.cell), cuts[row]);
+    }
+  }
 }
 
 bool Boundaries::prepare(Step step) {

@@ -25,6 +25,8 @@ class Boundaries {
   [[nodiscard]] BoundaryNodes nodes() const;
   [[nodiscard]] Index count() const { return count_; }
   [[nodiscard]] std::vector<BoundaryNode> read_edges() const { return rows_.read(count_); }
+  /// Calls `visit(cell, cut)` for each axis link that is cut, of this rank's cells of fluid.
+  void each_cut(const std::function<void(Cell, CutLink)>& visit) const;
   [[nodiscard]] bool move() const { return move_; }
 
   /// For each stored cell; null without a turbulence model or a wall.
@@ -51,14 +53,14 @@ class Boundaries {
 
   Buffer<std::uint8_t> fills_;
   Buffer<LinkSet> cell_cuts_;
-  Buffer<BoundaryNode> rows_;
-  Buffer<CutLink> cuts_;
-  Buffer<float> departures_;
-  Buffer<Bridge> bridges_;
-  Buffer<Vec3f> normals_;
-  Buffer<float> rooms_, extra_capacity_;
-  Buffer<lbm::WallDistance> wall_distances_;
-  Buffer<Index> counter_;
+  Buffer<BoundaryNode> rows_{system_.machine.device};
+  Buffer<CutLink> cuts_{system_.machine.device};
+  Buffer<float> departures_{system_.machine.device};
+  Buffer<Bridge> bridges_{system_.machine.device};
+  Buffer<Vec3f> normals_{system_.machine.device};
+  Buffer<float> rooms_{system_.machine.device}, extra_capacity_;
+  Buffer<lbm::WallDistance> wall_distances_{system_.machine.device};
+  Buffer<Index> counter_{system_.machine.device};
   Index count_ = 0;
   Step hold_until_ = -1;
 };

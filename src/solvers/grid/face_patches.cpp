@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/vector_of.hpp"
 #include "case/derived/lattice_numbers.hpp"
 #include "case/derived/shapes.hpp"
 
@@ -71,10 +72,7 @@ FacePatch patch_of(const Border& border, const GridSystem& system) {
                   .velocity = units.velocity(border.velocity).as<float>(),
                   .ramp = static_cast<float>(border.ramp / units.seconds),
                   .heat = border.heat};
-  if (border.parabolic) {
-    const bool round = border.region && !std::holds_alternative<Box>(*border.region);
-    round ? shape_round(patch, system) : shape_between_sides(patch, system);
-  }
+  if (border.parabolic) (border.is_round() ? shape_round : shape_between_sides)(patch, system);
   if (border.flow == FlowRule::outlet) {
     patch.density = static_cast<float>((border.pressure - grid.fluid->pressure) / system.pascals());
     patch.impedance = outlets_absorb(grid) ? static_cast<float>(1 / sound_speed) : 0;
@@ -183,9 +181,7 @@ std::vector<Substance> make_substances(const GridSystem& system) {
 
 std::vector<FacePatch> make_patches(const GridSystem& system) {
   const std::vector<Border>& borders = system.grid.borders;
-  std::vector<FacePatch> patches;
-  patches.reserve(borders.size());
-  for (const Border& border : borders) patches.push_back(patch_of(border, system));
+  auto patches = vector_of(borders, [&](const Border& border) { return patch_of(border, system); });
   const Scene scene{system.block, {}, nullptr, patches.data(), static_cast<int>(patches.size())};
   for (int index = 0; index < scene.patch_count; ++index) {
     FacePatch& patch = patches[index];
@@ -200,11 +196,10 @@ std::vector<FacePatch> make_patches(const GridSystem& system) {
       if (scene.patch_at(patch.face, test_point(cell)) == index) flow += blown(scene, index, cell);
     }
     if (flow == 0) {
-      throw Error(
-          ExitCode::bad_input,
-          fmt::format("{}: has the centre of no cell in front of it; make it larger or grid.cell "
-                      "smaller, and check that no patch covers it",
-                      borders[index].origin));
+      refuse_input(
+          "{}: has the centre of no cell in front of it; make it larger or grid.cell "
+          "smaller, and check that no patch covers it",
+          borders[index].origin);
     }
     if (patch.flow == FlowRule::inlet)
       patch.velocity = static_cast<float>(area / flow) * patch.velocity;

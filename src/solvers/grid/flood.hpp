@@ -18,7 +18,7 @@ class Flood {
   Flood(const GridSystem& system, const std::vector<BoundaryNode>& nodes)
       : ranks_(system.machine.ranks),
         block_(system.block),
-        borders_(near_routes(system.partition, ranks_.rank())),
+        borders_(system.near_routes()),
         marks_(block_.owned.count()) {
     std::erase_if(borders_, [&](const CellRoute& route) { return route.sender == ranks_.rank(); });
     for (const BoundaryNode& node : nodes) {

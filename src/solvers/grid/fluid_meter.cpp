@@ -1,20 +1,8 @@
 #include "solvers/grid/fluid_meter.hpp"
 
-#include <algorithm>
+#include <cstring>
 
 namespace saltation {
-
-FluidMeter::FluidMeter(const GridSystem& system)
-    : system_(system),
-      totals_(system.machine.device, MeasureCells::sums),
-      fastest_(system.machine.device),
-      unheeded_(system.machine.device),
-      sights_(system.machine.device),
-      readings_(system.machine.device) {
-  for (const Cell cell : sampled_cells()) {
-    if (system.block.owned.box().contains(cell)) own_sights_.push_back({cell, centre_of(cell)});
-  }
-}
 
 /// One from each run of cells, at random, so that no shape of grid lines them up.
 std::vector<Cell> FluidMeter::sampled_cells() const {
@@ -24,8 +12,7 @@ std::vector<Cell> FluidMeter::sampled_cells() const {
   std::vector<Cell> cells;
   for (std::int64_t first = 0; first + run <= grid.count(); first += run) {
     const std::int64_t id = first + static_cast<std::int64_t>(combine(0, first) % run);
-    const std::int64_t row = id / grid.cells.x;
-    cells.push_back(Vec3l{id % grid.cells.x, row % grid.cells.y, row / grid.cells.y}.as<int>());
+    cells.push_back(system_.block.cell_of(id));
   }
   return cells;
 }
@@ -37,30 +24,43 @@ Fields FluidMeter::detached(Fields fields) {
   return fields;
 }
 
-FluidMeter::Whole FluidMeter::whole(const Fields& fields, Step step) {
+CellSums FluidMeter::measure(const Fields& fields, Step step) {
   Machine& machine = system_.machine;
   totals_.reset();
-  machine.launcher.run(MeasureCells{detached(fields), totals_.exact_sums(), fastest_.zeroed(1)},
+  machine.launcher.run(MeasureCells{fields, totals_.exact_sums(), fastest_.zeroed(1)},
                        MeasureCells::items_for(system_.block.owned.count()), step,
                        MeasureCells::cells_per_item * fields.bytes_per_cell());
-  return {totals_.values(machine.ranks)[MeasureCells::cells],
+  return {totals_.values(machine.ranks),
           std::sqrt(machine.ranks.max(double{bits_as<float>(fastest_.at(0))}))};
+}
+
+std::vector<CellReading> FluidMeter::read(const Fields& fields, const Scene& scene,
+                                          const std::vector<Sight>& cells, Step step) {
+  Machine& machine = system_.machine;
+  machine.launcher.run(
+      ReadCells{fields, scene, sights_.assign(cells), readings_.zeroed(cells.size())}, cells.size(),
+      step, sizeof(CellReading));
+  // One rank has each cell, and the others zeros.
+  const std::size_t bytes = cells.size() * sizeof(CellReading);
+  std::vector<std::int64_t> words(bytes / sizeof(std::int64_t));
+  machine.device.fetch(words.data(), readings_.data(), bytes, StreamRole::main);
+  machine.ranks.sum(words);
+  std::vector<CellReading> readings(cells.size());
+  std::memcpy(readings.data(), words.data(), bytes);
+  return readings;
 }
 
 std::vector<FluidMeter::Spot> FluidMeter::spots(const Fields& fields, const Scene& scene,
                                                 Step step) {
-  const std::size_t count = own_sights_.size();
-  system_.machine.launcher.run(
-      ReadCells{detached(fields), scene, sights_.assign(own_sights_), readings_.zeroed(count)},
-      count, step, sizeof(CellReading));
-  const std::vector<CellReading> readings = readings_.read(count);
-  std::vector<Spot> own;
-  for (std::size_t k = 0; k < count; ++k) {
-    if (readings[k].solid == 0) own.push_back({own_sights_[k].cell, readings[k].density});
+  const auto sights = vector_of(sampled_cells(), [](Cell cell) {
+    return Sight{cell, centre_of(cell)};
+  });
+  const std::vector<CellReading> readings = read(detached(fields), scene, sights, step);
+  std::vector<Spot> spots;
+  for (std::size_t k = 0; k < sights.size(); ++k) {
+    if (readings[k].solid == 0) spots.push_back({sights[k].cell, readings[k].density});
   }
-  std::vector<Spot> all = system_.machine.ranks.concatenate(own);
-  std::ranges::sort(all, {}, [&](const Spot& spot) { return system_.block.id(spot.cell); });
-  return all;
+  return spots;
 }
 
 }  // namespace saltation

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "base/log.hpp"
+#include "base/vector_of.hpp"
 #include "kernels/heat/boundary.hpp"
 #include "solvers/fluid/parameters.hpp"
 #include "solvers/grid/sampling.hpp"
@@ -74,31 +75,16 @@ std::vector<double> BoundarySums::loads(const Ranks& ranks, Step step) {
   return last;
 }
 
-GridObserver::GridObserver(const GridSystem& system, Boundaries& boundaries)
+GridObserver::GridObserver(const GridSystem& system, Boundaries& boundaries, FluidMeter& meter)
     : system_(system),
       boundaries_(boundaries),
-      cells_(system.machine.device, MeasureCells::sums),
-      conduction_(system.machine.device, wall_count(system) + patch_count(system)),
-      fastest_(system.machine.device),
-      portrait_(system.machine.device),
-      host_portrait_(system.machine.device, 0, Device::Memory::pinned_host) {}
-
-std::vector<double> GridObserver::measure(const Fields& fields, Step step) {
-  cells_.reset();
-  system_.machine.launcher.run(MeasureCells{fields, cells_.exact_sums(), fastest_.zeroed(1)},
-                               MeasureCells::items_for(system_.block.owned.count()), step,
-                               MeasureCells::cells_per_item * fields.bytes_per_cell());
-  return cells_.values(system_.machine.ranks);
-}
-
-double GridObserver::mean_density(const Fields& fields, Step step) {
-  const std::vector<double> sums = measure(fields, step);
-  return sums[MeasureCells::density] / std::max(sums[MeasureCells::cells], 1.0);
-}
+      meter_(meter),
+      conduction_(system.machine.device, wall_count(system) + patch_count(system)) {}
 
 GridSums GridObserver::sum_up(const Fields& fields, BoundarySums& boundary, Step step) {
   const Ranks& ranks = system_.machine.ranks;
-  GridSums sums{fields, measure(fields, step), boundary.patches.values(ranks)};
+  const CellSums cells = meter_.measure(fields, step);
+  GridSums sums{fields, cells.sums, boundary.patches.values(ranks), cells.top_speed};
   if (system_.grid.fluid) {
     const std::vector<double> now = boundary.loads(ranks, step);
     sums.share.loads =
@@ -124,18 +110,16 @@ GridSums GridObserver::sum_up(const Fields& fields, BoundarySums& boundary, Step
 }
 
 void GridObserver::read(Readings& row, const GridSums& sums, Step step) {
-  if (system_.grid.fluid) read_fluid(row, sums.cells, sums.patches);
+  if (system_.grid.fluid) read_fluid(row, sums);
   boundaries_.walls().read(row, step, sums.share.loads);
   if (system_.grid.heat) read_heat(row, sums.share, sums.patches);
   read_points(row, sums.fields, step);
 }
 
-void GridObserver::read_fluid(Readings& row, const std::vector<double>& sums,
-                              const std::vector<double>& patches) {
+void GridObserver::read_fluid(Readings& row, const GridSums& all) {
+  const auto& [fields, sums, patches, fastest, share] = all;
   const Units& units = system_.units;
   const Conversions conversions = conversions_of(system_);
-  const double fastest =
-      std::sqrt(system_.machine.ranks.max(double{bits_as<float>(fastest_.at(0))}));
   row.add(series::fluid, {},
           units.kilograms * (sums[MeasureCells::cells] + sums[MeasureCells::density] +
                              sums[MeasureCells::surplus]),
@@ -143,14 +127,14 @@ void GridObserver::read_fluid(Readings& row, const std::vector<double>& sums,
           units.kilograms * conversions.speed * vector_at(sums.data(), MeasureCells::momentum));
   if (const double mach = std::numbers::sqrt3 * fastest;
       mach > 0.25 && !system_.grid.fluid->guessed && !std::exchange(warned_, true)) {
-    warn(fmt::format(
+    warn(
         "the fluid has reached {:.3g} m/s, where fluid.speed is {:.3g} m/s; at Mach {:.2g} "
         "it is no longer incompressible, so raise fluid.speed",
-        conversions.speed * fastest, system_.grid.fluid->speed, mach));
+        conversions.speed * fastest, system_.grid.fluid->speed, mach);
   }
   const double* own = patches.data();
   for (const Border& border : system_.grid.borders) {
-    if (border.flow == FlowRule::inlet || border.flow == FlowRule::outlet) {
+    if (border.opens()) {
       const double inflow =
           units.metres * units.metres * conversions.speed * own[lbm::PatchSums::inflow];
       row.add(series::opening, border.name,
@@ -182,11 +166,9 @@ void GridObserver::read_heat(Readings& row, const CellShare& share,
 void GridObserver::read_points(Readings& row, const Fields& fields, Step step) const {
   const std::vector<PointProbe>& probes = system_.grid.points;
   if (probes.empty()) return;
-  std::vector<Vec3d> points(probes.size());
-  std::ranges::transform(probes, points.begin(), &PointProbe::point);
   auto probe = probes.begin();
-  for (const auto& [velocity, pressure, temperature] :
-       sample_fields(system_, boundaries_, fields, points, step)) {
+  for (const auto& [velocity, pressure, temperature] : sample_fields(
+           system_, boundaries_, meter_, fields, vector_of(probes, &PointProbe::point), step)) {
     const std::string& name = (probe++)->name;
     if (velocity && pressure) row.add(series::flow, name, *velocity, *pressure);
     if (temperature) row.add(series::temperature, name, *temperature);

@@ -4,6 +4,7 @@
 #include "kernels/fluid/boundary.hpp"
 #include "parallel/totals.hpp"
 #include "solvers/grid/boundaries.hpp"
+#include "solvers/grid/fluid_meter.hpp"
 #include "solvers/state.hpp"
 
 namespace saltation {
@@ -31,6 +32,7 @@ struct BoundarySums {
 struct GridSums {
   Fields fields;
   std::vector<double> cells, patches;  ///< Of MeasureCells, and the PatchSums of each border.
+  double top_speed;
   CellShare share;
 };
 
@@ -38,7 +40,7 @@ struct GridSums {
 /// collective.
 class GridObserver {
  public:
-  GridObserver(const GridSystem& system, Boundaries& boundaries);
+  GridObserver(const GridSystem& system, Boundaries& boundaries, FluidMeter& meter);
 
   [[nodiscard]] GridSums sum_up(const Fields& fields, BoundarySums& boundary, Step step);
   /// Adds the columns of the last sums to the series.
@@ -48,21 +50,18 @@ class GridObserver {
   [[nodiscard]] std::array<Buffer<float>, 2> release_frame() {
     return {std::move(portrait_), std::move(host_portrait_)};
   }
-  /// Of the fluid, in lattice units.
-  [[nodiscard]] double mean_density(const Fields& fields, Step step);
 
  private:
-  [[nodiscard]] std::vector<double> measure(const Fields& fields, Step step);
-  void read_fluid(Readings& row, const std::vector<double>& sums,
-                  const std::vector<double>& patches);
+  void read_fluid(Readings& row, const GridSums& all);
   void read_heat(Readings& row, const CellShare& share, const std::vector<double>& patches);
   void read_points(Readings& row, const Fields& fields, Step step) const;
 
   const GridSystem& system_;
   Boundaries& boundaries_;
-  Totals cells_, conduction_;
-  Buffer<std::uint32_t> fastest_;
-  Buffer<float> portrait_, host_portrait_;
+  FluidMeter& meter_;
+  Totals conduction_;
+  Buffer<float> portrait_{system_.machine.device},
+      host_portrait_{system_.machine.device, 0, Device::Memory::pinned_host};
   bool warned_ = false;
 };
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <numeric>
 
 #include "case/derived/borders.hpp"
 #include "solvers/grid/narrow_gaps.hpp"
@@ -22,11 +21,7 @@ constexpr Step levelling_steps = 256;
 
 GridSolver::GridSolver(const Case& setup, Machine& machine, StopFlag stop_flag, const Start& start,
                        const GridShare& share)
-    : system_(setup, machine, share),
-      stop_flag_(stop_flag),
-      boundaries_(system_),
-      sums_(system_),
-      observer_(system_, boundaries_) {
+    : system_(setup, machine, share), stop_flag_(stop_flag), boundaries_(system_), sums_(system_) {
   system_.wall_distances = boundaries_.measure_wall_distances();
   if (system_.grid.heat) heat_.emplace(system_, boundaries_, start);
   boundaries_.prepare(start.step);
@@ -70,10 +65,10 @@ void GridSolver::add_tasks(StepGraph& step) {
 }
 
 void GridSolver::add_streaming(StepGraph& step) const {
-  step.run(fluid_->pack(), {.reads = rim_populations, .writes = outbox});
+  step.run(fluid_->copy_halo(true), {.reads = rim_populations, .writes = outbox});
   add_exchange(step);
   step.run(fluid_->depart(), {.reads = links | populations, .writes = departures});
-  step.run(fluid_->unpack(), {.reads = outbox | inbox, .writes = populations});
+  step.run(fluid_->copy_halo(false), {.reads = outbox | inbox, .writes = populations});
   step.run(fluid_->arrive(sums_.wall_totals.exact_sums(), latest()),
            {.reads = links | departures, .writes = populations | rises | film});
   if (heat_) heat_->add_tasks(step, fluid_->flow(), latest());
@@ -98,16 +93,17 @@ void GridSolver::add_exchange(StepGraph& step) const {
   if (fluid_) fluid_->halo_buffer().add_messages(messages);
   if (system_.has_film()) {
     fluid_->at_walls().halo_buffer().add_messages(messages);
-    step.run(fluid_->at_walls().pack(), {.reads = film, .writes = outbox});
+    step.run(fluid_->at_walls().copy_halo(true), {.reads = film, .writes = outbox});
   }
   if (heat_) {
     heat_->halo_buffer().add_messages(messages);
-    step.run(heat_->pack(), {.reads = own_temperatures, .writes = outbox});
+    step.run(heat_->copy_halo(true), {.reads = own_temperatures, .writes = outbox});
   }
   step.exchange(messages, {.reads = outbox, .writes = inbox});
   if (system_.has_film())
-    step.run(fluid_->at_walls().unpack(), {.reads = outbox | inbox, .writes = film});
-  if (heat_) step.run(heat_->unpack(), {.reads = outbox | inbox, .writes = ghost_temperatures});
+    step.run(fluid_->at_walls().copy_halo(false), {.reads = outbox | inbox, .writes = film});
+  if (heat_)
+    step.run(heat_->copy_halo(false), {.reads = outbox | inbox, .writes = ghost_temperatures});
 }
 
 lbm::LatestSums GridSolver::latest() const {
@@ -149,7 +145,8 @@ void GridSolver::end_batch(const BatchOutcome& outcome) {
   if (!density_drifts() || outcome.reached % levelling_steps != 0 || outcome.halted) return;
   // More than this is no drift: the walls are squeezing the fluid, and the run is to say so.
   constexpr double most = 0.02;
-  const double mean = observer_.mean_density(fields(outcome.reached), outcome.reached);
+  const std::vector<double> sums = meter_.measure(fields(outcome.reached), outcome.reached).sums;
+  const double mean = sums[MeasureCells::density] / std::max(sums[MeasureCells::cells], 1.0);
   if (std::abs(mean) < most) fluid_->shift_density(static_cast<float>(-mean), outcome.reached);
 }
 
@@ -201,7 +198,7 @@ double GridSolver::fluid_compression(double part, Step step) {
 }
 
 std::vector<Sample> GridSolver::sample(const std::vector<Vec3d>& points, Step step) {
-  return sample_fields(system_, boundaries_, fields(step), points, step);
+  return sample_fields(system_, boundaries_, meter_, fields(step), points, step);
 }
 
 std::uint64_t GridSolver::hash(Step step) {
@@ -224,10 +221,8 @@ void GridSolver::save(State& state, Step step) {
 
 Error GridSolver::explain(Fault fault, Step step) const {
   const Grid& grid = system_.grid;
-  const std::int64_t row = fault.id() / grid.cells.x;
-  const Cell cell =
-      Vec3l{fault.id() % grid.cells.x, row % grid.cells.y, row / grid.cells.y}.as<int>();
-  const Vec3d place = system_.units.origin + grid.cell * centre_of(cell);
+  const Cell cell = system_.block.cell_of(fault.id());
+  const Vec3d place = system_.place_of(cell);
   std::string cure =
       "the temperature is past all bounds; check the sources and the fluxes, or shorten time.step";
   if (fault.kind() == FaultKind::below_zero) {
@@ -242,11 +237,18 @@ Error GridSolver::explain(Fault fault, Step step) const {
         fluid.collision != Collision::regularized ? " or write \"collision: regularized\"" : "",
         fluid.smagorinsky == 0 ? " or write \"turbulence: smagorinsky\"" : "");
   }
-  return {ExitCode::unstable, fmt::format("the simulation became unstable at step {} ({:.6g} s): "
-                                          "in cell ({}, {}, {}), at ({:.4g}, {:.4g}, {:.4g}) m, {}",
-                                          step * (grid.coupling ? grid.coupling->substeps : 1),
-                                          static_cast<double>(step) * system_.units.seconds, cell.x,
-                                          cell.y, cell.z, place.x, place.y, place.z, cure)};
+  return {ExitCode::unstable,
+          "the simulation became unstable at step {} ({:.6g} s): "
+          "in cell ({}, {}, {}), at ({:.4g}, {:.4g}, {:.4g}) m, {}",
+          step * (grid.coupling ? grid.coupling->substeps : 1),
+          static_cast<double>(step) * system_.units.seconds,
+          cell.x,
+          cell.y,
+          cell.z,
+          place.x,
+          place.y,
+          place.z,
+          cure};
 }
 
 }  // namespace saltation

@@ -61,8 +61,8 @@ class GridSolver final : public Solver {
   StopFlag stop_flag_;
   Boundaries boundaries_;
   BoundarySums sums_;
-  GridObserver observer_;
   FluidMeter meter_{system_};
+  GridObserver observer_{system_, boundaries_, meter_};
   SqueezeGuard squeeze_guard_{system_, boundaries_, meter_};
   std::optional<heat::HeatSolver> heat_;
   std::optional<lbm::FluidSolver> fluid_;

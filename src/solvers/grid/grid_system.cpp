@@ -52,8 +52,7 @@ GridSystem::GridSystem(const Case& setup, Machine& machine, const GridShare& sha
     // With room for the seam, and for rounding up to whole blocks of threads.
     const Cell size = partition.stored(rank).size();
     if ((size.x + 1.0) * size.y * size.z < 0x1p32 - 0x1p12) continue;
-    throw Error(ExitCode::bad_input,
-                "grid.cell: a rank holds fewer than 2^32 cells, ghosts included; use more ranks");
+    refuse_input("grid.cell: a rank holds fewer than 2^32 cells, ghosts included; use more ranks");
   }
 }
 

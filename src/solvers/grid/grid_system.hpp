@@ -4,7 +4,7 @@
 #include "kernels/cells/overlay.hpp"
 #include "kernels/fluid/wall_film.hpp"
 #include "parallel/machine.hpp"
-#include "solvers/grid/partition.hpp"
+#include "solvers/grid/routes.hpp"
 #include "solvers/units.hpp"
 
 namespace saltation {
@@ -33,6 +33,18 @@ struct GridSystem {
   /// The pressure of a unit of density.
   [[nodiscard]] double pascals() const {
     return units.newtons() / (3 * units.metres * units.metres);
+  }
+
+  /// Of the cell's centre, in SI units.
+  [[nodiscard]] Vec3d place_of(Cell cell) const {
+    return units.origin + grid.cell * centre_of(cell);
+  }
+  /// For this rank's ghosts, and for their first layer alone.
+  [[nodiscard]] std::vector<CellRoute> deep_routes() const {
+    return ghost_routes(partition, machine.ranks.rank());
+  }
+  [[nodiscard]] std::vector<CellRoute> near_routes() const {
+    return ghost_routes(partition.with_ghosts({1, 1, 1}), machine.ranks.rank());
   }
 
   const Case& setup;

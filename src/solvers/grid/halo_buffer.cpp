@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "solvers/grid/step_data.hpp"
+
 namespace saltation {
 
 namespace {
@@ -27,9 +29,10 @@ struct Sorter {
 
 }  // namespace
 
-HaloBuffer::HaloBuffer(Machine& machine, const std::vector<CellRoute>& routes,
-                       std::size_t word_bytes)
-    : sent_(machine.device), received_(machine.device), box_(machine.device) {
+HaloBuffer::HaloBuffer(const GridSystem& system, const std::vector<CellRoute>& routes,
+                       std::size_t cell_bytes)
+    : system_(system), cell_bytes_(cell_bytes) {
+  Machine& machine = system.machine;
   const int rank = machine.ranks.rank();
   // What a rank sends to itself is read from where it was put, unless that is the path being timed.
   const int kept = machine.transport && machine.ranks.size() == 1 ? -1 : rank;
@@ -45,14 +48,14 @@ HaloBuffer::HaloBuffer(Machine& machine, const std::vector<CellRoute>& routes,
     in.add(route.sender, route.from.shifted(route.shift), route.to_link,
            route.sender == kept ? own : free);
   }
-  box_ = Buffer<std::byte>(machine.device, free * word_bytes);
+  box_ = Buffer<std::byte>(machine.device, free * cell_bytes);
   outgoing_ = {{sent_.assign(out.parts), static_cast<int>(out.parts.size())}, out.items};
   incoming_ = {{received_.assign(in.parts), static_cast<int>(in.parts.size())}, in.items};
   const auto list = [&](const Sorter& side, std::vector<Message>& messages) {
     for (const auto& [peer, places] : side.messages) {
       const auto [first, end] = places;
       if (peer != kept)
-        messages.push_back({peer, box_.data() + first * word_bytes, (end - first) * word_bytes});
+        messages.push_back({peer, box_.data() + first * cell_bytes, (end - first) * cell_bytes});
     }
   };
   list(out, messages_.sends);
@@ -63,6 +66,14 @@ void HaloBuffer::add_messages(Exchange& exchange) const {
   exchange.sends.insert(exchange.sends.end(), messages_.sends.begin(), messages_.sends.end());
   exchange.receives.insert(exchange.receives.end(), messages_.receives.begin(),
                            messages_.receives.end());
+}
+
+void HaloBuffer::add_tasks(StepGraph& step, Launch pack, Launch unpack, unsigned data) const {
+  using namespace cell_data;
+  if (!system_.machine.transport) return;
+  step.run(std::move(pack), {.reads = data, .writes = outbox});
+  step.exchange(messages_, {.reads = outbox, .writes = inbox});
+  step.run(std::move(unpack), {.reads = outbox | inbox, .writes = data});
 }
 
 }  // namespace saltation

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "kernels/grid/runs.hpp"
 #include "parallel/relay.hpp"
 #include "solvers/grid/saved_cells.hpp"
 
@@ -11,12 +12,9 @@ namespace {
 /// Calls `visit(first, bytes)` for each run of the rows of `box` that `part` has, in order.
 template <class Visit>
 void each_run(const CellBox& box, const CellBox& part, std::size_t row_bytes, Visit visit) {
-  if (part.count() == 0) return;
   const Raster whole(box);
-  for (int z = part.min.z; z < part.max.z; ++z) {
-    for (int y = part.min.y; y < part.max.y; ++y)
-      visit(whole.index({part.min.x, y, z}) * row_bytes, part.size().x * row_bytes);
-  }
+  for (const CellBox& row : pieces_of(part, part.size().x))
+    visit(whole.index(row.min) * row_bytes, row.count() * row_bytes);
 }
 
 std::vector<std::byte> moved(const Table& table, const std::vector<CellBox>& from,
@@ -25,42 +23,34 @@ std::vector<std::byte> moved(const Table& table, const std::vector<CellBox>& fro
   const std::size_t row_bytes = table.layout.row_bytes;
   Buffer<std::byte> outbox(machine.device, from[rank].count() * row_bytes);
   const Buffer<std::byte> inbox(machine.device, to[rank].count() * row_bytes);
-  std::vector<std::byte> sent;
+  std::vector<std::byte> sent, kept;
   std::size_t received = 0;
   Exchange messages;
   for (int peer = 0; peer < machine.ranks.size(); ++peer) {
-    if (peer == rank) continue;
     const std::size_t start = sent.size();
+    std::vector<std::byte>& out = peer == rank ? kept : sent;
     each_run(from[rank], from[rank].within(to[peer]), row_bytes,
              [&](std::size_t first, std::size_t bytes) {
-               sent.insert(sent.end(), table.data.get() + first, table.data.get() + first + bytes);
+               out.insert(out.end(), table.data.get() + first, table.data.get() + first + bytes);
              });
+    if (peer == rank) continue;
     messages.send(peer, outbox.data() + start, sent.size() - start);
     const std::size_t coming = from[peer].within(to[rank]).count() * row_bytes;
     messages.receive(peer, inbox.data() + std::exchange(received, received + coming), coming);
   }
   outbox.write(sent);
   machine.transport->exchange(messages);
-  std::vector<std::byte> arrived = inbox.read(received);
+  const std::vector<std::byte> arrived = inbox.read(received);
 
-  // What stays comes last.
   std::vector<std::byte> rows(inbox.capacity());
-  each_run(from[rank], from[rank].within(to[rank]), row_bytes,
-           [&](std::size_t first, std::size_t bytes) {
-             arrived.insert(arrived.end(), table.data.get() + first,
-                            table.data.get() + first + bytes);
-           });
-  const std::byte* next = arrived.data();
-  const auto take_from = [&](int peer) {
+  std::array<const std::byte*, 2> nexts{arrived.data(), kept.data()};
+  for (int peer = 0; peer < machine.ranks.size(); ++peer) {
+    const std::byte*& next = nexts[peer == rank ? 1 : 0];
     each_run(to[rank], from[peer].within(to[rank]), row_bytes,
              [&](std::size_t first, std::size_t bytes) {
                std::memcpy(&rows[first], std::exchange(next, next + bytes), bytes);
              });
-  };
-  for (int peer = 0; peer < machine.ranks.size(); ++peer) {
-    if (peer != rank) take_from(peer);
   }
-  take_from(rank);
   return rows;
 }
 
@@ -84,12 +74,8 @@ std::vector<std::byte> passed_on(const std::vector<std::byte>& rows, const CellB
 MovedCells::MovedCells(State state, const std::vector<CellBox>& from,
                        const std::vector<CellBox>& to, Machine& machine) {
   const Ranks& ranks = machine.ranks;
-  std::int64_t cells = 0;
-  std::int64_t before = 0;
-  for (int rank = 0; rank < ranks.size(); ++rank) {
-    if (rank == ranks.rank()) before = cells;
-    cells += to[rank].count();
-  }
+  const std::int64_t cells = sum_over(to, &CellBox::count);
+  const std::int64_t before = sum_over(std::span(to).first(ranks.rank()), &CellBox::count);
   // The table of the new boxes takes the place of that of the old.
   save_boxes(state, to, Table::Rows::of_first_rank);
   for (Table& table : state) {

@@ -18,13 +18,11 @@ void require_wide_gaps(const GridSystem& system, const Boundaries& boundaries) {
                        system.block.owned.count(), 0, sizeof(lbm::WallDistance));
   const std::vector<double> cells = totals.values(machine.ranks);
   if (2 * cells[lbm::CountNarrowCells::narrow] <= cells[lbm::CountNarrowCells::fluid]) return;
-  throw Error(
-      ExitCode::bad_input,
-      fmt::format(
-          "grid.cell: {:.0f}% of the fluid is in gaps of under three cells, where a "
-          "turbulent flow would not have its true friction; use smaller "
-          "cells, or for a thin slice of a wider flow, faces that slip",
-          100 * cells[lbm::CountNarrowCells::narrow] / cells[lbm::CountNarrowCells::fluid]));
+  refuse_input(
+      "grid.cell: {:.0f}% of the fluid is in gaps of under three cells, where a "
+      "turbulent flow would not have its true friction; use smaller "
+      "cells, or for a thin slice of a wider flow, faces that slip",
+      100 * cells[lbm::CountNarrowCells::narrow] / cells[lbm::CountNarrowCells::fluid]);
 }
 
 }  // namespace saltation

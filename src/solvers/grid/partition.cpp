@@ -20,6 +20,15 @@ double cost_of(Cell cells, Cell parts) {
   return share * size.x * size.y * size.z;
 }
 
+/// Long rows are cut where they keep their alignment.
+int cut_at(int cells, int part, int parts, int axis) {
+  const int grain = axis == 0 && cells >= 64 * parts ? 4 : 1;
+  return part == parts ? cells
+                       : static_cast<int>(std::int64_t{cells} * part / parts) / grain * grain;
+}
+
+}  // namespace
+
 Cell best_parts(Cell cells, int ranks) {
   Cell best{};
   double least = std::numeric_limits<double>::infinity();
@@ -34,15 +43,6 @@ Cell best_parts(Cell cells, int ranks) {
   return best;
 }
 
-/// Long rows are cut where they keep their alignment.
-int cut_at(int cells, int part, int parts, int axis) {
-  const int grain = axis == 0 && cells >= 64 * parts ? 4 : 1;
-  return part == parts ? cells
-                       : static_cast<int>(std::int64_t{cells} * part / parts) / grain * grain;
-}
-
-}  // namespace
-
 std::vector<CellBox> equal_boxes(Cell cells, int ranks) {
   const Cell parts = best_parts(cells, ranks);
   const Raster places({{}, parts});
@@ -56,9 +56,6 @@ std::vector<CellBox> equal_boxes(Cell cells, int ranks) {
   }
   return boxes;
 }
-
-Partition::Partition(Cell cells, Vec3<bool> periodic, int ranks, Cell ghosts, bool through_itself)
-    : Partition(cells, periodic, equal_boxes(cells, ranks), ghosts, through_itself) {}
 
 Partition::Partition(Cell cells, Vec3<bool> periodic, std::vector<CellBox> boxes, Cell ghosts,
                      bool through_itself)

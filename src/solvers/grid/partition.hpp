@@ -6,6 +6,8 @@
 
 namespace saltation {
 
+/// How many equal boxes there are along each axis.
+Cell best_parts(Cell cells, int ranks);
 std::vector<CellBox> equal_boxes(Cell cells, int ranks);
 
 /// The grid, cut into a box of cells for each rank. With more ranks than cells, some are empty.
@@ -13,8 +15,6 @@ class Partition {
  public:
   /// A box has `ghosts` deep round it on the axes that are exchanged. With `through_itself`, a
   /// lone rank exchanges its periodic faces as it would with another.
-  Partition(Cell cells, Vec3<bool> periodic, int ranks, Cell ghosts, bool through_itself);
-  /// The same for boxes that have been cut elsewhere.
   Partition(Cell cells, Vec3<bool> periodic, std::vector<CellBox> boxes, Cell ghosts,
             bool through_itself);
 

@@ -93,8 +93,4 @@ std::vector<CellRoute> ghost_routes(const Partition& partition, int rank) {
   return routes;
 }
 
-std::vector<CellRoute> near_routes(const Partition& partition, int rank) {
-  return ghost_routes(partition.with_ghosts({1, 1, 1}), rank);
-}
-
 }  // namespace saltation

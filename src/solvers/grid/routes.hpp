@@ -23,7 +23,5 @@ std::vector<CellRoute> link_routes(const Partition& partition, int rank,
 
 /// For the cells that are ghosts of a box.
 std::vector<CellRoute> ghost_routes(const Partition& partition, int rank);
-/// For their first layer alone.
-std::vector<CellRoute> near_routes(const Partition& partition, int rank);
 
 }  // namespace saltation

@@ -1,7 +1,5 @@
 #include "solvers/grid/sampling.hpp"
 
-#include <algorithm>
-
 namespace saltation {
 
 namespace {
@@ -27,22 +25,6 @@ Corner corner_of(Vec3d position, int which) {
 
 Cell nearest_cell(const Block& block, Cell cell) {
   return lowest(highest(block.wrapped(cell), Cell{}), block.cells - Cell{1, 1, 1});
-}
-
-std::vector<CellReading> read_cells(Machine& machine, const Fields& fields, const Scene& scene,
-                                    const std::vector<Sight>& cells, Step step) {
-  const Buffer<Sight> wanted(machine.device, cells);
-  Buffer<CellReading> found(machine.device);
-  machine.launcher.run(ReadCells{fields, scene, wanted.data(), found.zeroed(cells.size())},
-                       cells.size(), step, sizeof(CellReading));
-  // One rank has each cell, and the others zeros.
-  std::vector<std::int64_t> words(cells.size() * sizeof(CellReading) / sizeof(std::int64_t));
-  machine.device.fetch(words.data(), found.data(), cells.size() * sizeof(CellReading),
-                       StreamRole::main);
-  machine.ranks.sum(words);
-  std::vector<CellReading> readings(cells.size());
-  std::memcpy(readings.data(), words.data(), cells.size() * sizeof(CellReading));
-  return readings;
 }
 
 /// What a cell past a face would hold, for the face to have its own values half way there.
@@ -87,7 +69,8 @@ Conversions conversions_of(const GridSystem& system) {
 }
 
 std::vector<Sample> sample_fields(const GridSystem& system, const Boundaries& boundaries,
-                                  const Fields& fields, std::span<const Vec3d> points, Step step) {
+                                  FluidMeter& meter, const Fields& fields,
+                                  std::span<const Vec3d> points, Step step) {
   std::vector<Corner> corners;
   std::vector<Sight> cells;
   for (const Vec3d point : points) {
@@ -98,8 +81,7 @@ std::vector<Sample> sample_fields(const GridSystem& system, const Boundaries& bo
       cells.push_back({nearest_cell(system.block, cell), position + periods.as<double>()});
     }
   }
-  const std::vector<CellReading> readings =
-      read_cells(system.machine, fields, boundaries.scene(), cells, step);
+  const std::vector<CellReading> readings = meter.read(fields, boundaries.scene(), cells, step);
   const Scene faces = boundaries.faces_on_host();
   const Conversions conversions = conversions_of(system);
   std::vector<Sample> samples(points.size());

@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/vector_of.hpp"
 #include "case/derived/borders.hpp"
+#include "kernels/grid/runs.hpp"
 #include "solvers/grid/flood.hpp"
 
 namespace saltation {
@@ -15,31 +17,15 @@ using Spot = FluidMeter::Spot;
 /// The change of volume that the lattice's compressibility may stand for.
 constexpr double most_strain = 0.04;
 
-/// Calls `visit(node, cut)` for each axis link that is cut, of this rank's cells of fluid.
-template <class Visit>
-void each_cut(const GridSystem& system, const Boundaries& boundaries, Visit visit) {
-  const std::vector<BoundaryNode> nodes = boundaries.read_edges();
-  const BoundaryNodes table = boundaries.nodes();
-  std::vector<CutLink> cuts(nodes.size());
-  for (int link = 0; link < axis_links && !nodes.empty(); ++link) {
-    system.machine.device.fetch(cuts.data(), table.cuts + table.at(0, link),
-                                cuts.size() * sizeof(CutLink), StreamRole::main);
-    for (std::size_t row = 0; row < nodes.size(); ++row) {
-      const BoundaryNode& node = nodes[row];
-      if (node.owned && node.solid == 0 && has(node.cuts, link)) visit(node, cuts[row]);
-    }
-  }
-}
-
 /// From the cells that `counts` picks, and to the walls that it picks.
 template <class Counts>
 double links_to_moving_walls(const GridSystem& system, const Boundaries& boundaries,
                              Counts counts) {
   std::int64_t links = 0;
-  each_cut(system, boundaries, [&](const BoundaryNode& node, CutLink cut) {
+  boundaries.each_cut([&](Cell cell, CutLink cut) {
     if (cut.rule != CutLink::Rule::wall) return;
     const Substance& wall = boundaries.substances()[cut.owner + 1];
-    if (wall.moves && counts(system.block.stored.cell(node.cell), wall)) ++links;
+    if (wall.moves && counts(cell, wall)) ++links;
   });
   return static_cast<double>(system.machine.ranks.sum(links));
 }
@@ -61,17 +47,15 @@ Step next_change(const Case& setup, Step step) {
 }
 
 double mean_density(const std::vector<Spot>& spots) {
-  double sum = 0;
-  for (const Spot& spot : spots) sum += spot.density;
-  return sum / static_cast<double>(spots.size());
+  return sum_over(spots, [](const Spot& spot) { return double{spot.density}; }) /
+         static_cast<double>(spots.size());
 }
 
 /// Takes out of `spots` those that the fluid can reach from `seeds`, and returns them.
 std::vector<Spot> take_reached(std::vector<Spot>& spots, std::vector<Cell> seeds, Flood& flood,
                                const GridSystem& system) {
   flood.spread(std::move(seeds));
-  std::vector<std::int64_t> wet(spots.size());
-  std::ranges::transform(spots, wet.begin(), [&](const Spot& spot) {
+  auto wet = vector_of(spots, [&](const Spot& spot) -> std::int64_t {
     return system.block.owned.box().contains(spot.cell) && flood.reaches(spot.cell);
   });
   system.machine.ranks.sum(wet);
@@ -85,14 +69,13 @@ std::vector<Spot> take_reached(std::vector<Spot>& spots, std::vector<Cell> seeds
 
 [[noreturn]] void stop(const GridSystem& system, Step step, double gain, const std::string& what) {
   const auto& coupling = system.grid.coupling;
-  throw Error(
-      ExitCode::unstable,
-      fmt::format("the run stopped at step {} ({:.6g} s): the walls have {} {} by {:.0f}% of its "
-                  "volume, and a liquid keeps its volume; give it an outlet, under fluid.faces or "
-                  "fluid.patches, or a way past the wall that is wider than grid.cell",
-                  step * (coupling ? coupling->substeps : 1),
-                  static_cast<double>(step) * system.units.seconds,
-                  gain < 0 ? "squeezed" : "stretched", what, 100 * std::abs(gain)));
+  throw Error(ExitCode::unstable,
+              "the run stopped at step {} ({:.6g} s): the walls have {} {} by {:.0f}% of its "
+              "volume, and a liquid keeps its volume; give it an outlet, under fluid.faces or "
+              "fluid.patches, or a way past the wall that is wider than grid.cell",
+              step * (coupling ? coupling->substeps : 1),
+              static_cast<double>(step) * system.units.seconds, gain < 0 ? "squeezed" : "stretched",
+              what, 100 * std::abs(gain));
 }
 
 }  // namespace
@@ -103,7 +86,7 @@ void SqueezeGuard::check_whole(const Fields& fields, Step step) {
     return;
   catch_up(step);
   const double before = *cells_then_ - gained_before_.cells;
-  const double gain = meter_.whole(fields, step).cells - before;
+  const double gain = meter_.whole(fields, step).sums[MeasureCells::cells] - before;
   const double excess = std::abs(gain) - most_strain * before - gained_before_.doubt;
   if (excess > 0 && before > 0 && excess > links_to_moving_solids(system_, boundaries_))
     stop(system_, step, gain / before, "the closed fluid");
@@ -127,14 +110,10 @@ SqueezeGuard::Volume SqueezeGuard::volume_at(Step step) const {
   const Block& block = system_.block;
   std::vector<std::uint8_t> fills(block.stored.count());
   system_.machine.device.fetch(fills.data(), then.solids().fills, fills.size(), StreamRole::main);
-  const CellBox& owned = block.owned.box();
   std::int64_t cells = 0;
-  for (Cell start = owned.min; start.z < owned.max.z; ++start.z) {
-    for (start.y = owned.min.y; start.y < owned.max.y; ++start.y) {
-      const auto row = fills.begin() + block.stored.index(start);
-      cells += std::count(row, row + owned.size().x, 0);
-    }
-  }
+  for (const CellBox& row : pieces_of(block.owned.box(), block.owned.size().x))
+    cells +=
+        std::ranges::count(std::span(fills).subspan(block.stored.index(row.min), row.size().x), 0);
   return {static_cast<double>(system_.machine.ranks.sum(cells)),
           links_to_moving_solids(system_, then)};
 }
@@ -171,8 +150,8 @@ void SqueezeGuard::check_chambers(const Fields& fields, Step step) {
   if (std::ranges::count_if(spots, strained) < least) return;
 
   std::vector<Cell> outlets;
-  each_cut(system_, boundaries_, [&](const BoundaryNode& node, CutLink cut) {
-    if (cut.rule == CutLink::Rule::outlet) outlets.push_back(system_.block.stored.cell(node.cell));
+  boundaries_.each_cut([&](Cell cell, CutLink cut) {
+    if (cut.rule == CutLink::Rule::outlet) outlets.push_back(cell);
   });
   const Flood dry(system_, boundaries_.read_edges());
   Flood open = dry;
@@ -191,7 +170,7 @@ void SqueezeGuard::check_chambers(const Fields& fields, Step step) {
       return std::abs(cells - first) <= most_strain * first + doubt;
     };
     if (std::ranges::any_of(first_chambers(step), as_large)) continue;
-    const Vec3d place = system_.units.origin + system_.grid.cell * centre_of(seed);
+    const Vec3d place = system_.place_of(seed);
     stop(system_, step, std::expm1(-rise),
          fmt::format("the fluid that is shut in at ({:.4g}, {:.4g}, {:.4g}) m", place.x, place.y,
                      place.z));

@@ -1,13 +1,13 @@
 #include "solvers/heat/heat_solver.hpp"
 
 #include <fmt/format.h>
-#include <algorithm>
 #include <numbers>
 
 #include "base/error.hpp"
+#include "base/vector_of.hpp"
 #include "kernels/cells/phases.hpp"
+#include "schedule/run_now.hpp"
 #include "solvers/grid/mixing.hpp"
-#include "solvers/grid/saved_cells.hpp"
 #include "solvers/heat/conduction.hpp"
 
 namespace saltation::heat {
@@ -19,18 +19,14 @@ constexpr double face_bytes = 8 * sizeof(float);
 
 }  // namespace
 
-template <class Use>
-void HeatSolver::each_field(Step step, bool saving, bool holdings, Use use) const {
-  const auto serialized = [&]<class Word>(const char* name, Word* field,
-                                          const char* unit = "kelvins") {
-    const Layout<Single<Word>> layout{name, {{unit, &Single<Word>::value}}};
-    use(layout, field_serializer(system_, field, saving));
-  };
-  serialized("warmth", temperature().shown[step & 1]);
-  if (!system_.pure_conduction) serialized("exact_warmth", exact_.data());
-  if (held_.capacity() == 0 || !holdings) return;
-  serialized("held_capacity", held_.data(), "cells");
-  serialized("cell_histories", histories_.data(), "word");
+std::vector<CellTable> HeatSolver::tables(Step step) const {
+  std::vector all{CellTable::of_field("warmth", "kelvins", system_, temperature().shown[step & 1])};
+  if (system_.pure_conduction) return all;
+  all.push_back(CellTable::of_field("exact_warmth", "kelvins", system_, exact_.data()));
+  if (!keeps_count()) return all;
+  all.push_back(CellTable::of_field("held_capacity", "cells", system_, held_.data(), 3));
+  all.push_back(CellTable::of_field("cell_histories", "word", system_, histories_.data(), 3));
+  return all;
 }
 
 HeatSolver::HeatSolver(const GridSystem& system, Boundaries& boundaries, const Start& start)
@@ -42,15 +38,11 @@ HeatSolver::HeatSolver(const GridSystem& system, Boundaries& boundaries, const S
       gains_(system.machine.device, heat_.sources.empty() ? 0 : even_.capacity()),
       exact_(system.machine.device, system.pure_conduction ? 0 : even_.capacity()),
       faces_(system.machine.device, system.grid.fluid ? even_.capacity() * FaceFlows::planes : 0),
-      held_(system.machine.device,
-            system.has_film() || (system.grid.fluid && boundaries.move()) ? even_.capacity() : 0),
+      held_(system.machine.device, keeps_count() ? even_.capacity() : 0),
       histories_(system.machine.device, held_.capacity()),
-      halo_buffer_(system.machine, ghost_routes(system.partition, system.machine.ranks.rank()),
-                   sizeof(float)),
-      flow_buffer_(system.machine,
-                   system.grid.fluid ? near_routes(system.partition, system.machine.ranks.rank())
-                                     : std::vector<CellRoute>{},
-                   PackFlows::words * sizeof(float)) {
+      halo_buffer_(system, system.deep_routes(), sizeof(float)),
+      flow_buffer_(system, system.grid.fluid ? system.near_routes() : std::vector<CellRoute>{},
+                   FaceFlows::exchanged * sizeof(float)) {
   histories_.zeroed(histories_.capacity());
   for (Buffer<float>* field : {&even_, &odd_, &gains_, &faces_, &held_})
     field->zeroed(field->capacity());
@@ -59,21 +51,14 @@ HeatSolver::HeatSolver(const GridSystem& system, Boundaries& boundaries, const S
     slabs_.emplace(system.block, device);
   boundaries.walls().pose(0, 1);
   spread_sources();
-  if (start.resumed == nullptr) {
-    insert_grains();
-    return;
-  }
-  each_field(start.step, false, start.resumed->format() > 2,
-             [&](const auto& layout, auto serialize) {
-               restore_cells(*start.resumed, layout, system, start.step, serialize);
-             });
+  start.resumed == nullptr ? start_heat()
+                           : restore_cells(*start.resumed, tables(start.step), system, start.step);
 }
 
-void HeatSolver::insert_grains() const {
-  std::vector<WarmSpot> spots;
-  spots.reserve(heat_.spots.size());
-  for (const HotSpot& spot : heat_.spots)
-    spots.push_back({system_.units.volume(spot.region), spot.temperature - heat_.temperature});
+void HeatSolver::start_heat() const {
+  const auto spots = vector_of(heat_.spots, [&](const HotSpot& spot) {
+    return WarmSpot{system_.units.volume(spot.region), spot.temperature - heat_.temperature};
+  });
   const Buffer<WarmSpot> on_device(system_.machine.device, spots);
   Vec3d wavenumbers{};
   for (int axis = 0; axis < 3; ++axis)
@@ -99,43 +84,20 @@ void HeatSolver::spread_sources() {
     spread(0);
     const std::int64_t cells = machine.ranks.sum(static_cast<std::int64_t>(counter.at(0)));
     if (cells == 0) {
-      throw Error(
-          ExitCode::bad_input,
-          fmt::format("{}: its region holds the centre of no cell that takes up heat; make it "
-                      "larger, or grid.cell smaller",
-                      source.origin));
+      refuse_input(
+          "{}: its region holds the centre of no cell that takes up heat; make it "
+          "larger, or grid.cell smaller",
+          source.origin);
     }
     spread(source.power / static_cast<double>(cells) +
            source.power_density * units.metres * units.metres * units.metres);
   }
 }
 
-Launch HeatSolver::pack() const {
-  const auto [parts, items] = halo_buffer_.outgoing();
-  return Launch::of(PackCells<true>{system_.block.stored,
-                                    {even_.data(), odd_.data()},
-                                    parts,
-                                    static_cast<float*>(halo_buffer_.box())},
-                    items, 2 * sizeof(float));
-}
-
-Launch HeatSolver::unpack() const {
-  const auto [parts, items] = halo_buffer_.incoming();
-  return Launch::of(PackCells<false>{system_.block.stored,
-                                     {even_.data(), odd_.data()},
-                                     parts,
-                                     static_cast<float*>(halo_buffer_.box())},
-                    items, 2 * sizeof(float));
-}
-
 void HeatSolver::exchange(Step step) const {
-  Machine& machine = system_.machine;
-  if (!machine.transport) return;
-  Exchange messages;
-  halo_buffer_.add_messages(messages);
-  machine.launcher.run(pack(), step);
-  machine.transport->exchange(messages);
-  machine.launcher.run(unpack(), step);
+  StepGraph tasks;
+  halo_buffer_.add_tasks(tasks, copy_halo(true), copy_halo(false));
+  run_now(tasks, system_.machine, step);
 }
 
 Launch HeatSolver::conduct(int steps) const {
@@ -197,25 +159,9 @@ void HeatSolver::add_face_flows(StepGraph& step, const lbm::Flow& flow) const {
   step.run(flow.populations.half() ? Launch::of(MeterFlows<lbm::Half>{meter}, cells, bytes)
                                    : Launch::of(MeterFlows<float>{meter}, cells, bytes),
            metering);
-  if (!system_.machine.transport) return;
-  const auto copy = [&](HaloBuffer::Side side, bool outgoing) {
-    return Launch::of(PackFlows{system_.block.stored, faces(), side.parts,
-                                static_cast<float*>(flow_buffer_.box()), outgoing},
-                      side.items, 2.0 * PackFlows::words * sizeof(float));
-  };
-  Exchange messages;
-  flow_buffer_.add_messages(messages);
-  step.run(copy(flow_buffer_.outgoing(), true), {.reads = face_flows, .writes = outbox});
-  step.exchange(messages, {.reads = outbox, .writes = inbox});
-  step.run(copy(flow_buffer_.incoming(), false), {.reads = outbox | inbox, .writes = face_flows});
+  flow_buffer_.add_tasks(step, "heat.post_flows", faces_.data(), faces_.data(), face_flows);
 }
 
 const void* HeatSolver::loop() { return loop_of<SALTATION_CONDUCTION_PHASES>(); }
-
-void HeatSolver::save(State& state, Step step) const {
-  each_field(step, true, true, [&](const auto& layout, auto serialize) {
-    save_cells(state, layout, system_, step, serialize);
-  });
-}
 
 }  // namespace saltation::heat

@@ -4,6 +4,7 @@
 #include "schedule/step_graph.hpp"
 #include "solvers/grid/boundaries.hpp"
 #include "solvers/grid/halo_buffer.hpp"
+#include "solvers/grid/saved_cells.hpp"
 #include "solvers/grid/step_data.hpp"
 #include "solvers/start.hpp"
 #include "solvers/techniques/slabs.hpp"
@@ -25,8 +26,10 @@ class HeatSolver {
   }
   [[nodiscard]] const HaloBuffer& halo_buffer() const { return halo_buffer_; }
 
-  [[nodiscard]] Launch pack() const;
-  [[nodiscard]] Launch unpack() const;
+  [[nodiscard]] Launch copy_halo(bool outgoing) const {
+    return halo_buffer_.copy(outgoing, outgoing ? "heat.pack" : "heat.unpack", even_.data(),
+                             odd_.data());
+  }
   /// Of pure conduction: 1 step, or the system's steps for each pass.
   [[nodiscard]] Launch conduct(int steps) const;
   /// Otherwise these tasks, once the fluid, if there is one, has taken its step.
@@ -36,14 +39,17 @@ class HeatSolver {
 
   /// Brings the ghosts up to date between two steps. Collective.
   void exchange(Step step) const;
-  void save(State& state, Step step) const;
+  void save(State& state, Step step) const { save_cells(state, tables(step), system_, step); }
 
  private:
-  [[nodiscard]] FaceFlows faces() const { return {faces_.data(), system_.block.stored.count()}; }
+  [[nodiscard]] FaceFlows faces() const { return {{faces_.data(), system_.block.stored.count()}}; }
+  /// See Temperatures::held.
+  [[nodiscard]] bool keeps_count() const {
+    return system_.has_film() || (system_.grid.fluid && boundaries_.move());
+  }
   void add_face_flows(StepGraph& step, const lbm::Flow& flow) const;
-  template <class Use>
-  void each_field(Step step, bool saving, bool holdings, Use use) const;
-  void insert_grains() const;
+  [[nodiscard]] std::vector<CellTable> tables(Step step) const;
+  void start_heat() const;
   void spread_sources();
 
   const GridSystem& system_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/vector_of.hpp"
+#include "case/derived/coupling_numbers.hpp"
 #include "case/derived/shapes.hpp"
 #include "case/derived/streams.hpp"
 #include "solvers/fluid/collision_launch.hpp"
@@ -10,15 +12,10 @@ namespace saltation::coupling {
 namespace {
 
 std::vector<DensityRatios> hefts(const Case& setup) {
-  const Grid& grid = *setup.grid;
-  std::vector<DensityRatios> table;
-  for (const Material& material : setup.materials) {
-    const double density = material.density / grid.fluid->density;
-    const double capacity =
-        grid.heat ? density * material.heat_capacity / grid.heat->heat_capacity : 0;
-    table.push_back({static_cast<float>(density), static_cast<float>(capacity)});
-  }
-  return table;
+  return vector_of(setup.materials, [&](const Material& material) {
+    const auto [density, capacity] = over_fluid(material, *setup.grid);
+    return DensityRatios{static_cast<float>(density), static_cast<float>(capacity)};
+  });
 }
 
 double cells_of_a_grain(const Case& setup) {
@@ -46,9 +43,7 @@ Resolved::Resolved(const CoupledParts& parts, const Start& start)
       cells_(system_.machine.device, marks_.capacity()),
       heat_(system_.machine.device, system_.grid.heat ? marks_.capacity() : 0),
       solid_(system_.machine.device, shows_solids(parts.setup.output) ? marks_.capacity() : 0),
-      materials_(system_.machine.device, hefts(parts.setup)),
-      hydrodynamic_loads_(system_.machine.device),
-      halo_buffer_(system_.machine.device) {
+      materials_(system_.machine.device, hefts(parts.setup)) {
   const auto clear = [](auto&... buffers) { (buffers.zeroed(buffers.capacity()), ...); };
   clear(marks_, cells_, heat_);
   parts.grid.set_overlay({solid_.data()});

@@ -36,7 +36,8 @@ class Resolved final : public CouplingModel {
   Buffer<CoveredHeat> heat_;
   Buffer<float> solid_;
   Buffer<DensityRatios> materials_;
-  Buffer<HydrodynamicLoad> hydrodynamic_loads_, halo_buffer_;
+  Buffer<HydrodynamicLoad> hydrodynamic_loads_{system_.machine.device},
+      halo_buffer_{system_.machine.device};
 };
 
 }  // namespace saltation::coupling

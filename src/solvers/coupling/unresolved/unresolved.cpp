@@ -1,38 +1,35 @@
 #include "solvers/coupling/unresolved/unresolved.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/log.hpp"
+#include "base/vector_of.hpp"
 #include "case/derived/coupling_numbers.hpp"
 #include "case/derived/lattice_numbers.hpp"
 #include "case/derived/streams.hpp"
 #include "kernels/coupling/unresolved/collide.hpp"
+#include "kernels/coupling/unresolved/halo.hpp"
 #include "kernels/coupling/unresolved/observe.hpp"
 #include "kernels/coupling/unresolved/settle.hpp"
 #include "schedule/run_now.hpp"
 #include "solvers/fluid/parameters.hpp"
-#include "solvers/grid/saved_cells.hpp"
 
 namespace saltation::coupling {
 namespace {
 
+constexpr auto post_planes = "coupling.post_planes";
 constexpr double pore_bytes = (PoreWords::of_porosity + PoreWords::of_beds) * sizeof(float);
 
 std::vector<Buoyancy> buoyancies(const Case& setup) {
   const Grid& grid = *setup.grid;
-  std::vector<Buoyancy> table;
-  for (const Material& material : setup.materials) {
-    const double density = material.density / grid.fluid->density;
-    const double capacity =
-        grid.heat ? density * material.heat_capacity / grid.heat->heat_capacity : 0;
+  auto table = vector_of(setup.materials, [&](const Material& material) {
+    const auto [density, capacity] = over_fluid(material, grid);
     const double ratio = grid.heat ? material.conductivity / grid.heat->conductivity : 0;
-    table.push_back({static_cast<float>(density), static_cast<float>(capacity),
-                     static_cast<float>(1 / material.coarse_grain),
-                     static_cast<float>(ratio > 0 ? 1 / ratio : 0),
-                     ratio > 0 ? log_two(static_cast<float>(ratio)) : 0});
-  }
+    return Buoyancy{static_cast<float>(density), static_cast<float>(capacity),
+                    static_cast<float>(1 / material.coarse_grain),
+                    static_cast<float>(ratio > 0 ? 1 / ratio : 0),
+                    ratio > 0 ? log_two(static_cast<float>(ratio)) : 0};
+  });
   for (const Group& group : setup.groups) table[group.material].fixed = group.fixed;
   return table;
 }
@@ -46,6 +43,12 @@ int planes_before(int set) {
   return set == 0 ? 0 : FluidFields::planes + Deposits::planes * (set - 1);
 }
 
+std::vector<CellRoute> reversed(std::vector<CellRoute> routes) {
+  for (CellRoute& route : routes)
+    route = {route.receiver, route.sender, route.from.shifted(route.shift), -route.shift};
+  return routes;
+}
+
 /// The rate at which a closed vessel's longest wave dies soonest.
 float breathing_in(const Grid& grid) {
   const int longest = std::max({grid.cells.x, grid.cells.y, grid.cells.z, 8});
@@ -54,18 +57,17 @@ float breathing_in(const Grid& grid) {
 
 }  // namespace
 
-template <class Use>
-void Unresolved::each_field(bool saving, bool beds, Use use) const {
-  const auto serialized = [&]<int Words>(const char* name, int first) {
-    using Row = Single<std::array<float, Words>>;
-    use(Layout<Row>{name, {{"words", &Row::value}}}, [&](const Raster& cells, Row* rows) {
-      return Launch::of(SerializePorosity{system_.block.stored, porosity(), cells,
-                                          reinterpret_cast<float*>(rows), first, Words, saving},
-                        cells.count(), 2 * sizeof(Row));
-    });
+std::vector<CellTable> Unresolved::tables() const {
+  const auto words = [this](int first, int count) {
+    return [=, this](const Raster& cells, void* rows, bool saving) {
+      return SerializePorosity{
+          system_.block.stored, porosity(), cells, static_cast<float*>(rows), first, count, saving};
+    };
   };
-  serialized.template operator()<PoreWords::of_porosity>("pores", 0);
-  if (beds) serialized.template operator()<PoreWords::of_beds>("beds", PoreWords::of_porosity);
+  constexpr int pores = PoreWords::of_porosity;
+  constexpr int beds = PoreWords::of_beds;
+  return {CellTable::of<std::array<float, pores>>("pores", "words", words(0, pores)),
+          CellTable::of<std::array<float, beds>>("beds", "words", words(pores, beds), 3)};
 }
 
 Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
@@ -75,29 +77,20 @@ Unresolved::Unresolved(const CoupledParts& parts, const Start& start)
       stored_(system_.block.stored.count()),
       owned_(system_.block.owned.count()),
       filled_(porous_ ? stored_ : 0),
-      halos_(system_),
-      filling_(system_.machine.device, filled_),
-      pull_(system_.machine.device, filled_),
-      taken_(system_.machine.device, filled_),
-      planes_(system_.machine.device,
-              std::size_t{stored_} * planes_before(sets_of_planes(system_.grid))),
-      residuals_(system_.machine.device, filled_),
-      beds_(system_.machine.device, filled_),
-      drifts_(system_.machine.device, filled_),
-      at_walls_(system_.machine.device, std::vector<lbm::WallPacking>(filled_)),
-      for_heat_(system_.machine.device, system_.grid.heat ? filled_ : 0),
-      breathed_(system_.machine.device, rings(parts.setup) ? filled_ : 0),
-      nearness_(system_.machine.device, system_.wall_distances != nullptr ? filled_ : 0),
-      density_(system_.machine.device, std::size_t{2} * stored_),
-      solid_(system_.machine.device, filled_),
-      velocity_(system_.machine.device, filled_),
-      sums_(system_.machine.device, std::size_t{filled_} * Deposits::words),
-      heads_(system_.machine.device, std::vector<Index>(filled_, no_index)),
-      listed_(system_.machine.device),
-      materials_(system_.machine.device, buoyancies(parts.setup)) {
+      scalar_halo_(system_, system_.near_routes(), sizeof(float)),
+      near_halo_(system_, system_.near_routes(), int{FluidFields::planes} * sizeof(Quad)),
+      deep_halo_(system_, system_.deep_routes(), int{FluidFields::planes} * sizeof(Quad)),
+      deposits_halo_(system_, system_.near_routes(), sizeof(Deposits)),
+      sums_halo_(system_, reversed(system_.deep_routes()), Deposits::words * sizeof(std::int64_t)),
+      planes_(device_, std::size_t{stored_} * planes_before(sets_of_planes(system_.grid))),
+      at_walls_(device_, std::vector<lbm::WallPacking>(filled_)),
+      for_heat_(device_, system_.grid.heat ? filled_ : 0),
+      breathed_(device_, rings(parts.setup) ? filled_ : 0),
+      nearness_(device_, system_.wall_distances != nullptr ? filled_ : 0),
+      heads_(device_, std::vector<Index>(filled_, no_index)),
+      materials_(device_, buoyancies(parts.setup)) {
   if (system_.machine.ranks.any(filled_ > (no_index >> 1) / Deposits::words)) {
-    throw Error(
-        ExitCode::bad_input,
+    refuse_input(
         "grid.cell: with unresolved grains a rank holds fewer than 2^27 cells; use more ranks");
   }
   const auto clear = [](auto&... buffers) { (buffers.zeroed(buffers.capacity()), ...); };
@@ -114,13 +107,11 @@ void Unresolved::begin(const Start& start) {
        for_heat_.data()});
   StepGraph tasks;
   if (start.resumed != nullptr) {
-    each_field(false, start.resumed->format() > 2, [&](const auto& layout, auto serialize) {
-      restore_cells(*start.resumed, layout, system_, start.step, serialize);
-    });
+    restore_cells(*start.resumed, tables(), system_, start.step);
   } else {
     tasks.run(Launch::of(NoteDensity{parts_.grid.fluid().flow(), porosity()}, owned_, 80));
   }
-  halos_.add_density(tasks, porosity(), 0);
+  add_density_halo(tasks, 0);
   if (start.resumed == nullptr) add_coupling_step(tasks, true);
   run_now(tasks, system_.machine, start.step);
 }
@@ -157,10 +148,6 @@ Porosity Unresolved::porosity() const {
 
 Planes Unresolved::planes(int set) const {
   return {planes_.data() + std::size_t{stored_} * planes_before(set), stored_};
-}
-
-float Unresolved::half_substep() const {
-  return 0.5F / static_cast<float>(parts_.coupling.substeps);
 }
 
 FluidForces Unresolved::forces() const {
@@ -218,12 +205,28 @@ Launch Unresolved::interpolate(Planes fluid_fields) {
                         (porous_ ? sizeof(ListedGrain) : 0));
 }
 
+void Unresolved::add_density_halo(StepGraph& step, int later) const {
+  const Porosity fields = porosity();
+  scalar_halo_.add_tasks(step, "coupling.post_density", fields.density[later],
+                         fields.density[1 - later]);
+}
+
+void Unresolved::add_sums_halo(StepGraph& step) const {
+  const auto copy = [&](bool outgoing) {
+    return sums_halo_.copy(outgoing, [&](MessageParts parts, void* buffer) {
+      return PackSums{system_.block.stored, sums_.data(), parts, static_cast<std::int64_t*>(buffer),
+                      outgoing};
+    });
+  };
+  sums_halo_.add_tasks(step, copy(true), copy(false));
+}
+
 int Unresolved::add_smoothing(StepGraph& step, int set, bool fluid_fields) const {
   const auto [passes, share] = smoothing_of(system_.grid);
   const int count = fluid_fields ? int{FluidFields::planes} : Deposits::planes;
   for (int pass = 0; pass < passes; ++pass) {
     const Planes from = planes(std::exchange(set, set == 1 ? 2 : 1));
-    fluid_fields ? halos_.add_fluid_fields(step, from, false) : halos_.add_deposits(step, from);
+    (fluid_fields ? near_halo_ : deposits_halo_).add_tasks(step, post_planes, from.data, from.data);
     step.run(Launch::of(Smooth{system_.block, parts_.grid.boundaries().cuts(), from, planes(set),
                                count, static_cast<float>(share)},
                         owned_, 2.0 * count * sizeof(Quad) + sizeof(LinkSet)));
@@ -236,15 +239,16 @@ void Unresolved::add_coupling_step(StepGraph& step, bool first) {
   const double populations = lbm::Populations::count * flow.populations.word_bytes;
   if (!porous_) {
     step.run(Launch::of(NoteDensity{flow, porosity()}, owned_, populations + sizeof(float)));
-    halos_.add_density(step, porosity(), 0);
+    add_density_halo(step, 0);
   }
-  halos_.add_nearness(step, porosity());
+  if (float* nearness = nearness_.data())
+    scalar_halo_.add_tasks(step, "coupling.post_nearness", nearness, nearness);
   step.run(Launch::of(
       FillFluidFields{flow, porosity(), parts_.grid.temperature(), planes(0),
                       parts_.coupling.dispersion ? turbulence_of(system_) : lbm::Turbulence{}},
       owned_, populations + (porous_ ? 10 : 3) * sizeof(Quad)));
   const Planes fluid_fields = planes(add_smoothing(step, 0, true));
-  halos_.add_fluid_fields(step, fluid_fields, true);
+  deep_halo_.add_tasks(step, post_planes, fluid_fields.data, fluid_fields.data);
   step.run(interpolate(fluid_fields));
   if (!porous_) return;
 
@@ -262,21 +266,18 @@ void Unresolved::add_coupling_step(StepGraph& step, bool first) {
         Launch::of(DepositRoom{system_.block, porosity().cuts, boundaries.nodes(), sums_.data()},
                    boundaries.count(), sizeof(BoundaryNode) + CellRoom::cells * sizeof(float)));
   }
-  halos_.add_sums(step, sums_.data());
+  add_sums_halo(step);
   step.run(
       Launch::of(Collect{sums_.data(), heads_.data(), planes(1)}, stored_, 5 * sizeof(Deposits)));
   const Planes deposits = planes(add_smoothing(step, 1, false));
   step.run(Launch::of(Settle{system_.block, boundaries.solids(), porosity(), planes(0), deposits,
-                             forces().diffusivity, forces().cube_root_of_prandtl, half_substep(),
+                             forces().diffusivity, forces().cube_root_of_prandtl, half_substep_,
                              turbulence_of(system_).speed / 32, first},
                       owned_, 17 * sizeof(Quad)));
 }
 
 void Unresolved::add_collision(StepGraph& step) {
-  if (!porous_) {
-    step.run(parts_.grid.collide());
-    return;
-  }
+  if (!porous_) return step.run(parts_.grid.collide());
   const lbm::Flow flow = parts_.grid.fluid().flow();
   const auto collide = [&]<class Stored>() {
     return Launch::of(
@@ -286,7 +287,7 @@ void Unresolved::add_collision(StepGraph& step) {
         owned_, 2 * lbm::Populations::count * sizeof(Stored) + 6 * sizeof(Quad));
   };
   step.run(flow.populations.half() ? collide.operator()<lbm::Half>() : collide.operator()<float>());
-  halos_.add_density(step, porosity(), 1);
+  add_density_halo(step, 1);
 }
 
 void Unresolved::show(Step step) {
@@ -302,7 +303,7 @@ void Unresolved::amend(GridSums& grid, Step step, double ahead) {
   Totals totals(machine.device, MeasurePorosity::sums);
   Buffer<std::uint32_t> densest(machine.device);
   machine.launcher.run(
-      MeasurePorosity{parts_.grid.fluid().flow(), porosity(), velocity_.data(), half_substep(),
+      MeasurePorosity{parts_.grid.fluid().flow(), porosity(), velocity_.data(), half_substep_,
                       static_cast<float>(ahead), totals.exact_sums(), densest.zeroed(1)},
       owned_, step, 192);
   const std::vector<double> sums = totals.values(machine.ranks);
@@ -320,10 +321,10 @@ void Unresolved::amend(GridSums& grid, Step step, double ahead) {
 
   const double change = machine.ranks.max(double{bits_as<float>(densest.at(0))});
   if (change < 0.25 || std::exchange(warned_, true)) return;
-  warn(fmt::format(
+  warn(
       "the pressure has reached {:.3g} Pa, which changes the fluid's density by {:.0f}%; "
       "if it stays so high, shorten time.step or lower coupling.substeps",
-      change * system_.pascals(), 100 * change));
+      change * system_.pascals(), 100 * change);
 }
 
 void Unresolved::amend_inlets(GridSums& grid, Step step) const {
@@ -348,17 +349,14 @@ void Unresolved::amend_inlets(GridSums& grid, Step step) const {
 
 std::uint64_t Unresolved::hash(Step step) {
   if (!porous_) return 0;
-  Buffer<std::uint64_t> total(system_.machine.device);
+  Buffer<std::uint64_t> total(device_);
   system_.machine.launcher.run(HashPorosity{system_.block, porosity(), total.zeroed(1)}, owned_,
                                step, pore_bytes);
   return total.at(0);
 }
 
 void Unresolved::save(State& state, Step step) {
-  if (!porous_) return;
-  each_field(true, true, [&](const auto& layout, auto serialize) {
-    save_cells(state, layout, system_, step, serialize);
-  });
+  if (porous_) save_cells(state, tables(), system_, step);
 }
 
 }  // namespace saltation::coupling

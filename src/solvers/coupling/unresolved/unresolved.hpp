@@ -2,7 +2,8 @@
 
 #include "kernels/coupling/unresolved/mapping.hpp"
 #include "solvers/coupling/model.hpp"
-#include "solvers/coupling/unresolved/cell_halos.hpp"
+#include "solvers/grid/halo_buffer.hpp"
+#include "solvers/grid/saved_cells.hpp"
 
 namespace saltation::coupling {
 
@@ -27,10 +28,12 @@ class Unresolved final : public CouplingModel {
   /// smoothed.
   [[nodiscard]] Planes planes(int set) const;
   [[nodiscard]] FluidForces forces() const;
-  [[nodiscard]] float half_substep() const;
   [[nodiscard]] Launch interpolate(Planes fluid_fields);
-  template <class Use>
-  void each_field(bool saving, bool beds, Use use) const;
+  [[nodiscard]] std::vector<CellTable> tables() const;
+  /// The ghosts next to the box get the density that the step `later` steps on will read.
+  void add_density_halo(StepGraph& step, int later) const;
+  /// What has been spread over ghosts goes to the cells that they stand for.
+  void add_sums_halo(StepGraph& step) const;
   void add_coupling_step(StepGraph& step, bool first);
   /// Returns the set that then holds the result.
   int add_smoothing(StepGraph& step, int set, bool fluid_fields) const;
@@ -39,22 +42,25 @@ class Unresolved final : public CouplingModel {
 
   const CoupledParts& parts_;
   const GridSystem& system_;
+  Device& device_ = system_.machine.device;
   bool porous_;
   Index stored_, owned_, filled_;  ///< Counts of cells; the last is 0 if the coupling is one way.
-  CellHalos halos_;
-  Buffer<Filling> filling_;
-  Buffer<Quad> pull_, taken_, planes_;
-  Buffer<ExchangeResidual> residuals_;
-  Buffer<Bed> beds_;
-  Buffer<Vec3f> drifts_;
+  HaloBuffer scalar_halo_, near_halo_, deep_halo_, deposits_halo_, sums_halo_;
+  Buffer<Filling> filling_{device_, filled_};
+  Buffer<Quad> pull_{device_, filled_}, taken_{device_, filled_}, planes_;
+  Buffer<ExchangeResidual> residuals_{device_, filled_};
+  Buffer<Bed> beds_{device_, filled_};
+  Buffer<Vec3f> drifts_{device_, filled_};
   Buffer<lbm::WallPacking> at_walls_;
   Buffer<heat::BedHeat> for_heat_;
-  Buffer<float> breathed_, nearness_, density_, solid_;
-  Buffer<Vec3f> velocity_;
-  Buffer<std::int64_t> sums_;
+  Buffer<float> breathed_, nearness_;
+  Buffer<float> density_{device_, std::size_t{2} * stored_}, solid_{device_, filled_};
+  Buffer<Vec3f> velocity_{device_, filled_};
+  Buffer<std::int64_t> sums_{device_, std::size_t{filled_} * Deposits::words};
   Buffer<Index> heads_;
-  Buffer<ListedGrain> listed_;
+  Buffer<ListedGrain> listed_{device_};
   Buffer<Buoyancy> materials_;
+  float half_substep_ = 0.5F / static_cast<float>(parts_.coupling.substeps);
   bool warned_ = false;
 };
 
