@@ -10,7 +10,7 @@
 namespace saltation {
 
 void require_wide_gaps(const GridSystem& system, const Boundaries& boundaries) {
-  if (system.wall_distances == nullptr) return;
+  if (!system.slips()) return;
   Machine& machine = system.machine;
   Totals totals(machine.device, lbm::CountNarrowCells::sums);
   machine.launcher.run(lbm::CountNarrowCells{system.block, boundaries.solids(),

@@ -104,6 +104,13 @@ def test_ranks_one_cell_thin(run, cells, ranks):
     assert_same_files(run(case, ranks=ranks), run(case))
 
 
+def test_a_rank_without_cells_joins_a_turbulent_run_and_its_checkpoint(run):
+    lid = {"z_max": {"wall": {"velocity": [SPEED / 4, 0, 0]}}}
+    case = grid((2, 2, 2), 6, fluid=fluid(faces=lid, turbulence="smagorinsky"), heat=heat())
+    saving = {"output.checkpoints.every_steps": 3}
+    assert_same_files(run(case, saving, ranks=3), run(case, saving))
+
+
 @pytest.mark.parametrize("change", [{"fluid.collision": "bgk"}, {"heat.faces.y_max.flux": 5001}])
 def test_a_different_case_has_a_different_hash(run, alone, change):
     assert (
