@@ -128,8 +128,7 @@ __device__ void run_tile(const CollidePairs<Stored, Kind, SolidFractions>& kerne
   const bool wanted = kernel.solid_fractions.at(later + 1);
   two.load(slots);
   if constexpr (!std::is_same_v<SolidFractions, NoSolidFractions>) {
-    if (wanted)
-      prefetch(kernel.solid_fractions.cells + later);
+    if (wanted) prefetch(kernel.solid_fractions.cells + later);
   }
   bool sound[2];
   SALTATION_UNROLL_FULLY

@@ -83,19 +83,21 @@ double bytes_near_walls(const Case& setup, double grains) {
 
 MemoryEstimate for_grains(const Case& setup, int ranks) {
   const double in_table = bytes_of_a_contact(setup);
-  const double slot = in_table - 4;
+  const double history = 4.0 * HistoryLayout(setup.contacts).words();
   const auto fields = dem::GrainFields::of(setup);
   const auto snapshot =
       static_cast<double>(setup.output.snapshots.interval > 0 ? fields.shown_bytes : 0);
   const double columns = 4.0 * fields.columns.width;
-  const double state =
-      2 * (sizeof(dem::Grain) + columns) + sizeof(dem::SortIndex) + sizeof(Index) + snapshot;
+  const double sorting = sizeof(dem::Compensation) + sizeof(dem::Identity) + columns +
+                         2 * sizeof(dem::SortIndex) + sizeof(dem::Position) + 2 * sizeof(Index);
+  const auto of_a_grain = [&](double slots) {
+    return sizeof(dem::Grain) + sizeof(dem::Body) + columns + snapshot + slots * sizeof(Index) +
+           std::max(slots * history, sorting) + contacts_of_a_grain * in_table;
+  };
 
   const double held = grains_held(setup, ranks);
   const dem::Scale scale(setup);
-  // Lists that have to grow take a quarter more than they need.
-  const double width =
-      std::min(held, 1.25 * dem::Skin(scale, setup.execution.skin).likely_slots(scale));
+  const double width = std::min(held, dem::Skin(scale, setup.execution.skin).likely_slots(scale));
   const double on_their_way_to_a_checkpoint =
       std::min<double>(held, dem::grains_in_a_chunk) *
       (sizeof(dem::SavedGrain) + columns + contacts_of_a_grain * in_table);
@@ -105,11 +107,9 @@ MemoryEstimate for_grains(const Case& setup, int ranks) {
       pairs * static_cast<double>(bytes_of_a_pair()) + dem::probe_memory_bytes(setup);
 
   // Streamed grains may leave as fast as they come.
-  return {tables + static_cast<double>(setup.particles()) / ranks *
-                       (state + contacts_of_a_grain * (slot + in_table)),
-          tables + grown(held) * (state + width * slot + contacts_of_a_grain * in_table) +
-              bytes_near_walls(setup, held) + on_their_way_to_a_checkpoint +
-              dem::read_off_memory_bytes(setup, ranks)};
+  return {tables + static_cast<double>(setup.particles()) / ranks * of_a_grain(contacts_of_a_grain),
+          tables + grown(held) * of_a_grain(width) + bytes_near_walls(setup, held) +
+              on_their_way_to_a_checkpoint + dem::read_off_memory_bytes(setup, ranks)};
 }
 
 bool has_walls_on_grid(const Case& setup) {

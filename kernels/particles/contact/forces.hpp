@@ -116,9 +116,6 @@ struct Forces {
     return team.joined(picked, [](std::uint32_t a, std::uint32_t b) { return a | b; });
   }
 
-  SALTATION_HD void prefetch_lists(Index row) const {
-    neighbours.prefetch_bundle(row, Tier::words(neighbours.history_words));
-  }
   [[nodiscard]] SALTATION_HD NeighbourList list_of(Index row) const {
     return neighbours.of(row, Tier::words(neighbours.history_words));
   }

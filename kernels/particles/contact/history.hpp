@@ -92,8 +92,24 @@ struct ContactRows {
     row(k)[1] = static_cast<std::uint32_t>(key >> 32);
   }
   SALTATION_HD void set(std::size_t k, std::uint64_t key, HistoryWords from) const {
-    history(k).assign(from);
-    set_key(k, key);
+    const auto low = static_cast<std::uint32_t>(key);
+    const auto high = static_cast<std::uint32_t>(key >> 32);
+    const History<spring_words> kept = from.read<spring_words>();
+    const auto& [a, b, c, d, e, f] = kept.word;
+    // Scattered stores cost a GPU the same whatever their width, so the usual rows take few.
+    std::uint32_t* const to = row(k);
+    if (history_words == spring_words) {
+      store<4>(to, {low, high, a, b});
+      store<4>(to + 4, {c, d, e, f});
+    } else if (history_words == stretch_words) {
+      const bool odd = reinterpret_cast<std::uintptr_t>(to) % 8 != 0;
+      store<2>(to + (odd ? 1 : 0), {odd ? high : low, odd ? a : high});
+      store<2>(to + (odd ? 3 : 2), {odd ? b : a, odd ? c : b});
+      to[odd ? 0 : 4] = odd ? low : c;
+    } else {
+      history(k).assign(from);
+      set_key(k, key);
+    }
   }
   SALTATION_HD void copy(std::size_t k, const ContactRows& from, std::size_t j) const {
     set(k, from.key(j), from.history(j));
@@ -102,6 +118,17 @@ struct ContactRows {
   /// The same rows in other memory.
   [[nodiscard]] SALTATION_HD ContactRows in(std::uint32_t* other) const {
     return {other, history_words};
+  }
+
+ private:
+  template <std::size_t Words>
+  struct alignas(4 * Words) Aligned {
+    std::uint32_t word[Words];
+  };
+
+  template <std::size_t Words>
+  SALTATION_HD static void store(std::uint32_t* to, Aligned<Words> value) {
+    *reinterpret_cast<Aligned<Words>*>(to) = value;
   }
 };
 

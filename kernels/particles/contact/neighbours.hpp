@@ -21,11 +21,13 @@ struct Slot {
 };
 
 struct NeighbourList {
-  std::uint32_t *entries, *history;
+  std::uint32_t* entries;
+  Index first_line, lane;  ///< Among the entries of all rows, which takes a register less.
+  std::uint32_t* history;
   Index history_words;
 
   SALTATION_HD Slot operator[](Index slot) const {
-    return {entries + std::size_t{slot} * bundle_size,
+    return {entries + (std::size_t{first_line + slot} * bundle_size + lane),
             history + std::size_t{slot} * (history_words * bundle_size), history_words};
   }
 };
@@ -94,31 +96,23 @@ struct Neighbours {
 
   /// For a kernel that knows `history_words` when it is compiled.
   [[nodiscard]] SALTATION_HD NeighbourList of(Index row, Index known_words) const {
-    const std::size_t bundle = row / bundle_size;
     const Index lane = row % bundle_size;
-    return {kept(entries + bundle * (width * bundle_size) + lane),
-            kept(history + std::size_t{slots[bundle].first} * (known_words * bundle_size) + lane),
-            known_words};
+    return {entries, row / bundle_size * width, lane,
+            history_of(slots[row / bundle_size], known_words) + lane, known_words};
   }
 
   /// Each lane of a warp asks for a line of its bundle's entries, and one of their history.
-  SALTATION_HD void prefetch_bundle(Index row, Index known_words) const {
+  SALTATION_HD void prefetch_bundle(Index row, BundleSlots taken, Index known_words) const {
     const Index lane = row % bundle_size;
-    const BundleSlots taken = slots[row / bundle_size];
-    const NeighbourList list = of(row, known_words);
-    const Index line = lane * (bundle_size - 1);
-    if (lane < taken.count) prefetch(list.entries + line);
-    if (lane < taken.close * known_words) prefetch(list.history + line);
+    if (lane < taken.count)
+      prefetch(entries + std::size_t{row / bundle_size * width + lane} * bundle_size);
+    if (lane < taken.close * known_words)
+      prefetch(history_of(taken, known_words) + std::size_t{lane * bundle_size});
   }
 
  private:
-  /// Keeps a sum in registers, where the compiler would work it out again for every slot.
-  SALTATION_HD static std::uint32_t* kept(std::uint32_t* address) {
-#ifdef __CUDA_ARCH__
-    asm("" : "+l"(address));
-    __builtin_assume(__isGlobal(address));
-#endif
-    return address;
+  [[nodiscard]] SALTATION_HD std::uint32_t* history_of(BundleSlots taken, Index known_words) const {
+    return history + std::size_t{taken.first} * (known_words * bundle_size);
   }
 };
 

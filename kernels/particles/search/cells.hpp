@@ -32,6 +32,10 @@ struct CellGrid {
     return ((((y >> band_bits) * size.z + z) << band_bits) + in_band) * size.x;
   }
 
+  [[nodiscard]] SALTATION_HD Index number(SearchCell cell) const {
+    return row(cell.y, cell.z) + cell.x;
+  }
+
   /// Calls `visit(first, end)` for runs of cell numbers that cover `home` and the 26 around it.
   template <class Visit>
   SALTATION_HD void each_run(SearchCell home, Visit visit) const {
@@ -99,8 +103,7 @@ struct LevelGrids {
 
   [[nodiscard]] SALTATION_HD Index cell_of(Vec3l position, std::uint32_t radius) const {
     const Index level = levels.of(radius);
-    const SearchCell cell = grids[level].cell_of(position);
-    return first_cell[level] + grids[level].row(cell.y, cell.z) + cell.x;
+    return first_cell[level] + grids[level].number(grids[level].cell_of(position));
   }
 
   /// Calls `visit(first, end)` for the runs of a level's cells that may be within `reach`.

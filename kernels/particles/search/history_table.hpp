@@ -109,7 +109,7 @@ struct SaveHistory : HistorySaver {
   static constexpr auto name = "rebuild.stash";
 
   SALTATION_HD void operator()(Index i, Step step) const {
-    neighbours.prefetch_bundle(i, neighbours.history_words);
+    neighbours.prefetch_bundle(i, neighbours.slots[i / bundle_size], neighbours.history_words);
     const Index walls = at_walls(i, step);
     const Index most = walls + touching_in(neighbours.of(i), grains.tag(i, step).neighbours());
     const Index first = claim(used, most);

@@ -7,26 +7,34 @@
 
 namespace saltation::dem {
 
-/// The order of the grains: by level, by brick of cells, and then by their count of contacts. So a
-/// block finds most neighbours in its own cache, and the lanes of a warp have equal work.
+/// The order of the grains: by level, by brick of 8 x 4 x 4 cells, and then by their count of
+/// contacts. So a block finds most neighbours in its own cache, and a warp's lanes have equal work.
 struct Bricks {
-  SearchCell bits;  ///< A brick has two to this power of cells along each axis.
-  Index classes, sub, band;
-  Index first_key[SizeLevels::most + 1];
+  static constexpr Index loads = 16;
+  static constexpr Index layers = 4;
 
-  [[nodiscard]] SALTATION_HD CellGrid over(const CellGrid& cells) const {
-    const SearchCell size = cells.size;
-    return {.size = {(size.x >> bits.x) + 1, (size.y >> bits.y) + 1, (size.z >> bits.z) + 1},
-            .band_bits = band};
+  CellGrid grids[SizeLevels::most]{};  ///< They number the bricks.
+  Index first_key[SizeLevels::most + 1]{};
+
+  explicit Bricks(const LevelGrids& cells) {
+    for (Index level = 0; level < cells.levels.count; ++level) {
+      const CellGrid& fine = cells.grids[level];
+      grids[level] = {.size = brick_of(fine.size - SearchCell{1, 1, 1}) + SearchCell{1, 1, 1},
+                      .band_bits = greater(fine.band_bits, Index{2}) - 2};
+      first_key[level + 1] = first_key[level] + grids[level].cells() * loads * layers;
+    }
   }
 
-  [[nodiscard]] SALTATION_HD Index key(Index level, const CellGrid& cells, SearchCell cell,
-                                       Index contacts) const {
-    const Index brick = over(cells).row(cell.y >> bits.y, cell.z >> bits.z) + (cell.x >> bits.x);
-    const Index load = lesser(contacts, classes - 1);
-    const Index in = ((cell.z & ((1U << bits.z) - 1)) << bits.y | (cell.y & ((1U << bits.y) - 1))) << bits.x | (cell.x & ((1U << bits.x) - 1));
+  SALTATION_HD static SearchCell brick_of(SearchCell cell) {
+    return {cell.x / 8, cell.y / 4, cell.z / layers};
+  }
+
+  [[nodiscard]] SALTATION_HD Index key(Index level, SearchCell cell, Index load) const {
+    const Index brick = grids[level].number(brick_of(cell));
+    load = lesser(load, loads - 1);
     // Up and down by turns, for the warps that hold the ends of two bricks.
-    return first_key[level] + ((brick * classes + (brick % 2 == 0 ? load : classes - 1 - load)) << sub) + (in >> (bits.x + bits.y + bits.z - sub));
+    if (brick % 2 != 0) load = loads - 1 - load;
+    return first_key[level] + (brick * loads + load) * layers + cell.z % layers;
   }
 };
 
@@ -42,8 +50,8 @@ struct CellMembers {
 /// What both halves share.
 struct Sorting {
   Grains grains;
-  Grains aside;  ///< With the same bodies, and room for a copy of the rest.
-  Inbox inbox;   ///< The last of the grains. Those of it that are gone keep their room.
+  Grains aside;   ///< With the same bodies, and room for a copy of the rest.
+  Inbox inbox;    ///< The last of the grains. Those of it that are gone keep their room.
   Index* starts;  ///< For each key of the order.
   CellMembers members;
   SortIndex *in_order, *in_cell;
@@ -60,17 +68,18 @@ struct CountCells : Sorting {
     const Identity identity = aside.identity[i] = grains.identity[i];
     aside.compensation[i] = grains.compensation[i];
     aside.attached.copy(i, grains.attached.words, i);
-    const bool gone = grains.tag(i, step).any(Tag::gone);
+    const Tag tag = grains.tag(i, step);
+    const bool gone = tag.any(Tag::gone);
     const Index level = grids.levels.of(Sphere::bound(own));
     const CellGrid& grid = grids.grids[level];
     const SearchCell at = gone ? SearchCell{} : grid.cell_of(absolute_position(own, identity));
-    const Index cell = gone ? no_index : grids.first_cell[level] + grid.row(at.y, at.z) + at.x;
+    const Index cell = gone ? no_index : grids.first_cell[level] + grid.number(at);
     if (i >= grains.count - inbox.count) {
       in_order[i] = {cell, atomic_add(inbox.starts + Inbox::bucket_of(cell), 1)};
     } else if (gone) {
       in_order[i] = {no_index, no_index};
     } else {
-      const Index key = bricks.key(level, grid, at, identity.contacts);
+      const Index key = bricks.key(level, at, tag.live() ? 1 + identity.contacts : 0);
       in_order[i] = {key, claim(starts + key)};
       in_cell[i] = {cell, atomic_add(members.starts + cell, 1)};
     }

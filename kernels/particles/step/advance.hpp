@@ -53,15 +53,31 @@ struct Advance {
   }
 
   SALTATION_HD void operator()(Index item, Step step) const {
-    const Grains& grains = forces.grains;
     const Index row = row_of(item);
     if (row >= forces.neighbours.rows) return;
-    const Index now = grains.at(step);
-    prefetch(grains.compensation + forces.grain_of(row));
-    const Body body = forces.body_in(row, now);
-    look_ahead(item, step);
-    forces.prefetch_lists(row);
+    const Body body = begin(item, row, step);
     conclude(row, step, body, forces.template contacts<true>(row, step, body));
+  }
+
+  /// Returns the row's grain, and asks for what a block that starts a microsecond or two from now
+  /// will wait for first.
+  [[nodiscard]] SALTATION_HD Body begin(Index item, Index row, Step step) const {
+    constexpr Index lead = 16384;
+    const Grains& grains = forces.grains;
+    const Neighbours& lists = forces.neighbours;
+    const Index ahead = backwards(step) ? item - lead : item + lead;
+    const Index later = lesser(row_of(ahead < items ? ahead : item), lists.rows - 1);
+    const BundleSlots slots = lists.slots[later / bundle_size];
+    const Index now = grains.at(step);
+    const Body body = forces.body_in(row, now);
+    prefetch(grains.compensation + forces.grain_of(row));
+    if (forces.is_fine(later)) {
+      prefetch(&grains.position(now + later));
+      prefetch(&grains.motion(now + later));
+      prefetch(&grains.spin(now + later));
+    }
+    lists.prefetch_bundle(later, slots, Tier::words(lists.history_words));
+    return body;
   }
 
   /// The same for a team, whose members take a contact each. The whole warp must call it: a team
@@ -111,20 +127,6 @@ struct Advance {
       }
     }
     ghosting.write(grains, i, step + 1, body);
-  }
-
-  /// Fetches what a block that starts a microsecond or two from now will wait for first.
-  SALTATION_HD void look_ahead(Index item, Step step) const {
-    constexpr Index lead = 16384;
-    const Index later = backwards(step) ? item - lead : item + lead;
-    const Index row = lesser(row_of(later < items ? later : item), forces.neighbours.rows - 1);
-    const Grains& grains = forces.grains;
-    if (forces.is_fine(row)) {
-      prefetch(&grains.position(grains.at(step) + row));
-      prefetch(&grains.motion(grains.at(step) + row));
-      prefetch(&grains.spin(grains.at(step) + row));
-    }
-    forces.prefetch_lists(row);
   }
 
   /// Stops the batch before the lists can miss a contact, or when the run has blown up.

@@ -165,7 +165,8 @@ __attribute__((flatten)) void run_items(const Advance<Tuned<Model>>& advance, In
   std::array<GrainLanes<Tier>, bundle_size / lane_count> sets;
   for (Index item = first; item < end; item += bundle_size) {
     const Index bundle = advance.row_of(item);
-    const NeighbourList ahead = forces.list_of(bundle + bundle_size < lists.rows ? bundle + bundle_size : bundle);
+    const NeighbourList ahead =
+        forces.list_of(bundle + bundle_size < lists.rows ? bundle + bundle_size : bundle);
     Index longest = 0;
     for (Index set = 0; set < sets.size(); ++set) {
       sets[set].load(forces, bundle + set * lane_count, now);

@@ -35,10 +35,24 @@ struct WallTemperature {
   Index material;  ///< no_index if the wall insulates.
 };
 
+/// What a grain's contacts do to its temperature in a step, summed as integers.
+struct Warming {
+  static constexpr float fineness = 0x1p44F;
+
+  double before;
+  float scale;  ///< `fineness` over its heat capacity.
+  std::int64_t gain = 0;
+  std::int64_t share = 0;  ///< Of a difference that the step would take away.
+
+  SALTATION_HD void add(float conductance, double other) {
+    gain += nearest(scale * (conductance * static_cast<float>(other - before)));
+    share += nearest(scale * conductance);
+  }
+};
+
 /// One step of a grain's temperature, after the step has found its contacts.
 struct ConductGrains {
   static constexpr auto name = "particles.conduct";
-  static constexpr float fineness = 0x1p44F;
 
   Grains grains;
   Neighbours neighbours;
@@ -49,38 +63,43 @@ struct ConductGrains {
   Ghosting ghosting;
   double* outbox;  ///< Beside that of the bodies.
   StopFlag stop_flag;
+  bool only_at_walls = false;  ///< Whether an item is a wall row, and not a row of the lists.
 
-  SALTATION_HD void operator()(Index list_row, Step step) const {
+  SALTATION_HD void operator()(Index item, Step step) const {
+    const Index list_row = only_at_walls ? near.rows[item].grain : item;
     const Index now = grains.at(step);
     const Index i = neighbours.grain_of(list_row);
     const Tag tag = neighbours.tag_in(list_row, grains.spin(now + i).tag);
     if (!tag.live()) return;
-    const Position own = grains.position(now + i);
-    const ThermalParameters* row = pair_table + std::size_t{tag.material() * materials};
-    const float per_capacity = reciprocal(Sphere::mass(own, row->own_capacity));
-    const double before = kelvin(i, step);
-
-    std::int64_t gain = 0;
-    std::int64_t share = 0;
-    const auto meet = [&](float conductance, double other) {
-      gain +=
-          nearest((fineness * per_capacity) * (conductance * static_cast<float>(other - before)));
-      share += nearest((fineness * per_capacity) * conductance);
-    };
+    Warming warming = begin(i, step, grains.position(now + i), tag);
     const NeighbourList list = neighbours.of(list_row);
     for (Index k = 0; k < tag.neighbours(); ++k) {
       const Index j = list[k].entry() ^ Slot::touching;
       if (j >= Slot::touching) continue;
-      meet(between(now + i, now + j, row[grains.spin(now + j).tag.material()]), kelvin(j, step));
+      warming.add(between(now + i, now + j, pair_of(tag, now + j)), kelvin(j, step));
     }
-    if (!neighbours.join(list_row, gain, share)) return;
+    if (!neighbours.join(list_row, warming.gain, warming.share)) return;
     each_wall(i, step,
-              [&](Index wall, float conductance) { meet(conductance, walls[wall].kelvin); });
-    if (static_cast<float>(share) > fineness)
-      stop_flag.fail(step, FaultKind::diverged, grains.identity[i].id);
+              [&](Index wall, float conductance) { warming.add(conductance, walls[wall].kelvin); });
+    finish(i, step, tag, warming);
+  }
 
+  [[nodiscard]] SALTATION_HD Warming begin(Index i, Step step, Position own, Tag tag) const {
+    const float capacity = pair_table[std::size_t{tag.material() * materials}].own_capacity;
+    return {kelvin(i, step), Warming::fineness * reciprocal(Sphere::mass(own, capacity))};
+  }
+
+  /// With the body in a slot.
+  [[nodiscard]] SALTATION_HD const ThermalParameters& pair_of(Tag own, Index slot) const {
+    return pair_table[own.material() * materials + grains.spin(slot).tag.material()];
+  }
+
+  SALTATION_HD void finish(Index i, Step step, Tag tag, const Warming& warming) const {
+    if (static_cast<float>(warming.share) > Warming::fineness)
+      stop_flag.fail(step, FaultKind::diverged, grains.identity[i].id);
     const Attached& attached = grains.attached;
-    double after = std::fma(static_cast<double>(gain), 1.0 / fineness, before);
+    double after =
+        std::fma(static_cast<double>(warming.gain), 1.0 / Warming::fineness, warming.before);
     if (attached.load.present()) after += attached(attached.load, i).warming;
     kelvin(i, step + 1) = after;
     if (tag.any(Tag::has_ghosts)) tell_ghosts(i, step + 1, after);

@@ -77,8 +77,10 @@ ConductGrains GrainHeat::functor() const {
           stop_flag_};
 }
 
-Launch GrainHeat::conduct() const {
-  return Launch::of(functor(), system_.search.view().rows,
+Launch GrainHeat::conduct(bool only_at_walls) const {
+  ConductGrains conduction = functor();
+  conduction.only_at_walls = only_at_walls;
+  return Launch::of(conduction, only_at_walls ? system_.walls.rows() : system_.search.view().rows,
                     sizeof(Position) + sizeof(Spin) + sizeof(GrainTemperature) +
                         system_.search.bytes_per_grain() / 4);
 }

@@ -12,13 +12,12 @@ class GrainHeat {
  public:
   GrainHeat(const GrainSystem& system, StopFlag stop_flag);
 
-  [[nodiscard]] Launch conduct() const;
+  [[nodiscard]] ConductGrains functor() const;
+  [[nodiscard]] Launch conduct(bool only_at_walls) const;
   /// The wall contacts must have been found at `step`. Collective.
   void read(Readings& row, Step step, const CellShare& cells) const;
 
  private:
-  [[nodiscard]] ConductGrains functor() const;
-
   const GrainSystem& system_;
   StopFlag stop_flag_;
   double joules_;  ///< In the kernels' unit of heat.

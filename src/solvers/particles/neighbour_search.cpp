@@ -37,18 +37,6 @@ CellGrid make_cell_grid(const Extent& box, std::int64_t reach, double most_cells
   return {padded.min, 1 / static_cast<double>(cell), cells, band_bits, folded};
 }
 
-Index knob(const char* name, Index otherwise) { const char* v = getenv(name); return v ? atoi(v) : otherwise; }
-
-Bricks make_bricks(const LevelGrids& grids) {
-  static const Bricks proto{{knob("BX", 3), knob("BY", 3), knob("BZ", 2)}, knob("CL", 16), knob("SUB", 0), knob("BAND", 2)};
-  Bricks bricks = proto;
-  for (Index level = 0; level < grids.levels.count; ++level) {
-    bricks.first_key[level + 1] =
-        bricks.first_key[level] + (bricks.over(grids.grids[level]).cells() * bricks.classes << bricks.sub);
-  }
-  return bricks;
-}
-
 /// Arrays of these types and counts, one after another in a buffer that is made large enough.
 template <class... T>
 std::tuple<T*...> carve(Buffer<std::uint32_t>& buffer, decltype(sizeof(T))... counts) {
@@ -65,7 +53,7 @@ LevelGrids make_level_grids(const Extent& box, const SizeLevels& levels, Margin 
   for (Index level = 0; level < levels.count; ++level) {
     const std::uint32_t radius = levels.radius[level];
     const double most_cells =
-        std::clamp(6.0 * static_cast<double>(count(level)), 4096.0, 1.5e9 / levels.count);
+        std::clamp(6.0 * static_cast<double>(count(level)), 4096.0, 7e8 / levels.count);
     grids.grids[level] =
         make_cell_grid(box.grown(radius + margin.between(radius, levels.largest())),
                        margin.reach(radius, radius), most_cells, spread);
@@ -78,22 +66,24 @@ NeighbourSearch::NeighbourSearch(Launcher& launcher, Index history_words)
     : launcher_(launcher), history_words_(history_words) {}
 
 Neighbours NeighbourSearch::view() const {
-  return {entries_.data(), history_.data(), slots_.data(), width_, history_words_, fine_,
-          rows_, segments_.data(), first_segments_.data(), pools_.data()};
+  return {entries_.data(),        history_.data(), slots_.data(), width_,
+          history_words_,         fine_,           rows_,         segments_.data(),
+          first_segments_.data(), pools_.data()};
 }
 
 void NeighbourSearch::sort(GrainStore& store, const LevelGrids& grids, Inbox inbox, Step step) {
   const Grains grains = store.view();
   const std::size_t count = grains.count;
-  const Bricks bricks = make_bricks(grids);
+  const Bricks bricks(grids);
   // One scan serves the inbox's buckets, the keys of the order and the cells.
   const std::size_t buckets = inbox.count > 0 ? Inbox::bucket_of(grids.cells()) + 1 : 0;
   const std::size_t keys = bricks.first_key[grids.levels.count];
   const std::size_t counters = buckets + keys + grids.cells() + 1;
-  const auto [starts, in_order, in_cell, in_inbox, positions, members, compensation, identity, rows] =
+  const auto [starts, in_order, in_cell, in_inbox, positions, members, compensation, identity,
+              rows] =
       carve<Index, SortIndex, SortIndex, SortIndex, Position, Index, Compensation, Identity,
-            std::uint32_t>(history_, counters, count, count, inbox.count, count, count, count, count,
-                           count * grains.attached.width);
+            std::uint32_t>(history_, counters, count, count, inbox.count, count, count, count,
+                           count, count * grains.attached.width);
   Grains aside = grains;
   aside.compensation = compensation;
   aside.identity = identity;
@@ -119,14 +109,14 @@ void NeighbourSearch::list(const Grains& grains, const HistoryTable& histories, 
   for (;;) {
     entries_.reserve(in_whole_bundles(rows_) * width_);
     slots_.reserve(in_whole_bundles(rows_) / bundle_size);
-    const Listing listing{grains, grids_, members_, inbox_, view(), space,
-                          sinks,  margin, statistics_.zeroed(1)};
+    const Listing listing{
+        grains, grids_, members_, inbox_, view(), space, sinks, margin, statistics_.zeroed(1)};
     if (list_fine(listing, step) && (!has_coarse || list_coarse(listing, histories, step))) break;
   }
   listed_ = width_ > 0;
   history_.reserve(std::size_t{found_.slots} * bundle_size * history_words_);
-  launcher_.run(RestoreHistory{grains, view(), histories, history_index_, statistics_.data()}, rows_,
-                step, 80 + bytes_per_grain_ + sizeof(std::uint64_t) * close_per_grain_);
+  launcher_.run(RestoreHistory{grains, view(), histories, history_index_, statistics_.data()},
+                rows_, step, 80 + bytes_per_grain_ + sizeof(std::uint64_t) * close_per_grain_);
   found_ = statistics_.at(0);
   const double share = static_cast<double>(ListStatistics::sample) / std::max(rows_, 1U);
   const auto close = static_cast<double>(found_.close_and_listed >> 32);

@@ -37,7 +37,7 @@ class Skin {
 
   /// The slots of the lists, for each grain of a packed bed.
   [[nodiscard]] double likely_slots(const Scale& scale) const {
-    // All rows are as wide as that of the largest fine grain with the smallest packed around it.
+    // A row may be as long as that of the largest fine grain with the smallest packed around it.
     // Coarse grains add their rows, and hold each of those neighbours a second time.
     const bool graded = is_graded(scale);
     const double ratio = graded ? 2 : largest_diameter / scale.smallest_diameter;

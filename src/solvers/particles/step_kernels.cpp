@@ -20,15 +20,18 @@ void StepKernels::add_tasks(StepGraph& step, const StepTotals& totals, double ra
   using namespace data;
   const std::size_t first = step.tasks.size();
   step.run(kernels().touch_walls(totals.walls, {}), {.reads = bodies, .writes = wall_contacts});
-  step.run(
-      kernels().advance(system_.halo.all(system_.search.view().rows), totals, range),
-      {.reads = bodies | wall_contacts | outside_loads, .writes = next_bodies | contacts | outbox},
-      offers_of_advance(totals, range));
-  const Launch conduction = heat_ ? heat_->conduct() : Launch::of(ConductGrains{}, 0, 0);
+  const auto [sweep, conducts] =
+      advance(system_.halo.all(system_.search.view().rows), totals, range);
+  step.run(sweep,
+           {.reads = bodies | wall_contacts | outside_loads | (conducts ? temperatures : 0U),
+            .writes = next_bodies | contacts | outbox | (conducts ? next_temperatures : 0U)},
+           offers_of_advance(totals, range, conducts));
   if (heat_) {
-    step.run(conduction, {.reads = bodies | contacts | wall_contacts | outside_loads | temperatures,
-                          .writes = next_temperatures | outbox});
+    step.run(heat_->conduct(conducts),
+             {.reads = bodies | contacts | wall_contacts | outside_loads | temperatures,
+              .writes = next_temperatures | outbox});
   }
+  const Launch conduction = heat_ ? heat_->conduct(false) : Launch::of(ConductGrains{}, 0, 0);
   const auto [loop, phase] = kernels().resident(totals, range);
   step.offer_loop(loop, first, {phase, conduction});
   // Lists wear out on one rank and are made anew on all, so all must halt at the same step.
@@ -37,15 +40,25 @@ void StepKernels::add_tasks(StepGraph& step, const StepTotals& totals, double ra
   explain_forms(step);
 }
 
-Offers StepKernels::offers_of_advance(const StepTotals& totals, double range) const {
+StepKernels::Sweep StepKernels::advance(Halo::Part part, const StepTotals& totals,
+                                        double range) const {
+  // One launch takes in either the heat or the walls, and the heat gains more.
+  if (heat_ && system_.setup.execution.fuse != true) {
+    if (auto both = kernels().advance_and_conduct(part, totals, range, heat_->functor()))
+      return {std::move(*both), true};
+  }
+  return {kernels().advance(part, totals, range), false};
+}
+
+Offers StepKernels::offers_of_advance(const StepTotals& totals, double range, bool conducts) const {
   Offers offers;
   if (system_.machine.transport) {
-    offers.parts = {kernels().advance(system_.halo.rim(), totals, range),
-                    kernels().advance(system_.halo.interior(), totals, range), data::outbox};
+    offers.parts = {advance(system_.halo.rim(), totals, range).launch,
+                    advance(system_.halo.interior(), totals, range).launch, data::outbox};
     offers.parts->rim.kernel.name = "particles.advance_rim";
   }
   if (system_.setup.walls.empty()) return offers;
-  offers.fused = kernels().fused(totals, range);
+  if (!conducts) offers.fused = kernels().fused(totals, range);
   offers.staggers = system_.machine.device.info().staggers && !system_.setup.execution.variant;
   return offers;
 }

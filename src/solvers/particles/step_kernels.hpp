@@ -22,8 +22,15 @@ class StepKernels {
                const Inspection& wanted) const;
 
  private:
+  struct Sweep {
+    Launch launch;
+    bool conducts;  ///< Whether it carries the heat of the grains that are near no wall.
+  };
+
+  [[nodiscard]] Sweep advance(Halo::Part part, const StepTotals& totals, double range) const;
   [[nodiscard]] const ContactKernels& kernels() const { return tuned_ ? *tuned_ : *general_; }
-  [[nodiscard]] Offers offers_of_advance(const StepTotals& totals, double range) const;
+  [[nodiscard]] Offers offers_of_advance(const StepTotals& totals, double range,
+                                         bool conducts) const;
   void explain_forms(StepGraph& step) const;
   void observe_walls(Step step, ExactSums wall_forces, ContactStatistics statistics) const;
 

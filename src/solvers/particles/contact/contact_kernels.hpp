@@ -2,6 +2,7 @@
 
 #include "kernels/particles/probes/inspect.hpp"
 #include "kernels/particles/step/advance.hpp"
+#include "kernels/particles/step/conduct.hpp"
 #include "solvers/particles/grain_system.hpp"
 
 namespace saltation::dem {
@@ -29,7 +30,13 @@ class ContactKernels {
                                            ContactStatistics statistics) const = 0;
   [[nodiscard]] virtual Launch advance(Halo::Part part, const StepTotals& totals,
                                        double range) const = 0;
-  /// Both of those in one launch, if there is such a kernel.
+  /// The same with the heat of all grains that are near no wall, if there is such a kernel.
+  [[nodiscard]] virtual std::optional<Launch> advance_and_conduct(
+      Halo::Part /*part*/, const StepTotals& /*totals*/, double /*range*/,
+      const ConductGrains& /*conduction*/) const {
+    return std::nullopt;
+  }
+  /// The walls' contacts and `advance` in one launch, if there is such a kernel.
   [[nodiscard]] virtual std::optional<Launch> fused(const StepTotals& /*totals*/,
                                                     double /*range*/) const {
     return std::nullopt;

@@ -1,7 +1,7 @@
 #include "kernels/particles/contact/models/built_in.hpp"
+#include "kernels/particles/step/advance_and_conduct.hpp"
 #include "kernels/particles/step/advance_in_blocks.hpp"
 #include "kernels/particles/step/advance_in_lanes.hpp"
-#include "kernels/particles/step/conduct.hpp"
 #include "kernels/particles/step/resident_step.hpp"
 #include "solvers/particles/contact/tier_kernels.hpp"
 #include "solvers/techniques/variant.hpp"
@@ -30,6 +30,15 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
     }
     if (!is_bare()) return sweep(this->step(part, totals, range), part);
     return sweep(AdvanceBare<Tier>{this->template step<BareFetch>(part, totals, range)}, part);
+  }
+
+  [[nodiscard]] std::optional<Launch> advance_and_conduct(
+      Halo::Part part, const StepTotals& totals, double range,
+      const ConductGrains& conduction) const override {
+    if (!on_gpu() || variant_ || is_graded(system_.scale)) return std::nullopt;
+    Launch both = sweep(AdvanceAndConduct<Tier>{this->step(part, totals, range), conduction}, part);
+    both.bytes += std::int64_t{sizeof(GrainTemperature)} * part.items;
+    return both;
   }
 
   [[nodiscard]] std::optional<Launch> fused(const StepTotals& totals, double range) const override {
