@@ -11,6 +11,17 @@
 #include <cooperative_groups/scan.h>
 #endif
 
+// PTX has single accesses of 16 bytes from CUDA 12.4 on. Before, it promises less for the same
+// thing.
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1204
+#define SALTATION_STORE_WHOLE ".reg .b128 w; mov.b128 w, {%1, %2}; st.relaxed.gpu.b128 [%0], w;"
+#define SALTATION_LOAD_WHOLE(order) \
+  ".reg .b128 w; ld." order ".gpu.b128 w, [%2]; mov.b128 {%0, %1}, w;"
+#else
+#define SALTATION_STORE_WHOLE "st.relaxed.gpu.v2.u64 [%0], {%1, %2};"
+#define SALTATION_LOAD_WHOLE(order) "ld." order ".gpu.v2.u64 {%0, %1}, [%2];"
+#endif
+
 namespace saltation {
 
 #ifdef __CUDA_ARCH__

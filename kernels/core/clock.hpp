@@ -9,6 +9,9 @@ inline constexpr int ring_steps = 1024;
 
 SALTATION_HD constexpr int ring_row(Step step) { return static_cast<int>(step & (ring_steps - 1)); }
 
+/// The first step of the ring's next lap.
+SALTATION_HD constexpr Step ring_end(Step step) { return step - ring_row(step) + ring_steps; }
+
 /// Odd steps take their items last to first, and so begin with what the L2 cache still holds.
 SALTATION_HD constexpr bool sweeps_backwards(Step step) { return (step & 1) != 0; }
 
@@ -38,12 +41,14 @@ struct Fault {
 };
 
 /// The progress of a batch of steps, in device memory.
-struct StepClock {
+struct alignas(16) StepClock {
   static constexpr Step unasked = INT64_MAX;
 
   Step step;            ///< Where the running replay of a graph began.
   Step end;             ///< Of the batch as planned.
   Step halt = unasked;  ///< An earlier end, on which the ranks agree.
+  std::uint32_t arrivals =
+      0;  ///< At the barrier of a cooperative kernel, which reads both at once.
   Fault fault{};
 
   /// Kernels of this step and later ones do nothing.

@@ -38,7 +38,7 @@ struct LoopInvocation {
     BlockStamps sample{};
   };
 
-  const StepClock* clock;
+  StepClock* clock;
   Step first, end, stride;
   bool sampled;  ///< Whether blocks are stamped, for which this must be a single pass.
   Phase phases[most_phases];

@@ -66,6 +66,8 @@ struct Space {
   Vec3l size;
   Vec3<bool> periodic;
 
+  [[nodiscard]] SALTATION_HD bool wraps() const { return periodic.x || periodic.y || periodic.z; }
+
   [[nodiscard]] SALTATION_HD Vec3l wrapped(Vec3l p) const {
     return {wrap(p.x, size.x, periodic.x), wrap(p.y, size.y, periodic.y),
             wrap(p.z, size.z, periodic.z)};

@@ -31,6 +31,7 @@ template const void* cuda_entry<dem::DrawSites>();
 template const void* cuda_entry<dem::SortSites>();
 template const void* cuda_entry<dem::BlockSites>();
 template const void* cuda_entry<dem::TakeSites>();
+template const void* cuda_loop_entry<dem::TakeSites>(bool);
 template const void* cuda_entry<dem::InsertFed>();
 
 template const void* cuda_entry<dem::SaveHistory>();

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cooperative_groups.h>
-
 #include "kernels/core/cuda_entry.hpp"
+#include "kernels/cuda/grid_barrier.cuh"
 
 namespace saltation {
 
@@ -108,32 +107,98 @@ __device__ __forceinline__ void run_share(const Functor& functor, Index items, S
   }
 }
 
-template <bool Sampled, int Threads, class Functor>
-__device__ __forceinline__ void run_phase(const Functor& functor,
-                                          const LoopInvocation::Phase& phase, Step step) {
-  if (phase.items == 0) return;
-  const auto stamp = [&](std::uint64_t Stamp::*side) {
-    if (phase.stamps == nullptr || blockIdx.x != 0 || threadIdx.x != 0) return;
-    phase.stamps[ring_row(step)].*side = device_nanoseconds();
-  };
-  stamp(&Stamp::start);
-  if constexpr (Sampled) stamp_block_start(phase.sample);
-  run_share<Threads>(functor, phase.items, step);
-  if constexpr (Sampled) stamp_warp_end(phase.sample);
-  cooperative_groups::this_grid().sync();
-  stamp(&Stamp::end);
+/// Such a phase is passed over, with its barrier, until the step that it names.
+template <class Functor>
+concept Occasional = requires(Functor functor) {
+  functor.next_step();
+};
+
+/// Whether the next step of other blocks may begin before this one has ended its tile.
+template <class Functor>
+__device__ __forceinline__ bool may_arrive_early(const Functor& /*functor*/, Index /*tile*/) {
+  return false;
 }
+
+/// The steps of a cooperative kernel, as one of its threads goes through them.
+template <bool Sampled, int Threads>
+class PhaseLoop {
+ public:
+  __device__ explicit PhaseLoop(const LoopInvocation& loop) : loop_(loop), barrier_(loop.clock) {}
+
+  template <class... Phases>
+  __device__ __forceinline__ void run(const Phases&... functors) {
+    // A phase may ask for a halt after its step, and never before, so all blocks stop together.
+    halted_ = *static_cast<const volatile Step*>(&loop_.clock->halt) <= loop_.first;
+    const unsigned all = with_items<Phases...>(true);
+    const unsigned regular = with_items<Phases...>(false);
+    Step occasion = next_occasion(functors...);
+    for (Step step = loop_.first; step < loop_.end && !halted_; step += loop_.stride) {
+      const unsigned due = step == occasion ? all : regular;
+      int k = 0;
+      ((run_phase(functors, loop_.phases[k], step, due >> k), ++k), ...);
+      if (step == occasion) occasion = next_occasion(functors...);
+    }
+  }
+
+ private:
+  /// A bit for each such phase.
+  template <class... Phases>
+  __device__ __forceinline__ unsigned with_items(bool occasional_too) const {
+    unsigned bits = 0;
+    int k = 0;
+    ((bits |= (loop_.phases[k].items > 0 && (occasional_too || !Occasional<Phases>)) << k, ++k),
+     ...);
+    return bits;
+  }
+
+  template <class... Phases>
+  __device__ __forceinline__ Step next_occasion(const Phases&... functors) const {
+    Step next = StepClock::unasked;
+    const LoopInvocation::Phase* phase = loop_.phases;
+    const auto ask = [&]<class Functor>(const Functor& functor) {
+      if constexpr (Occasional<Functor>) {
+        if (phase->items > 0) next = min(next, functor.next_step());
+        __syncthreads();  // before any thread can change that
+      }
+      ++phase;
+    };
+    (ask(functors), ...);
+    return next;
+  }
+
+  /// `due` has a bit for this phase, and one for each after it.
+  template <class Functor>
+  __device__ __forceinline__ void run_phase(const Functor& functor,
+                                            const LoopInvocation::Phase& phase, Step step,
+                                            unsigned due) {
+    if (phase.items == 0) return;
+    const auto stamp = [&](std::uint64_t Stamp::*side) {
+      if (!keeps_time_ || phase.stamps == nullptr) return;
+      phase.stamps[ring_row(step)].*side = device_nanoseconds();
+    };
+    stamp(&Stamp::start);
+    if (!Occasional<Functor> || (due & 1) != 0) {
+      const bool early = may_arrive_early(functor, blockIdx.x) && due == 1;
+      if (early) barrier_.arrive_early();
+      if constexpr (Sampled) stamp_block_start(phase.sample);
+      run_share<Threads>(functor, phase.items, step);
+      if constexpr (Sampled) stamp_warp_end(phase.sample);
+      halted_ = barrier_.pass(early, step + loop_.stride);
+    }
+    stamp(&Stamp::end);
+  }
+
+  const LoopInvocation& loop_;
+  GridBarrier barrier_;
+  bool keeps_time_ = blockIdx.x == 0 && threadIdx.x == 0;
+  bool halted_ = false;
+};
 
 template <bool Sampled, int Threads, class... Phases>
 __global__ void __launch_bounds__(Threads, Threads == loop_threads ? 3 : 1)
     each_step(const __grid_constant__ LoopInvocation loop,
               const __grid_constant__ Phases... functors) {
-  // A phase may ask for a halt after this step, and never before it, so all blocks stop together.
-  const volatile Step& halt = loop.clock->halt;
-  for (Step step = loop.first; step < loop.end && step < halt; step += loop.stride) {
-    int phase = 0;
-    (run_phase<Sampled, Threads>(functors, loop.phases[phase++], step), ...);
-  }
+  PhaseLoop<Sampled, Threads>(loop).run(functors...);
 }
 
 template <class Functor>

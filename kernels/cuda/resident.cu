@@ -1,43 +1,91 @@
+#include "kernels/cuda/preload.cuh"
 #include "kernels/cuda/tuned.cuh"
+#include "kernels/particles/drive/drive_walls.hpp"
 #include "kernels/particles/step/conduct.hpp"
 #include "kernels/particles/step/resident_step.hpp"
 
 namespace saltation::dem {
 
-/// The rows of one block.
-struct Share {
-  Index first, count;
+/// A wall contact would wait for each of these in turn.
+template <class Tier>
+__device__ __forceinline__ void preload_tables(const ResidentStep<Tier>& kernel, Step step) {
+  const TouchWalls<Tier>& touch = kernel.touch;
+  const Index nth = BlockShares::threads - 1 - threadIdx.x;  // the last warps have the least to do
+  preload(&touch.walls.pose(0, step), touch.walls.count, nth);
+  preload(touch.pair_table, touch.materials * touch.materials, nth);
+  preload(touch.walls.facets, kernel.facets, nth);
+  if (touch.near.elements.layouts != nullptr)
+    preload(touch.near.elements.layouts, kernel.facets, nth);
+}
 
-  __device__ static Share of(Index rows, Index tile) {
-    const Index most = (rows + gridDim.x - 1) / gridDim.x;
-    const Index first = lesser(tile * most, rows);
-    return {first, lesser(most, rows - first)};
+template <class Tier>
+__device__ __forceinline__ void preload_row(const TouchWalls<Tier>& touch, Index row, Step step,
+                                            Index member) {
+  const NearWalls& near = touch.near;
+  preload(near.memories.row(near.memory(row, member, step)));
+  const WallRow mine = near.rows[row];
+  preload(&touch.grains.spin(touch.grains.at(step) + mine.grain));
+  if (member >= mine.candidates) return;
+  preload(near.candidates + mine.first_candidate + member);
+  if (near.planes == nullptr) return;
+  preload(near.anchors + mine.first_candidate + member);
+  preload(near.planes + mine.first + member);
+}
+
+/// What a grain at a wall reads once its load has come, which is the last to come of a step.
+template <class Tier>
+__device__ __forceinline__ void preload_finish(const Advance<Tier>& advance, Index item, Step step,
+                                               Index member) {
+  const Grains& grains = advance.forces.grains;
+  const Index i = advance.forces.grain_of(advance.first_row + item);
+  const Tag tag = grains.tag(i, step);
+  if (!tag.any(Tag::near_wall)) return;
+  preload(grains.identity + i);
+  const Sinks& sinks = advance.departures.sinks;
+  if (tag.any(Tag::near_exit)) preload(sinks.volumes, sinks.count, member);
+  if (!tag.any(Tag::has_ghosts)) return;
+  const Ghosting& ghosting = advance.ghosting;
+  const Index k = lesser(ghosting.first_of[i] + member, ghosting.count - 1);
+  preload(ghosting.exports + k);
+  preload(ghosting.targets + k);
+}
+
+/// Calls `work(row, team)` in whole warps. A team without a row has no_index.
+template <class Work>
+__device__ __forceinline__ void each_row(const BlockShares& shares, Index block, Work work) {
+  const Index first = (block - shares.first_block) * shares.rows_each;
+  const Index count = lesser(shares.rows_each, shares.rows - first);
+  const Team team = Team::of(threadIdx.x, 1U << shares.team_bits);
+  for (Index lane = threadIdx.x; (lane & ~31U) < count << shares.team_bits;
+       lane += BlockShares::threads) {
+    const Index row = lane >> shares.team_bits;
+    work(row < count ? first + row : no_index, team);
   }
+}
 
-  /// In whole warps.
-  [[nodiscard]] __device__ Index lanes(Index team_bits) const {
-    return ((count << team_bits) + 31) & ~31U;
-  }
-};
-
-/// A warp takes its walls before its grains, and only grains wait, so all waits end.
+/// A block with both takes its walls first, and only grains wait, so all waits end.
 template <class Tier>
 __device__ __forceinline__ void run_tile(const ResidentStep<Tier>& kernel, Index tile, Step step) {
-  constexpr Index threads = ResidentStep<Tier>::tile_threads;
-  const Share walls = Share::of(kernel.wall_rows, tile);
-  const Share grains = Share::of(kernel.advance.items, tile);
-  Index bits = ResidentStep<Tier>::most_team_bits;
-  while (bits > 0 && walls.lanes(bits) + grains.lanes(bits) > threads) --bits;
-  const Team team = Team::of(threadIdx.x, 1U << bits);
-  Index thread = threadIdx.x;
-  for (; thread < walls.lanes(bits); thread += threads) {
-    const Index row = thread >> bits;
-    if (row < walls.count) kernel.touch.template in_team<Team>(walls.first + row, step, team);
+  if (kernel.blocks.walls.includes(tile)) {
+    preload_tables(kernel, step);
+    each_row(kernel.blocks.walls, tile, [&](Index row, Team team) {
+      if (row == no_index) return;
+      preload_row(kernel.touch, row, step, team.member);
+      kernel.touch.template in_team<Team>(row, step, team);
+    });
   }
-  for (thread -= walls.lanes(bits); thread < grains.lanes(bits); thread += threads) {
-    const Index row = thread >> bits;
-    kernel.advance.in_team(row < grains.count ? grains.first + row : no_index, step, team);
+  if (kernel.blocks.grains.includes(tile)) {
+    each_row(kernel.blocks.grains, tile, [&](Index row, Team team) {
+      if (row != no_index && team.size > 1) preload_finish(kernel.advance, row, step, team.member);
+      kernel.advance.in_team(row, step, team);
+    });
   }
+}
+
+/// The grains wait for their loads themselves, and the walls' totals and maps hold up nobody.
+template <class Tier>
+__device__ __forceinline__ bool may_arrive_early(const ResidentStep<Tier>& kernel, Index tile) {
+  return !kernel.blocks.grains.includes(tile);
 }
 
 }  // namespace saltation::dem
@@ -45,7 +93,8 @@ __device__ __forceinline__ void run_tile(const ResidentStep<Tier>& kernel, Index
 namespace saltation {
 
 #define SALTATION_KERNELS(...) \
-  template const void* cuda_loop_entry<dem::ResidentStep<__VA_ARGS__>, dem::ConductGrains>(bool);
+  template const void*         \
+  cuda_loop_entry<dem::ResidentStep<__VA_ARGS__>, dem::ConductGrains, dem::DriveWalls>(bool);
 
 SALTATION_EACH_TUNED_MODEL(SALTATION_BOTH_TIERS)
 

@@ -1,3 +1,4 @@
+#include "kernels/core/long_sum.hpp"
 #include "kernels/cuda/tuned.cuh"
 #include "kernels/particles/step/advance_in_blocks.hpp"
 
@@ -12,5 +13,6 @@ SALTATION_EACH_TUNED_MODEL(SALTATION_BOTH_TIERS)
 
 template const void* cuda_entry<Tick>();
 template const void* cuda_entry<Mark>();
+template const void* cuda_entry<JoinCopies>();
 
 }  // namespace saltation

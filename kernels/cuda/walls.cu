@@ -1,8 +1,11 @@
 #include "kernels/cuda/launcher.cuh"
+#include "kernels/particles/drive/drive_walls.hpp"
 #include "kernels/particles/wall_contact/broad_phase.hpp"
 
 namespace saltation {
 
 template const void* cuda_entry<dem::SeparateFacets>();
+template const void* cuda_entry<dem::PoseDrivenWalls>();
+template const void* cuda_entry<dem::DriveWalls>();
 
 }  // namespace saltation

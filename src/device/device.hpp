@@ -24,6 +24,7 @@ struct DeviceInfo {
   std::size_t cache = 0;   ///< The bytes of a GPU's L2 cache.
   bool mps = false;        ///< Whether the GPU is reached through CUDA's Multi-Process Service.
   bool staggers = false;   ///< Whether a launch can start before the one before it has ended.
+  int sms = 0;             ///< Of a whole GPU.
   int parts = 1;           ///< Of the GPU, if this device is one of several.
 };
 

@@ -1,6 +1,7 @@
 #include "device/launcher.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <vector>
 
@@ -60,7 +61,8 @@ class Overlaps {
 Launcher::Launcher(Device& device, bool recording)
     : device_(device),
       stamps_(device, recording ? start_of(rings) : 0),
-      sampler_(device, recording) {
+      sampler_(device, recording),
+      clock_(device, std::vector<StepClock>(device.info().gpu ? 1 : 0)) {
   stamps_.zeroed(stamps_.capacity());
 }
 
@@ -80,6 +82,29 @@ void Launcher::run(const Launch& launch, Step step) {
                       launch.bytes,       {},   launch.flops};
   if (sampled) record.samples.push_back(sampler_.read(0, step, shape, StreamRole::main));
   pending_.push_back({std::move(record), stamp, stamp, 1});
+}
+
+void Launcher::repeat(const Launch& launch, const void* loop, Step rounds, Step step) {
+  const NamedRange range(launch.kernel.name);
+  const bool recording = stamps_.data() != nullptr;
+  const std::size_t first = recording ? claim_singles(rounds) : 0;
+  const auto stamp = [&](Step round) {
+    return recording ? stamps_.data() + first + round : nullptr;
+  };
+  LaunchShape shape;
+  if (auto* gpu = dynamic_cast<Gpu*>(&device_)) {
+    shape = gpu->launch_loop(loop, std::array{&launch},
+                             {clock_.data(), 0, rounds, 1, false, {{launch.items, stamp(0)}}});
+  } else {
+    for (Step round = 0; round < rounds; ++round)
+      shape =
+          device_.launch(launch, {launch.items, nullptr, round, stamp(round)}, StreamRole::main);
+  }
+  if (!recording) return;
+  pending_.push_back({{launch.kernel.name, step, shape, launch.items, launch.bytes},
+                      first,
+                      first + rounds - 1,
+                      1});
 }
 
 void Launcher::scan(Index* values, std::size_t count, Step step) {

@@ -24,6 +24,12 @@ class Launcher {
     if (items > 0) run(Launch::of(functor, items, bytes_per_item), step);
   }
   void run(const Launch& launch, Step step);
+  /// Several rounds, which a GPU runs as one kernel. The functor is told the round as its step.
+  template <class Functor>
+  void repeat(const Functor& functor, Index items, Step rounds, Step step, double bytes_per_item) {
+    if (items > 0)
+      repeat(Launch::of(functor, items, bytes_per_item), loop_of<Functor>(), rounds, step);
+  }
   void scan(Index* values, std::size_t count, Step step);
 
   void reserve_rings(int count);
@@ -64,6 +70,7 @@ class Launcher {
     }
   };
 
+  void repeat(const Launch& launch, const void* loop, Step rounds, Step step);
   std::size_t claim_singles(std::size_t count);
   void collect();
   static void find_gaps(std::span<Pending> batch, const std::vector<Stamp>& stamps);
@@ -71,6 +78,7 @@ class Launcher {
   Device& device_;
   Buffer<Stamp> stamps_;  ///< Stamps for single launches, then the rings.
   Sampler sampler_;
+  Buffer<StepClock> clock_;  ///< For the barrier between rounds on a GPU.
   std::size_t singles_ = 0;
   Step lap_ = 0;
   std::vector<Pending> pending_;

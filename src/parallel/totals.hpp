@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/buffer.hpp"
-#include "kernels/core/exact_sums.hpp"
+#include "kernels/core/long_sum.hpp"
 #include "parallel/ranks.hpp"
 
 namespace saltation {
@@ -29,17 +29,15 @@ class Totals {
   [[nodiscard]] bool restore(const std::vector<std::int64_t>& all, const Ranks& ranks);
 
  private:
-  /// Base 256; the last digit has the sign.
-  static constexpr int digits = ExactSums::digits + 8;
-
   [[nodiscard]] std::size_t word_count() const {
     return std::size_t{ExactSums::copies} * sums_ * ExactSums::digits;
   }
   void drain();
 
+  Device& device_;
   int sums_;
-  Buffer<std::int64_t> words_;
-  std::vector<std::int64_t> digits_;
+  Buffer<std::int64_t> words_, joined_;
+  std::vector<std::int64_t> digits_;  ///< A LongSum for each.
   std::int64_t expected_ = 0;
 };
 

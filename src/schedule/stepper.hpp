@@ -30,6 +30,10 @@ class Stepper {
   void set_graph(StepGraph graph);
   /// The furthest that a batch from `first` may go.
   [[nodiscard]] Step horizon(Step first) const;
+  /// Whether the steps of the next batch that lie beyond a halt cost nothing.
+  [[nodiscard]] bool stops_at_once() const {
+    return picker_->current().schedule == ScheduleChoice::cooperative;
+  }
   /// Takes the steps from `first` up to `end`, or fewer if a kernel brakes. Unless the tasks agree
   /// on that halt, other ranks go on to the end, so it must be for a fault. Collective.
   BatchOutcome run(Step first, Step end);

@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <vector>
 
 #include "kernels/core/lanes.hpp"
+#include "kernels/core/long_sum.hpp"
 #include "kernels/core/random.hpp"
 #include "kernels/core/region.hpp"
 
@@ -16,6 +18,17 @@ TEST(Elementary, ReciprocalAndRootAreWithinTwoUlps) {
     ASSERT_NEAR(double{reciprocal(x)} * x, 1, 0x1p-22) << x;
     ASSERT_NEAR(inverse_root(x) * std::sqrt(double{x}), 1, 0x1p-22) << x;
     ASSERT_NEAR(double{rough_reciprocal(x)} * x, 0.99, 0.01 + 0x1p-22) << x;
+  }
+}
+
+TEST(LongSum, KeepsWhatCancellingTermsLeaveWhetherOrNotItIsCarried) {
+  for (const float rest : {0.0F, 0x1.234p-120F, -0x1.234p-120F, -7.5F}) {
+    std::vector<std::int64_t> digits(LongSum::length);
+    const LongSum sum{digits.data()};
+    for (const float term : {0x1p100F, rest, -0x1p99F, 3.0F, -0x1p99F, -3.0F}) sum.add(term);
+    EXPECT_EQ(sum.value(), rest);
+    sum.carry();
+    EXPECT_EQ(sum.value(), rest);
   }
 }
 

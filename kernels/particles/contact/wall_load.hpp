@@ -2,16 +2,6 @@
 
 #include "kernels/particles/contact/guard.hpp"
 
-// PTX has single accesses of 16 bytes from CUDA 12.4 on. Before, it promises less for the same
-// thing.
-#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1204
-#define SALTATION_STORE_WHOLE ".reg .b128 w; mov.b128 w, {%1, %2}; st.relaxed.gpu.b128 [%0], w;"
-#define SALTATION_LOAD_WHOLE ".reg .b128 w; ld.relaxed.gpu.b128 w, [%2]; mov.b128 {%0, %1}, w;"
-#else
-#define SALTATION_STORE_WHOLE "st.relaxed.gpu.v2.u64 [%0], {%1, %2};"
-#define SALTATION_LOAD_WHOLE "ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];"
-#endif
-
 namespace saltation::dem {
 
 /// The change of velocity and of surface spin in one step.
@@ -80,7 +70,9 @@ class WallLoad {
   SALTATION_HD static Half load(const Half& source) {
 #ifdef __CUDA_ARCH__
     Words seen;
-    asm volatile("{ " SALTATION_LOAD_WHOLE " }" : "=l"(seen.low), "=l"(seen.high) : "l"(&source));
+    asm volatile("{ " SALTATION_LOAD_WHOLE("relaxed") " }"
+                 : "=l"(seen.low), "=l"(seen.high)
+                 : "l"(&source));
     return bits_as<Half>(seen);
 #else
     return source;

@@ -113,29 +113,31 @@ struct TakeSites {
   static constexpr auto name = "feed.take_sites";
 
   Sites sites;
-  Index attempt;
-  const Index* before;  ///< The site of each grain, or no_index. Not read in the first round.
-  Index* after;
+  Index grains;
+  /// The site of each grain, or no_index; twice over, and the last round writes the first half.
+  Index* chosen;
 
-  SALTATION_HD void operator()(Index grain) const {
-    after[grain] = taken(grain);
+  SALTATION_HD void operator()(Index grain, Step round) const {
+    const auto attempt = static_cast<Index>(round);
+    const Index* const before = half(attempt - 1);
+    const auto taken = [&](Index whose) { return attempt == 0 ? no_index : before[whose]; };
+    const auto is_wanted = [&](Index site) {
+      return site % Sites::tries == attempt && taken(site / Sites::tries) == no_index &&
+             sites.blocked[site] == 0;
+    };
     const Index own = grain * Sites::tries + attempt;
-    if (!is_wanted(own)) return;
-    bool free = true;
-    sites.each_overlap(sites.sites[own], [&](Index other) {
-      if (taken(other / Sites::tries) == other || (other < own && is_wanted(other))) free = false;
-    });
-    if (free) after[grain] = own;
+    bool free = is_wanted(own);
+    if (free) {
+      sites.each_overlap(sites.sites[own], [&](Index other) {
+        if (taken(other / Sites::tries) == other || (other < own && is_wanted(other))) free = false;
+      });
+    }
+    half(attempt)[grain] = free ? own : taken(grain);
   }
 
  private:
-  [[nodiscard]] SALTATION_HD Index taken(Index grain) const {
-    return attempt == 0 ? no_index : before[grain];
-  }
-
-  [[nodiscard]] SALTATION_HD bool is_wanted(Index site) const {
-    return site % Sites::tries == attempt && taken(site / Sites::tries) == no_index &&
-           sites.blocked[site] == 0;
+  [[nodiscard]] SALTATION_HD Index* half(Index attempt) const {
+    return (Sites::tries - attempt) % 2 == 1 ? chosen : chosen + grains;
   }
 };
 

@@ -12,6 +12,14 @@ SALTATION_HD Index lowest_bit(std::uint32_t mask) {
 #endif
 }
 
+SALTATION_HD Index bit_count(std::uint32_t mask) {
+#ifdef __CUDA_ARCH__
+  return __popc(mask);
+#else
+  return __builtin_popcount(mask);
+#endif
+}
+
 /// Neighbouring lanes of a warp that share one piece of work. All must make the same calls. On the
 /// CPU a team has one member.
 struct Team {
@@ -23,7 +31,7 @@ struct Team {
   /// Bit n is the answer of member n.
   [[nodiscard]] SALTATION_HD std::uint32_t poll(bool answer) const {
 #ifdef __CUDA_ARCH__
-    return (__ballot_sync(lanes(), answer) & lanes()) >> first_lane();
+    return (__ballot_sync(company(), answer) & lanes()) >> first_lane();
 #else
     return answer ? 1 : 0;
 #endif
@@ -35,7 +43,7 @@ struct Team {
     Index all = amount;
 #ifdef __CUDA_ARCH__
     for (Index apart = 1; apart < size; apart *= 2) {
-      const Index theirs = __shfl_xor_sync(lanes(), all, static_cast<int>(apart));
+      const Index theirs = __shfl_xor_sync(company(), all, static_cast<int>(apart));
       all += theirs;
       if ((member & apart) != 0) so_far += theirs;
     }
@@ -44,11 +52,19 @@ struct Team {
     return used - all + so_far - amount;
   }
 
+  /// The same for one place each, to those that `want` one.
+  SALTATION_HD Index claim_one(Index& used, bool wants) const {
+    const std::uint32_t wanting = poll(wants);
+    const Index first = used;
+    used += bit_count(wanting);
+    return first + bit_count(wanting & ((1U << member) - 1));
+  }
+
   /// The value that one member has.
   template <class T>
   [[nodiscard]] SALTATION_HD T from([[maybe_unused]] Index source, T value) const {
 #ifdef __CUDA_ARCH__
-    return shuffled(lanes(), first_lane() + source, value);
+    return shuffled(company(), first_lane() + source, value);
 #else
     return value;
 #endif
@@ -95,6 +111,12 @@ struct Team {
   [[nodiscard]] __device__ std::uint32_t lanes() const {
     return ((1U << size) - 1) << first_lane();
   }
+  /// The lanes with which to make a call. Calls with different masks come one after another, so
+  /// whole teams that are here together make it as one.
+  [[nodiscard]] __device__ std::uint32_t company() const {
+    const std::uint32_t here = __activemask();
+    return __all_sync(here, (here & lanes()) == lanes()) != 0 ? here : lanes();
+  }
 #endif
 };
 
@@ -102,7 +124,7 @@ struct Team {
 struct Alone {
   static constexpr Index size = 1, member = 0;
 
-  SALTATION_HD static Index claim(Index& used, Index amount) { return (used += amount) - amount; }
+  SALTATION_HD static Index claim_one(Index& used, bool wants) { return wants ? used++ : used; }
   SALTATION_HD static void meet() {}
   template <class T, class Visit>
   SALTATION_HD static void each(bool has, T value, Visit visit) {

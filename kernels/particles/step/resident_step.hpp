@@ -5,22 +5,43 @@
 
 namespace saltation::dem {
 
-/// Wall contacts and the step as one phase of a cooperative kernel, for a GPU alone. Each block has
-/// an equal share of the rows of both, and gives each row as large a team as it has lanes for. Its
-/// blocks are in kernels/cuda/resident.cu.
+/// Rows that some blocks share equally, each row with a team of lanes.
+struct BlockShares {
+  static constexpr Index threads = 384;  ///< With more, the walls' registers spill.
+
+  Index rows = 0;
+  Index first_block = 0, blocks = 0;
+  Index rows_each = 0;
+  Index team_bits = 0;
+
+  [[nodiscard]] SALTATION_HD bool includes(Index block) const {
+    return block - first_block < blocks;
+  }
+};
+
+/// The walls have SMs of their own, as the code of both would not fit in the instruction cache of
+/// one. The grains' blocks come first.
+struct ResidentBlocks {
+  BlockShares walls, grains;
+};
+
+/// Wall contacts and the step as one phase of a cooperative kernel, for a GPU alone. Its blocks
+/// are in kernels/cuda/resident.cu.
 template <class Tier>
 struct ResidentStep {
   static constexpr auto name = Advance<Tier>::name;
-  static constexpr int tile_threads = 384;  // with more, the walls' registers spill
-  static constexpr Index most_team_bits = 3;
+  static constexpr int tile_threads = BlockShares::threads;
   static constexpr bool only_a_phase = true;
 
   TouchWalls<Tier> touch;
-  Index wall_rows;
   Advance<Tier> advance;
+  Index facets;  ///< Of all walls.
+  ResidentBlocks blocks;
 
-  /// At most: each then has a warp of grains for each of its SM's four schedulers.
-  [[nodiscard]] Index tiles() const { return advance.items / 16 + 1; }
+  [[nodiscard]] Index tiles() const {
+    const auto& [walls, grains] = blocks;
+    return greater(greater(walls.first_block + walls.blocks, grains.blocks), Index{1});
+  }
 };
 
 }  // namespace saltation::dem

@@ -77,14 +77,6 @@ struct BroadPhase {
   }
 
  private:
-  SALTATION_HD static Index bit_count(std::uint32_t bits) {
-#ifdef __CUDA_ARCH__
-    return __popc(bits);
-#else
-    return __builtin_popcount(bits);
-#endif
-  }
-
   /// In the wall's own frame, so a grain that a wall carries along has not moved.
   [[nodiscard]] SALTATION_HD Vec3f moved_from(Index anchor) const {
     const Anchor from = near.anchors[anchor];

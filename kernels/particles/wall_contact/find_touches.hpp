@@ -53,23 +53,22 @@ struct FindTouches {
         near.planes == nullptr
             ? row.candidates
             : BroadPhase{walls, near, space, position, step, static_cast<float>(neck)}(row, team);
-    Index images = 0;
-    space.each_image(center, reach(), [&](Vec3<std::int8_t> /*shift*/) { ++images; });
-    if (walls.travelling) images = 8;  // at most, in each wall's own window
+    const Index bits = image_bits();
+    const Index tasks = facets << bits;
     FacetTouch* const touches = near.touches + row.first;
     Touches found;
-    for (Index first = 0; first < facets * images; first += team.size) {
+    for (Index first = 0; first < tasks; first += team.size) {
       const Index task = first + team.member;
       FacetTouch touch{.facet = no_index};
-      if (task < facets * images) touch.facet = nth_facet(row, images > 1 ? task / images : task);
+      if (task < tasks) touch.facet = nth_facet(row, task >> bits);
       bool touching = touch.facet != no_index;
       if (touching) {
         const Facet facet = walls.facets[touch.facet];
         const Vec3l inside = walls.in_window(facet.wall, step, space, center);
-        touching = (images == 1 || find_image(inside, task % images, touch.shift)) &&
+        touching = (bits == 0 || find_image(inside, task & ((1U << bits) - 1), touch.shift)) &&
                    measure(facet, inside, touch);
       }
-      const Index slot = team.claim(found.count, touching ? 1 : 0);
+      const Index slot = team.claim_one(found.count, touching);
       if (touching) touches[slot] = touch;
     }
     team.meet();
@@ -85,6 +84,17 @@ struct FindTouches {
 
  private:
   [[nodiscard]] SALTATION_HD std::uint32_t reach() const { return Sphere::bound(own) + neck; }
+
+  /// The grain has at most two to this power of images, itself included.
+  [[nodiscard]] SALTATION_HD Index image_bits() const {
+    if (!space.wraps()) return 0;
+    if (walls.travelling) return 3;  // in each wall's own window
+    Index images = 0;
+    space.each_image(center, reach(), [&](Vec3<std::int8_t> /*shift*/) { ++images; });
+    Index bits = 0;
+    while (1U << bits < images) ++bits;
+    return bits;
+  }
 
   /// Of the shortlist or, without a mesh, of the candidates. There a repeat is no_index.
   [[nodiscard]] SALTATION_HD Index nth_facet(const WallRow& row, Index k) const {
@@ -111,7 +121,8 @@ struct FindTouches {
     touch.normal = found.direction.as<float>();
     touch.overlap = Sphere::overlap(own, found.distance);
     touch.wall = facet.wall;
-    return counts(facet, touch.shift, scale_add(-found.distance, found.direction, image));
+    return touch.shift == Vec3<std::int8_t>{} ||
+           counts(facet, touch.shift, scale_add(-found.distance, found.direction, image));
   }
 
   /// Through a periodic face a grain feels only that part of a wall which is in its window, and no

@@ -24,11 +24,12 @@ struct MapContacts {
     if (layout.kind == MapLayout::none) return;
     if (layout.kind == MapLayout::sliver) layout = near.elements.layouts[broad_neighbour(at)];
     const Pose& pose = walls.pose(at.wall, step);
-    const Index element =
-        layout.kind == MapLayout::chart
-            ? near.elements.charts[layout.index].element_at(pose.to_local(
-                  at.point(space, walls.seen_by(at.wall, step, space, center), radius)))
-            : layout.index;
+    Index element = layout.index;
+    if (layout.kind == MapLayout::chart) {
+      const Chart chart = near.elements.charts[layout.index];
+      element = chart.element_at(
+          pose.to_local(at.point(space, walls.seen_by(at.wall, step, space, center), radius)));
+    }
 
     float wear = 0;
     if (layout.wear == MapLayout::by_sliding) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/core/exact_sums.hpp"
+#include "kernels/core/long_sum.hpp"
 
 namespace saltation::dem {
 
@@ -10,15 +10,17 @@ struct ServoSums {
 
   static constexpr int longest_interval = 16;  ///< In steps.
 
-  ExactSums exact_sums;
+  std::int64_t* digits;
+
+  [[nodiscard]] SALTATION_HD LongSum of(Index servo, Sum sum) const {
+    return LongSum::among(digits, servo * sums + sum);
+  }
 
   /// A wall that moves at the missing force over the sum of `resistance` makes good at most half of
   /// it in an interval, whatever is behind the grains that it touches.
-  SALTATION_HD void add(Index servo, Index item, float push, float stiffness, float damping) const {
-    const int first = static_cast<int>(servo) * sums;
-    exact_sums.add(first + force, item, push);
-    exact_sums.add(first + resistance, item,
-                   2 * std::fma(float{longest_interval}, stiffness, damping));
+  SALTATION_HD void add(Index servo, float push, float stiffness, float damping) const {
+    of(servo, force).add(push);
+    of(servo, resistance).add(2 * std::fma(float{longest_interval}, stiffness, damping));
   }
 };
 

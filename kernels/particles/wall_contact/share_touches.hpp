@@ -20,11 +20,28 @@ struct ShareTouches {
 
   /// Sets the weights of those that are visible, and returns their crowding.
   [[nodiscard]] SALTATION_RARE float operator()(Index visible) const {
-    weigh(visible);
+    if (any_wedge()) weigh(visible);
     return crowding();
   }
 
  private:
+  /// Without one, as in a square corner, each keeps its whole weight.
+  [[nodiscard]] SALTATION_HD bool any_wedge() const {
+    for (Index k = 1; k < count; ++k) {
+      for (Index j = 0; j < k; ++j) {
+        if (may_wedge(touches[k], touches[j])) return true;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] SALTATION_HD bool may_wedge(const FacetTouch& own, const FacetTouch& other) const {
+    const float bend = bend_between(own.normal, other.normal);
+    const float depth = greater(depth_of(own), depth_of(other));
+    return own.role != FacetTouch::hidden && other.role != FacetTouch::hidden && bend <= 1.5F &&
+           bend * radius <= 4 * depth;
+  }
+
   /// They join a tree one by one, each through the deepest wedge that it has with any before it
   /// (Prim 1957).
   SALTATION_HD void weigh(Index visible) const {
@@ -85,9 +102,8 @@ struct ShareTouches {
   }
 
   [[nodiscard]] SALTATION_HD Wedge wedge(const FacetTouch& own, const FacetTouch& other) const {
+    if (!may_wedge(own, other)) return {};
     const float bend = bend_between(own.normal, other.normal);
-    const float depth = greater(depth_of(own), depth_of(other));
-    if (bend > 1.5F || bend * radius > 4 * depth) return {};
     const float own_distance = radius - own.overlap;
     const float other_distance = radius - other.overlap;
     const float step = other.overlap - own.overlap;

@@ -42,7 +42,7 @@ struct TouchWalls {
     const Position local = grains.position(now);
     const Motion motion = grains.motion(now);
     const Vec3l position = absolute_position(local, grains.identity[mine.grain]);
-    const Vec3l center = space.wrapped(position);
+    const Vec3l center = space.wraps() ? space.wrapped(position) : position;
     const auto flush = static_cast<std::uint32_t>(flush_gap * radius_of(local));
     const Vec3f fraction = grains.is_precise() ? motion.fraction() : Vec3f{};
     const FindTouches find{walls,  near,     space, step,        position,
@@ -167,12 +167,13 @@ struct TouchWalls {
       Pressed at{first + team.member};
       const bool pushes =
           sorted.visible > 0 && at.k <= sorted.last && work_out(contacts, body, center, mass, at);
+      if (pushes && !statistics.wanted()) watch_depth(at.contact, mine.grain, step);
       team.each(pushes, push_of(at, mass, sorted.visible == 1),
                 [&](const Push& push) { load = push.added_to(load); });
       // The grain is waiting for its load, and nothing waits for the rest.
       if (first + team.size > sorted.last && team.member == 0) near.loads[row].publish(load, mark);
       remember(contacts, pushes, at, team);
-      const Index nth = maps ? team.claim(mapped, pushes ? 1 : 0) : 0;
+      const Index nth = maps ? team.claim_one(mapped, pushes) : 0;
       if (pushes) report(contacts, mine, body, at, nth);
     }
     if (team.member == 0 && sorted.remembered < NearWalls::memory_slots)
@@ -221,6 +222,14 @@ struct TouchWalls {
     return true;
   }
 
+  /// The fence makes the fault known to whoever has seen the grain's load.
+  SALTATION_HD void watch_depth(const Sphere::Contact& contact, Index grain, Step step) const {
+    if (contact.overlap - dot(contact.velocity, contact.normal) > 0.95F * contact.radius) {
+      stop_flag.fail(step, FaultKind::through_wall, grains.identity[grain].id);
+      fence();
+    }
+  }
+
   SALTATION_HD static Push push_of(const Pressed& at, float mass, bool alone) {
     const float per_mass = at.facet.weight * reciprocal(mass);
     const float vibration = alone && Stability::too_brief(at.contact, at.response)
@@ -244,7 +253,7 @@ struct TouchWalls {
       return;
     }
     if (const Pose& pose = walls.pose(facet.wall, contacts.step); pose.servo != no_index) {
-      near.servos.add(pose.servo, row, dot(force, pose.pressing), facet.weight * response.stiffness,
+      near.servos.add(pose.servo, dot(force, pose.pressing), facet.weight * response.stiffness,
                       facet.weight * response.damping);
     }
     if (near.contact_records != nullptr) {
@@ -252,8 +261,6 @@ struct TouchWalls {
           k, force, contact.velocity, body.motion.velocity - surface,
           facet.weight * sliding_load(response, facet.normal)};
     }
-    if (contact.overlap - dot(contact.velocity, contact.normal) > 0.95F * contact.radius)
-      stop_flag.fail(contacts.step, FaultKind::through_wall, grains.identity[mine.grain].id);
   }
 
   [[nodiscard]] SALTATION_HD HistoryWords history(Index row, Index slot, Step step) const {
@@ -272,7 +279,7 @@ struct TouchWalls {
       if (dot(normal_of(near.key(row, k, step + 1)), at.facet.normal) > NearWalls::closeness)
         return;
     }
-    const Index slot = team.claim(sorted.remembered, pushes ? 1 : 0);
+    const Index slot = team.claim_one(sorted.remembered, pushes);
     if (!pushes || slot >= NearWalls::memory_slots) return;
     near.memories.set_key(near.memory(row, slot, step + 1), wall_key(at.facet.normal));
     history(row, slot, step + 1).write(Tier::packed(at.state, dither_of(step)));

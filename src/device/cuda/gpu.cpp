@@ -69,10 +69,11 @@ std::unique_ptr<Gpu> open_gpu(int index) {
   // cudaDevAttrMpsEnabled, which older toolkits do not name and older drivers do not know.
   const auto mps_enabled = static_cast<cudaDeviceAttr>(133);
   if (cudaDeviceGetAttribute(&mps, mps_enabled, index) != cudaSuccess) cudaGetLastError();
-  return std::make_unique<CudaGpu>(index, card,
-                                   DeviceInfo{true, card.name, identity, 1, free, bus_id.data(),
-                                              static_cast<std::size_t>(card.l2CacheSize), mps != 0,
-                                              card.major >= 9 && CUDART_VERSION >= 12030});
+  return std::make_unique<CudaGpu>(
+      index, card,
+      DeviceInfo{true, card.name, identity, 1, free, bus_id.data(),
+                 static_cast<std::size_t>(card.l2CacheSize), mps != 0,
+                 card.major >= 9 && CUDART_VERSION >= 12030, card.multiProcessorCount});
 }
 
 LaunchShape shape_of(const Kernel& kernel, const cudaDeviceProp& card) {

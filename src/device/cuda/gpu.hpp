@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <unordered_map>
 
 #include "device/buffer.hpp"
@@ -74,10 +75,13 @@ class CudaGpu : public Gpu {
 
   void copy(void* to, const void* from, std::size_t bytes, StreamRole role) override {
     if (bytes == 0) return;
+    const bool down = is_pageable(to);
+    const bool up = is_pageable(from);
+    if (down != up && bytes <= staging_.capacity() && on(role) == on(StreamRole::main))
+      return copy_staged(to, from, bytes, down);
     check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, on(role)));
     // A card that cannot reach ordinary memory has had its source staged by now. Others may not.
-    const bool reaches_host = card_.pageableMemoryAccessUsesHostPageTables != 0;
-    if (is_pageable(to) || (reaches_host && is_pageable(from))) finish(role);
+    if (down || (up && card_.pageableMemoryAccessUsesHostPageTables != 0)) finish(role);
   }
 
   void clear(void* data, std::size_t bytes) override {
@@ -150,6 +154,7 @@ class CudaGpu : public Gpu {
   void finish(StreamRole role) override {
     check_cuda(cudaSetDevice(index_));
     check_cuda(cudaStreamSynchronize(on(role)));
+    if (role == StreamRole::main) staged_ = 0;
   }
 
   [[nodiscard]] std::unique_ptr<Replay> make_replay() override {
@@ -218,11 +223,26 @@ class CudaGpu : public Gpu {
     return info;
   }
 
+  /// Through pinned memory: CUDA is slow with any other, and holds up other threads meanwhile.
+  void copy_staged(void* to, const void* from, std::size_t bytes, bool down) {
+    if (staged_ + bytes > staging_.capacity()) finish(StreamRole::main);
+    std::byte* const stage = staging_.data() + staged_;
+    staged_ += (bytes + 255) / 256 * 256;
+    if (!down) std::memcpy(stage, from, bytes);
+    check_cuda(cudaMemcpyAsync(down ? stage : to, down ? from : stage, bytes, cudaMemcpyDefault,
+                               on(StreamRole::main)));
+    if (!down) return;
+    finish(StreamRole::main);
+    std::memcpy(to, stage, bytes);
+  }
+
   bool managed_ = false;
   std::vector<CudaOwner<cudaStream_t>> streams_;
   CudaOwner<cudaEvent_t> event_ = make_event();
   std::unordered_map<const void*, LaunchShape> shapes_;
   Buffer<std::byte> scan_scratch_{*this};
+  Buffer<std::byte> staging_{*this, 1 << 20, Memory::pinned_host};
+  std::size_t staged_ = 0;  ///< The bytes of it that queued copies may still use.
 };
 
 }  // namespace saltation

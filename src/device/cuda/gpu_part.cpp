@@ -1,5 +1,3 @@
-#include <cstring>
-
 #include "device/cuda/gpu.hpp"
 #include "device/device.hpp"
 
@@ -33,31 +31,15 @@ class CudaPart final : public CudaGpu {
   }
 
   void copy(void* to, const void* from, std::size_t bytes, StreamRole role) override {
-    if (bytes == 0) return;
-    const bool down = is_pageable(to);
-    if (bytes > staging_.capacity() || down == is_pageable(from)) {
-      CudaGpu::copy(to, from, bytes, role);
-      if (role == StreamRole::output) finish(StreamRole::main);
-      return;
-    }
-    if (staged_ + bytes > staging_.capacity()) finish(StreamRole::main);
-    std::byte* const stage = staging_.data() + staged_;
-    staged_ += (bytes + 255) / 256 * 256;
-    if (!down) std::memcpy(stage, from, bytes);
-    check_cuda(cudaMemcpyAsync(down ? stage : to, down ? from : stage, bytes, cudaMemcpyDefault,
-                               on(role)));
-    if (!down) return;
-    finish(StreamRole::main);
-    std::memcpy(to, stage, bytes);
+    CudaGpu::copy(to, from, bytes, role);
+    if (role == StreamRole::output) finish(StreamRole::main);
   }
 
   void order(StreamRole /*later*/, StreamRole /*earlier*/) override {}
 
   /// Output has landed already, so the writer's thread leaves alone a stream that may be capturing.
   void finish(StreamRole role) override {
-    if (role == StreamRole::output) return;
-    CudaGpu::finish(role);
-    staged_ = 0;
+    if (role != StreamRole::output) CudaGpu::finish(role);
   }
 
   void use_managed_memory() override {}
@@ -82,8 +64,6 @@ class CudaPart final : public CudaGpu {
   }
 
   cudaMemPool_t pool_ = pool_of(index_, card_);
-  Buffer<std::byte> staging_{*this, 1 << 20, Memory::pinned_host};
-  std::size_t staged_ = 0;  ///< The bytes of it that queued copies may still use.
 };
 
 }  // namespace

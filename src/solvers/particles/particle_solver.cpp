@@ -19,7 +19,8 @@ double overhead_of_rebuild(const Machine& machine, std::int64_t grains) {
 
 ParticleSolver::ParticleSolver(const Case& setup, Machine& machine, const Stepper& stepper,
                                const Start& start)
-    : system_(setup, machine),
+    : stepper_(stepper),
+      system_(setup, machine),
       kernels_(system_, stepper.stop_flag()),
       totals_(system_),
       observer_(system_, kernels_),
@@ -68,8 +69,9 @@ Step ParticleSolver::begin_batch(Step first, Step end) {
   const Step age = first - built_at_;
   const Step steps =
       age < last_life_ ? last_life_ - age + last_life_ / 8 + 1 : std::max<Step>(age / 2, 8);
-  end = std::min({end, first + steps, walls_hold_until_ + 1, feeds_.next_insertion(first),
-                  system_.walls.next_update()});
+  if (!stepper_.stops_at_once()) end = std::min(end, first + steps);
+  end = std::min({end, walls_hold_until_ + 1, feeds_.next_insertion(first),
+                  system_.walls.next_update(system_.machine.ranks)});
   system_.walls.pose(first, end);
   totals_.walls.expect((end - first) * system_.walls.rows() * NearWalls::memory_slots);
   return end;
@@ -77,11 +79,10 @@ Step ParticleSolver::begin_batch(Step first, Step end) {
 
 void ParticleSolver::end_batch(const BatchOutcome& outcome) {
   stale_ = stale_ || outcome.halted;
-  if (outcome.fault.packed != Fault::none) {
-    casualty_ = find_casualty(system_, outcome.fault, outcome.reached - 1);
-    return;
-  }
+  const bool failed = outcome.fault.packed != Fault::none;
+  if (failed) casualty_ = find_casualty(system_, outcome.fault, outcome.reached - 1);
   system_.walls.reach(outcome.reached, system_.machine.ranks);
+  if (failed) return;
   const Index first_new = system_.store.count();
   const std::int64_t first_id = feeds_.next_id();
   if (!feeds_.insert(outcome.reached)) return;

@@ -47,6 +47,7 @@ class ParticleSolver final : public Solver {
  private:
   [[nodiscard]] std::int64_t count_departed();
 
+  const Stepper& stepper_;
   GrainSystem system_;
   StepKernels kernels_;
   RunningTotals totals_;

@@ -13,7 +13,8 @@ enum : unsigned {
   next_temperatures = 1U << 6,
   outbox = 1U << 7,
   inbox = 1U << 8,  ///< The ghosts of the next step.
-  crossings = 1U << 9
+  crossings = 1U << 9,
+  poses = 1U << 10
 };
 
 }  // namespace saltation::dem::data

@@ -19,7 +19,8 @@ StepKernels::StepKernels(const GrainSystem& system, StopFlag stop_flag)
 void StepKernels::add_tasks(StepGraph& step, const StepTotals& totals, double range) const {
   using namespace data;
   const std::size_t first = step.tasks.size();
-  step.run(kernels().touch_walls(totals.walls, {}), {.reads = bodies, .writes = wall_contacts});
+  step.run(kernels().touch_walls(totals.walls, {}),
+           {.reads = bodies | poses, .writes = wall_contacts});
   step.run(
       kernels().advance(system_.halo.all(system_.search.view().rows), totals, range),
       {.reads = bodies | wall_contacts | outside_loads, .writes = next_bodies | contacts | outbox},
@@ -29,8 +30,10 @@ void StepKernels::add_tasks(StepGraph& step, const StepTotals& totals, double ra
     step.run(conduction, {.reads = bodies | contacts | wall_contacts | outside_loads | temperatures,
                           .writes = next_temperatures | outbox});
   }
+  const Launch drive = system_.walls.drive(system_.machine.ranks);
+  if (drive.items > 0) step.run(drive, {.reads = wall_contacts, .writes = poses});
   const auto [loop, phase] = kernels().resident(totals, range);
-  step.offer_loop(loop, first, {phase, conduction});
+  step.offer_loop(loop, first, {phase, conduction, drive});
   // Lists wear out on one rank and are made anew on all, so all must halt at the same step.
   if (system_.machine.transport)
     system_.halo.add_exchange(step, system_.grains(), &stop_flag_.clock->halt);

@@ -16,7 +16,7 @@ WallSet::WallSet(const Case& setup, const Scale& scale, Launcher& launcher, Inde
       scale_(scale),
       launcher_(launcher),
       walls_(setup, scale, &Wall::acts_on_grains, device_, geometry),
-      servos_(setup, scale, device_, walls_),
+      servos_(setup, scale, launcher, walls_),
       maps_(setup, scale, device_, geometry,
             scale.metres * std::sqrt(scale.smallest_diameter * largest_diameter)),
       meshes_(std::ranges::any_of(

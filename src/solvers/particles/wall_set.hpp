@@ -22,12 +22,16 @@ class WallSet {
   [[nodiscard]] double bytes_per_item() const;
 
   /// Makes the poses of the steps [first, end) known to the kernels.
-  void pose(Step first, Step end) { walls_.pose(first, end); }
+  void pose(Step first, Step end) { servos_.pose(walls_.pose(first, end)); }
+  /// After a change to the case's walls or materials.
+  void forget_poses() { walls_.forget_poses(); }
   void list(const Grains& grains, const HistoryTable& histories, std::uint32_t skin, Step step);
   /// For how many steps after the last listing no wall moves further than `range`.
   [[nodiscard]] Step steps_within(double range) const;
   /// A batch must end here or before, and then call `reach`.
-  [[nodiscard]] Step next_update() const { return servos_.next_update(); }
+  [[nodiscard]] Step next_update(const Ranks& ranks) const { return servos_.next_update(ranks); }
+  /// The task that moves the walls by their loads. It may have no items.
+  [[nodiscard]] Launch drive(const Ranks& ranks) const { return servos_.task(ranks); }
   void shift_servo(std::size_t wall, double metres) { servos_.shift(wall, metres); }
 
   // These are collective.

@@ -18,28 +18,23 @@ bool travels_along(const Wall& wall, int axis) {
 
 }  // namespace
 
-std::optional<PeriodicWindow> PeriodicWindow::of(const Wall& wall, const Domain& domain) {
-  if (std::holds_alternative<Plane>(wall.shape)) return std::nullopt;
+PeriodicWindow periodic_window(const Wall& wall, const Domain& domain) {
+  if (std::holds_alternative<Plane>(wall.shape)) return {};
   const auto [min, max] = bounds_of_shape(wall.shape);
   PeriodicWindow window;
-  window.anchor_ = 0.5 * (min + max);
+  window.anchor = 0.5 * (min + max);
   if (const Rotation* rotation = wall.own_rotation()) {
-    window.anchor_ = scale_add(dot(window.anchor_ - rotation->origin, rotation->axis),
-                               rotation->axis, rotation->origin);
+    window.anchor = scale_add(dot(window.anchor - rotation->origin, rotation->axis), rotation->axis,
+                              rotation->origin);
   }
   for (int axis = 0; axis < 3; ++axis) {
-    window.travels_[axis] =
+    window.along[axis] =
         domain.periodic.at(axis) && (travels_along(wall, axis) || wall.start.shift[axis] != 0);
     // A wall that does not span the domain is taken whole, wherever it is written.
     const bool spans = min[axis] <= domain.min[axis] && max[axis] >= domain.max[axis];
-    window.home_[axis] = spans ? window.anchor_[axis] : (domain.min[axis] + domain.max[axis]) / 2;
+    window.home[axis] = spans ? window.anchor[axis] : (domain.min[axis] + domain.max[axis]) / 2;
   }
-  return window.travels_ == Vec3<bool>{} ? std::nullopt : std::optional(window);
-}
-
-Vec3d PeriodicWindow::shift(const Placement& now) const {
-  const Vec3d gone = now.moved(anchor_) - home_;
-  return {travels_.x ? gone.x : 0, travels_.y ? gone.y : 0, travels_.z ? gone.z : 0};
+  return window;
 }
 
 }  // namespace saltation

@@ -5,6 +5,7 @@
 #include "base/vector_of.hpp"
 #include "case/derived/shapes.hpp"
 #include "parallel/totals.hpp"
+#include "solvers/walls/periodic_window.hpp"
 
 namespace saltation {
 namespace {
@@ -22,6 +23,16 @@ std::vector<Index> precedences_of(const std::vector<Wall>& walls) {
     return static_cast<Index>(
         std::ranges::count_if(claims, [&](auto& other) { return other < claim; }));
   });
+}
+
+Poser poser_of(const Wall& wall, const Domain& domain, const Units& units) {
+  return {units.origin,
+          units.metres,
+          units.seconds,
+          nearest((domain.max - domain.min) / units.metres),
+          periodic_window(wall, domain),
+          units.position(wall.torque_about.value_or(Vec3d{})),
+          !wall.torque_about && wall.own_rotation() != nullptr};
 }
 
 }  // namespace
@@ -42,7 +53,7 @@ PosedWalls::PosedWalls(const Case& setup, const Units& units, bool Wall::*acts, 
       nodes_(device, geometry.nodes),
       enclosures_(device, geometry.enclosures),
       poses_(device, ring_steps * setup.walls.size()) {
-  for (const Wall& wall : setup.walls) windows_.push_back(PeriodicWindow::of(wall, setup.domain));
+  for (const Wall& wall : setup.walls) posers_.push_back(poser_of(wall, setup.domain, units));
 }
 
 Walls PosedWalls::view() const {
@@ -50,65 +61,47 @@ Walls PosedWalls::view() const {
           nodes_.data(),
           poses_.data(),
           static_cast<Index>(setup_.walls.size()),
-          std::ranges::any_of(windows_, [](const auto& window) { return !!window; }),
+          std::ranges::any_of(posers_, &PeriodicWindow::travels, &Poser::window),
           enclosures_.data()};
 }
 
 Stroke PosedWalls::stroke(std::size_t wall, Step step) const {
   const Course& course = courses_[wall];
-  const double elapsed = static_cast<double>(step - course.since) * units_.seconds;
-  return {course.stroke.distance + elapsed * course.stroke.speed, course.stroke.speed};
+  return course.stroke.after(static_cast<double>(step - course.since) * units_.seconds);
 }
 
 Placement PosedWalls::placement(std::size_t wall, Step step) const {
   return {setup_.walls[wall], static_cast<double>(step) * units_.seconds, stroke(wall, step)};
 }
 
-void PosedWalls::steer(std::size_t wall, Course course) {
-  courses_[wall] = course;
-  posed_until_ = posed_from_;
-}
-
-Pose PosedWalls::pose_of(std::size_t index, Step step) const {
+/// Unless it `is_new`, the pose is that of the step before.
+void PosedWalls::update(Pose& pose, std::size_t index, Step step, bool is_new) const {
   const Wall& wall = setup_.walls[index];
-  const Placement now = placement(index, step);
-  const Vec3d pivot = now.rest_pivot + now.shift;
-  const Vec3l window =
-      windows_[index] ? nearest(windows_[index]->shift(now) / units_.metres) : Vec3l{};
-  const Vec3l period = nearest((setup_.domain.max - setup_.domain.min) / units_.metres);
-  return {
-      now.axes[0],
-      now.axes[1],
-      now.axes[2],
-      units_.position(pivot),
-      units_.position(wall.torque_about.value_or(wall.own_rotation() != nullptr ? pivot : Vec3d{})),
-      units_.velocity(now.velocity).as<float>(),
-      (units_.seconds * now.spin).as<float>(),
-      units_.velocity(now.belt).as<float>(),
-      now.pressing.as<float>(),
-      courses_[index].servo,
-      static_cast<Index>(wall.material),
-      wall.*acts_ && step >= wall.active_from && step < wall.active_until,
-      !(wall.*acts_) || step >= wall.active_until,
-      step == wall.active_from,
-      precedences_[index],
-      window,
-      {window.x % period.x, window.y % period.y, window.z % period.z}};
+  if (is_new || !wall.motions.empty()) posers_[index].place(pose, placement(index, step));
+  pose.servo = no_index;
+  pose.material = static_cast<Index>(wall.material);
+  pose.active = wall.*acts_ && step >= wall.active_from && step < wall.active_until;
+  pose.retired = !(wall.*acts_) || step >= wall.active_until;
+  pose.appears = step == wall.active_from;
+  pose.precedence = precedences_[index];
 }
 
-void PosedWalls::pose(Step first, Step end) {
-  if (setup_.walls.empty() || (first >= posed_from_ && end <= posed_until_)) return;
+StepRange PosedWalls::pose(Step first, Step end) {
+  const std::size_t walls = setup_.walls.size();
+  if (walls == 0 || (first >= posed_.first && end <= posed_.end)) return {};
+  const Step from = first >= posed_.first ? std::max(first, posed_.end) : first;
   // Some steps ahead, so that short batches share one copy.
-  const Step ahead = std::min(first + 128, std::ranges::min(courses_, {}, &Course::until).until);
-  const Step from = first >= posed_from_ ? std::max(first, posed_until_) : first;
-  posed_from_ = first;
-  posed_until_ = std::min(std::max(end, ahead), first - ring_row(first) + ring_steps);
+  posed_ = {first, std::min(std::max(end, first + 256), ring_end(first))};
   std::vector<Pose> poses;
-  poses.reserve((posed_until_ - from) * setup_.walls.size());
-  for (Step step = from; step < posed_until_; ++step) {
-    for (std::size_t wall = 0; wall < courses_.size(); ++wall) poses.push_back(pose_of(wall, step));
+  poses.reserve((posed_.end - from) * walls);
+  for (Step step = from; step < posed_.end; ++step) {
+    for (std::size_t wall = 0; wall < walls; ++wall) {
+      poses.push_back(step == from ? Pose{} : poses[poses.size() - walls]);
+      update(poses.back(), wall, step, step == from);
+    }
   }
-  poses_.write(poses, ring_row(from) * setup_.walls.size());
+  poses_.write(poses, ring_row(from) * walls);
+  return {from, posed_.end};
 }
 
 double PosedWalls::longest_stride(Step step, Vec3d corner, double margin) const {

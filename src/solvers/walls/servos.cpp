@@ -1,43 +1,40 @@
 #include "solvers/walls/servos.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "case/derived/pairs.hpp"
 #include "case/derived/shapes.hpp"
 #include "case/derived/time_step.hpp"
 #include "kernels/core/random.hpp"
+#include "solvers/walls/servo_travel.hpp"
 
 namespace saltation {
 namespace {
 
+using dem::Regulator;
+const Layout<Regulator> interval_layout{
+    "servo_turn", {{"since", &Regulator::since}, {"until", &Regulator::until}}};
+const Layout<Regulator> regulator_layout{"servos",
+                                         {{"distance", &Regulator::distance},
+                                          {"speed", &Regulator::speed},
+                                          {"resistance", &Regulator::resistance},
+                                          {"bias", &Regulator::bias},
+                                          {"loaded", &Regulator::loaded}}};
 using Digit = Single<std::int64_t>;
 const Layout<Digit> felt_layout{"servo_totals", {{"digits", &Digit::value}}};
 
-constexpr double bias_steps = 1024;    // in which the bias grows by a lasting error
-constexpr double rising_steps = 4096;  // in which a bed of some dozen layers takes up a load
-constexpr double memory_steps = 64;    // in which a lost contact is forgotten
-
-std::vector<std::size_t> walls_with_servos(const Case& setup) {
-  std::vector<std::size_t> found;
-  for (std::size_t wall = 0; wall < setup.walls.size(); ++wall) {
-    if (setup.walls[wall].servo_motion() != nullptr) found.push_back(wall);
+std::vector<dem::DrivenWall> walls_with_servos(const Case& setup, const PosedWalls& posed) {
+  std::vector<dem::DrivenWall> found;
+  Index first_move = 0;
+  for (Index index = 0; index < setup.walls.size(); ++index) {
+    const Wall& wall = setup.walls[index];
+    if (wall.servo_motion() == nullptr) continue;
+    const auto moves = static_cast<Index>(wall.motions.size());
+    found.push_back({index, first_move, moves, start_of(wall), posed.poser(index)});
+    first_move += moves;
   }
   return found;
 }
-
-/// The steps in which a servo is at work: it would feel nothing while its wall is not active.
-struct Duty {
-  Duty(const Wall& wall, double time_step)
-      : from(std::max(wall.active_from, step_from(wall.servo_motion()->from, time_step))),
-        until(std::min(wall.active_until, step_from(wall.servo_motion()->until, time_step))) {}
-
-  [[nodiscard]] bool covers(Step step) const { return step >= from && step < until; }
-
-  Step from, until;
-};
 
 /// The elastic overlap of a grain and a wall under a load.
 double overlap_under(double load, const Case& setup, const ContactPair& pair, double radius) {
@@ -69,185 +66,160 @@ double least_depth(const Case& setup, const Wall& wall, double force) {
   return depth;
 }
 
-/// Whether all of a wall is behind a plane. `bounds` are those of its shape.
-bool is_behind(const Wall& wall, const Box& bounds, const WallPose& pose, const Plane& limit) {
-  const auto behind = [&](Vec3d point) {
-    return dot(pose.moved(point) - limit.point, limit.normal) < 0;
-  };
-  const auto* plane = std::get_if<Plane>(&wall.shape);
-  if (plane == nullptr) return std::ranges::all_of(corners(bounds), behind);
-  return length(cross(pose.turned(plane->normal), limit.normal)) < 1e-9 && behind(plane->point);
-}
-
-/// Whether a wall has passed all of the domain that lies along `direction`.
-bool has_left(const Wall& wall, const Box& bounds, const WallPose& pose, Vec3d direction,
-              const Domain& domain) {
-  if (const auto* plane = std::get_if<Plane>(&wall.shape)) {
-    const Vec3d normal = pose.turned(plane->normal);
-    direction = dot(normal, direction) < 0 ? -normal : normal;
-  }
-  // Only a way that does not wrap round leads out.
-  for (int axis = 0; axis < 3; ++axis) {
-    if (domain.periodic.at(axis) && std::abs(direction[axis]) > 1e-9) return false;
-  }
-  const Box box{domain.min, domain.max};
-  return is_behind(wall, bounds, pose, {reach_along(box, direction) * direction, -direction});
+/// For the end of `step`. The depth is worked out anew only if the force has changed since
+/// `before`.
+dem::Setpoint setpoint_of(const Case& setup, const Wall& wall, Step step, double time_step,
+                          const dem::Setpoint* before) {
+  const WallMotion& motion = *wall.servo_motion();
+  const double force = motion.servo->force.at(static_cast<double>(step + 1) * time_step);
+  if (before != nullptr && before->force == force) return *before;
+  return {force,
+          least_depth(setup, wall, force),
+          motion.servo->max_speed,
+          {std::max(wall.active_from, step_from(motion.from, time_step)),
+           std::min(wall.active_until, step_from(motion.until, time_step))}};
 }
 
 }  // namespace
 
-const Layout<Servos::Interval> Servos::interval_layout{
-    "servo_turn", {{"since", &Interval::since}, {"until", &Interval::until}}};
-const Layout<Servos::Drive> Servos::drive_layout{"servos",
-                                                 {{"distance", &Drive::distance},
-                                                  {"speed", &Drive::speed},
-                                                  {"resistance", &Drive::resistance},
-                                                  {"bias", &Drive::bias},
-                                                  {"loaded", &Drive::loaded}}};
-
-Servos::Servos(const Case& setup, const Units& units, Device& device, PosedWalls& walls)
+Servos::Servos(const Case& setup, const Units& units, Launcher& launcher, PosedWalls& walls)
     : setup_(setup),
       units_(units),
+      launcher_(launcher),
       walls_(walls),
-      driven_(walls_with_servos(setup)),
-      drives_(driven_.size()),
-      felt_(device, static_cast<int>(driven_.size()) * dem::ServoSums::sums) {
-  bounds_.reserve(driven_.size());
-  for (const std::size_t wall : driven_)
-    bounds_.push_back(bounds_of_shape(setup.walls[wall].shape));
-  if (!driven_.empty()) interval_.until = 1;
-  steer_walls();
+      driven_(walls_with_servos(setup, walls)),
+      known_(driven_.size()),
+      moves_in_a_row_(driven_.empty() ? 0 : driven_.back().first_move + driven_.back().moves),
+      driven_on_device_(launcher.device(), driven_),
+      regulators_(launcher.device(), known_),
+      setpoints_(launcher.device(), std::vector<dem::Setpoint>(ring_steps * driven_.size())),
+      moves_(launcher.device(), std::vector<Move>(std::size_t{ring_steps} * moves_in_a_row_)),
+      felt_(launcher.device(),
+            std::vector<std::int64_t>(driven_.size() * dem::ServoSums::sums * LongSum::length)) {
+  for (const dem::DrivenWall& one : driven_)
+    bounds_.push_back(bounds_of_shape(setup.walls[one.wall].shape));
+}
+
+dem::DriveWalls Servos::functor() const {
+  return {{driven_on_device_.data(), regulators_.data(), static_cast<Index>(driven_.size()),
+           setpoints_.data(), moves_.data(), moves_in_a_row_, walls_.ring(),
+           static_cast<Index>(setup_.walls.size()), units_.seconds},
+          sums(),
+          units_.newtons(),
+          units_.kilograms / units_.seconds,
+          launcher_.device().info().gpu ? Index{dem::ServoSums::longest_interval} : 1};
+}
+
+Launch Servos::update() const {
+  const dem::DriveWalls drive = functor();
+  return Launch::of(drive, drive.team_size, sizeof(Pose));
+}
+
+Launch Servos::task(const Ranks& ranks) const {
+  return driven_.empty() || ranks.size() > 1 ? Launch::of(dem::DriveWalls{}, 0, 0) : update();
+}
+
+void Servos::pose(StepRange steps) {
+  if (driven_.empty() || steps.first == steps.end) return;
+  std::vector<dem::Setpoint> setpoints;
+  std::vector<Move> moves;
+  for (Step step = steps.first; step < steps.end; ++step) {
+    for (const dem::DrivenWall& one : driven_) {
+      const Wall& wall = setup_.walls[one.wall];
+      const auto* before =
+          step == steps.first ? nullptr : &setpoints[setpoints.size() - driven_.size()];
+      setpoints.push_back(setpoint_of(setup_, wall, step, units_.seconds, before));
+      for (const WallMotion& motion : wall.motions)
+        moves.push_back(move_of(wall, motion, static_cast<double>(step) * units_.seconds));
+    }
+  }
+  const std::size_t row = ring_row(steps.first);
+  setpoints_.write(setpoints, row * driven_.size());
+  moves_.write(moves, row * moves_in_a_row_);
+  launcher_.run(functor().walls, static_cast<Index>(setpoints.size()), steps.first,
+                sizeof(Pose) + sizeof(Move));
 }
 
 void Servos::reach(Step step, const Ranks& ranks) {
-  if (step != interval_.until) return;
-  const std::vector<double> felt = felt_.values(ranks);
-  felt_.reset();
-  const auto steps = static_cast<double>(step - interval_.since);
-  Step until = never;
-  for (std::size_t k = 0; k < drives_.size(); ++k) {
-    Drive& drive = drives_[k];
-    drive.distance += steps * units_.seconds * std::exchange(drive.speed, 0);
-    const Wall& wall = setup_.walls[driven_[k]];
-    const Duty duty(wall, units_.seconds);
-    if (step < duty.from) until = std::min(until, duty.from);
-    if (!duty.covers(step)) continue;
-    // In its first step it only feels, since the wall may start under its load.
-    Step length = 1;
-    if (duty.covers(interval_.since)) {
-      const double* own = &felt[k * dem::ServoSums::sums];
-      if (own[dem::ServoSums::resistance] == 0) check_travel(k, step);
-      length =
-          regulate(drive, wall, step, units_.newtons() * own[dem::ServoSums::force] / steps,
-                   units_.kilograms / units_.seconds * own[dem::ServoSums::resistance] / steps);
-    }
-    until = std::min({until, duty.until, step + length});
+  if (step < interval_end()) return;
+  known_ = regulators_.read(known_.size());
+  if (step == interval_end()) {
+    felt_.write(felt(ranks));
+    launcher_.run(update(), step - 1);
+    known_ = regulators_.read(known_.size());
   }
-  interval_ = {step, until};
   steer_walls();
+  for (std::size_t k = 0; k < known_.size(); ++k) {
+    if (known_[k].adrift)
+      check_travel(setup_, walls_, driven_[k].wall, bounds_[k], known_[k].since);
+  }
 }
 
-/// To the grains the wall is a dashpot and a mass under a constant load, which can feed no
-/// oscillation of theirs. As the bias is bounded, the mean force is the one that is asked for.
-Step Servos::regulate(Drive& drive, const Wall& wall, Step step, double force,
-                      double resistance) const {
-  const Servo& servo = *wall.servo_motion()->servo;
-  const auto steps = static_cast<double>(step - interval_.since);
-  const double wanted = servo.force.at(static_cast<double>(step) * units_.seconds);
-  const double error = wanted - force;
-  const double push = error + drive.bias;
-  drive.resistance = std::max(resistance, (1 - steps / memory_steps) * drive.resistance);
-  const bool flat_out = std::abs(push) >= servo.max_speed * drive.resistance;
-  if (push != 0) {
-    drive.speed = flat_out ? std::copysign(servo.max_speed, push) : push / drive.resistance;
-  }
-
-  if (!flat_out || error * push <= 0) {
-    // What the bias gathered while the load first rose would carry it past its mark.
-    drive.loaded = force > 0.8 * wanted ? 1 : std::min(1.0, drive.loaded + steps / rising_steps);
-    drive.bias += drive.loaded * drive.loaded * error * steps / bias_steps;
-  }
-  drive.bias = std::clamp(drive.bias, -wanted, wanted);
-
-  if (!flat_out || drive.speed <= 0) return dem::ServoSums::longest_interval;
-  const double safe = least_depth(setup_, wall, wanted) / 2 / (drive.speed * units_.seconds);
-  return static_cast<Step>(std::clamp(safe, 1.0, double{dem::ServoSums::longest_interval}));
-}
-
-void Servos::check_travel(std::size_t servo, Step step) const {
-  const Wall& wall = setup_.walls[driven_[servo]];
-  const double time = static_cast<double>(step) * units_.seconds;
-  const Placement now = walls_.placement(driven_[servo], step);
-  const WallPose undriven = Placement(wall, time).pose();
-  const auto stop = [&](const std::string& where) {
-    throw Error(ExitCode::unstable,
-                fmt::format("walls.{}: its servo meets no grains, and by {:.6g} s has taken it {}; "
-                            "check its direction and that grains lie in its way, or give that "
-                            "motion an \"until\"",
-                            wall.name, time, where));
-  };
-  for (std::size_t index = 0; index < setup_.walls.size(); ++index) {
-    const Wall& other = setup_.walls[index];
-    const auto* plane = std::get_if<Plane>(&other.shape);
-    if (plane == nullptr || &other == &wall || !other.acts_on_grains) continue;
-    if (step < other.active_from || step >= other.active_until) continue;
-    const WallPose pose = walls_.placement(index, step).pose();
-    const Plane limit{pose.moved(plane->point), pose.turned(plane->normal)};
-    if (is_behind(wall, bounds_[servo], now.pose(), limit) &&
-        !is_behind(wall, bounds_[servo], undriven, limit))
-      stop(fmt::format("through the wall \"{}\"", other.name));
-  }
-  if (has_left(wall, bounds_[servo], now.pose(), now.pressing, setup_.domain))
-    stop("out of the domain");
+std::vector<std::int64_t> Servos::felt(const Ranks& ranks) const {
+  std::vector<std::int64_t> digits = felt_.read(felt_.capacity());
+  for (std::size_t first = 0; first < digits.size(); first += LongSum::length)
+    LongSum{&digits[first]}.carry();
+  ranks.sum(digits);
+  return digits;
 }
 
 void Servos::shift(std::size_t wall, double distance) {
-  drives_[std::ranges::find(driven_, wall) - driven_.begin()].distance += distance;
+  known_[std::ranges::find(driven_, wall, &dem::DrivenWall::wall) - driven_.begin()].distance +=
+      distance;
+  impose();
+}
+
+void Servos::impose() {
+  regulators_.write(known_);
   steer_walls();
+  walls_.forget_poses();
 }
 
 void Servos::steer_walls() {
-  for (std::size_t k = 0; k < drives_.size(); ++k) {
-    const bool at_work = Duty(setup_.walls[driven_[k]], units_.seconds).covers(interval_.since);
-    walls_.steer(driven_[k], {{drives_[k].distance, drives_[k].speed},
-                              interval_.since,
-                              interval_.until,
-                              at_work ? static_cast<Index>(k) : no_index});
-  }
+  for (std::size_t k = 0; k < known_.size(); ++k)
+    walls_.steer(driven_[k].wall, {{known_[k].distance, known_[k].speed}, known_[k].since});
 }
 
 std::uint64_t Servos::hash(const Ranks& ranks) {
-  if (drives_.empty()) return 0;
-  std::vector<double> values = felt_.values(ranks);
-  for (const auto& [distance, speed, resistance, bias, loaded] : drives_) {
-    values.insert(values.end(), {distance, speed, resistance, bias, loaded});
+  if (known_.empty()) return 0;
+  std::uint64_t hash = combine(known_[0].since, known_[0].until);
+  const auto add = [&](double value) { hash = combine(hash, bits_as<std::uint64_t>(value)); };
+  std::vector<std::int64_t> digits = felt(ranks);
+  for (std::size_t first = 0; first < digits.size(); first += LongSum::length)
+    add(LongSum{&digits[first]}.value());
+  for (const Regulator& one : known_) {
+    for (const double value : {one.distance, one.speed, one.resistance, one.bias, one.loaded})
+      add(value);
   }
-  std::uint64_t hash = combine(interval_.since, interval_.until);
-  for (const double value : values) hash = combine(hash, bits_as<std::uint64_t>(value));
   return hash;
 }
 
 void Servos::save(State& state, const Ranks& ranks) {
-  if (drives_.empty()) return;
-  state.push_back(Table(interval_layout, {interval_}));
-  state.emplace_back(drive_layout, drives_);
-  state.emplace_back(felt_layout, singles<std::int64_t>(felt_.exact(ranks)));
+  if (known_.empty()) return;
+  state.push_back(Table(interval_layout, {known_[0]}));
+  state.emplace_back(regulator_layout, known_);
+  state.emplace_back(felt_layout, singles<std::int64_t>(felt(ranks)));
 }
 
 void Servos::restore(const SavedState& saved, Step step, const Ranks& ranks) {
-  if (drives_.empty()) return;
-  interval_ = saved.one(interval_layout);
-  drives_ = saved.all(drive_layout);
-  const auto is_possible = [](const Drive& drive) {
-    return std::isfinite(drive.distance + drive.speed + drive.resistance + drive.bias +
-                         drive.loaded);
+  if (known_.empty()) return;
+  const Regulator interval = saved.one(interval_layout);
+  known_ = saved.all(regulator_layout);
+  const auto digits = values_of<std::vector<std::int64_t>>(saved.all(felt_layout));
+  const auto is_possible = [](const Regulator& one) {
+    return std::isfinite(one.distance + one.speed + one.resistance + one.bias + one.loaded);
   };
-  if (drives_.size() != driven_.size() || !std::ranges::all_of(drives_, is_possible) ||
-      interval_.since < 0 || step < interval_.since || step >= interval_.until ||
-      !felt_.restore(values_of<std::vector<std::int64_t>>(saved.all(felt_layout)), ranks)) {
+  if (known_.size() != driven_.size() || !std::ranges::all_of(known_, is_possible) ||
+      interval.since < 0 || step < interval.since || step >= interval.until ||
+      digits.size() != felt_.capacity()) {
     saved.refuse("its servos are not those of this case");
   }
-  steer_walls();
+  for (Regulator& one : known_) {
+    one.since = interval.since;
+    one.until = interval.until;
+  }
+  if (ranks.is_first()) felt_.write(digits);
+  impose();
 }
 
 }  // namespace saltation

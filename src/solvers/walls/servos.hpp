@@ -1,23 +1,31 @@
 #pragma once
 
-#include "kernels/particles/wall_contact/servo_sums.hpp"
-#include "parallel/totals.hpp"
+#include "device/launcher.hpp"
+#include "kernels/particles/drive/drive_walls.hpp"
+#include "parallel/ranks.hpp"
 #include "solvers/state.hpp"
 #include "solvers/walls/posed_walls.hpp"
 
 namespace saltation {
 
 /// The walls that move to hold a force. Each keeps its speed for an interval of a few steps, and
-/// then sets it anew from exact sums, so that all ranks agree. All calls but the getters are
-/// collective.
+/// then sets it anew from exact sums, so that all ranks agree. Their state is on the device. All
+/// calls that take the ranks are collective.
 class Servos {
  public:
-  Servos(const Case& setup, const Units& units, Device& device, PosedWalls& walls);
+  Servos(const Case& setup, const Units& units, Launcher& launcher, PosedWalls& walls);
 
-  [[nodiscard]] dem::ServoSums sums() const { return {felt_.exact_sums()}; }
-  /// The step at which the present interval ends, and so must a batch.
-  [[nodiscard]] Step next_update() const { return interval_.until; }
-  /// Begins the next interval, if it is due at `step`.
+  [[nodiscard]] dem::ServoSums sums() const { return {felt_.data()}; }
+  /// What a step ends with. It has no items unless there is a servo and a single rank.
+  [[nodiscard]] Launch task(const Ranks& ranks) const;
+  /// Where a batch must end, for the ranks to sum what they have felt.
+  [[nodiscard]] Step next_update(const Ranks& ranks) const {
+    return ranks.size() > 1 ? interval_end() : never;
+  }
+  /// Completes the poses that the host has just written, and says what is asked for in those steps.
+  void pose(StepRange steps);
+  /// After a batch: makes an update that waits for the ranks, and tells the host where the walls
+  /// are.
   void reach(Step step, const Ranks& ranks);
   /// Before the first step: moves a wall with a servo along its direction, by metres.
   void shift(std::size_t wall, double distance);
@@ -28,36 +36,28 @@ class Servos {
   void restore(const SavedState& saved, Step step, const Ranks& ranks);
 
  private:
-  struct Interval {
-    Step since = 0, until = never;
-  };
-
-  /// The state of one, in SI units.
-  struct Drive {
-    double distance = 0, speed = 0;  ///< At the start of the interval.
-    double resistance = 0;           ///< The missing force for each unit of speed.
-    double bias = 0;                 ///< Makes up for what a bed that keeps moving takes away.
-    double loaded = 0;               ///< Rises to 1 as it first takes up its load.
-  };
-
-  /// Sets the speed from the means of the interval that has ended. Returns how many steps that may
-  /// last.
-  Step regulate(Drive& drive, const Wall& wall, Step step, double force, double resistance) const;
-  /// Ends the run if a servo has taken its wall to where no grain can be.
-  void check_travel(std::size_t servo, Step step) const;
+  [[nodiscard]] Step interval_end() const { return known_.empty() ? never : known_[0].until; }
+  [[nodiscard]] dem::DriveWalls functor() const;
+  [[nodiscard]] Launch update() const;
+  /// The digits of what all ranks have felt.
+  [[nodiscard]] std::vector<std::int64_t> felt(const Ranks& ranks) const;
+  /// Gives the device the host's state.
+  void impose();
   void steer_walls();
-
-  static const Layout<Interval> interval_layout;
-  static const Layout<Drive> drive_layout;
 
   const Case& setup_;
   Units units_;
+  Launcher& launcher_;
   PosedWalls& walls_;
-  std::vector<std::size_t> driven_;  ///< The index of each one's wall.
-  std::vector<Box> bounds_;          ///< Of that wall's shape.
-  std::vector<Drive> drives_;
-  Interval interval_;
-  Totals felt_;
+  std::vector<dem::DrivenWall> driven_;
+  std::vector<Box> bounds_;            ///< Of each one's shape.
+  std::vector<dem::Regulator> known_;  ///< As the last batch has left them.
+  Index moves_in_a_row_;
+  Buffer<dem::DrivenWall> driven_on_device_;
+  Buffer<dem::Regulator> regulators_;
+  Buffer<dem::Setpoint> setpoints_;
+  Buffer<Move> moves_;
+  Buffer<std::int64_t> felt_;
 };
 
 }  // namespace saltation

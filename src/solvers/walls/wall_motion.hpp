@@ -1,27 +1,20 @@
 #pragma once
 
 #include "case/case.hpp"
+#include "kernels/walls/placement.hpp"
 #include "solvers/frame.hpp"
 
 namespace saltation {
 
-/// How far a servo has taken its wall, and how fast it is going, in SI units.
-struct Stroke {
-  double distance = 0, speed = 0;
-};
+/// Without the stroke of a servo.
+Move move_of(const Wall& wall, const WallMotion& motion, double time);
+/// Before any of its motions.
+RigidMotion start_of(const Wall& wall);
 
-/// How far a wall's motions have taken it, in SI units.
-struct Placement {
+/// How far a wall's motions have taken it.
+struct Placement : RigidMotion {
   Placement(const Wall& wall, double time, Stroke stroke = {});
 
-  Vec3d rest_pivot;  ///< The origin of its own rotation, else of the world.
-  Vec3d shift;
-  std::array<Vec3d, 3> axes;
-  Vec3d velocity, spin;
-  Vec3d belt;        ///< The velocity of its surface besides.
-  Vec3d pressing{};  ///< The direction of its servo.
-
-  [[nodiscard]] Vec3d moved(Vec3d point) const;
   /// About the origin of its rotation, else about the one that it had in an earlier run.
   [[nodiscard]] WallPose pose() const { return {tracked_, travel_, axes}; }
 

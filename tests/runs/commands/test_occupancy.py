@@ -129,4 +129,5 @@ def test_it_equals_the_cuda_runtime_for_every_kernel():
         assert (result["blocks_per_sm"], result["limiter"]) == (int(blocks), limiter), line
         assert f"{100 * result['occupancy']:.1f}%" == percent, line
         names.append(name)
-    assert {"particles.advance", "loop: particles.advance particles.conduct"} <= set(names)
+    resident = "loop: particles.advance particles.conduct walls.drive"
+    assert {"particles.advance", resident} <= set(names)

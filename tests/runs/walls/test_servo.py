@@ -6,6 +6,7 @@ import pytest
 from cases import DOWN, POISSON, RADIUS, ball, box, case, floor, group, resting_overlap, wall
 from jobs import Job
 from pytest import approx
+from runner import launches
 from same_bits import VORTEX, assert_same_bits
 
 
@@ -127,6 +128,37 @@ def test_a_servo_gives_the_same_bits_on_any_split_and_output_and_across_a_restar
     assert_same_bits(Job(output, path, {"execution.skin": 0.004}).resume(), whole)
 
 
+def row_of_presses(count=18):
+    """Each disc presses its own grain. They start and stop at odd steps, and rest for long."""
+    places = [[3 * RADIUS * k, 0, RADIUS] for k in range(count)]
+    discs = [
+        wall(
+            f"disc{k}",
+            disc={"center": [x, y, 2 * z + 2e-5], "normal": [0, 0, 1], "radius": RADIUS},
+            motion=servo(
+                {"table": [[0, 0.1], [0.05, 0.1 * (k + 2)]]},
+                **{"from": 0.0031 + 0.00013 * k + 0.03 * (k % 2), "until": 0.015 + 0.035 * (k % 2)},
+            ),
+        )
+        for k, (x, y, z) in enumerate(places)
+    ]
+    balls = [ball(place, name=f"ball{k}") for k, place in enumerate(places)]
+    domain = ((-0.02, -0.02, -0.01), (3 * RADIUS * count, 0.02, 0.02))
+    return case(balls, [floor(), *discs], end=0.065, step=1e-5, rows=2, domain=domain)
+
+
+def test_many_servos_with_rests_between_them_give_the_same_bits_on_one_rank_and_on_two(run):
+    whole = run(row_of_presses())
+    assert all(whole.series[f"disc{k}.fz"][-1] > 0.1 for k in range(18))
+    assert_same_bits(run(row_of_presses(), ranks=2), whole)
+
+
+def test_one_rank_updates_its_servos_as_a_task_of_each_step(run):
+    results = run(press(servo(1), end=0.002, step=1e-5))
+    driving = [int(row["step"]) for row in launches(results) if row["kernel"] == "walls.drive"]
+    assert sorted(driving) == list(range(200))
+
+
 def test_a_lid_goes_on_from_where_an_earlier_run_left_it(run, sheared):
     setup = {**sheared_bed(end=0.01), "start_from": str(sheared.folder), "particles": []}
     later = run(setup, {"walls.side.motion": None})
@@ -182,7 +214,8 @@ def test_a_case_with_a_grid_refuses_a_servo(runner):
 @pytest.mark.gpu
 @pytest.mark.usefixtures("gpu")
 @pytest.mark.parametrize("schedule", ["cooperative", "graph", "streams"])
-def test_the_gpu_gives_the_cpus_bits_with_servos(run, schedule):
-    setup = sheared_bed(end=0.03)
+@pytest.mark.parametrize("setup", [sheared_bed(end=0.03), row_of_presses()], ids=["bed", "row"])
+def test_the_gpu_gives_the_cpus_bits_with_servos(run, schedule, setup):
     on_gpu = run(setup, {"execution.schedule": schedule}, backend="cuda")
+    assert on_gpu.summary["schedule"] == schedule
     assert_same_bits(on_gpu, run(setup, backend="cpu"))

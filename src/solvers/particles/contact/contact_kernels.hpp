@@ -34,7 +34,7 @@ class ContactKernels {
                                                     double /*range*/) const {
     return std::nullopt;
   }
-  /// Both as the first phase of a cooperative kernel, whose second is ConductGrains.
+  /// Both as the first phase of a cooperative kernel, before ConductGrains and DriveWalls.
   struct Resident {
     const void* kernel = nullptr;  ///< Null if there is none.
     Launch phase{};

@@ -1,9 +1,11 @@
 #include "kernels/particles/contact/models/built_in.hpp"
+#include "kernels/particles/drive/drive_walls.hpp"
 #include "kernels/particles/step/advance_in_blocks.hpp"
 #include "kernels/particles/step/advance_in_lanes.hpp"
 #include "kernels/particles/step/conduct.hpp"
 #include "kernels/particles/step/resident_step.hpp"
 #include "solvers/particles/contact/tier_kernels.hpp"
+#include "solvers/particles/resident_blocks.hpp"
 #include "solvers/techniques/variant.hpp"
 
 namespace saltation::dem {
@@ -40,9 +42,11 @@ class Kernels final : public TierKernels<Tuned<Model>, ContactKernels> {
   [[nodiscard]] ContactKernels::Resident resident(const StepTotals& totals,
                                                   double range) const override {
     if (!on_gpu() || variant_) return {};
-    const ResidentStep<Tier> both{this->at_walls(totals.walls, {}), system_.walls.rows(),
-                                  this->step(all(), totals, range)};
-    return {loop_of<ResidentStep<Tier>, ConductGrains>(), with_walls(both)};
+    const ResidentStep<Tier> both{
+        this->at_walls(totals.walls, {}), this->step(all(), totals, range),
+        system_.walls.posed().facets(),
+        share_blocks(system_.machine.device.info(), system_.walls.rows(), all().items)};
+    return {loop_of<ResidentStep<Tier>, ConductGrains, DriveWalls>(), with_walls(both)};
   }
 
  private:

@@ -57,19 +57,9 @@ std::vector<Index> SiteSearch::find(const Region& region, const Room& room,
   launcher.run(SortSites{sites, sort_indices_.data()}, count, step,
                sizeof(SortIndex) + 2 * sizeof(Index));
   block(sites, count, step);
-
-  // Most grains have a site after a few rounds, and looking costs about as much as those.
-  constexpr Index rounds_between_looks = 4;
-  std::vector<Index> taken;
-  for (Index attempt = 0; attempt < Sites::tries; ++attempt) {
-    std::swap(taken_, taken_before_);
-    launcher.run(TakeSites{sites, attempt, taken_before_.data(), taken_.reserve(grains)}, grains,
-                 step, sizeof(GrainSite) + 2 * sizeof(Index));
-    if ((attempt + 1) % rounds_between_looks != 0) continue;
-    taken = taken_.read(grains);
-    if (std::ranges::count(taken, no_index) == 0) break;
-  }
-  return taken;
+  launcher.repeat(TakeSites{sites, grains, taken_.reserve(2 * radii.size())}, grains, Sites::tries,
+                  step, sizeof(GrainSite) + 2 * sizeof(Index));
+  return taken_.read(grains);
 }
 
 }  // namespace saltation::dem

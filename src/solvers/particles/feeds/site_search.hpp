@@ -28,7 +28,7 @@ class SiteSearch {
   Buffer<GrainSite> sites_{device_};
   Buffer<SortIndex> sort_indices_{device_};
   Buffer<std::int64_t> blocked_{device_};
-  Buffer<Index> starts_{device_}, sorted_{device_}, taken_{device_}, taken_before_{device_};
+  Buffer<Index> starts_{device_}, sorted_{device_}, taken_{device_};
 };
 
 }  // namespace saltation::dem

@@ -73,6 +73,7 @@ void Settling::use(const Elasticity& elasticity, bool smooth, double lightness) 
       if (smooth && std::ranges::count(pair.between, wall.material) > 0) pair.friction = 0;
     }
   }
+  system_.walls.forget_poses();
   kernels_.emplace(system_, StopFlag{clock_.data()});
   observer_.emplace(system_, *kernels_);
   tasks_ = {};
@@ -98,6 +99,9 @@ void Settling::note_imbalance() {
     if (idle) setup_.walls[press.wall].motions.front().until = 0;
     return idle;
   });
+  // The servos' first interval is the step before the first of these.
+  system_.walls.forget_poses();
+  system_.walls.pose(step_ - 1, step_);
   system_.walls.reach(step_, system_.machine.ranks);
 }
 
@@ -233,7 +237,7 @@ void Settling::move_servos() {
   for (const Press& press : presses_) {
     const Wall& wall = setup_.walls[press.wall];
     const Vec3d moved =
-        system_.walls.posed().placement(press.wall, step_).shift - Placement(wall, 0).shift;
+        system_.walls.posed().placement(press.wall, step_).shift() - Placement(wall, 0).shift();
     target_.walls.shift_servo(press.wall, dot(moved, wall.servo_motion()->servo->direction));
   }
 }
