@@ -61,6 +61,8 @@ class RandomBed {
 
   void rebuild() { system_.rebuild(skin_, 0); }
 
+  [[nodiscard]] const dem::GrainSystem& system() const { return system_; }
+
   /// Calls `visit(slot, sighting)` for each entry of this rank's lists.
   template <class Visit>
   void each_entry(Visit visit) const {
@@ -242,6 +244,27 @@ TEST_P(Rebuild, HistoryFollowsEachContactThroughSortsAndMigrations) {
     contacts += expected.size();
   }
   EXPECT_GT(contacts, 0);
+}
+
+TEST_P(Rebuild, EachBundleHasRoomForTheHistoryOfItsLongestListAndNoMore) {
+  for (int seed = 6; seed < 6 + seeds(16); ++seed) {
+    const RandomBed bed(world(), seed, GetParam());
+    const dem::Neighbours lists = bed.system().search.view();
+    std::vector<Index> longest(dem::in_whole_bundles(lists.rows) / dem::bundle_size);
+    for (Index row = 0; row < lists.rows; ++row) {
+      const dem::Tag tag = lists.tag_in(row, bed.system().grains().tag(lists.grain_of(row), 0));
+      Index& most = longest[row / dem::bundle_size];
+      most = std::max(most, tag.neighbours());
+    }
+    std::vector<std::pair<Index, Index>> taken;
+    for (std::size_t bundle = 0; bundle < longest.size(); ++bundle) {
+      EXPECT_EQ(lists.slots[bundle].count, longest[bundle]);
+      taken.emplace_back(lists.slots[bundle].first, lists.slots[bundle].count);
+    }
+    std::ranges::sort(taken);
+    Index next = 0;
+    for (const auto& [first, count] : taken) EXPECT_EQ(first, std::exchange(next, first + count));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Sizes, Rebuild,

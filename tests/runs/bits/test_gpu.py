@@ -47,6 +47,17 @@ def test_other_cases_give_the_cpus_bits(run, case, settings, schedule):
     assert_same_bits(results, run(case, settings, backend="cpu"))
 
 
+@pytest.mark.parametrize("fuse", ["auto", "true", "false"])
+def test_heat_in_the_loop_over_contacts_gives_the_cpus_bits(run, fuse):
+    results = run(
+        MIXED, {**WARM, "execution.schedule": "graph", "execution.fuse": fuse}, backend="cuda"
+    )
+    assert_same_bits(results, run(MIXED, WARM, backend="cpu"))
+    first = {row["kernel"]: int(row["blocks"] or 0) for row in launches(results)[::-1]}
+    if fuse != "true":
+        assert first["particles.conduct"] < first["particles.advance"]
+
+
 @pytest.mark.parametrize(("ranks", "overlap"), [(2, "true"), (4, "auto")])
 @pytest.mark.parametrize("transport", ["nccl", "mpi"])
 def test_each_transport_gives_the_cpus_bits(run, on_cpu, transport, ranks, overlap):
