@@ -47,8 +47,9 @@ double bytes_of_walls(const Case& setup) {
     const auto* mesh = std::get_if<Mesh>(&wall.shape);
     const double facets = mesh != nullptr ? static_cast<double>(mesh->triangles->size()) : 12;
     bytes += facets * (sizeof(Facet) + 2 * sizeof(TreeNode)) + ring_steps * sizeof(Pose);
-    // Its load and its running totals, of which the host copies one at a time.
-    bytes += 1.5 * dem::bytes_of_a_sum * int{WallSums::sums};
+    // Its load and its running totals, and a grid's with a load for even and for odd steps.
+    const int totals = (setup.groups.empty() ? 0 : 2) + (setup.grid ? 3 : 0);
+    bytes += totals * dem::bytes_of_a_sum * int{WallSums::sums};
     if (!wall.mapped) continue;
     // A snapshot adds up the ranks' sums in two copies.
     const double elements = facets + elements_of(setup, &wall - setup.walls.data());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "case/case.hpp"
-#include "kernels/core/exact_sums.hpp"
+#include "kernels/core/long_sum.hpp"
 
 namespace saltation::dem {
 
@@ -13,8 +13,8 @@ double read_off_memory_bytes(const Case& setup, int ranks);
 /// The memory that each rank needs for the probes and the sinks of the series.
 double probe_memory_bytes(const Case& setup);
 
-/// What an exact sum takes: its words on the device, and the copy of them that the host adds up.
+/// What an exact sum takes: its words on the device, and its joined digits there and on the host.
 inline constexpr double bytes_of_a_sum =
-    2.0 * ExactSums::copies * ExactSums::digits * sizeof(std::int64_t);
+    (1.0 * ExactSums::copies * ExactSums::digits + 4 * LongSum::length) * sizeof(std::int64_t);
 
 }  // namespace saltation::dem
