@@ -48,7 +48,9 @@ class Film {
 
   Vec3f acceleration(Index grain) {
     const auto density = static_cast<float>(std::pow(radius, -3));
-    const dem::Neighbours lists{.words = partners_, .width = 1, .fine = 2, .rows = 2};
+    dem::BundleSlots slots{};
+    const dem::Neighbours lists{
+        .entries = partners_, .slots = &slots, .width = 1, .fine = 2, .rows = 2};
     Lubricate{grains_, lists, planes_.view(), {}, &density, &viscosity_, roughness, film}(grain, 0);
     return rows_[grain].load.linear;
   }

@@ -1,7 +1,6 @@
 #include "solvers/fluid/fluid_solver.hpp"
 
 #include <numbers>
-#include <numeric>
 
 #include "kernels/cells/phases.hpp"
 #include "kernels/fluid/halo.hpp"
@@ -74,11 +73,13 @@ void FluidSolver::split_chunks() {
     for (Index item = 0; item < cells.count(); ++item)
       in_rim[owned.index(cells.cell(item)) / cells_per_chunk] = true;
   }
-  std::vector<Index> chunks(in_rim.size());
-  std::iota(chunks.begin(), chunks.end(), 0);
-  const auto interior =
-      std::ranges::stable_partition(chunks, [&](Index k) -> bool { return in_rim[k]; });
-  rim_chunks_ = static_cast<Index>(chunks.size() - interior.size());
+  std::vector<Index> chunks;
+  for (const bool rim : {true, false}) {
+    for (Index k = 0; k < in_rim.size(); ++k) {
+      if (in_rim[k] == rim) chunks.push_back(k);
+    }
+  }
+  rim_chunks_ = static_cast<Index>(std::count(in_rim.begin(), in_rim.end(), true));
   chunks_ = Buffer<Index>(system_.machine.device, chunks);
 }
 
