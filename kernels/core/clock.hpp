@@ -47,8 +47,8 @@ struct alignas(16) StepClock {
   Step step;            ///< Where the running replay of a graph began.
   Step end;             ///< Of the batch as planned.
   Step halt = unasked;  ///< An earlier end, on which the ranks agree.
-  std::uint32_t arrivals =
-      0;  ///< At the barrier of a cooperative kernel, which reads both at once.
+  /// At the barrier of a cooperative kernel, which reads both at once.
+  std::uint32_t arrivals = 0;
   Fault fault{};
 
   /// Kernels of this step and later ones do nothing.

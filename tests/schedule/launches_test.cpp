@@ -29,6 +29,7 @@ const Keys gated{
     "probes=[{name: gate, flow: {point: [0, 0, 9 mm], normal: [0, 0, 1], radius: 5 mm}}]"};
 const Keys cold{"heat=null", "walls.slug.temperature=null"};
 const Keys still{"walls.paddle.motion=null", "walls.slug.motion=null", "walls.gate=null"};
+const Keys with_interior{"domain.max=[256 mm, 20 mm, 24 mm]"};
 const Keys tall{"domain.periodic=[z]"};
 const Keys wall_law{"fluid.turbulence=smagorinsky"};
 const Keys no_fluid{"fluid=null", "heat.density=1000"};
@@ -65,7 +66,11 @@ TEST(Launches, OfGrains) {
   EXPECT_EQ(launches(grains, {}), "particles.advance");
   EXPECT_EQ(launches(grains, general), "walls.touch:leads particles.advance:follows");
   EXPECT_EQ(launches(grains, {"walls=null"}), "particles.advance");
-  EXPECT_EQ(launches(grains, warm), "particles.advance particles.conduct");
+  EXPECT_EQ(launches(grains, warm),
+            "walls.touch:leads particles.advance:follows particles.conduct");
+  EXPECT_EQ(launches(grains, warm + Keys{"walls=null"}), "particles.advance");
+  EXPECT_EQ(launches(grains, warm + Keys{"execution.fuse=true"}),
+            "particles.advance particles.conduct");
   EXPECT_EQ(launches(grains, warm + gated + unfused),
             "walls.touch particles.advance particles.conduct probes.count_crossings");
   EXPECT_EQ(launches(grains, gated + general),
@@ -79,18 +84,19 @@ TEST(Launches, OfGrainsOnRanks) {
   EXPECT_EQ(launches(grains, in_turn + general + warm),
             "walls.touch:leads particles.advance:follows particles.conduct SEND+AGREE "
             "halo.unpack_warmth");
-  EXPECT_EQ(launches(grains, overlapped),
+  EXPECT_EQ(launches(grains, overlapped + with_interior),
             "walls.touch FORK particles.advance_rim aside:particles.advance SEND clock.mark JOIN "
             "clock.mark AGREE clock.mark");
-  EXPECT_EQ(launches(grains, overlapped + gated),
+  EXPECT_EQ(launches(grains, overlapped + with_interior + gated),
             "walls.touch FORK particles.advance_rim aside:particles.advance SEND clock.mark JOIN "
             "clock.mark AGREE clock.mark probes.count_crossings");
   EXPECT_EQ(launches(grains, overlapped + Keys{"walls=null"}),
             "FORK particles.advance_rim aside:particles.advance SEND clock.mark JOIN clock.mark "
             "AGREE clock.mark");
-  EXPECT_EQ(launches(grains, overlapped + warm + gated),
-            "particles.advance particles.conduct SEND+AGREE halo.unpack_warmth "
-            "probes.count_crossings");
+  EXPECT_EQ(
+      launches(grains, overlapped + warm + gated),
+      "walls.touch:leads particles.advance:follows particles.conduct SEND+AGREE halo.unpack_warmth "
+      "probes.count_crossings");
 }
 
 TEST(Launches, OfAFluid) {
@@ -142,8 +148,8 @@ TEST(Launches, OfUnresolvedGrains) {
             "coupling.smooth coupling.smooth coupling.settle FORK aside:grid.survey "
             "aside:fluid.collide_in_pores aside:fluid.pack aside:fluid.depart aside:fluid.unpack "
             "aside:fluid.arrive aside:heat.meter_edges aside:heat.meter_flows "
-            "aside:heat.carry_edges aside:heat.carry coupling.lubricate particles.advance "
-            "particles.conduct JOIN");
+            "aside:heat.carry_edges aside:heat.carry coupling.lubricate walls.touch:leads "
+            "particles.advance:follows particles.conduct JOIN");
   EXPECT_EQ(launches(unresolved, cold_bed + overlapped + lubricated),
             "clock.begin_cycle grid.survey coupling.offer coupling.post_planes SEND "
             "coupling.post_planes coupling.smooth coupling.post_planes SEND coupling.post_planes "
@@ -162,12 +168,12 @@ TEST(Launches, OfResolvedGrains) {
   EXPECT_EQ(launches(resolved, {}),
             "clock.begin_cycle coupling.cover fluid.collide coupling.gather coupling.join_takings "
             "coupling.load FORK aside:coupling.uncover aside:heat.meter_flows aside:heat.carry "
-            "coupling.lubricate particles.advance particles.conduct JOIN");
+            "coupling.lubricate particles.advance JOIN");
   EXPECT_EQ(launches(resolved, ranks),
             "clock.begin_cycle coupling.cover fluid.collide coupling.gather SEND "
             "coupling.join_takings coupling.load coupling.uncover fluid.pack heat.pack SEND "
             "heat.unpack fluid.unpack heat.meter_flows heat.post_flows SEND heat.post_flows "
-            "heat.carry coupling.lubricate particles.advance particles.conduct SEND+AGREE "
+            "heat.carry coupling.lubricate particles.advance clock.mark SEND+AGREE "
             "halo.unpack_warmth");
 }
 

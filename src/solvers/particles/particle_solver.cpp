@@ -71,7 +71,7 @@ Step ParticleSolver::begin_batch(Step first, Step end) {
       age < last_life_ ? last_life_ - age + last_life_ / 8 + 1 : std::max<Step>(age / 2, 8);
   if (!stepper_.stops_at_once()) end = std::min(end, first + steps);
   end = std::min({end, walls_hold_until_ + 1, feeds_.next_insertion(first),
-                  system_.walls.next_update(system_.machine.ranks)});
+                  system_.walls.batch_end(first, system_.machine.ranks)});
   system_.walls.pose(first, end);
   totals_.walls.expect((end - first) * system_.walls.rows() * NearWalls::memory_slots);
   return end;

@@ -29,7 +29,9 @@ class WallSet {
   /// For how many steps after the last listing no wall moves further than `range`.
   [[nodiscard]] Step steps_within(double range) const;
   /// A batch must end here or before, and then call `reach`.
-  [[nodiscard]] Step next_update(const Ranks& ranks) const { return servos_.next_update(ranks); }
+  [[nodiscard]] Step batch_end(Step first, const Ranks& ranks) const {
+    return servos_.batch_end(first, ranks);
+  }
   /// The task that moves the walls by their loads. It may have no items.
   [[nodiscard]] Launch drive(const Ranks& ranks) const { return servos_.task(ranks); }
   void shift_servo(std::size_t wall, double metres) { servos_.shift(wall, metres); }

@@ -140,6 +140,21 @@ void Servos::pose(StepRange steps) {
                 sizeof(Pose) + sizeof(Move));
 }
 
+Step Servos::batch_end(Step first, const Ranks& ranks) const {
+  if (ranks.size() > 1 || driven_.empty()) return interval_end();
+  // Once a servo has stopped, or the plane that it has passed is gone, nothing shows it any more.
+  Step end = never;
+  const auto end_before = [&](Step step) {
+    end = step - 1 > first ? std::min(end, step - 1) : end;
+  };
+  for (const Wall& wall : setup_.walls) {
+    end_before(wall.active_until);
+    if (const WallMotion* motion = wall.servo_motion())
+      end_before(step_from(motion->until, units_.seconds));
+  }
+  return end;
+}
+
 void Servos::reach(Step step, const Ranks& ranks) {
   if (step < interval_end()) return;
   known_ = regulators_.read(known_.size());

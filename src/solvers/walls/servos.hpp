@@ -18,10 +18,9 @@ class Servos {
   [[nodiscard]] dem::ServoSums sums() const { return {felt_.data()}; }
   /// What a step ends with. It has no items unless there is a servo and a single rank.
   [[nodiscard]] Launch task(const Ranks& ranks) const;
-  /// Where a batch must end, for the ranks to sum what they have felt.
-  [[nodiscard]] Step next_update(const Ranks& ranks) const {
-    return ranks.size() > 1 ? interval_end() : never;
-  }
+  /// Where a batch that begins at `first` must end, for the ranks to sum what they have felt or for
+  /// the host to see whether a wall has gone astray.
+  [[nodiscard]] Step batch_end(Step first, const Ranks& ranks) const;
   /// Completes the poses that the host has just written, and says what is asked for in those steps.
   void pose(StepRange steps);
   /// After a batch: makes an update that waits for the ranks, and tells the host where the walls

@@ -189,6 +189,22 @@ def test_a_lid_that_misses_the_grains_ends_the_run(runner, others, shape, direct
     assert words in error.message
 
 
+@pytest.mark.parametrize("ranks", [1, 2])
+@pytest.mark.parametrize("ends", ["servo", "lid", "floor"])
+def test_a_lid_that_passes_the_floor_just_before_something_ends_is_caught(runner, ends, ranks):
+    # It is through after 1 ms.
+    until = {name: {"until": 1.14e-3} if name == ends else {} for name in ("servo", "lid", "floor")}
+    low = {**BESIDE, "center": [0.1, 0, 1e-4]}
+    motion = servo(1, 0.1) | until["servo"]
+    walls = [floor(), wall("lid", disc=low, motion=motion)]
+    for one in walls:
+        if until[one["name"]]:
+            one["active"] = until[one["name"]]
+    error, _ = runner.fail(case([ball([0, 0, RADIUS])], walls, end=6e-3, step=1e-5), ranks=ranks)
+    assert error.code == 3
+    assert 'through the wall "floor"' in error.message
+
+
 MISTAKES = {
     "two servos": ({"walls.lid.motion": [servo(1), servo(2)]}, "a wall can have one servo"),
     "a pull": ({"walls.lid.motion.servo.force": -1}, "0 or more"),
