@@ -4,7 +4,7 @@ project(saltation VERSION 0.1.0 LANGUAGES C CXX)
 option(SALTATION_CUDA "Build the CUDA back end if a toolkit is found" ON)
 set(SALTATION_CONTACT_MODELS "" CACHE FILEPATH "A header with contact models of your own")
 option(SALTATION_TESTS "Build the unit tests" ON)
-option(SALTATION_UNITY "Compile the sources of a folder as one file, which halves a cold build" ON)
+option(SALTATION_UNITY "Compile the sources of a folder as one file, for a quicker cold build" ON)
 set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "GPUs to compile for: native, all, or a list")
 
 set(CMAKE_CXX_STANDARD 20)
