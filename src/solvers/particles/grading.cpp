@@ -102,7 +102,7 @@ std::uint32_t Grading::common_radius() const {
 Territory Grading::own_territory(const Grains& grains, const Extent& box, Step step) {
   const Ranks& ranks = machine_.ranks;
   Territory own{ranks.rank(), box.contains(box.min) ? box.grown(common_radius()) : box, {}};
-  const bool has_ghosts = ranks.size() > 1 || scale_.space.periodic != Vec3<bool>{};
+  const bool has_ghosts = ranks.size() > 1 || scale_.space.wraps();
   if (levels_.count == 1 || !has_ghosts) return own;
 
   machine_.launcher.run(FindLargeGrains{grains, common_radius(),

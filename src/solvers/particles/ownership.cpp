@@ -95,7 +95,7 @@ void Ownership::balance(const Grains& grains, Index owned, Index contacts, Step 
 
 void Ownership::migrate(GrainStore& store, ContactHistory& histories, Step step) {
   const Ranks& ranks = machine_.ranks;
-  if (ranks.size() == 1 && space_.periodic == Vec3<bool>{}) return;
+  if (ranks.size() == 1 && !space_.wraps()) return;
   machine_.launcher.run(FindLeavers{store.view(), space_, owners(), counts_.zeroed(ranks.size())},
                         store.count(), step, 64);
   if (ranks.size() == 1) return;
