@@ -16,9 +16,11 @@
 #include "case/breakage.hpp"
 #include "case/grain_shape.hpp"
 #include "case/grid.hpp"
+#include "case/measure.hpp"
 #include "case/output.hpp"
 #include "case/probes.hpp"
 #include "case/region.hpp"
+#include "case/stage.hpp"
 #include "case/wall.hpp"
 #include "kernels/core/vec.hpp"
 
@@ -264,6 +266,8 @@ struct Case {
   double time_step;
   Step steps;  ///< A run that meets `stop_when` lowers it to that step.
   std::optional<StopCondition> stop_when;
+  std::vector<Stage> stages;  ///< All of the process; none unless the case names some.
+  std::size_t stage = 0;      ///< The one of those that this describes.
   std::vector<Material> materials;
   Contacts contacts;
   std::vector<GrainShape> shapes;
@@ -278,6 +282,7 @@ struct Case {
   std::vector<ReposeProbeSettings> repose_probes;
   std::vector<MixingProbeSettings> mixing_probes;
   std::vector<CollisionProbeSettings> collision_probes;
+  std::vector<Measure> measures;
   Output output;
   Execution execution;
   std::optional<PriorRun> prior_run;  ///< Its groups are the first of `groups`.

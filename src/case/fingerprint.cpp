@@ -38,8 +38,8 @@ std::string content_in(const std::filesystem::path& file) {
 }
 
 bool is_free(const std::string& path) {
-  static const Words free{"format",   "output",     "probes",        "execution",
-                          "time.end", "time.steps", "time.stop_when"};
+  static const Words free{"format",    "output",   "probes",     "measure",
+                          "execution", "time.end", "time.steps", "time.stop_when"};
   return contains(free, path);
 }
 

@@ -104,6 +104,7 @@ Case read_case(Node& root, Problems& problems, std::optional<PriorRun> prior_run
   check_orbits(draft);
   read_output(draft);
   read_stop_when(draft);
+  read_measures(draft);
   problems.throw_if_any();
   warn_of_unit_slips(draft);
   draft.result.warnings = problems.warnings();

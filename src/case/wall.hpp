@@ -79,6 +79,7 @@ struct Wall {
   std::shared_ptr<const Shells> shells;
 
   [[nodiscard]] bool moves() const { return std::ranges::any_of(motions, &WallMotion::moves); }
+  [[nodiscard]] bool has_hinge() const { return false; }
   /// Whether the grid sees it move, come or go.
   [[nodiscard]] bool changes_on_grid() const {
     return acts_on_grid && (moves() || active_from > 0 || active_until != never);

@@ -1,6 +1,7 @@
 #include "case/derived/series_columns.hpp"
 
 #include <set>
+#include <span>
 
 #include "case/derived/pairs.hpp"
 
@@ -26,12 +27,19 @@ struct Header {
   }
 };
 
+void add_walls(Header& header, const Case& setup) {
+  for (const Wall& wall : setup.walls) {
+    header.add_for_each(std::span(&wall, 1), series::wall, series::power, series::wall_motion);
+    if (wall.has_hinge()) header.add(series::hinge, wall.name);
+  }
+}
+
 void add_grains(Header& header, const Case& setup) {
   header.add(series::grains);
   if (setup.contacts.removes_pinched) header.add(series::pinched);
   header.add(series::bed);
   if (is_wet(setup.contacts)) header.add(series::bridges);
-  header.add_for_each(setup.walls, series::wall);
+  add_walls(header, setup);
   header.add_for_each(setup.sinks, series::amount);
   if (setup.grains_carry_heat()) {
     header.add_for_each(setup.probes, series::amount, series::motion, series::temperature);
@@ -56,7 +64,7 @@ void add_grid(Header& header, const Case& setup, const Grid& grid) {
     for (const Border& border : grid.borders) {
       if (border.opens()) header.add(series::opening, border.name);
     }
-    header.add_for_each(setup.walls, series::wall);
+    add_walls(header, setup);
   }
   if (grid.heat) {
     header.add(series::heat);

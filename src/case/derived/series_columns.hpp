@@ -60,6 +60,11 @@ inline constexpr std::tuple wall{Vector{"f", dimension::force},
                                  Vector{"impulse_", dimension::momentum},
                                  Vector{"angular_impulse_", dimension::angular_momentum},
                                  Real{"work", dimension::energy}};
+inline constexpr std::tuple wall_motion{Vector{"v", dimension::speed},
+                                        Vector{"w", dimension::angular_speed}};
+/// The mean since the row before, so it is left to whoever keeps the rows.
+inline constexpr std::tuple power{Real{"power", dimension::power}};
+inline constexpr std::tuple hinge{Real{"angle", dimension::angle}};
 inline constexpr std::tuple amount{Count{"count"}, Real{"mass", dimension::mass}};
 inline constexpr std::tuple motion{Vector{"", dimension::length}, Vector{"v", dimension::speed},
                                    Vector{"w", dimension::angular_speed}};

@@ -21,9 +21,11 @@ struct Draft {
   Node& root;
   Problems& problems;
   Case result{};
-  std::optional<Box> domain;  ///< If it is sound.
-  double fastest_grain = 0;   ///< The greatest initial speed of a grain's surface.
-  Settings resumed;           ///< Of the run that is resumed, if any.
+  std::optional<Box> domain;      ///< If it is sound.
+  double fastest_grain = 0;       ///< The greatest initial speed of a grain's surface.
+  Settings resumed;               ///< Of the run that is resumed, if any.
+  const Case* earlier = nullptr;  ///< The stage before this one, if any.
+  double begins = 0;              ///< When that ended.
 
   /// Of one of the result's walls.
   [[nodiscard]] Node& node_of(const Wall& wall) const {
@@ -99,6 +101,7 @@ void check_orbits(Draft& draft);
 void check_prescribed_speed(Draft& draft);
 void read_output(Draft& draft);
 void read_stop_when(Draft& draft);
+void read_measures(Draft& draft);
 void warn_of_unit_slips(Draft& draft);
 void check_grains_can_settle(Draft& draft);
 

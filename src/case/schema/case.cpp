@@ -38,6 +38,8 @@ Sections of_case() {
       optional("sinks", list(map("sink")), "[]", "Regions that take grains out of the run."),
       optional("walls", list(map("wall")), "[]", "Shapes and meshes that grains and fluid meet."),
       optional("probes", list(map("probe")), "[]", "What to measure besides the totals."),
+      optional("measure", several(Count::by_name, map("measure")),
+               "[Named results](measures.md), which are taken from the series."),
       optional("output", map("output"), "{}", "What is written, and how often."),
       optional("execution", map("execution"), "{}", "Switches that change speed, never results.")}},
     {"start", {

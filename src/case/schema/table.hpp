@@ -102,5 +102,6 @@ Sections of_breakage();
 Sections of_grid();
 Sections of_walls();
 Sections of_output();
+Sections of_measures();
 
 }  // namespace saltation::keys

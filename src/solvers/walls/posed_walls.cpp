@@ -148,8 +148,11 @@ void PosedWalls::read(Readings& row, Step step, const std::vector<LoadOnWall>& l
   for (std::size_t index = 0; index < loads.size(); ++index) {
     const Wall& wall = setup_.walls[index];
     const LoadOnWall& load = loads[index];
-    row.add(series::wall, wall.name, load.force, load.torque, placement(index, step).pose().shift,
-            load.impulse, load.angular_impulse, load.work);
+    const Placement now = placement(index, step);
+    row.add(series::wall, wall.name, load.force, load.torque, now.pose().shift, load.impulse,
+            load.angular_impulse, load.work);
+    row.add(series::power, wall.name, 0.0);
+    row.add(series::wall_motion, wall.name, now.velocity, now.spin);
   }
 }
 

@@ -1,0 +1,7 @@
+#include "case/schema/table.hpp"
+
+namespace saltation::keys {
+
+Sections of_measures() { return {{"measure", {}}}; }
+
+}  // namespace saltation::keys
