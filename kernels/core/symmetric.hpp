@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "kernels/core/rotation.hpp"
 
 namespace saltation {
@@ -26,9 +28,12 @@ struct Symmetric {
   [[nodiscard]] SALTATION_HD T trace() const { return diagonal.x + diagonal.y + diagonal.z; }
   /// From a body's axes to the world's.
   [[nodiscard]] SALTATION_HD Symmetric turned(const Axes& axes) const {
-    const Vec3<T> x{axes.x.x, axes.y.x, axes.z.x};
-    const Vec3<T> y{axes.x.y, axes.y.y, axes.z.y};
-    const Vec3<T> z{axes.x.z, axes.y.z, axes.z.z};
+    return turned(std::array{axes.x, axes.y, axes.z});
+  }
+  [[nodiscard]] SALTATION_HD Symmetric turned(const std::array<Vec3<T>, 3>& axes) const {
+    const Vec3<T> x{axes[0].x, axes[1].x, axes[2].x};
+    const Vec3<T> y{axes[0].y, axes[1].y, axes[2].y};
+    const Vec3<T> z{axes[0].z, axes[1].z, axes[2].z};
     const Vec3<T> of_x = *this * x;
     const Vec3<T> of_y = *this * y;
     return {{dot(x, of_x), dot(y, of_y), dot(z, *this * z)},

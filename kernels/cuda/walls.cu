@@ -5,7 +5,7 @@
 namespace saltation {
 
 template const void* cuda_entry<dem::SeparateFacets>();
-template const void* cuda_entry<dem::PoseDrivenWalls>();
+template const void* cuda_entry<PoseDrivenWalls>();
 template const void* cuda_entry<dem::DriveWalls>();
 
 }  // namespace saltation

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/fluid/openings.hpp"
+#include "kernels/walls/drive_sums.hpp"
 
 namespace saltation::lbm {
 
@@ -48,6 +49,7 @@ struct BounceBack {
   Turbulence turbulence;
   WallFilm film;
   const WallPacking* packing;  ///< For each stored cell; null without pores.
+  DriveSums drives{};
 
   SALTATION_HD void operator()(Index row, Step step) const {
     const BoundaryNode node = nodes.rows[row];
@@ -216,6 +218,12 @@ struct BounceBack {
     add_to(wall_totals);
     if (latest.wanted(visit.step) || latest.wanted(visit.step + 1))
       add_to(latest.walls[visit.step & 1]);
+    if (drives.drives == 0) return;
+    const Pose& pose = scene.walls.pose(load.wall, visit.step);
+    if (pose.drive == no_index) return;
+    const Vec3d arm = pose.torque_about - drives.mobility(pose.drive, visit.step).fulcrum;
+    drives.add_load(pose.drive, visit.row, load.force,
+                    load.torque + cross(arm.as<float>(), load.force));
   }
 };
 

@@ -5,31 +5,45 @@
 
 #include <array>
 
+#include "kernels/walls/course.hpp"
 #include "kernels/walls/walls.hpp"
 
 namespace saltation {
-
-/// How far a servo has taken its wall, and how fast it is going, in SI units.
-struct Stroke {
-  double distance = 0, speed = 0;
-
-  [[nodiscard]] SALTATION_HD Stroke after(double seconds) const {
-    return {distance + seconds * speed, speed};
-  }
-};
 
 /// What one of a wall's motions has done by some time, and is doing then, in SI units.
 struct Move {
   Vec3d origin{}, axis{};
   SineCosine angle{0, 1};
   Vec3d travel{}, velocity{}, spin{}, belt{};
-  Vec3d pressing{};  ///< The direction of its servo, if it has one.
+  Vec3d direction{};       ///< Of its servo, slide or hinge.
+  Index drive = no_index;  ///< Of one that the loads decide.
+  Joint joint{};
+  bool at_work = false;
+  bool is_first = false;     ///< Of those of one wall, which another may follow.
+  bool rides = false;        ///< Whether its origin has gone along with that wall's earlier moves.
+  double low = 0, high = 0;  ///< The stops of its joint.
 
-  [[nodiscard]] SALTATION_HD Move with(Stroke stroke) const {
+  /// With what its drive has done.
+  [[nodiscard]] SALTATION_HD Move with(Course course) const {
     Move driven = *this;
-    if (pressing == Vec3d{}) return driven;
-    driven.travel += stroke.distance * pressing;
-    driven.velocity += stroke.speed * pressing;
+    if (joint == Joint::loose) {
+      const double sine = length(course.turn.v);
+      const double cosine = course.turn.w;
+      if (sine > 0) driven.axis = course.turn.v / sine;
+      driven.angle = {2 * sine * cosine, 1 - 2 * sine * sine};
+      driven.travel = course.travel;
+      driven.velocity = course.velocity;
+      driven.spin = course.spin;
+      return driven;
+    }
+    course.stop_within(low, high);
+    if (joint == Joint::hinge) {
+      driven.angle = sine_cosine(course.distance);
+      driven.spin = course.speed * axis;
+    } else {
+      driven.travel += course.distance * direction;
+      driven.velocity += course.speed * direction;
+    }
     return driven;
   }
   [[nodiscard]] SALTATION_HD Vec3d turned(Vec3d arm) const {
@@ -49,8 +63,10 @@ struct RigidMotion {
   std::array<Vec3d, 3> axes;
   Vec3d gone{};  ///< Since then.
   Vec3d velocity{}, spin{};
-  Vec3d belt{};      ///< The velocity of its surface besides.
-  Vec3d pressing{};  ///< The direction of its servo.
+  Vec3d belt{};            ///< The velocity of its surface besides.
+  Vec3d direction{};       ///< Of the servo, slide or hinge that is at work.
+  Vec3d hinge{};           ///< A point of that hinge.
+  Index drive = no_index;  ///< The one at work.
 
   SALTATION_HD void add(const Move& move) {
     const Vec3d arm = move.turned(started + gone - move.origin);
@@ -58,14 +74,36 @@ struct RigidMotion {
     velocity = move.turned(velocity) + cross(move.spin, arm) + move.velocity;
     spin = move.turned(spin) + move.spin;
     belt = move.turned(belt + move.belt);
-    pressing = move.turned(pressing) + move.pressing;
+    direction = move.at_work ? move.direction : move.turned(direction);
+    hinge = move.at_work ? move.origin + move.travel : hinge + move.shift_of(hinge);
+    if (move.at_work) drive = move.drive;
     for (Vec3d& unit : axes) unit = move.turned(unit);
+  }
+
+  /// Adds some moves in turn. `course_of` gives that of a drive.
+  template <class CourseOf>
+  SALTATION_HD void add(const Move* moves, Index count, CourseOf course_of) {
+    RigidMotion base = *this;
+    SALTATION_UNROLL(1)
+    for (const Move* own = moves; own < moves + count; ++own) {
+      Move move = own->drive == no_index ? *own : own->with(course_of(own->drive));
+      if (move.is_first) base = *this;
+      if (move.rides) move.origin = moved(base.unmoved(move.origin));
+      add(move);
+    }
   }
 
   [[nodiscard]] SALTATION_HD Vec3d shift() const { return (started - rest_pivot) + gone; }
   [[nodiscard]] SALTATION_HD Vec3d moved(Vec3d point) const {
     const Vec3d arm = point - rest_pivot;
     return rest_pivot + shift() + (arm.x * axes[0] + arm.y * axes[1] + arm.z * axes[2]);
+  }
+  [[nodiscard]] SALTATION_HD Vec3d unmoved(Vec3d point) const {
+    const Vec3d arm = point - (started + gone);
+    return rest_pivot + Vec3d{dot(axes[0], arm), dot(axes[1], arm), dot(axes[2], arm)};
+  }
+  [[nodiscard]] SALTATION_HD Vec3d velocity_at(Vec3d point) const {
+    return velocity + cross(spin, point - (started + gone));
   }
 };
 
@@ -87,7 +125,7 @@ struct PeriodicWindow {
 /// Puts the motion of one wall into a solver's units.
 struct Poser {
   Vec3d origin;
-  double metres, seconds;
+  double metres, seconds, kilograms;
   Vec3l period;
   PeriodicWindow window;
   Vec3d torque_about;
@@ -102,7 +140,7 @@ struct Poser {
     pose.velocity = (seconds / metres * now.velocity).as<float>();
     pose.spin = (seconds * now.spin).as<float>();
     pose.belt = (seconds / metres * now.belt).as<float>();
-    pose.pressing = now.pressing.as<float>();
+    pose.pressing = now.direction.as<float>();
     if (!window.travels()) return;
     const Vec3l corner = nearest(window.shift(now) / metres);
     pose.window = corner;

@@ -14,7 +14,7 @@ struct Pose {
   Vec3f velocity, spin;
   Vec3f belt;      ///< How its surface runs besides.
   Vec3f pressing;  ///< The direction in which its servo pushes.
-  Index servo;     ///< The number of that; no_index unless it is at work.
+  Index drive;     ///< The servo or the freedom that is at work on it, or no_index.
   Index material;
   bool active;
   bool retired;      ///< It will not be active again.

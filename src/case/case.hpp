@@ -308,6 +308,12 @@ struct Case {
   [[nodiscard]] bool has_oriented_grains() const {
     return has_shaped_grains() || !bonds.empty() || has_breakage();
   }
+  /// Whether a wall is that of this index, or follows it, if only through others.
+  [[nodiscard]] bool carries(std::size_t index, const Wall& wall) const {
+    const Wall* link = &wall;
+    while (link != &walls[index] && link->leader) link = &walls[*link->leader];
+    return link == &walls[index];
+  }
   [[nodiscard]] bool is_coupled() const { return grid && grid->coupling; }
   /// Whether it runs the grains' solver, even if there are no grains.
   [[nodiscard]] bool has_grains() const { return !grid || grid->coupling; }

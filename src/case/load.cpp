@@ -85,12 +85,12 @@ Case read_case(Node& root, Problems& problems, std::optional<PriorRun> prior_run
   Draft draft{.root = root, .problems = problems, .resumed = std::move(resumed)};
   draft.result.prior_run = std::move(prior_run);
   for (const auto read :
-       {read_name,         read_domain,       read_grid,      inherit_materials, read_materials,
-        read_walls,        inherit_poses,     read_solids,    read_heat,         read_borders,
-        read_fluid,        read_grain_shapes, inherit_groups, read_groups,       read_breakage,
-        read_sinks,        read_contacts,     read_traits,    keep_drag_law,     read_coupling,
-        check_roughnesses, read_bonds,        check_breakage, read_probes,       check_column_names,
-        check_output}) {
+       {read_name,     read_domain,        read_grid,         inherit_materials, read_materials,
+        read_walls,    inherit_poses,      read_followers,    read_solids,       read_free_bodies,
+        read_heat,     read_borders,       read_fluid,        read_grain_shapes, inherit_groups,
+        read_groups,   read_breakage,      read_sinks,        read_contacts,     read_traits,
+        keep_drag_law, read_coupling,      check_roughnesses, read_bonds,        check_breakage,
+        read_probes,   check_column_names, check_output}) {
     read(draft);
   }
   problems.throw_if_any();

@@ -1,68 +1,15 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+#include <limits>
+#include <memory>
 #include <optional>
-#include <vector>
+#include <string>
+#include <utility>
 
-#include "kernels/core/vec.hpp"
+#include "case/over_time.hpp"
+#include "kernels/walls/course.hpp"
 
 namespace saltation {
-
-/// A number or a vector over time: linear between its rows, and constant before and after them.
-template <class Value>
-class OverTime {
- public:
-  /// Times must rise.
-  void add(double time, Value value) {
-    rows_.push_back({time, value, rows_.empty() ? Value{} : sum_until(time, rows_.back(), value)});
-    if constexpr (std::is_same_v<Value, double>) {
-      greatest_ = std::max(greatest_, std::abs(value));
-    } else {
-      greatest_ = std::max(greatest_, length(value));
-    }
-  }
-
-  /// The greatest magnitude.
-  [[nodiscard]] double greatest() const { return greatest_; }
-
-  /// Whether a vector ever has a part along an axis.
-  [[nodiscard]] bool has_part_along(int axis) const {
-    return std::ranges::any_of(rows_, [axis](const Row& row) { return row.value[axis] != 0; });
-  }
-
-  [[nodiscard]] Value at(double time) const {
-    if (rows_.empty()) return {};
-    const Row* row = row_of(time);
-    if (time <= row->time || row == &rows_.back()) return row->value;
-    return row->value +
-           (time - row->time) / (row[1].time - row->time) * (row[1].value - row->value);
-  }
-
-  [[nodiscard]] Value integral(double from, double until) const {
-    if (rows_.size() < 2) return (until - from) * at(from);
-    return sum_until(until, *row_of(until), at(until)) - sum_until(from, *row_of(from), at(from));
-  }
-
- private:
-  struct Row {
-    double time;
-    Value value;
-    Value sum;  ///< The integral from the first row.
-  };
-
-  /// The last that is not later, or else the first.
-  [[nodiscard]] const Row* row_of(double time) const {
-    return &*std::prev(
-        std::ranges::upper_bound(rows_.begin() + 1, rows_.end(), time, {}, &Row::time));
-  }
-  static Value sum_until(double time, const Row& row, Value value) {
-    return row.sum + 0.5 * (time - row.time) * (row.value + value);
-  }
-
-  std::vector<Row> rows_;
-  double greatest_ = 0;
-};
 
 struct Rotation {
   Vec3d origin, axis;
@@ -76,7 +23,29 @@ struct Servo {
   double max_speed;
 };
 
-/// A wall turns about `rotate.origin`, and that axis travels with `velocity` and oscillates.
+/// A wall as a rigid body, with all the walls that follow it. Points and moments are as the wall is
+/// written.
+struct Freedom {
+  Joint joint;
+  Vec3d direction;  ///< Of its slide, or the axis of its hinge.
+  double spring, damping;
+  OverTime<double> load;  ///< On its slide or hinge.
+  OverTime<Vec3d> loose_load;
+  double low, high;      ///< Its stops; they may be infinite.
+  Vec3d velocity, spin;  ///< When it is let go.
+
+  Inertia own{};
+  Vec3d center{};
+  Vec3d fulcrum{};       ///< The origin of its hinge, or else its centre.
+  double offset = 0;     ///< How far along its joint it starts.
+  double reach = 0;      ///< No point of it that matters is further from the fulcrum.
+  double displaced = 0;  ///< The volume of fluid.
+  Vec3d displaced_center{};
+  Inertia wetted{};  ///< Of all the surface that a fluid meets, with a kilogram to a square metre.
+};
+
+/// A wall turns about `rotate.origin`, and that axis travels with `velocity` and oscillates. A
+/// hinge and a loose body have a `rotate` without a rate.
 struct WallMotion {
   OverTime<Vec3d> velocity;
   std::optional<Rotation> rotate;
@@ -85,13 +54,29 @@ struct WallMotion {
   OverTime<Vec3d> belt;  ///< The velocity of a surface that runs in its place.
   double from, until;    ///< Times; `until` may be infinite.
   std::optional<Servo> servo;
+  std::shared_ptr<Freedom> free;  ///< Walls that follow share it.
+  int owner = 0;                  ///< The wall whose own motion it is.
+  int drive = -1;                 ///< The number of its servo or freedom.
+  /// Whether the origin of its rotation has gone along with the motions before it, which have ended
+  /// or are parts of one path.
+  bool rides = false;
+  std::string written;  ///< All that a later stage must keep for it to be the same motion.
 
-  /// The most at which it shifts the wall as a whole.
+  [[nodiscard]] bool is_driven() const { return servo || free; }
+  [[nodiscard]] bool has_hinge() const { return free && free->joint == Joint::hinge; }
+  /// The least and the greatest distance that its drive may go.
+  [[nodiscard]] std::pair<double, double> stops() const {
+    constexpr double endless = std::numeric_limits<double>::infinity();
+    return free ? std::pair{free->low - free->offset, free->high - free->offset}
+                : std::pair{-endless, endless};
+  }
+  /// The most at which it shifts the wall as a whole, unless that is free.
   [[nodiscard]] double shifting_speed() const {
     return velocity.greatest() + angular_frequency * length(amplitude) +
            (servo ? servo->max_speed : 0);
   }
-  [[nodiscard]] bool moves() const { return rotate || shifting_speed() > 0; }
+  [[nodiscard]] bool shifts() const { return shifting_speed() > 0 || (free && !has_hinge()); }
+  [[nodiscard]] bool moves() const { return rotate || shifts(); }
 };
 
 }  // namespace saltation

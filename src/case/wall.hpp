@@ -47,7 +47,12 @@ struct WallPose {
     return direction.x * axes[0] + direction.y * axes[1] + direction.z * axes[2];
   }
 
+  [[nodiscard]] Vec3d unturned(Vec3d direction) const {
+    return {dot(axes[0], direction), dot(axes[1], direction), dot(axes[2], direction)};
+  }
+
   [[nodiscard]] Vec3d moved(Vec3d point) const { return pivot + shift + turned(point - pivot); }
+  [[nodiscard]] Vec3d unmoved(Vec3d point) const { return pivot + unturned(point - pivot - shift); }
 };
 
 enum class WearModel : std::uint8_t { none, archard, finnie };
@@ -61,8 +66,10 @@ struct Wall {
   std::string name;
   int material;  ///< -1 for none, which only a case without grains allows.
   Shape shape;
-  std::vector<WallMotion> motions;  ///< Each carries the wall as those before it have placed it.
-  Step active_from, active_until;   ///< Active in steps [from, until).
+  /// Each carries the wall as those before it have placed it. Its own come first, and then those of
+  /// the walls that it follows.
+  std::vector<WallMotion> motions;
+  Step active_from, active_until;  ///< Active in steps [from, until).
   /// A point fixed in the world; without one, the travelling origin of the rotation, else zero.
   std::optional<Vec3d> torque_about;
   WallPose start;  ///< At time 0.
@@ -77,9 +84,15 @@ struct Wall {
   Solidity solidity = Solidity::automatic;
   /// Null for a flat shape, and unless grains are poured or a grid sees it.
   std::shared_ptr<const Shells> shells;
+  std::optional<int> leader;  ///< The wall that it follows.
 
   [[nodiscard]] bool moves() const { return std::ranges::any_of(motions, &WallMotion::moves); }
-  [[nodiscard]] bool has_hinge() const { return false; }
+  [[nodiscard]] bool is_driven() const {
+    return std::ranges::any_of(motions, &WallMotion::is_driven);
+  }
+  [[nodiscard]] bool has_hinge() const {
+    return std::ranges::any_of(motions, &WallMotion::has_hinge);
+  }
   /// Whether the grid sees it move, come or go.
   [[nodiscard]] bool changes_on_grid() const {
     return acts_on_grid && (moves() || active_from > 0 || active_until != never);
@@ -91,12 +104,18 @@ struct Wall {
     }
     return nullptr;
   }
-  /// The motion that has a servo; null if none has.
+  /// Whether the origin of one of its rotations has come along with the shape from an earlier run.
+  [[nodiscard]] bool carries_origin(const WallMotion& motion) const {
+    return motion.rides || &*motion.rotate == own_rotation();
+  }
+  [[nodiscard]] Vec3d origin_at_start(const WallMotion& motion) const {
+    return carries_origin(motion) ? start.moved(motion.rotate->origin) : motion.rotate->origin;
+  }
+  /// The first motion that has a servo; null if none has.
   [[nodiscard]] const WallMotion* servo_motion() const {
-    for (const WallMotion& motion : motions) {
-      if (motion.servo) return &motion;
-    }
-    return nullptr;
+    const auto found =
+        std::ranges::find_if(motions, [](const WallMotion& one) { return one.servo.has_value(); });
+    return found == motions.end() ? nullptr : &*found;
   }
 };
 

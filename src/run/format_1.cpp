@@ -25,8 +25,8 @@ const Layout<dem::SavedGrain> grain_layout{
      {"observed_surface_spin", &dem::SavedGrain::observed_surface_spin}}};
 const Layout<dem::GrainTemperature> temperature_layout{
     "grain_warmth", {{"kelvin", &dem::GrainTemperature::kelvin}}};
-const Layout<Stroke> stroke_layout{"servos",
-                                   {{"distance", &Stroke::distance}, {"speed", &Stroke::speed}}};
+const Layout<Course> stroke_layout{"servos",
+                                   {{"distance", &Course::distance}, {"speed", &Course::speed}}};
 const Layout<Single<Step>> servo_step_layout{"servo_turn", {{"since", &Single<Step>::value}}};
 
 /// Those that the run received come first. Their materials are as that run had them.
@@ -83,12 +83,12 @@ void add_grains(PriorRun& prior_run, const SavedState& saved, const Units& units
 
 void move_walls(PriorRun& prior_run, const Case& outline, const CheckpointFile& file,
                 double time_step) {
-  const std::vector<Stroke> strokes = file.all(stroke_layout);
+  const std::vector<Course> strokes = file.all(stroke_layout);
   auto next_stroke = strokes.begin();
   auto starts = std::exchange(prior_run.walls, {});
   for (Wall wall : outline.walls) {
     wall.start = starts[wall.name];
-    Stroke stroke;
+    Course stroke;
     if (wall.servo_motion() != nullptr) {
       if (next_stroke == strokes.end()) file.refuse("its servos are not those of resolved.yaml");
       stroke = *next_stroke++;
@@ -96,7 +96,8 @@ void move_walls(PriorRun& prior_run, const Case& outline, const CheckpointFile& 
       stroke.distance += steps * time_step * stroke.speed;
     }
     const double time = static_cast<double>(file.step()) * time_step;
-    prior_run.walls[wall.name] = Placement(wall, time, stroke).pose();
+    prior_run.walls[wall.name] =
+        Placement(wall, time, [&](Index /*drive*/) { return stroke; }).pose();
   }
 }
 

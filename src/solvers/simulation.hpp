@@ -23,6 +23,15 @@ class Simulation {
   /// Takes one batch of steps, which ends at `limit` or before.
   void advance(Step limit);
 
+  /// From now on the wall, and those that follow it, have this velocity and this spin about its
+  /// pivot, in place of its motions. Throws a bad-input Error if it cannot be so.
+  void steer_wall(std::size_t wall, Vec3d velocity, Vec3d spin) {
+    solver_->drives().steer(wall, step_, velocity, spin);
+  }
+  [[nodiscard]] WallState wall_state(std::size_t wall) {
+    return solver_->drives().walls().state(wall, step_);
+  }
+
   [[nodiscard]] Readings readings();
   [[nodiscard]] Frames frames();
   /// The same even of a state that is unstable.

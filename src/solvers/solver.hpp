@@ -8,6 +8,7 @@ namespace saltation {
 namespace dem {
 class ParticleSolver;
 }
+class Drives;
 
 /// Owns some state, and adds the tasks that advance it to a step. All calls are collective.
 class Solver {
@@ -36,6 +37,8 @@ class Solver {
   [[nodiscard]] virtual double fluid_compression(double /*part*/, Step /*step*/) { return 0; }
   /// Null if the case has none. Not collective.
   [[nodiscard]] virtual dem::ParticleSolver* grains() { return nullptr; }
+  /// Of the walls, even if all are prescribed. Not collective.
+  [[nodiscard]] virtual Drives& drives() = 0;
   /// Of all that the next step depends on, in no order.
   [[nodiscard]] virtual std::uint64_t hash(Step step) = 0;
   virtual void save(State& state, Step step) = 0;

@@ -1,101 +1,195 @@
 #pragma once
 
-// Walls that the grains drive. The host says ahead what does not depend on the grains, in rings
-// with a row for each step, and the device does the rest.
-
 #include "kernels/particles/drive/regulator.hpp"
 #include "kernels/particles/state/team.hpp"
+#include "kernels/walls/pose_driven_walls.hpp"
 
 namespace saltation::dem {
 
-struct DrivenWall {
-  Index wall;
-  Index first_move, moves;  ///< In a row of the ring.
-  RigidMotion at_start;
-  Poser poser;
-};
+/// The sums of one solver, with its units.
+struct FeltLoads {
+  DriveSums sums;  ///< Of no drives, if there is no such solver.
+  double* values;  ///< Scratch, for each sum.
+  double newtons, metres, seconds, kilograms;
 
-/// Completes the poses that the host has written. An item is one wall at one step, from the step
-/// of the launch on.
-struct PoseDrivenWalls {
-  static constexpr auto name = "walls.pose";
-
-  const DrivenWall* driven;
-  Regulator* regulators;
-  Index count;
-  const Setpoint* setpoints;
-  const Move* moves;
-  Index moves_in_a_row;
-  Pose* poses;
-  Index walls;
-  double time_step;
-
-  [[nodiscard]] SALTATION_HD const Setpoint& setpoint(Index servo, Step step) const {
-    return setpoints[ring_row(step) * count + servo];
+  /// Reads the sums, and clears them.
+  SALTATION_HD void take(Team team) const {
+    for (Index word = team.member; sums.copies > 1 && word < sums.words(); word += team.size)
+      sums.join(word);
+    team.meet();
+    for (Index k = team.member; k < sums.drives * DriveSums::sums; k += team.size) {
+      const LongSum sum = LongSum::among(sums.digits, k);
+      values[k] = sum.value();
+      sum.clear();
+    }
+    team.meet();
   }
 
-  SALTATION_HD void operator()(Index item, Step first) const {
-    const Index servo = item % count;
-    const Step step = first + item / count;
-    const DrivenWall own = driven[servo];
-    const Stroke stroke = regulators[servo].stroke(step, time_step);
-    const bool at_work = setpoint(servo, step).duty.covers(step);
-    const Move* const row = moves + (ring_row(step) * moves_in_a_row + own.first_move);
-    RigidMotion now = own.at_start;
-    SALTATION_UNROLL(1)
-    for (Index k = 0; k < own.moves; ++k) now.add(row[k].with(stroke));
-    Pose& pose = poses[ring_row(step) * walls + own.wall];
-    own.poser.place(pose, now);
-    pose.servo = at_work ? servo : no_index;
+  [[nodiscard]] SALTATION_HD double value(Index drive, int sum) const {
+    return sums.drives > 0 ? values[drive * DriveSums::sums + sum] : 0;
+  }
+  [[nodiscard]] SALTATION_HD Vec3d impulse(Index drive, int first) const {
+    return newtons * seconds * (first == DriveSums::torque ? metres : 1) *
+           Vec3d{value(drive, first), value(drive, first + 1), value(drive, first + 2)};
   }
 };
 
-/// After the last step of an interval: updates all servos, and poses their walls for the next.
-/// The items are the members of one team.
+/// After the last step of an interval: updates all drives, and poses their walls for the next. The
+/// items are the members of one team.
+///
+/// With grains in a fluid, an interval ends with each step of the fluid. That update waits until
+/// both solvers have met, and also settles where the grid has the walls one of its steps later.
 struct DriveWalls {
   static constexpr auto name = "walls.drive";
 
   PoseDrivenWalls walls;
-  ServoSums felt;
-  double newtons, kilograms_a_second;  ///< The units of those sums.
+  PoseDrivenWalls on_grid;  ///< Of no walls, unless a grid with steps of its own sees them.
+  Regulator* regulators;
+  Momenta* momenta;
+  const Setpoint* setpoints;  ///< A ring with a row for each step.
+  FeltLoads of_grains, of_fluid;
+  Step substeps;      ///< To a step of the fluid; 0 if none sees the walls.
+  bool meets;         ///< Whether this launch is one of the fluid's, and is told its step.
+  StepClock* clocks;  ///< That of the steps, then the fluid's. Null between batches.
   Index team_size;
 
   /// It does nothing in the steps before.
-  [[nodiscard]] SALTATION_HD Step next_step() const { return walls.regulators->until - 1; }
+  [[nodiscard]] SALTATION_HD Step next_step() const { return walls.courses->until - 1; }
 
-  SALTATION_HD void operator()(Index item, Step step) const {
-    if (step == next_step()) drive(Team::of(item, team_size), step);
+  SALTATION_HD void operator()(Index item, Step told) const {
+    const Step step = meets ? told * substeps - 1 : told;
+    if (step != next_step()) return;
+    if (clocks != nullptr && !meets && on_grid.count > 0 && ends_fluid_step(step)) return;
+    drive(Team::of(item, team_size), step);
   }
 
  private:
+  [[nodiscard]] SALTATION_HD bool ends_fluid_step(Step step) const {
+    return substeps > 0 && (step + 1) % substeps == 0;
+  }
+
   SALTATION_RARE void drive(Team team, Step step) const {
+    const Index count = walls.drive_count;
     team.meet();
-    Step own = StepClock::unasked;
-    for (Index servo = team.member; servo < walls.count; servo += team.size)
-      own = lesser(own, update(servo, step));
+    of_grains.take(team);
+    if (ends_fluid_step(step)) of_fluid.take(team);
+    Step own = substeps > 0 ? ((step + 1) / substeps + 1) * substeps : StepClock::unasked;
+    for (Index drive = team.member; drive < count; drive += team.size)
+      own = lesser(own, update(drive, step));
     Step until = own;
-    team.each(team.member < walls.count, own, [&](Step other) { until = lesser(until, other); });
-    for (Index servo = team.member; servo < walls.count; servo += team.size)
-      walls.regulators[servo].until = until;
+    team.each(team.member < count, own, [&](Step other) { until = lesser(until, other); });
+    for (Index drive = team.member; drive < count; drive += team.size)
+      walls.courses[drive].until = until;
     team.meet();
     const auto steps = static_cast<Index>(lesser(until, ring_end(step)) - (step + 1));
     for (Index item = team.member; item < steps * walls.count; item += team.size)
       walls(item, step + 1);
+    for (Index item = team.member; item < on_grid.count && ends_fluid_step(step); item += team.size)
+      on_grid(item, (step + 1) / substeps + 1);
   }
 
-  /// Returns when that servo wants its next update.
-  [[nodiscard]] SALTATION_HD Step update(Index servo, Step step) const {
-    Regulator regulator = walls.regulators[servo];
-    const Setpoint wanted = walls.setpoint(servo, step);
-    const LongSum force = felt.of(servo, ServoSums::force);
-    const LongSum resistance = felt.of(servo, ServoSums::resistance);
-    const Feedback means{newtons * force.value() / regulator.steps(),
-                         kilograms_a_second * resistance.value() / regulator.steps()};
-    force.clear();
-    resistance.clear();
-    regulator.update(wanted, means, walls.time_step);
-    walls.regulators[servo] = regulator;
-    return regulator.until;
+  /// Returns when that drive wants its next update.
+  [[nodiscard]] SALTATION_HD Step update(Index index, Step step) const {
+    const Drive& drive = walls.drives[index];
+    const FreeBody& body = drive.body;
+    const Course course = walls.courses[index];
+    const double time_step = walls.time_step;
+    Course next = course.at(step + 1, time_step);
+    Step length = 1;
+    regulators[index].adrift = false;
+    if (body.joint == Joint::servo) {
+      next.speed = 0;
+      // In its first step it only feels, since the wall may start under its load.
+      if (drive.duty.covers(course.since) && drive.duty.covers(step + 1))
+        length = regulate(index, step, course.steps(), next.speed);
+    } else {
+      if (drive.duty.covers(course.since) && drive.duty.covers(step))
+        length = advance(index, step, course, next);
+      if (course.since < drive.duty.from && step + 1 >= drive.duty.from) next = drive.launch;
+      if (step + 1 >= drive.duty.until) next = next.at_rest();
+      Course last = course.at(step, time_step);
+      last.stop_within(drive.low, drive.high);
+      next.pace = greater(next.gap_to(last, body.joint, body.reach) / time_step,
+                          next.top_speed(body.joint, body.reach, length * time_step));
+    }
+    next.since = step + 1;
+    walls.courses[index] = next;
+    const bool outpaces_grid =
+        on_grid.count > 0 && ends_fluid_step(step) && show_grid(index, next, (step + 1) / substeps);
+    if (clocks != nullptr && (outpaces_grid || next.pace > walls.allowed_pace)) {
+      StopFlag{clocks}.raise(step);
+      if (meets) clocks[1].step = clocks[1].end;  // the fluid's step waits too
+    }
+    const Step until =
+        step + 1 < drive.duty.from ? drive.duty.from : lesser(drive.duty.until, step + 1 + length);
+    return until > step + 1 ? until : StepClock::unasked;
+  }
+
+  [[nodiscard]] SALTATION_HD const Setpoint& setpoint(Index drive, Step step) const {
+    return setpoints[ring_row(step) * walls.drive_count + drive];
+  }
+
+  SALTATION_HD Step regulate(Index index, Step step, double steps, double& speed) const {
+    const Regulator::Feedback means{
+        of_grains.newtons * of_grains.value(index, DriveSums::push) / steps,
+        of_grains.kilograms / of_grains.seconds * of_grains.value(index, DriveSums::resistance) /
+            steps};
+    return regulators[index].regulate(speed, setpoint(index, step), walls.drives[index].max_speed,
+                                      means, steps, walls.time_step);
+  }
+
+  [[nodiscard]] SALTATION_HD Impulses taken(Index index, Step step, double steps) const {
+    Impulses all{of_grains.impulse(index, DriveSums::force),
+                 of_grains.impulse(index, DriveSums::torque),
+                 {},
+                 {},
+                 of_grains.value(index, DriveSums::vibration) / steps,
+                 of_grains.value(index, DriveSums::damping) / steps};
+    if (!ends_fluid_step(step)) return all;
+    const Vec3d linear = of_fluid.impulse(index, DriveSums::force);
+    const Vec3d angular = of_fluid.impulse(index, DriveSums::torque);
+    all.linear += linear;
+    all.angular += angular;
+    if (substeps > 1) {
+      all.sudden_linear = linear;
+      all.sudden_angular = angular;
+    }
+    return all;
+  }
+
+  /// Moves a free body on through the interval that has ended.
+  SALTATION_HD Step advance(Index index, Step step, const Course& course, Course& next) const {
+    const Drive& drive = walls.drives[index];
+    const double steps = course.steps();
+    const double time_step = walls.time_step;
+    // Any other drive of its wall is at rest, and its update changes nothing that is read here.
+    const RigidMotion now = walls.motion(drive.wall, step, [&](Index other) {
+      if (other != index) return walls.courses[other].at_rest();
+      const Course last = course.at(step, time_step);
+      return last.steady().after(0.5, time_step).at_rest();
+    });
+    const Setpoint& wanted = setpoint(index, step);
+    const FreeBody::Interval past{
+        steps,        time_step,   (course.since == 0 ? steps - 0.5 : steps) * time_step,
+        wanted.force, wanted.load, taken(index, step, steps)};
+    next = drive.body.advanced(course, momenta[index], now, past);
+    const double speed = next.speed;
+    next.stop_within(drive.low, drive.high);
+    if (next.speed != speed) drive.body.take_blow(momenta[index], now, next.speed - speed);
+    return drive.body.interval_after(past, next);
+  }
+
+  /// At the start of a step of the fluid, settles the course for the one after it. Returns whether
+  /// that is too fast for the grid's list.
+  [[nodiscard]] SALTATION_HD bool show_grid(Index index, const Course& now, Step fluid_step) const {
+    const Drive& drive = walls.drives[index];
+    Course seen = now.steady().after(1, on_grid.time_step);
+    seen.stop_within(drive.low, drive.high);
+    seen.since = fluid_step + 1;
+    const Course before = on_grid.course(index, fluid_step).at(fluid_step, on_grid.time_step);
+    seen.pace = seen.gap_to(before, drive.body.joint, drive.body.reach) / on_grid.time_step;
+    on_grid.course(index, fluid_step + 1) = seen;
+    return seen.pace > on_grid.allowed_pace;
   }
 };
 

@@ -3,7 +3,7 @@
 #include "kernels/core/region.hpp"
 #include "kernels/particles/contact/forces.hpp"
 #include "kernels/particles/wall_contact/map_elements.hpp"
-#include "kernels/particles/wall_contact/servo_sums.hpp"
+#include "kernels/walls/drive_sums.hpp"
 
 namespace saltation::dem {
 
@@ -131,7 +131,7 @@ struct NearWalls {
   SeparatingPlane* planes;  ///< In the slots.
   Index* shortlist;         ///< Scratch in the slots.
 
-  ServoSums servos;
+  DriveSums drives;
   MapElements elements;
   WallContactRecord* contact_records;  ///< Scratch in the slots; null if no wall is mapped.
   FacetNote* notes;                    ///< Scratch in the slots; null if all grains are spheres.

@@ -162,10 +162,11 @@ struct TouchShapes : WallKernel<Tier> {
     const Vec3f surface = pose.surface_velocity(point, touch.normal);
     const Vec3f spin = rigid.spin - pose.spin;
     const FlatPatch patch = touch.patch.scaled(bound);
-    const Kinematics contact = PartLoad::kinematics(touch.normal, bound * touch.overlap,
-                                                    bound * radius_in_law(shape, part),
-                                                    mass_at(finder, touch, body, rigid, all.joint),
-                                                    rigid.velocity_at(arm) - surface, spin, patch);
+    const Kinematics contact = PartLoad::kinematics(
+        touch.normal, bound * touch.overlap, bound * radius_in_law(shape, part),
+        this->reduced_mass(mass_at(finder, touch, body, rigid, all.joint), pose, step, point,
+                           touch.normal),
+        rigid.velocity_at(arm) - surface, spin, patch);
     const auto& pair = this->pair_with(body, pose).model;
     const Index before = finder.memories.predecessor(part, touch.normal);
     if (!acts<Tier>(touch.overlap > 0, before != no_index,

@@ -191,8 +191,9 @@ struct TouchWalls : WallKernel<Tier> {
     at.point = at.facet.point(space, walls.seen_by(at.facet.wall, step, space, center),
                               radius_of(body.position));
     at.surface = pose.surface_velocity(at.point, at.facet.normal);
+    const float share = sorted.visible > 1 ? mass * reciprocal(sorted.crowding) : mass;
     at.contact = Sphere::contact(body, at.facet.normal, at.facet.overlap,
-                                 sorted.visible > 1 ? mass * reciprocal(sorted.crowding) : mass,
+                                 this->reduced_mass(share, pose, step, at.point, at.facet.normal),
                                  at.surface, pose.spin);
     const auto& pair = pair_with(body, pose).model;
     const Index before = at.before = near.predecessor(row, step, at.facet.normal);
@@ -217,7 +218,7 @@ struct TouchWalls : WallKernel<Tier> {
     return {at.response.force, at.response.torque, per_mass, {vibration, at.facet.overlap, 1}};
   }
 
-  /// Tells the wall's totals, its servo and its map, or the statistics. It is the
+  /// Tells the wall's totals, its drive and its map, or the statistics. It is the
   /// `nth` of its row that pushes.
   SALTATION_HD void report(const Contacts& contacts, const WallRow& mine, const Body& body,
                            const Pressed& at, Index nth) const {

@@ -91,7 +91,7 @@ struct WallKernel {
     }
   }
 
-  /// Tells the wall's totals, and its servo or the statistics. The `couple` acts on the grain, and
+  /// Tells the wall's totals, and its drive or the statistics. The `couple` acts on the grain, and
   /// `lever` is from the point to the grain's centre, over its radius.
   SALTATION_HD void report(Index row, Index grain, Step step, const FacetTouch& facet, Vec3d point,
                            Vec3f surface, Vec3f lever, const Response& response,
@@ -109,10 +109,32 @@ struct WallKernel {
       statistics.add(row, 2, greater(facet.overlap, 0.0F));
       statistics.add_bridge(row, 2, response.bridge);
       statistics.add_moment(grain, lever, force);
-    } else if (pose.servo != no_index) {
-      near.servos.add(pose.servo, dot(force, pose.pressing), facet.weight * response.stiffness,
-                      facet.weight * response.damping);
+    } else if (pose.drive != no_index) {
+      load_drive(pose, row, step, point, weight, force, couple, facet.weight * response.stiffness,
+                 facet.weight * response.damping);
     }
+  }
+
+  /// What a grain of this mass and a wall stop with, where they meet.
+  [[nodiscard]] SALTATION_HD float reduced_mass(float mass, const Pose& pose, Step step,
+                                                Vec3d point, Vec3f normal) const {
+    return pose.drive == no_index
+               ? mass
+               : near.drives.mobility(pose.drive, step).reduced_mass(mass, point, normal);
+  }
+
+ private:
+  SALTATION_HD void load_drive(const Pose& pose, Index row, Step step, Vec3d point, float kick,
+                               Vec3f force, Vec3f couple, float stiffness, float damping) const {
+    const DriveSums& sums = near.drives;
+    const Mobility& wall = sums.mobility(pose.drive, step);
+    if (!wall.free)
+      return sums.add_to_servo(pose.drive, row, dot(force, pose.pressing), stiffness, damping);
+    const Vec3f arm = (point - wall.fulcrum).as<float>();
+    sums.add_load(pose.drive, row, -kick * force, -kick * (cross(arm, force) + couple));
+    const float yields = wall.at(arm);
+    sums.of(pose.drive, DriveSums::vibration, row).add(yields * stiffness);
+    sums.of(pose.drive, DriveSums::damping, row).add(yields * damping);
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "case/derived/borders.hpp"
 #include "case/derived/constants.hpp"
+#include "case/derived/free_walls.hpp"
 #include "case/derived/lattice_numbers.hpp"
 #include "case/derived/streams.hpp"
 #include "case/grain_shapes/areas.hpp"
@@ -234,6 +235,7 @@ StepLimit fluid_step_limit(const Case& setup) {
 StepLimit exchange_limit(const Case& setup, double fluid_step) {
   const Grid& grid = *setup.grid;
   if (grid.coupling->resolved) return {fluid_step, "the resolved model"};
+  if (fluid_meets_driven_walls(setup)) return {fluid_step, "a free wall or a servo in the fluid"};
   StepLimit limit = response_limit(setup);
   limit.apply(0.45 * grid.cell / grid.fluid->speed, "the time to cross half a cell");
   limit.apply(32 * fluid_step, "32 steps of the fluid");

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "case/derived/constants.hpp"
+#include "case/derived/free_walls.hpp"
 #include "case/derived/shapes.hpp"
 #include "kernels/core/elementary.hpp"
 #include "kernels/particles/contact/models/liquid.hpp"
@@ -77,14 +78,18 @@ double bed_volume(const Case& setup) {
   return volume;
 }
 
-/// A wall presses on no more than its own shadow, or than the grains offer it.
-double pressure_under(const Wall& wall, const Servo& servo, const Case& setup) {
+/// A wall presses on no more than its own shadow, or than the grains offer it. Without a direction
+/// it does so with its widest side.
+double pressure_under(const Wall& wall, std::optional<Vec3d> direction, double force,
+                      const Case& setup) {
   const Box domain{setup.domain.min, setup.domain.max};
   const Vec3d sides = highest(shared_sides(bounds_of_shape(wall.shape), domain), Vec3d{});
   const double smallest = diameters_of(setup).min;
-  const double offered =
-      std::min(bed_volume(setup) / smallest, pi / 4 * section(sides, servo.direction));
-  return servo.force.greatest() / std::max(offered, smallest * smallest);
+  const double shadow = direction
+                            ? section(sides, *direction)
+                            : std::max({sides.x * sides.y, sides.y * sides.z, sides.z * sides.x});
+  const double offered = std::min(bed_volume(setup) / smallest, pi / 4 * shadow);
+  return force / std::max(offered, smallest * smallest);
 }
 
 /// The load in the strongest chains of a bed, over the mean.
@@ -166,10 +171,19 @@ double surface_speed(const Wall& wall, const Case& setup) {
   return speed;
 }
 
+double expected_speed(const Wall& wall, const Case& setup) {
+  double freely = 0;
+  for (const WallMotion& motion : wall.motions) {
+    if (motion.free)
+      freely = std::max(freely, expected_speed(*motion.free, setup.walls[motion.owner], setup));
+  }
+  return surface_speed(wall, setup) + freely;
+}
+
 double impact_speed(const Case& setup) {
   double wall_speed = 0;
   for (const Wall& wall : setup.walls) {
-    if (wall.acts_on_grains) wall_speed = std::max(wall_speed, surface_speed(wall, setup));
+    if (wall.acts_on_grains) wall_speed = std::max(wall_speed, expected_speed(wall, setup));
   }
   return std::sqrt(setup.initial_speed * setup.initial_speed + 2 * fall_through_domain(setup)) +
          wall_speed;
@@ -184,12 +198,19 @@ double greatest_pressure(const Case& setup) {
   const double column = length(setup.gravity) > 0
                             ? length(setup.gravity) * bed_volume(setup) / (largest * largest)
                             : 0;
-  double servos = 0;
+  double under_walls = 0;
   for (const Wall& wall : setup.walls) {
-    if (const WallMotion* motion = wall.servo_motion())
-      servos = std::max(servos, pressure_under(wall, *motion->servo, setup));
+    for (const WallMotion& motion : wall.motions) {
+      if (motion.servo && &setup.walls[motion.owner] == &wall)
+        under_walls = std::max(under_walls, pressure_under(wall, motion.servo->direction,
+                                                           motion.servo->force.greatest(), setup));
+    }
   }
-  return servos + packed * density * std::min(fall_through_domain(setup), column);
+  each_freedom(setup, [&](const Freedom& free, const Wall& wall) {
+    under_walls =
+        std::max(under_walls, pressure_under(wall, {}, expected_force(free, wall, setup), setup));
+  });
+  return under_walls + packed * density * std::min(fall_through_domain(setup), column);
 }
 
 ExpectedOverlap expected_overlap(const Case& setup) {

@@ -38,11 +38,13 @@ std::vector<Partners> partners_of(const Case& setup);
 
 /// No point of the wall within the domain moves faster.
 double surface_speed(const Wall& wall, const Case& setup);
+/// With what a free wall may gain by its weight and its load.
+double expected_speed(const Wall& wall, const Case& setup);
 
 /// That of the fastest grain, once it has fallen through the domain and met the fastest wall.
 double impact_speed(const Case& setup);
 
-/// Under the weight of the deepest bed that the grains can make, and under any servo.
+/// Under the weight of the deepest bed that the grains can make, and under any servo or free wall.
 double greatest_pressure(const Case& setup);
 
 // Whether materials are too soft for what a case does to them.

@@ -5,6 +5,7 @@
 
 #include "case/derived/borders.hpp"
 #include "case/derived/constants.hpp"
+#include "case/derived/free_walls.hpp"
 #include "case/derived/shapes.hpp"
 
 namespace saltation {
@@ -168,7 +169,7 @@ LatticeNumbers lattice_numbers(const Case& setup, double time_step) {
 StepLimit grid_step_limit(const Case& setup) {
   const Grid& grid = *setup.grid;
   const double area = grid.cell * grid.cell;
-  StepLimit limit{infinity, ""};
+  StepLimit limit = free_wall_step(setup);
   if (const auto& fluid = grid.fluid) {
     limit.apply(automatic_mach * sound_speed * grid.cell / fluid->speed, "a Mach number of 0.1");
     limit.apply(area / (6 * kinematic_viscosity(*fluid)), "a relaxation time of 1");

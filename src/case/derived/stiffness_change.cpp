@@ -137,11 +137,14 @@ void stop(Wall& wall, const Case& setup) {
   const WallMotion* driven = wall.servo_motion();
   std::optional<Servo> servo;
   if (driven != nullptr && driven->from == 0 && driven->until > 0) servo = driven->servo;
+  const int owner = servo ? driven->owner : 0;
   wall.motions.clear();
   if (!servo) return;
   servo->max_speed = diameters_of(setup).min / 2048 / setup.time_step;
-  wall.motions.push_back(
-      {.from = setup.time_step, .until = std::numeric_limits<double>::infinity(), .servo = servo});
+  wall.motions.push_back({.from = setup.time_step,
+                          .until = std::numeric_limits<double>::infinity(),
+                          .servo = servo,
+                          .owner = owner});
 }
 
 void bring_to_rest(StiffnessChange& change) {
@@ -153,6 +156,11 @@ void bring_to_rest(StiffnessChange& change) {
   setup.contacts.removes_pinched = false;
   for (Group& group : setup.groups) group.temperature.reset();
   for (Wall& wall : setup.walls) stop(wall, setup);
+  std::map<int, int> drives;
+  for (Wall& wall : setup.walls) {
+    for (WallMotion& motion : wall.motions)
+      motion.drive = drives.try_emplace(motion.owner, drives.size()).first->second;
+  }
   for (int axis = 0; axis < 3; ++axis)
     change.margin[axis] = setup.domain.periodic.at(axis) ? 0 : 4 * diameters_of(setup).max;
   setup.domain.min += -change.margin;

@@ -8,6 +8,7 @@
 #include "case/derived/bond_step.hpp"
 #include "case/derived/constants.hpp"
 #include "case/derived/expected_contacts.hpp"
+#include "case/derived/free_walls.hpp"
 #include "case/derived/shapes.hpp"
 #include "case/derived/unit_shapes.hpp"
 #include "case/grain_shapes/thickness.hpp"
@@ -88,6 +89,21 @@ void apply_loads(StepLimit& limit, const Case& setup, double speed) {
   }
 }
 
+/// A wall that is lighter than a grain ends their contact sooner.
+void apply_light_walls(StepLimit& limit, const Case& setup, double speed) {
+  each_freedom(setup, [&](const Freedom& free, const Wall& wall) {
+    for (Partners partners : partners_of(setup)) {
+      if (std::ranges::count(partners.pair.between, wall.material) == 0) continue;
+      const double grain = std::min(partners.masses[0], partners.masses[1]);
+      const double yielding = least_mass(free, wall);
+      if (yielding >= grain) continue;
+      partners.mass = 1 / (1 / grain + 1 / yielding);
+      limit.apply(partners.duration(speed) / (partners.is_linear() ? 50 : 20),
+                  "the impact of a grain on a light wall");
+    }
+  });
+}
+
 double rayleigh_time(const Case& setup, const Group& group) {
   if (!group.has_grains()) return infinity;
   const Material& material = setup.materials[group.material];
@@ -165,7 +181,11 @@ StepLimit step_limit(const Case& setup) {
     limit.apply(viscous_time(partners) / shape.impact / 10,
                 "a tenth of the time in which a viscous bridge stops a grain");
   }
-  if (std::isinf(limit.step)) return limit;
+  const StepLimit swing = free_wall_step(setup);
+  // Without grains the step is a round millisecond, unless that is too long.
+  if (std::isinf(limit.step)) return swing.step < 1e-3 ? swing : limit;
+  limit.apply(swing.step, swing.reason);
+  apply_light_walls(limit, setup, speed);
   if (speed > 0) {
     limit.apply(diameters_of(setup).min / 20 / speed,
                 "the time in which a grain may move a tenth of its radius");

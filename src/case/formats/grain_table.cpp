@@ -9,6 +9,7 @@
 #include "base/sheet.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "case/formats/column_heading.hpp"
 #include "case/schema/keys.hpp"
 
 namespace saltation {
@@ -41,46 +42,6 @@ Dimension dimension_of(int slot) {
   return slot < spin ? dimension::speed : dimension::angular_speed;
 }
 
-/// ParaView's "Points:0" and "velocity_1", and "omegaz" or "Position X", by our names for them.
-std::string with_own_component(const std::string& heading) {
-  static const auto vectors = std::to_array<std::pair<Words, std::string_view>>(
-      {{split_words("points position pos coordinates"), ""},
-       {split_words("velocity vel v"), "v"},
-       {{"spin", "omega", "angular_velocity", "angular velocity", "angularvelocity"}, "w"},
-       {split_words("orientation quaternion"), "q"}});
-  for (const auto& [names, prefix] : vectors) {
-    for (const auto name : names) {
-      if (!heading.starts_with(name)) continue;
-      const auto at = heading.find_first_not_of(":_. ", name.size());
-      const auto end = std::min(heading.find_first_of("[(_/ ", at), heading.size());
-      if (at >= end || end != at + 1) continue;
-      const std::string_view axes = prefix == "q" ? "wxyz0123" : "xyz012";
-      const auto axis = axes.find(heading[at]);
-      if (axis != std::string::npos)
-        return fmt::format("{}{}{}", prefix, axes[axis % (axes.size() / 2)],
-                           heading.substr(at + 1));
-    }
-  }
-  return heading;
-}
-
-/// "X [mm]", "x (mm)" and "x_mm" all have the name "x" and the unit "mm".
-struct NameAndUnit {
-  std::string name, unit;
-
-  explicit NameAndUnit(std::string_view cell) {
-    const std::string text = with_own_component(lower_case(cell));
-    const auto end = std::min(text.find_first_of("[(_/ "), text.size());
-    name = trimmed(std::string_view(text).substr(0, end));
-    if (name == "r") name = "radius";
-    if (name == "d" || name == "dia" || name == "diam") name = "diameter";
-    unit = replaced(text.substr(end), "_per_", "/");
-    for (const auto* mark : {"[", "]", "(", ")", "_"}) unit = replaced(unit, mark, " ");
-    unit = std::string(trimmed(unit));
-    if (unit.starts_with('/')) unit.erase(0, 1);
-  }
-};
-
 /// Finds a last row that is a spreadsheet's sum or mean of the others, but has no label.
 class Sums {
  public:
@@ -107,7 +68,7 @@ class Sums {
 
 bool names_x_and_y(const Words& cells) {
   const auto names = [&](std::string_view name) {
-    return std::ranges::any_of(cells, [&](auto cell) { return NameAndUnit(cell).name == name; });
+    return std::ranges::any_of(cells, [&](auto cell) { return ColumnHeading(cell).name == name; });
   };
   return names("x") && names("y");
 }
@@ -167,13 +128,13 @@ class GrainTable {
 
   /// ParaView saves all arrays, so there an unknown one is no slip.
   void add_column(std::string_view cell, bool from_paraview) {
-    const NameAndUnit heading(cell);
+    const ColumnHeading heading(cell);
     const Words& names = slot_names();
     const auto slot =
         static_cast<int>(std::find(names.begin(), names.end(), heading.name) - names.begin());
-    static const Words notes = split_words("name label comment comments note notes remark remarks");
+
     if (cell.empty() || slot == id) return columns_.push_back({id, {}});
-    if (contains(notes, heading.name)) return columns_.push_back({note, {}});
+    if (ColumnHeading::is_note(heading.name)) return columns_.push_back({note, {}});
     const bool is_history = heading.name == "age" || heading.name == "damage";
     if (is_history || (from_paraview && slot > id) || (slot == shape && shapes_.empty()))
       return add_unread(cell);
@@ -183,7 +144,10 @@ class GrainTable {
     }
     if (has_[slot]) sheet_.fail("the column {} is repeated; keep one", in_quotes(heading.name));
     has_[slot] = true;
-    columns_.push_back({slot, unit_of(heading, dimension_of(slot))});
+    const Dimension expected = dimension_of(slot);
+    columns_.push_back(
+        {slot,
+         heading.unit_of(expected, expected == dimension::length ? length_ : Unit{}, sheet_)});
   }
 
   void add_unread(std::string_view cell) {
@@ -216,18 +180,6 @@ class GrainTable {
                   in_quotes(cells[i]));
     }
     return false;
-  }
-
-  [[nodiscard]] Unit unit_of(const NameAndUnit& heading, Dimension expected) const {
-    if (heading.unit.empty()) return expected == dimension::length ? length_ : Unit{};
-    // In "vx_m_s" the underscore stands for a slash. Headings are in lower case: "MM" is no
-    // megametre.
-    for (const std::string& spelling : {heading.unit, replaced(heading.unit, " ", "/")}) {
-      const auto unit = parse_unit(spelling);
-      if (unit && unit->dimension == expected) return *unit;
-    }
-    sheet_.fail("the column {} cannot have the unit {}; it holds {}", in_quotes(heading.name),
-                in_quotes(heading.unit), describe(expected));
   }
 
   /// By its name, or by its index as in a snapshot, where -1 is a sphere.

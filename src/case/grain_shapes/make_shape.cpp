@@ -117,6 +117,7 @@ GrainShape make_hull(std::vector<Vec3d> points) {
 
 GrainShape make_fitted_clump(const Mesh& mesh, std::size_t spheres) {
   const MeshBody body(mesh);
+  check_aspect_ratio(body.box);
   const Clump clump = fit_clump(body, spheres);
   const MassProperties mass = mass_properties(clump);
   GrainShape shape = centred_clump(clump, mass, power(body.mass.volume / mass.volume, 1.0 / 3));

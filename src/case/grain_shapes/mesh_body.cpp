@@ -21,7 +21,6 @@ MeshBody::MeshBody(const Mesh& mesh) : shells_(mesh) {
   if (!(mass.volume > 0)) refuse_input("is flat: it encloses no volume; give it a thickness");
   frame = principal_axes(mass.inertia);
   box = bounds_along(frame, surface.points);
-  check_aspect_ratio(box);
   if (shells_.roots.size() == 1) return;
 
   // Parts may pass through one another, and the sum over triangles counts that twice.

@@ -19,7 +19,8 @@ struct Mover {
   std::string name;
 };
 
-Mover fastest_prescribed(const Case& result) {
+/// `speed_of` gives that of a wall.
+Mover fastest_mover(const Case& result, double (*speed_of)(const Wall&, const Case&)) {
   const Fluid& fluid = *result.grid->fluid;
   Mover fastest{length(fluid.initial_velocity) + std::abs(fluid.taylor_green), "the initial flow"};
   const auto enter = [&](double speed, const std::string& name) {
@@ -28,7 +29,7 @@ Mover fastest_prescribed(const Case& result) {
   for (const Border& border : result.grid->borders)
     enter(peak_speed(border, result.domain), border.name);
   for (const Wall& wall : result.walls) {
-    if (wall.acts_on_grid) enter(surface_speed(wall, result), "the wall " + wall.name);
+    if (wall.acts_on_grid) enter(speed_of(wall, result), "the wall " + wall.name);
   }
   return fastest;
 }
@@ -57,8 +58,8 @@ double read_speed(Node& fluid, Draft& draft) {
     fluid.at("speed").set_number(*kept);
     return *kept;
   }
-  const double speed =
-      speed_margin * std::max(fastest_prescribed(draft.result).speed, outflow_speed(draft.result));
+  const double speed = speed_margin * std::max(fastest_mover(draft.result, expected_speed).speed,
+                                               outflow_speed(draft.result));
   if (speed >= smallest_value) {
     fluid.at("speed").set_number(speed);
     physics.settings[first_guess_of_speed] = fluid["speed"].text;
@@ -165,7 +166,7 @@ void check_prescribed_speed(Draft& draft) {
   const Case& result = draft.result;
   if (!result.grid || !result.grid->fluid) return;
   const Node& node = draft.root["fluid"]["speed"];
-  const auto [speed, name] = fastest_prescribed(result);
+  const auto [speed, name] = fastest_mover(result, surface_speed);
   if (!exceeds(speed, node.number)) return;
   const auto& coupling = result.grid->coupling;
   const double step = coupling ? coupling->fluid_step : result.time_step;

@@ -50,17 +50,18 @@ std::optional<double> time_of_exit(Vec3d point, const WallMotion& motion, const 
 }
 
 void check_orbit(const Node& motions, const Wall& wall, Draft& draft) {
-  if (wall.motions.empty() || std::holds_alternative<Plane>(wall.shape)) return;
+  if (wall.motions.empty() || motions.children.empty() || std::holds_alternative<Plane>(wall.shape))
+    return;
   const WallMotion& motion = wall.motions.front();
-  const auto shifts = [](const WallMotion& each) { return each.shifting_speed() > 0; };
+  const auto shifts = [](const WallMotion& each) { return each.shifts(); };
   if (!motion.rotate || std::ranges::any_of(wall.motions, shifts)) return;
   const Node& node =
       (motions.kind == Node::Kind::list ? motions.children.front() : motions)["rotate"];
   const Box box = moved_bounds(bounds_of_shape(wall.shape), wall.start);
   const Vec3d centre = 0.5 * (box.min + box.max);
   const Domain& domain = draft.result.domain;
-  if (is_written(node["origin"]) || !is_in_domain(centre, domain) ||
-      !is_meant_to_stay(wall, box, motion.rotate->axis, domain)) {
+  if (!node.given() || motion.rides || is_written(node["origin"]) ||
+      !is_in_domain(centre, domain) || !is_meant_to_stay(wall, box, motion.rotate->axis, domain)) {
     return;
   }
   const std::optional<double> time = time_of_exit(centre, motion, *motion.rotate, draft.result);

@@ -20,7 +20,7 @@ std::optional<Region> region_held_by(const Wall& wall) {
   const Cylinder cylinder{wall.start.moved(cone->from), wall.start.moved(cone->to), cone->radii[0]};
   const Vec3d axis = normalized(cylinder.to - cylinder.from);
   for (const WallMotion& motion : wall.motions) {
-    if (motion.shifting_speed() > 0) return std::nullopt;
+    if (motion.shifts()) return std::nullopt;
     if (!motion.rotate) continue;
     const Vec3d arm = wall.start.moved(motion.rotate->origin) - cylinder.from;
     if (!is_parallel(motion.rotate->axis, axis) ||

@@ -128,7 +128,7 @@ class Inspection {
   [[nodiscard]] bool stays() const {
     const auto* cone = std::get_if<Cone>(&wall_.shape);
     const auto keeps_place = [&](const WallMotion& motion) {
-      if (motion.shifting_speed() > 0) return false;
+      if (motion.shifts()) return false;
       return !motion.rotate ||
              (cone != nullptr &&
               is_parallel(motion.rotate->axis, cone->from - motion.rotate->origin) &&
@@ -289,7 +289,9 @@ class Inspection {
   /// Nothing can move through a solid. What stands still in a conducting one is an insert.
   void look_at_walls() {
     const auto motion_of = [&](const Wall& wall) {
-      return wall.moves() ? on_one_line(draft_.node_of(wall)["motion"]) : "";
+      std::string text;
+      for (const WallMotion& motion : wall.motions) text += motion.moves() ? motion.written : "";
+      return text;
     };
     const Box own = bounds_in_domain(wall_, wall_.start, setup_.domain);
     for (const Wall& other : setup_.walls) {

@@ -6,8 +6,9 @@
 #include "base/units.hpp"
 #include "base/vector_of.hpp"
 #include "case/derived/shapes.hpp"
+#include "case/derived/shells.hpp"
 #include "case/formats/mesh_file.hpp"
-#include "case/read/sections.hpp"
+#include "case/read/motions.hpp"
 #include "kernels/core/elementary.hpp"
 
 namespace saltation {
@@ -99,63 +100,58 @@ Shape read_shape(Node& wall, Draft& draft) {
   return read_box(wall["box"], problems).value_or(Box{});
 }
 
-/// `read` takes a value from its node.
-template <class Read>
-auto read_over_time(const Node& node, Read read) {
-  OverTime<decltype(read(node))> table;
-  if (node.kind != Node::Kind::map) {
-    table.add(0, read(node));
-  } else if (node.valid) {
-    for (const Node& row : node["table"].children)
-      table.add(row.item(0), read(row.children.back()));
-  }
-  return table;
+using PointMap = std::function<Vec3d(Vec3d)>;
+
+void add_triangles(std::vector<Triangle>& all, const Shape& shape, const PointMap& place) {
+  for (const auto& [a, b, c] : triangles_of(shape)) all.push_back({place(a), place(b), place(c)});
 }
 
-WallMotion read_motion(const Node& node, Problems& problems) {
-  check_time_span(node, problems);
-  WallMotion motion{.from = node["from"].number_or(0),
-                    .until = node["until"].number_or(std::numeric_limits<double>::infinity())};
-  const auto velocity_of = [](const Node& part) {
-    return read_over_time(part["velocity"], [](const Node& value) { return value.vector(); });
+/// A box that is turned becomes a mesh.
+Shape turned_shape(const Shape& shape, const Node& turn, Problems& problems) {
+  const Vec3d axis = read_direction(turn["axis"], problems);
+  const SineCosine angle = sine_cosine(turn["angle"].number);
+  const auto place = [&](Vec3d point) {
+    return turned(point, turn["origin"].vector(), axis, angle);
   };
-  if (node["translate"].given()) motion.velocity = velocity_of(node["translate"]);
-  if (node["conveyor"].given()) motion.belt = velocity_of(node["conveyor"]);
-  const auto number = [](const Node& value) { return value.number; };
-  if (const Node& rotate = node["rotate"]; rotate.given()) {
-    motion.rotate = {rotate["origin"].vector(), read_direction(rotate["axis"], problems),
-                     read_over_time(rotate["rate"], number)};
-  }
-  if (const Node& servo = node["servo"]; servo.given()) {
-    motion.servo = {read_direction(servo["direction"], problems),
-                    read_over_time(servo["force"], number), servo["max_speed"].number};
-  }
-  if (const Node& oscillate = node["oscillate"]; oscillate.given()) {
-    motion.amplitude = oscillate["amplitude"].vector();
-    motion.angular_frequency = 2 * std::numbers::pi * oscillate["frequency"].number;
-  }
-  return motion;
+  const auto aim = [&](Vec3d normal) { return turned(normal, {}, axis, angle); };
+  if (const auto* plane = std::get_if<Plane>(&shape))
+    return Plane{place(plane->point), aim(plane->normal)};
+  if (const auto* cone = std::get_if<Cone>(&shape))
+    return Cone{place(cone->from), place(cone->to), cone->radii, cone->caps};
+  if (const auto* disc = std::get_if<Disc>(&shape))
+    return Disc{place(disc->center), aim(disc->normal), disc->radius, disc->hole};
+  const auto triangles = std::make_shared<std::vector<Triangle>>();
+  add_triangles(*triangles, shape, place);
+  return Mesh{triangles};
 }
 
-std::vector<WallMotion> read_motions(const Node& node, Problems& problems) {
-  if (node.kind == Node::Kind::map) return {read_motion(node, problems)};
-  return vector_of(node.children, [&](const Node& item) { return read_motion(item, problems); });
+/// All in one mesh.
+Shape copied_shape(const Shape& shape, const Node& copies, Problems& problems) {
+  const Vec3d axis = read_direction(copies["axis"], problems);
+  const double count = copies["count"].number;
+  if (std::holds_alternative<Plane>(shape)) {
+    problems.error(copies, "a plane has no bounds, and cannot be copied; write a box or a disc");
+    return shape;
+  }
+  if (count * static_cast<double>(triangles_of(shape).size()) > max_triangles) {
+    problems.error(copies["count"], "gives {}", too_many_triangles);
+    return shape;
+  }
+  const auto triangles = std::make_shared<std::vector<Triangle>>();
+  for (int copy = 0; copy < count; ++copy) {
+    const SineCosine angle = sine_cosine(2 * std::numbers::pi * copy / count);
+    add_triangles(*triangles, shape, [&](Vec3d point) {
+      return turned(point, copies["origin"].vector(), axis, angle);
+    });
+  }
+  return Mesh{triangles};
 }
 
-void check_servo(const Node& node, const Wall& wall, Draft& draft) {
-  const auto servos =
-      std::ranges::count_if(wall.motions, [](const WallMotion& m) { return m.servo.has_value(); });
-  if (servos > 1) {
-    draft.problems.error(node["motion"],
-                         "a wall can have one servo; to change its load, write its force as "
-                         "{{table: [[time, force], ...]}}");
-  } else if (servos == 1 && draft.root["grid"].given()) {
-    draft.problems.error(node["motion"],
-                         "a servo works only in a case without a grid; move the wall with "
-                         "\"translate\"");
-  } else if (servos == 1 && !wall.acts_on_grains) {
-    draft.problems.error(node["acts_on"], "a servo feels only grains; write \"both\"");
-  }
+Shape read_placed_shape(Node& wall, Draft& draft) {
+  Shape shape = read_shape(wall, draft);
+  if (draft.problems.any()) return shape;
+  if (wall["rotate"].given()) shape = turned_shape(shape, wall["rotate"], draft.problems);
+  return wall["copies"].given() ? copied_shape(shape, wall["copies"], draft.problems) : shape;
 }
 
 void read_maps(Node& node, Wall& wall, Draft& draft) {
@@ -191,15 +187,15 @@ void read_walls(Draft& draft) {
     Wall wall{
         .name = node["name"].text,
         .material = look_up(node["material"], draft.root["materials"], "material", draft.problems),
-        .shape = read_shape(node, draft),
-        .motions = read_motions(node["motion"], draft.problems),
+        .shape = read_placed_shape(node, draft),
+        .motions = read_motions(node.find("motion"), draft),
         .active_from = at_start ? 0 : never,
         .active_until = never};
     wall.acts_on_grains = node["acts_on"].text != "fluid";
     wall.acts_on_grid = node["acts_on"].text != "grains";
     wall.roughness = node["roughness"].number_or(0);
     if (node["torque_about"].given()) wall.torque_about = node["torque_about"].vector();
-    check_servo(node, wall, draft);
+
     read_maps(node, wall, draft);
     draft.result.walls.push_back(std::move(wall));
   }

@@ -47,7 +47,7 @@ std::string scalar_name(const Type& type) {
                              "a file's path",
                              "a folder's path",
                              "a column of series.csv",
-                             "a value of the column",
+                             "a value with its unit",
                              "a file's path, or a count"};
   return names.at(static_cast<int>(type.scalar));
 }

@@ -9,6 +9,12 @@ constexpr Key caps =
     optional("caps", word("none from to both"), "none", "The ends that are closed.");
 constexpr Key origin = optional("origin", point, "[0, 0, 0]", "A point on the axis.");
 constexpr Key axis = required("axis", direction, "About which it turns, by the right hand.");
+/// Its unit depends on the joint.
+constexpr Type on_joint{Scalar::reading};
+
+constexpr Key joint(std::string_view key, Type type, std::string_view help) {
+  return {key, type, Need::optional, {}, "joint", help};
+}
 
 }  // namespace
 
@@ -24,6 +30,9 @@ Sections of_walls() {
       one_of("shape", "cone", map("cone"), "A tube with a radius for each end."),
       one_of("shape", "disc", map("disc"), "A round plate, or a ring."),
       one_of("shape", "mesh", map("mesh"), "Triangles, scaled, then turned, then shifted."),
+      optional("rotate", map("turn"), "Turns the shape into place."),
+      optional("copies", map("copies"), "Repeats the shape round an axis, all as one wall."),
+      optional("follows", name, "The wall that carries it, after any motion of its own."),
       optional("motion", several(Count::one_or_list, map("motion")),
                "In a list each carries the wall as those before it have placed it."),
       optional("active", map("active"), "When the wall acts; by default always. It moves anyway."),
@@ -70,6 +79,10 @@ Sections of_walls() {
       origin, axis,
       required("angle", quantity(dimension::angle, {-1e6, 1e6, "between -1e6 and 1e6 rad"}),
                "A bare number is in radians.")}},
+    {"copies", {
+      required("count", whole({1, 1e4, "from 1 to 10,000"}), "With the first, evenly spaced."),
+      origin,
+      required("axis", direction, "Round which they lie.")}},
     {"motion", {
       optional("translate", map("translation"), "Moves the wall without turning it."),
       optional("rotate", map("rotation"),
@@ -78,9 +91,37 @@ Sections of_walls() {
       optional("conveyor", map("translation"),
                "The surface runs and the wall stays. For grains only."),
       optional("servo", map("servo"),
-               "Moves it so that it presses on the grains with a force. Not on a grid."),
+               "Moves it so that it presses on the grains with a force."),
+      optional("free", map("body"),
+               "Makes it [a rigid body](machines.md), which grains, fluid and gravity move."),
+      optional("path", or_map("path", file), "Takes it along [the rows of a table](machines.md#paths)."),
+      optional("repeat", period, "After which its path or its tables begin again."),
       optional("from", instant, "0", "When the motion starts."),
       optional("until", instant, "When it ends. The wall stays where it was taken.")}},
+    {"body", {
+      one_of("weight", "mass", quantity(dimension::mass, positive),
+             "With that of the walls that follow it."),
+      one_of("weight", "density", density, "Of it and of those, which must be closed."),
+      optional("center", point, "Of its mass. By default that of its shape."),
+      optional("inertia", list(quantity({.mass = 1, .length = 2})),
+               "About that centre: `[xx, yy, zz]`, or `[xx, yy, zz, xy, yz, xz]` of the tensor. By "
+               "default from its shape."),
+      joint("hinge", map("hinge"), "It only turns about this."),
+      joint("slide", map("slide"), "It only moves along this."),
+      optional("spring", on_joint, "Pulls it back to where it is written: in N/m, or N m/rad."),
+      optional("damping", on_joint, "Resists its speed: in N s/m, or N m s."),
+      optional("load", over_time(several(Count::one_or_three, on_joint)),
+               "A force along its slide, a torque about its hinge, or else a force at its centre."),
+      optional("limits", several(Count::two, on_joint),
+               "The stops of its hinge or slide, counted from where it is written."),
+      optional("velocity", velocity, "Of its centre, when it is let go."),
+      optional("spin", spin, "When it is let go.")}},
+    {"hinge", {origin, axis}},
+    {"slide", {required("direction", direction, "That counts as positive.")}},
+    {"path", {
+      required("file", file, "With the columns `time` and any of `x y z roll pitch yaw`."),
+      optional("unit", name, "Of the lengths whose columns name none. By default metres."),
+      optional("origin", point, "About which the wall turns. By default the first row's place.")}},
     {"servo", {
       required("direction", direction, "In which the wall presses."),
       required("force", over_time(quantity(dimension::force, not_negative)),

@@ -26,7 +26,8 @@ CoupledSolver::CoupledSolver(const Case& setup, Machine& machine, const Stepper&
 GridSolver& CoupledSolver::make_grid(const SavedState* saved) {
   return grid_.emplace(seen_by_grid_, machine_, stepper_.slow_stop_flag(),
                        Start{.resumed = saved, .step = fluid_step_},
-                       GridShare{split_.boxes(), ghost_cells_for(coupling_)});
+                       GridShare{split_.boxes(), ghost_cells_for(coupling_),
+                                 &grains_.system().walls.courses(), &drives()});
 }
 
 void CoupledSolver::make_coupling(const SavedState* saved, Step step) {
@@ -60,6 +61,8 @@ void CoupledSolver::add_tasks(StepGraph& step) {
   grains_.add_tasks(step);
   // The model is to find the walls where they are now, whether or not an output has looked.
   StepGraph coupling_step;
+  if (const Launch meeting = drives().meeting(stepper_.stop_flag()); meeting.items > 0)
+    coupling_step.run(meeting);
   coupling_step.run(grid_->boundaries().classify_links());
   model_->add_coupling_step(coupling_step);
   StepGraph fluid;

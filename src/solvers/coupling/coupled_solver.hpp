@@ -29,6 +29,7 @@ class CoupledSolver final : public Solver {
     return grid_->fluid_compression(part, fluid_step_);
   }
   [[nodiscard]] dem::ParticleSolver* grains() override { return &grains_; }
+  [[nodiscard]] Drives& drives() override { return grains_.drives(); }
   [[nodiscard]] std::uint64_t hash(Step step) override;
   void save(State& state, Step step) override;
   [[nodiscard]] Error explain(Fault fault, Step step) const override;

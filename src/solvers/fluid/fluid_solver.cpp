@@ -118,12 +118,14 @@ Launch FluidSolver::depart() const {
                     boundaries_.count(), sizeof(BoundaryNode) + 5 * (word_bytes() + sizeof(float)));
 }
 
-Launch FluidSolver::arrive(ExactSums wall_totals, const LatestSums& latest) const {
-  return Launch::of(BounceBack{boundaries_.scene(), flow().populations, boundaries_.nodes(),
-                               outflows_.view(), wall_totals, latest, forcing_,
-                               turbulence_of(system_), system_.wall_film, system_.overlay.packing},
-                    boundaries_.count(),
-                    sizeof(BoundaryNode) + 5 * (word_bytes() + sizeof(float) + sizeof(CutLink)));
+Launch FluidSolver::arrive(ExactSums wall_totals, const LatestSums& latest,
+                           DriveSums drives) const {
+  return Launch::of(
+      BounceBack{boundaries_.scene(), flow().populations, boundaries_.nodes(), outflows_.view(),
+                 wall_totals, latest, forcing_, turbulence_of(system_), system_.wall_film,
+                 system_.overlay.packing, drives},
+      boundaries_.count(),
+      sizeof(BoundaryNode) + 5 * (word_bytes() + sizeof(float) + sizeof(CutLink)));
 }
 
 const void* FluidSolver::loop() const {

@@ -28,7 +28,8 @@ class FluidSolver {
   /// Fills the halo buffer, or empties it.
   [[nodiscard]] Launch copy_halo(bool outgoing) const;
   [[nodiscard]] Launch depart() const;
-  [[nodiscard]] Launch arrive(ExactSums wall_totals, const LatestSums& latest) const;
+  [[nodiscard]] Launch arrive(ExactSums wall_totals, const LatestSums& latest,
+                              DriveSums drives) const;
   /// The cooperative kernel of those, and of those of heat after them; or null.
   [[nodiscard]] const void* loop() const;
 

@@ -22,9 +22,11 @@ bool a_solid_conducts(const Case& setup) {
 
 }  // namespace
 
-Boundaries::Boundaries(const GridSystem& system)
+Boundaries::Boundaries(const GridSystem& system, const Courses& courses)
     : system_(system),
-      walls_(system.setup, system.units, &Wall::acts_on_grid, system.machine.device, swelling),
+      walls_(system.setup, system.units, &Wall::acts_on_grid, system.machine.launcher,
+             WallGeometry(system.setup.walls, system.units, swelling), courses,
+             system.grid.coupling ? Courses::Clock::fluid : Courses::Clock::own),
       substances_(make_substances(system)),
       patches_(make_patches(system)),
       device_substances_(system.machine.device, substances_),
@@ -84,7 +86,7 @@ void Boundaries::each_cut(const std::function<void(Cell, CutLink)>& visit) const
 
 bool Boundaries::prepare(Step step) {
   walls_.pose(step, step + 1);
-  if (step <= hold_until_) return false;
+  if (step <= hold_until_ && !walls_.outpaces_lists()) return false;
   find_boundary_nodes(step);
   extra_capacity_.zeroed(extra_capacity_.capacity());
   system_.machine.launcher.run(classify_links(false, count_), step);
@@ -139,8 +141,9 @@ void Boundaries::make_room() {
 }
 
 /// Until a wall has gone the skin, or comes or goes.
-Step Boundaries::last_step_like(Step step) const {
-  const double stride = walls_.longest_stride(step, system_.grid.cells.as<double>(), 4);
+Step Boundaries::last_step_like(Step step) {
+  const double stride =
+      walls_.allow_stride(step, system_.grid.cells.as<double>(), 4, FindBoundaryNodes::skin / 512);
   Step last =
       step + static_cast<Step>(std::min(FindBoundaryNodes::skin / std::max(stride, 1e-30), 0x1p60));
   for (const Wall& wall : system_.setup.walls) {

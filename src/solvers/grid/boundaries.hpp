@@ -7,10 +7,10 @@
 
 namespace saltation {
 
-/// The walls and the faces as the cells meet them. All of it follows from the case and the step.
+/// The walls and the faces as the cells meet them. All of it follows from their poses.
 class Boundaries {
  public:
-  explicit Boundaries(const GridSystem& system);
+  Boundaries(const GridSystem& system, const Courses& courses);
 
   [[nodiscard]] Scene scene() const;
   /// Without the walls, in the host's memory.
@@ -41,7 +41,7 @@ class Boundaries {
   [[nodiscard]] Launch classify_links(bool only_restless, Index rows) const;
   void find_boundary_nodes(Step step);
   void make_room();
-  [[nodiscard]] Step last_step_like(Step step) const;
+  [[nodiscard]] Step last_step_like(Step step);
 
   const GridSystem& system_;
   PosedWalls walls_;

@@ -133,10 +133,10 @@ bool stays_in_place(const Wall& wall, const WallMotion& motion) {
     for (int axis = 0; axis < 3; ++axis) {
       if (plane->normal[axis] != 0 && motion.velocity.has_part_along(axis)) return false;
     }
-    return !motion.servo && dot(motion.amplitude, plane->normal) == 0 &&
+    return !motion.is_driven() && dot(motion.amplitude, plane->normal) == 0 &&
            (!motion.rotate || is_parallel(motion.rotate->axis, plane->normal));
   }
-  if (!motion.rotate || motion.shifting_speed() > 0) return !motion.moves();
+  if (!motion.rotate || motion.shifts()) return !motion.moves();
   const std::optional<Vec3d> axis = axis_of(wall.shape);
   const Box box = bounds_of_shape(wall.shape);
   const auto* cone = std::get_if<Cone>(&wall.shape);

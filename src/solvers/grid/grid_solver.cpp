@@ -21,7 +21,16 @@ constexpr Step levelling_steps = 256;
 
 GridSolver::GridSolver(const Case& setup, Machine& machine, StopFlag stop_flag, const Start& start,
                        const GridShare& share)
-    : system_(setup, machine, share), stop_flag_(stop_flag), boundaries_(system_), sums_(system_) {
+    : system_(setup, machine, share),
+      stop_flag_(stop_flag),
+      boundaries_(system_, share.courses != nullptr ? *share.courses
+                                                    : own_courses_.emplace(setup, machine.device)),
+      drives_(own_courses_ ? own_drives_.emplace(setup, machine.launcher, machine.ranks,
+                                                 *own_courses_, boundaries_.walls())
+                           : *share.drives),
+      sums_(system_) {
+  if (!own_drives_) drives_.attach_grid(boundaries_.walls());
+  if (own_drives_ && start.resumed != nullptr) drives_.restore(*start.resumed, start.step);
   system_.wall_distances = boundaries_.measure_wall_distances();
   if (system_.grid.heat) heat_.emplace(system_, boundaries_, start);
   boundaries_.prepare(start.step);
@@ -40,6 +49,7 @@ GridSolver::GridSolver(const Case& setup, Machine& machine, StopFlag stop_flag, 
 
 bool GridSolver::prepare(Step step, Step end) {
   if (boundaries_.prepare(step)) tasks_hold_ = false;
+  if (!tasks_hold_) drives_.expect_nodes(boundaries_.count());
   if (end > step) {
     const int stride = end - step >= system_.steps_per_pass ? system_.steps_per_pass : 1;
     if (std::exchange(stride_, stride) != stride) tasks_hold_ = false;
@@ -62,6 +72,7 @@ void GridSolver::add_tasks(StepGraph& step) {
            std::move(offers));
   add_streaming(step);
   step.offer_loop(fluid_->loop(), first);
+  if (const Launch drive = drives_.task(stop_flag_); drive.items > 0) step.run(drive);
 }
 
 void GridSolver::add_streaming(StepGraph& step) const {
@@ -69,7 +80,7 @@ void GridSolver::add_streaming(StepGraph& step) const {
   add_exchange(step);
   step.run(fluid_->depart(), {.reads = links | populations, .writes = departures});
   step.run(fluid_->copy_halo(false), {.reads = outbox | inbox, .writes = populations});
-  step.run(fluid_->arrive(sums_.wall_totals.exact_sums(), latest()),
+  step.run(fluid_->arrive(sums_.wall_totals.exact_sums(), latest(), drives_.fluid_sums()),
            {.reads = links | departures, .writes = populations | rises | film});
   if (heat_) heat_->add_tasks(step, fluid_->flow(), latest());
 }
@@ -117,9 +128,11 @@ Step GridSolver::begin_batch(Step first, Step end) {
   end = std::min(end, boundaries_.hold_until() + 1);
   if (density_drifts() || (fluid_ && boundaries_.move()))
     end = std::min(end, (first / levelling_steps + 1) * levelling_steps);
+  if (own_drives_ && fluid_) end = std::min(end, drives_.batch_end(first));
   end -= (end - first) % stride_;
   boundaries_.walls().pose(first, end);
   if (!fluid_) return end;
+  if (own_drives_) drives_.prepare(first, end);
   sums_.wall_totals.expect((end - first) * boundaries_.count());
   sums_.begin_batch(first, end);
   return end;
@@ -135,14 +148,16 @@ bool GridSolver::density_drifts() const {
 }
 
 void GridSolver::end_batch(const BatchOutcome& outcome) {
+  const bool failed = outcome.fault.packed != Fault::none;
+  if (own_drives_ && fluid_ && !failed) drives_.reach(outcome.reached);
   const bool due = outcome.reached % levelling_steps == 0 || outcome.reached == system_.setup.steps;
-  if (fluid_ && boundaries_.move() && (due || outcome.halted)) {
+  if (fluid_ && boundaries_.move() && (due || failed)) {
     const Fields now = fields(outcome.reached);
     squeeze_guard_.check_whole(now, outcome.reached);
     // After a fault the ranks' populations are of different steps.
-    if (!outcome.halted) squeeze_guard_.check_chambers(now, outcome.reached);
+    if (!failed) squeeze_guard_.check_chambers(now, outcome.reached);
   }
-  if (!density_drifts() || outcome.reached % levelling_steps != 0 || outcome.halted) return;
+  if (!density_drifts() || outcome.reached % levelling_steps != 0 || failed) return;
   // More than this is no drift: the walls are squeezing the fluid, and the run is to say so.
   constexpr double most = 0.02;
   const std::vector<double> sums = meter_.measure(fields(outcome.reached), outcome.reached).sums;
@@ -179,7 +194,7 @@ Readings GridSolver::readings(Step step) {
 Frames GridSolver::frames(Step step) {
   return {
       .grid = frame(step),
-      .walls = system_.machine.ranks.is_first() ? draw_walls(system_.setup, step) : WallFrame{}};
+      .walls = system_.machine.ranks.is_first() ? boundaries_.walls().drawing(step) : WallFrame{}};
 }
 
 double GridSolver::top_fluid_speed(Step step) {
@@ -207,7 +222,8 @@ std::uint64_t GridSolver::hash(Step step) {
   const Fields all = fields(step);
   machine.launcher.run(HashCells{all, total.zeroed(1)}, system_.block.owned.count(), step,
                        all.bytes_per_cell());
-  return machine.ranks.wrapping_sum(total.at(0) + (fluid_ ? fluid_->outflows().hash() : 0));
+  return machine.ranks.wrapping_sum(total.at(0) + (fluid_ ? fluid_->outflows().hash() : 0)) +
+         (own_drives_ ? drives_.hash() : 0);
 }
 
 void GridSolver::save(State& state, Step step) {
@@ -217,6 +233,7 @@ void GridSolver::save(State& state, Step step) {
   if (fluid_) fluid_->save(state, step);
   if (heat_) heat_->save(state, step);
   sums_.save(state, system_.machine.ranks, step);
+  if (own_drives_) drives_.save(state);
 }
 
 Error GridSolver::explain(Fault fault, Step step) const {

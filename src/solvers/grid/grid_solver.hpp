@@ -5,6 +5,7 @@
 #include "solvers/grid/squeeze_guard.hpp"
 #include "solvers/heat/heat_solver.hpp"
 #include "solvers/solver.hpp"
+#include "solvers/walls/drives.hpp"
 
 namespace saltation {
 
@@ -24,6 +25,7 @@ class GridSolver final : public Solver {
   [[nodiscard]] std::vector<Sample> sample(const std::vector<Vec3d>& points, Step step) override;
   [[nodiscard]] double top_fluid_speed(Step step) override;
   [[nodiscard]] double fluid_compression(double part, Step step) override;
+  [[nodiscard]] Drives& drives() override { return drives_; }
   [[nodiscard]] std::uint64_t hash(Step step) override;
   void save(State& state, Step step) override;
   [[nodiscard]] Error explain(Fault fault, Step step) const override;
@@ -59,7 +61,10 @@ class GridSolver final : public Solver {
 
   GridSystem system_;
   StopFlag stop_flag_;
+  std::optional<Courses> own_courses_;
   Boundaries boundaries_;
+  std::optional<Drives> own_drives_;
+  Drives& drives_;
   BoundarySums sums_;
   FluidMeter meter_{system_};
   GridObserver observer_{system_, boundaries_, meter_};

@@ -9,10 +9,15 @@
 
 namespace saltation {
 
+class Courses;
+class Drives;
+
 /// What is asked of a grid that shares the domain with something else.
 struct GridShare {
-  std::vector<CellBox> boxes;  ///< One for each rank; none for equal ones.
-  int ghosts = 0;              ///< At the least. If there are any, all know their cut links.
+  std::vector<CellBox> boxes;        ///< One for each rank; none for equal ones.
+  int ghosts = 0;                    ///< At the least. If there are any, all know their cut links.
+  const Courses* courses = nullptr;  ///< Of the walls, with their drives. Else it has its own.
+  Drives* drives = nullptr;
 };
 
 /// What all parts of the grid's solver stand on. Its units are a cell, a step, and the mass of a

@@ -46,6 +46,14 @@ Step next_change(const Case& setup, Step step) {
   return next;
 }
 
+/// Where loads had taken a wall at an earlier step is not kept, so it counts as at its start.
+Courses undriven(const GridSystem& system) {
+  Courses courses(system.setup, system.machine.device);
+  std::ranges::fill(courses.known(), Course{});
+  courses.impose();
+  return courses;
+}
+
 double mean_density(const std::vector<Spot>& spots) {
   return sum_over(spots, [](const Spot& spot) { return double{spot.density}; }) /
          static_cast<double>(spots.size());
@@ -105,7 +113,8 @@ void SqueezeGuard::catch_up(Step step) {
 }
 
 SqueezeGuard::Volume SqueezeGuard::volume_at(Step step) const {
-  Boundaries then(system_);
+  const Courses courses = undriven(system_);
+  Boundaries then(system_, courses);
   then.prepare(step);
   const Block& block = system_.block;
   std::vector<std::uint8_t> fills(block.stored.count());
@@ -122,7 +131,8 @@ const std::vector<double>& SqueezeGuard::first_chambers(Step step) {
   Step since = 0;
   while (next_change(system_.setup, since) <= step) since = next_change(system_.setup, since);
   if (std::exchange(chambers_of_, since) == since) return chambers_;
-  Boundaries then(system_);
+  const Courses courses = undriven(system_);
+  Boundaries then(system_, courses);
   then.prepare(since);
   Flood flood(system_, then.read_edges());
   chambers_.clear();

@@ -23,7 +23,7 @@ std::string shorter_step(const Case& setup) {
 std::string driven_walls(const Case& setup) {
   std::string names;
   for (const Wall& wall : setup.walls) {
-    if (wall.acts_on_grains && wall.moves() && wall.servo_motion() == nullptr)
+    if (wall.acts_on_grains && wall.moves() && !wall.is_driven())
       names += (names.empty() ? "" : " or ") + in_quotes(wall.name);
   }
   return names;

@@ -59,7 +59,7 @@ GrainSystem::GrainSystem(const Case& setup, Machine& machine, GrainFields grain_
       search(machine.launcher, history.shaped ? 0 : history.words()),
       parts(machine.launcher, history.words(), shapes.any_convex()),
       bonds(setup, scale, machine.launcher, machine.ranks),
-      walls(setup, scale, machine.launcher, history.words()),
+      walls(setup, scale, machine, history.words()),
       sinks_(machine.device,
              vector_of(setup.sinks, [&](const Sink& sink) { return scale.volume(sink.region); })),
       temperatures_(machine.device, vector_of(setup.groups, starting_temperature)) {}

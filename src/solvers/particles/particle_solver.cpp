@@ -49,7 +49,8 @@ ParticleSolver::ParticleSolver(const Case& setup, Machine& machine, const Steppe
 
 bool ParticleSolver::prepare(Step step, Step /*end*/) {
   const bool worn_out = stale_ || step > walls_hold_until_;
-  if (!worn_out && !fed_ && step < system_.bonds.next_making()) return false;
+  const bool outpaced = system_.walls.posed().outpaces_lists();
+  if (!worn_out && !fed_ && !outpaced && step < system_.bonds.next_making()) return false;
   // Lists that a feed cuts short say nothing of the best skin.
   if (rebuilds_++ > 0 && worn_out) {
     last_life_ = step - built_at_;
@@ -82,8 +83,7 @@ Step ParticleSolver::begin_batch(Step first, Step end) {
       age < last_life_ ? last_life_ - age + last_life_ / 8 + 1 : std::max<Step>(age / 2, 8);
   if (!stepper_.stops_at_once()) end = std::min(end, first + steps);
   end = std::min({end, walls_hold_until_ + 1, feeds_.next_insertion(first),
-                  system_.bonds.next_making(),
-                  system_.walls.batch_end(first, system_.machine.ranks)});
+                  system_.bonds.next_making(), system_.walls.drives().batch_end(first)});
   system_.walls.pose(first, end);
   totals_.walls.expect((end - first) * system_.walls.rows() * NearWalls::memory_slots *
                        most_parts_);
@@ -95,7 +95,7 @@ void ParticleSolver::end_batch(const BatchOutcome& outcome) {
   const bool was_stale = std::exchange(stale_, stale_ || outcome.halted);
   const bool failed = outcome.fault.packed != Fault::none;
   if (failed) casualty_ = find_casualty(system_, outcome.fault, outcome.reached - 1);
-  system_.walls.reach(outcome.reached, system_.machine.ranks);
+  system_.walls.drives().reach(outcome.reached);
   if (failed) return;
   // Lists that breakage cuts short say nothing of the best skin.
   if (replace_broken(outcome.reached)) stale_ = was_stale;
@@ -173,7 +173,7 @@ std::uint64_t ParticleSolver::hash(Step step) {
                        system_.store.count(), step,
                        sizeof(Grain) + system_.search.bytes_per_grain());
   const std::uint64_t grains = machine.ranks.wrapping_sum(total.at(0));
-  return grains + feeds_.hash() + system_.walls.hash(machine.ranks);
+  return grains + feeds_.hash() + system_.walls.drives().hash();
 }
 
 void ParticleSolver::save(State& state, Step step) {
@@ -188,7 +188,7 @@ void ParticleSolver::save(State& state, Step step) {
   totals_.save(state, system_.machine.ranks);
   system_.bonds.add_tables(state);
   feeds_.save(state);
-  system_.walls.save(state, system_.machine.ranks);
+  system_.walls.save(state);
   if (breaker_) breaker_->sieve_departed(step);
   diagnostics_.save(state, step);
   if (breaker_) breaker_->save(state);

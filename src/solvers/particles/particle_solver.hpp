@@ -45,6 +45,7 @@ class ParticleSolver final : public Solver {
   [[nodiscard]] std::vector<ProductClass> products(Step step);
   [[nodiscard]] std::vector<CollisionClass> spectrum(std::size_t probe, Step step);
   [[nodiscard]] ParticleSolver* grains() override { return this; }
+  [[nodiscard]] Drives& drives() override { return system_.walls.drives(); }
   [[nodiscard]] std::uint64_t hash(Step step) override;
   /// The lists must hold at `step`.
   void save(State& state, Step step) override;

@@ -48,7 +48,7 @@ void StepKernels::add_spheres(StepGraph& step, const StepTotals& totals, double 
               .writes = next_temperatures | outbox});
   }
   const Launch conduction = heat_ ? heat_->conduct(false) : Launch::of(ConductGrains{}, 0, 0);
-  const Launch drive = system_.walls.drive(system_.machine.ranks);
+  const Launch drive = system_.walls.drives().task(stop_flag_);
   if (drive.items > 0) step.run(drive, {.reads = wall_contacts, .writes = poses});
   const auto [loop, phase] = kernels().resident(totals, range);
   step.offer_loop(loop, first, {phase, conduction, drive});

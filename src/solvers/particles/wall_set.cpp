@@ -6,17 +6,19 @@
 
 namespace saltation::dem {
 
-WallSet::WallSet(const Case& setup, const Scale& scale, Launcher& launcher, Index history_words)
-    : WallSet(setup, scale, launcher, history_words,
+WallSet::WallSet(const Case& setup, const Scale& scale, Machine& machine, Index history_words)
+    : WallSet(setup, scale, machine, history_words,
               WallGeometry(setup.walls, scale, 0, largest_diameter / 2.0)) {}
 
-WallSet::WallSet(const Case& setup, const Scale& scale, Launcher& launcher, Index history_words,
+WallSet::WallSet(const Case& setup, const Scale& scale, Machine& machine, Index history_words,
                  const WallGeometry& geometry)
     : setup_(setup),
       scale_(scale),
-      launcher_(launcher),
-      walls_(setup, scale, &Wall::acts_on_grains, device_, geometry),
-      servos_(setup, scale, launcher, walls_),
+      launcher_(machine.launcher),
+      courses_(setup, device_),
+      walls_(setup, scale, &Wall::acts_on_grains, launcher_, geometry, courses_,
+             Courses::Clock::own),
+      drives_(setup, launcher_, machine.ranks, courses_, walls_),
       maps_(setup, scale, device_, geometry,
             scale.metres * std::sqrt(scale.smallest_diameter * largest_diameter)),
       meshes_(std::ranges::any_of(
@@ -42,7 +44,7 @@ NearWalls WallSet::near() const {
       anchors_.data(),
       planes_.data(),
       shortlist_.data(),
-      servos_.sums(),
+      drives_.grains_sums(),
       maps_.elements(),
       contact_records_.data(),
       notes_.data()};
@@ -68,7 +70,8 @@ void WallSet::list(const Grains& grains, const HistoryTable& histories, std::uin
   if (setup_.walls.empty()) return;
   pose(step, step + 1);
   listed_at_ = step;
-  stride_ = walls_.longest_stride(step, scale_.space.size.as<double>(), 4.0 * largest_diameter);
+  stride_ = walls_.allow_stride(step, scale_.space.size.as<double>(), 4.0 * largest_diameter,
+                                skin / 4096.0);
   row_of_.reserve(grains.count);
   for (;;) {
     launcher_.run(
@@ -85,6 +88,7 @@ void WallSet::list(const Grains& grains, const HistoryTable& histories, std::uin
     candidates_.reserve(candidate_count_);
     if (meshes_) anchors_.reserve(candidates_.capacity());
   }
+  drives_.expect_grains(row_count_);
   if (!meshes_ || candidate_count_ == 0) return;
   const double facets = static_cast<double>(slot_count_) / candidate_count_;
   launcher_.run(SeparateFacets{view(), near()}, candidate_count_, step,
@@ -101,13 +105,13 @@ void WallSet::reserve_slots(std::size_t slots) {
   shortlist_.reserve(slots);
 }
 
-void WallSet::save(State& state, const Ranks& ranks) {
-  servos_.save(state, ranks);
+void WallSet::save(State& state) {
+  drives_.save(state);
   maps_.save(state);
 }
 
 void WallSet::restore(const SavedState& saved, Step step, const Ranks& ranks) {
-  servos_.restore(saved, step, ranks);
+  drives_.restore(saved, step);
   maps_.restore(saved, ranks);
 }
 

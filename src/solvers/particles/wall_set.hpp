@@ -2,8 +2,9 @@
 
 #include "device/launcher.hpp"
 #include "kernels/particles/search/list_facets.hpp"
+#include "parallel/machine.hpp"
 #include "solvers/particles/scale.hpp"
-#include "solvers/walls/servos.hpp"
+#include "solvers/walls/drives.hpp"
 #include "solvers/walls/wall_maps.hpp"
 
 namespace saltation::dem {
@@ -11,9 +12,12 @@ namespace saltation::dem {
 /// The walls on the device: their shapes, their poses, and the grains that are near them.
 class WallSet {
  public:
-  WallSet(const Case& setup, const Scale& scale, Launcher& launcher, Index history_words);
+  WallSet(const Case& setup, const Scale& scale, Machine& machine, Index history_words);
 
   [[nodiscard]] const PosedWalls& posed() const { return walls_; }
+  [[nodiscard]] const Courses& courses() const { return courses_; }
+  [[nodiscard]] Drives& drives() { return drives_; }
+  [[nodiscard]] const Drives& drives() const { return drives_; }
   [[nodiscard]] Walls view() const { return walls_.view(); }
   [[nodiscard]] NearWalls near() const;
   [[nodiscard]] Index rows() const { return row_count_; }
@@ -22,31 +26,23 @@ class WallSet {
   [[nodiscard]] double bytes_per_item() const;
 
   /// Makes the poses of the steps [first, end) known to the kernels.
-  void pose(Step first, Step end) { servos_.pose(walls_.pose(first, end)); }
-  /// After a change to the case's walls or materials.
-  void forget_poses() { walls_.forget_poses(); }
+  void pose(Step first, Step end) {
+    walls_.pose(first, end);
+    drives_.prepare(first, end);
+  }
   void list(const Grains& grains, const HistoryTable& histories, std::uint32_t skin, Step step);
   /// For how many steps after the last listing no wall moves further than `range`.
   [[nodiscard]] Step steps_within(double range) const;
-  /// A batch must end here or before, and then call `reach`.
-  [[nodiscard]] Step batch_end(Step first, const Ranks& ranks) const {
-    return servos_.batch_end(first, ranks);
-  }
-  /// The task that moves the walls by their loads. It may have no items.
-  [[nodiscard]] Launch drive(const Ranks& ranks) const { return servos_.task(ranks); }
-  void shift_servo(std::size_t wall, double metres) { servos_.shift(wall, metres); }
 
   // These are collective.
-  void reach(Step step, const Ranks& ranks) { servos_.reach(step, ranks); }
   [[nodiscard]] WallFrame frame(Step step, const Ranks& ranks) {
     return maps_.frame(walls_, step, ranks);
   }
-  [[nodiscard]] std::uint64_t hash(const Ranks& ranks) { return servos_.hash(ranks); }
-  void save(State& state, const Ranks& ranks);
+  void save(State& state);
   void restore(const SavedState& saved, Step step, const Ranks& ranks);
 
  private:
-  WallSet(const Case& setup, const Scale& scale, Launcher& launcher, Index history_words,
+  WallSet(const Case& setup, const Scale& scale, Machine& machine, Index history_words,
           const WallGeometry& geometry);
   [[nodiscard]] Index team_bits() const;
   void reserve_slots(std::size_t slots);
@@ -55,8 +51,9 @@ class WallSet {
   const Scale& scale_;
   Launcher& launcher_;
   Device& device_ = launcher_.device();
+  Courses courses_;
   PosedWalls walls_;
-  Servos servos_;
+  Drives drives_;
   WallMaps maps_;
   bool meshes_;
   Buffer<Index> row_of_{device_};

@@ -59,14 +59,4 @@ void draw(WallFrame& frame, std::size_t wall, const Placement& placement, const 
   }
 }
 
-WallFrame draw_walls(const Case& setup, Step step) {
-  WallFrame frame;
-  for (std::size_t index = 0; index < setup.walls.size(); ++index) {
-    const Wall& wall = setup.walls[index];
-    if (step < wall.active_from || step >= wall.active_until) continue;
-    draw(frame, index, {wall, static_cast<double>(step) * setup.time_step}, setup);
-  }
-  return frame;
-}
-
 }  // namespace saltation

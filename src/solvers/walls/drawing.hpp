@@ -2,6 +2,7 @@
 
 #include "kernels/walls/chart.hpp"
 #include "kernels/walls/facet.hpp"
+#include "solvers/frame.hpp"
 #include "solvers/walls/wall_motion.hpp"
 
 namespace saltation {

@@ -5,6 +5,6 @@
 
 namespace saltation {
 
-PeriodicWindow periodic_window(const Wall& wall, const Domain& domain);
+PeriodicWindow periodic_window(const Wall& wall, const Domain& domain, bool steered);
 
 }  // namespace saltation

@@ -5,6 +5,7 @@
 #include "base/vector_of.hpp"
 #include "case/derived/shapes.hpp"
 #include "parallel/totals.hpp"
+#include "solvers/walls/drawing.hpp"
 #include "solvers/walls/periodic_window.hpp"
 
 namespace saltation {
@@ -25,35 +26,54 @@ std::vector<Index> precedences_of(const std::vector<Wall>& walls) {
   });
 }
 
-Poser poser_of(const Wall& wall, const Domain& domain, const Units& units) {
+Poser poser_of(const Wall& wall, const Domain& domain, const Units& units, bool steered) {
   return {units.origin,
           units.metres,
           units.seconds,
+          units.kilograms,
           nearest((domain.max - domain.min) / units.metres),
-          periodic_window(wall, domain),
+          periodic_window(wall, domain, steered),
           units.position(wall.torque_about.value_or(Vec3d{})),
           !wall.torque_about && wall.own_rotation() != nullptr};
 }
 
 }  // namespace
 
-PosedWalls::PosedWalls(const Case& setup, const Units& units, bool Wall::*acts, Device& device,
-                       double swelling)
-    : PosedWalls(setup, units, acts, device, WallGeometry(setup.walls, units, swelling)) {}
-
-PosedWalls::PosedWalls(const Case& setup, const Units& units, bool Wall::*acts, Device& device,
-                       const WallGeometry& geometry)
+PosedWalls::PosedWalls(const Case& setup, const Units& units, bool Wall::*acts, Launcher& launcher,
+                       const WallGeometry& geometry, const Courses& courses, Courses::Clock clock)
     : setup_(setup),
       units_(units),
       acts_(acts),
+      launcher_(launcher),
+      courses_(courses),
+      clock_(clock),
       sweep_(geometry.sweep),
       precedences_(precedences_of(setup.walls)),
-      courses_(setup.walls.size()),
-      facets_(device, geometry.facets),
-      nodes_(device, geometry.nodes),
-      enclosures_(device, geometry.enclosures),
-      poses_(device, ring_steps * setup.walls.size()) {
-  for (const Wall& wall : setup.walls) posers_.push_back(poser_of(wall, setup.domain, units));
+      facets_(launcher.device(), geometry.facets),
+      nodes_(launcher.device(), geometry.nodes),
+      enclosures_(launcher.device(), geometry.enclosures),
+      poses_(launcher.device(), ring_steps * setup.walls.size()),
+      mobilities_(launcher.device(), std::size_t{ring_steps} * courses.count()) {
+  set_posers();
+  moves_.assign(std::vector<Move>(std::size_t{ring_steps} * moves_in_a_row_));
+}
+
+void PosedWalls::set_posers() {
+  posers_.clear();
+  driven_.clear();
+  moves_in_a_row_ = 0;
+  for (Index index = 0; index < setup_.walls.size(); ++index) {
+    const Wall& wall = setup_.walls[index];
+    const bool steered = courses_.steering_of(wall) != nullptr;
+    posers_.push_back(poser_of(wall, setup_.domain, units_, steered));
+    if (!wall.is_driven()) continue;
+    const auto moves = static_cast<Index>(wall.motions.size());
+    driven_.push_back(
+        {index, moves_in_a_row_, moves + (steered ? 1 : 0), start_of(wall), posers_.back()});
+    moves_in_a_row_ += moves + 1;
+  }
+  driven_on_device_.assign(driven_);
+  steered_ = courses_.steered();
 }
 
 Walls PosedWalls::view() const {
@@ -65,20 +85,62 @@ Walls PosedWalls::view() const {
           enclosures_.data()};
 }
 
-Stroke PosedWalls::stroke(std::size_t wall, Step step) const {
-  const Course& course = courses_[wall];
-  return course.stroke.after(static_cast<double>(step - course.since) * units_.seconds);
+PoseDrivenWalls PosedWalls::completion() const {
+  return {driven_on_device_.data(),
+          static_cast<Index>(driven_.size()),
+          courses_.drives_on_device(),
+          courses_.count(),
+          courses_.on_device(clock_),
+          clock_ == Courses::Clock::fluid,
+          moves_.data(),
+          moves_in_a_row_,
+          poses_.data(),
+          static_cast<Index>(setup_.walls.size()),
+          mobilities_.data(),
+          units_.seconds,
+          allowed_pace_};
 }
 
-Placement PosedWalls::placement(std::size_t wall, Step step) const {
-  return {setup_.walls[wall], static_cast<double>(step) * units_.seconds, stroke(wall, step)};
+CourseOf PosedWalls::courses_at(Step step) const {
+  return [this, step](Index drive) {
+    return courses_.of(drive, clock_, step).at(step, units_.seconds);
+  };
+}
+
+Placement PosedWalls::placement(std::size_t index, Step step) const {
+  const Wall& wall = setup_.walls[index];
+  return {wall, time_of(step), courses_at(step), courses_.steering_of(wall)};
+}
+
+WallState PosedWalls::state(std::size_t index, Step step) const {
+  const auto in_step = [&, half_behind = courses_at(step)](Index drive) {
+    Course course = half_behind(drive);
+    course.speed += units_.seconds / 2 * course.acceleration;
+    course.velocity += units_.seconds / 2 * course.linear;
+    course.spin += units_.seconds / 2 * course.angular;
+    return course;
+  };
+  const Wall& wall = setup_.walls[index];
+  const Placement now(wall, time_of(step), in_step, courses_.steering_of(wall));
+  return {now.started + now.gone, now.pose().shift, now.axes, now.velocity, now.spin};
+}
+
+WallFrame PosedWalls::drawing(Step step) const {
+  WallFrame frame;
+  for (std::size_t index = 0; index < setup_.walls.size(); ++index) {
+    const Wall& wall = setup_.walls[index];
+    if (step >= wall.active_from && step < wall.active_until)
+      draw(frame, index, placement(index, step), setup_);
+  }
+  return frame;
 }
 
 /// Unless it `is_new`, the pose is that of the step before.
 void PosedWalls::update(Pose& pose, std::size_t index, Step step, bool is_new) const {
   const Wall& wall = setup_.walls[index];
-  if (is_new || !wall.motions.empty()) posers_[index].place(pose, placement(index, step));
-  pose.servo = no_index;
+  const bool moves = !wall.motions.empty() || courses_.steering_of(wall) != nullptr;
+  if (is_new || (moves && !wall.is_driven())) posers_[index].place(pose, placement(index, step));
+  pose.drive = no_index;
   pose.material = static_cast<Index>(wall.material);
   pose.active = wall.*acts_ && step >= wall.active_from && step < wall.active_until;
   pose.retired = !(wall.*acts_) || step >= wall.active_until;
@@ -86,49 +148,88 @@ void PosedWalls::update(Pose& pose, std::size_t index, Step step, bool is_new) c
   pose.precedence = precedences_[index];
 }
 
-StepRange PosedWalls::pose(Step first, Step end) {
+void PosedWalls::pose(Step first, Step end) {
   const std::size_t walls = setup_.walls.size();
-  if (walls == 0 || (first >= posed_.first && end <= posed_.end)) return {};
-  const Step from = first >= posed_.first ? std::max(first, posed_.end) : first;
-  // Some steps ahead, so that short batches share one copy.
-  posed_ = {first, std::min(std::max(end, first + 256), ring_end(first))};
+  // Whoever steers a wall will soon do so again.
+  const StepRange steps = steered_ > 0 ? posed_.extend(first, end, 0) : posed_.extend(first, end);
+  if (walls == 0 || steps.first == steps.end) return;
   std::vector<Pose> poses;
-  poses.reserve((posed_.end - from) * walls);
-  for (Step step = from; step < posed_.end; ++step) {
+  poses.reserve((steps.end - steps.first) * walls);
+  for (Step step = steps.first; step < steps.end; ++step) {
     for (std::size_t wall = 0; wall < walls; ++wall) {
-      poses.push_back(step == from ? Pose{} : poses[poses.size() - walls]);
-      update(poses.back(), wall, step, step == from);
+      poses.push_back(step == steps.first ? Pose{} : poses[poses.size() - walls]);
+      update(poses.back(), wall, step, step == steps.first);
     }
   }
-  poses_.write(poses, ring_row(from) * walls);
-  return {from, posed_.end};
+  poses_.write(poses, ring_row(steps.first) * walls);
+  if (!driven_.empty()) complete(steps);
 }
 
-double PosedWalls::longest_stride(Step step, Vec3d corner, double margin) const {
-  const double time = static_cast<double>(step) * units_.seconds;
+void PosedWalls::complete(StepRange steps) {
+  std::vector<Move> ring;
+  ring.reserve((steps.end - steps.first) * moves_in_a_row_);
+  const Step substeps = clock_ == Courses::Clock::fluid ? setup_.grid->coupling->substeps : 1;
+  for (Step step = steps.first; step < steps.end; ++step) {
+    for (const DrivenWall& one : driven_) {
+      const Wall& wall = setup_.walls[one.wall];
+      std::vector<Move> moves = moves_of(wall, time_of(step), courses_.steering_of(wall));
+      moves.resize(wall.motions.size() + 1);
+      for (Move& move : moves) {
+        move.at_work =
+            move.drive != no_index && courses_.drive(move.drive).duty.covers(step * substeps);
+        ring.push_back(move);
+      }
+    }
+  }
+  moves_.write(ring, std::size_t{moves_in_a_row_} * ring_row(steps.first));
+  launcher_.run(completion(), static_cast<Index>((steps.end - steps.first) * driven_.size()),
+                steps.first, sizeof(Pose) + sizeof(Move));
+}
+
+void PosedWalls::forget_poses() {
+  posed_.forget();
+  if (steered_ == courses_.steered()) return;
+  set_posers();
+  allowed_pace_ = -1;
+}
+
+double PosedWalls::prescribed_stride(std::size_t index, Step step, Vec3d corner,
+                                     double margin) const {
+  const Wall& wall = setup_.walls[index];
+  const std::vector<Move> moves = moves_of(wall, time_of(step), courses_.steering_of(wall));
+  double speed = 0;
+  for (std::size_t k = 0; k < wall.motions.size(); ++k) {
+    const WallMotion& motion = wall.motions[k];
+    if (time_of(step) >= motion.until) continue;
+    speed += length(units_.velocity({motion.shifting_speed(), 0, 0}));
+    if (!motion.rotate) continue;
+    // Only the part of a wall that is in the domain, or about to be, matters.
+    const Vec3d centre = units_.position(centre_of_rotation(wall, moves, k, courses_at(step)));
+    double reach = 0;
+    for (const Vec3d point : corners({{}, corner}))
+      reach = std::max(reach, length(point - centre) + margin);
+    speed += motion.rotate->rate.greatest() * units_.seconds *
+             (k == 0 ? std::min(sweep_[index], reach) : reach);
+  }
+  return speed;
+}
+
+double PosedWalls::allow_stride(Step step, Vec3d corner, double margin, double least) {
+  const double per_pace = units_.seconds / units_.metres;
+  allowed_pace_ = 1.5 * courses_.pace(clock_) + least / per_pace;
   double stride = 0;
   for (std::size_t index = 0; index < setup_.walls.size(); ++index) {
     const Wall& wall = setup_.walls[index];
     if (!(wall.*acts_) || step >= wall.active_until) continue;
-    double speed = 0;
-    for (std::size_t k = 0; k < wall.motions.size(); ++k) {
-      const WallMotion& motion = wall.motions[k];
-      if (time >= motion.until) continue;
-      speed += length(units_.velocity({motion.shifting_speed(), 0, 0}));
-      if (!motion.rotate) continue;
-      // Only the part of a wall that is in the domain, or about to be, matters.
-      const Vec3d centre = units_.position(centre_of_rotation(wall, k, time, stroke(index, step)));
-      double reach = 0;
-      for (const Vec3d point : corners({{}, corner})) {
-        reach = std::max(reach, length(point - centre) + margin);
-      }
-      speed += motion.rotate->rate.greatest() * units_.seconds *
-               (k == 0 ? std::min(sweep_[index], reach) : reach);
-    }
-    stride = std::max(stride, speed);
+    const double paced =
+        (wall.is_driven() ? 1 : 0) + (courses_.steering_of(wall) != nullptr ? 1 : 0);
+    stride = std::max(
+        stride, prescribed_stride(index, step, corner, margin) + paced * allowed_pace_ * per_pace);
   }
   return stride;
 }
+
+bool PosedWalls::outpaces_lists() const { return courses_.pace(clock_) > allowed_pace_; }
 
 std::vector<LoadOnWall> PosedWalls::loads(const double* now, const double* total) const {
   std::vector<LoadOnWall> loads(setup_.walls.size());
@@ -148,12 +249,25 @@ void PosedWalls::read(Readings& row, Step step, const std::vector<LoadOnWall>& l
   for (std::size_t index = 0; index < loads.size(); ++index) {
     const Wall& wall = setup_.walls[index];
     const LoadOnWall& load = loads[index];
-    const Placement now = placement(index, step);
-    row.add(series::wall, wall.name, load.force, load.torque, now.pose().shift, load.impulse,
+    const WallState now = state(index, step);
+    row.add(series::wall, wall.name, load.force, load.torque, now.shift, load.impulse,
             load.angular_impulse, load.work);
     row.add(series::power, wall.name, 0.0);
     row.add(series::wall_motion, wall.name, now.velocity, now.spin);
+    if (wall.has_hinge()) row.add(series::hinge, wall.name, hinge_angle(wall, step));
   }
+}
+
+/// Of its last hinge, or else of that of the wall that it follows.
+double PosedWalls::hinge_angle(const Wall& wall, Step step) const {
+  const WallMotion* hinged = nullptr;
+  for (const WallMotion& motion : wall.motions) {
+    if (motion.has_hinge() && (hinged == nullptr || hinged->owner == motion.owner))
+      hinged = &motion;
+  }
+  if (hinged == nullptr) return 0;
+  const auto [low, high] = hinged->stops();
+  return hinged->free->offset + std::clamp(courses_at(step)(hinged->drive).distance, low, high);
 }
 
 }  // namespace saltation

@@ -3,10 +3,20 @@
 #include <algorithm>
 
 namespace saltation {
+namespace {
 
-Move move_of(const Wall& wall, const WallMotion& motion, double time) {
-  const double now = std::clamp(time, motion.from, motion.until);
-  const double pace = time >= motion.from && time < motion.until ? 1 : 0;
+void add_drive(Move& move, const WallMotion& motion) {
+  move.drive = static_cast<Index>(motion.drive);
+  move.joint = motion.free ? motion.free->joint : Joint::servo;
+  move.direction = motion.free ? motion.free->direction : motion.servo->direction;
+  std::tie(move.low, move.high) = motion.stops();
+}
+
+/// As though the motion had ended at `cut_off`.
+Move move_of(const Wall& wall, const WallMotion& motion, double time, double cut_off) {
+  const double until = std::clamp(cut_off, motion.from, motion.until);
+  const double now = std::clamp(time, motion.from, until);
+  const double pace = time >= motion.from && time < until ? 1 : 0;
   Move move{.travel = motion.velocity.integral(motion.from, now),
             .velocity = pace * motion.velocity.at(now),
             .belt = pace * motion.belt.at(now)};
@@ -15,15 +25,41 @@ Move move_of(const Wall& wall, const WallMotion& motion, double time) {
     move.travel += sine * motion.amplitude;
     move.velocity += pace * motion.angular_frequency * cosine * motion.amplitude;
   }
-  if (motion.servo) move.pressing = motion.servo->direction;
+  if (motion.is_driven()) add_drive(move, motion);
+  move.at_work = motion.is_driven() && pace > 0;
   if (!motion.rotate) return move;
   const Rotation& rotation = *motion.rotate;
-  move.origin =
-      &rotation == wall.own_rotation() ? wall.start.moved(rotation.origin) : rotation.origin;
+  move.origin = wall.origin_at_start(motion);
+  move.rides = motion.rides;
   move.axis = rotation.axis;
   move.spin = pace * rotation.rate.at(now) * move.axis;
   move.angle = sine_cosine(rotation.rate.integral(motion.from, now));
   return move;
+}
+
+RigidMotion after_moves(const Wall& wall, std::span<const Move> moves, const CourseOf& course_of) {
+  RigidMotion now = start_of(wall);
+  now.add(moves.data(), static_cast<Index>(moves.size()),
+          [&](Index drive) { return course_of ? course_of(drive) : Course{}; });
+  return now;
+}
+
+}  // namespace
+
+std::vector<Move> moves_of(const Wall& wall, double time, const Steering* steering) {
+  std::vector<Move> moves;
+  moves.reserve(wall.motions.size() + 1);
+  int owner = -1;
+  for (const WallMotion& motion : wall.motions) {
+    const bool is_steered = steering != nullptr && motion.owner == steering->wall;
+    moves.push_back(move_of(wall, motion, time, is_steered ? steering->began : motion.until));
+    moves.back().is_first = std::exchange(owner, motion.owner) != motion.owner;
+  }
+  if (steering != nullptr) {
+    const Move loose{.origin = steering->origin, .joint = Joint::loose};
+    moves.push_back(loose.with(steering->after(1, time - steering->changed)));
+  }
+  return moves;
 }
 
 RigidMotion start_of(const Wall& wall) {
@@ -32,17 +68,20 @@ RigidMotion start_of(const Wall& wall) {
   return {pivot, wall.start.moved(pivot), wall.start.axes};
 }
 
-Placement::Placement(const Wall& wall, double time, Stroke stroke) : RigidMotion(start_of(wall)) {
-  for (const WallMotion& motion : wall.motions) add(move_of(wall, motion, time).with(stroke));
-  tracked_ = wall.own_rotation() != nullptr ? rest_pivot : wall.start.pivot;
-  travel_ = (wall.start.moved(tracked_) - tracked_) + gone;
-}
+Placement::Placement(const Wall& wall, double time, const CourseOf& course_of,
+                     const Steering* steering)
+    : RigidMotion(after_moves(wall, moves_of(wall, time, steering), course_of)),
+      tracked_(wall.own_rotation() != nullptr || steering != nullptr ? rest_pivot
+                                                                     : wall.start.pivot),
+      travel_((wall.start.moved(tracked_) - tracked_) + gone) {}
 
-Vec3d centre_of_rotation(const Wall& wall, std::size_t motion, double time, Stroke stroke) {
-  Vec3d centre = move_of(wall, wall.motions[motion], time).origin;
-  for (; motion < wall.motions.size(); ++motion)
-    centre += move_of(wall, wall.motions[motion], time).with(stroke).shift_of(centre);
-  return centre;
+Vec3d centre_of_rotation(const Wall& wall, const std::vector<Move>& moves, std::size_t nth,
+                         const CourseOf& course_of) {
+  std::size_t first = nth;
+  while (moves[nth].rides && !moves[first].is_first) --first;
+  const Vec3d written =
+      after_moves(wall, std::span(moves).first(first), course_of).unmoved(moves[nth].origin);
+  return after_moves(wall, moves, course_of).moved(written);
 }
 
 }  // namespace saltation

@@ -1,19 +1,32 @@
 #pragma once
 
+#include <functional>
+
 #include "case/case.hpp"
 #include "kernels/walls/placement.hpp"
-#include "solvers/frame.hpp"
 
 namespace saltation {
 
-/// Without the stroke of a servo.
-Move move_of(const Wall& wall, const WallMotion& motion, double time);
+/// The velocity and the spin that a caller has given a wall, in place of its own motions.
+struct Steering : Course {
+  std::int32_t wall = 0;
+  double began = 0, changed = 0;  ///< When it first did so, and last. The course is as of then.
+  Vec3d origin{};                 ///< Where the wall's pivot was at first.
+};
+
+/// Gives the course of a drive at the time in question.
+using CourseOf = std::function<Course(Index drive)>;
+
+/// One for each of a wall's motions, without what drives add, and one for any steering of the wall
+/// that it follows in the end.
+std::vector<Move> moves_of(const Wall& wall, double time, const Steering* steering);
 /// Before any of its motions.
 RigidMotion start_of(const Wall& wall);
 
-/// How far a wall's motions have taken it.
+/// How far a wall's motions have taken it. Without their courses, drives have done nothing.
 struct Placement : RigidMotion {
-  Placement(const Wall& wall, double time, Stroke stroke = {});
+  Placement(const Wall& wall, double time, const CourseOf& course_of = {},
+            const Steering* steering = nullptr);
 
   /// About the origin of its rotation, else about the one that it had in an earlier run.
   [[nodiscard]] WallPose pose() const { return {tracked_, travel_, axes}; }
@@ -22,10 +35,15 @@ struct Placement : RigidMotion {
   Vec3d tracked_, travel_;
 };
 
-/// Where the origin of the rotation of one of a wall's motions is.
-Vec3d centre_of_rotation(const Wall& wall, std::size_t motion, double time, Stroke stroke);
+/// Where the origin of the rotation of one of a wall's moves is.
+Vec3d centre_of_rotation(const Wall& wall, const std::vector<Move>& moves, std::size_t nth,
+                         const CourseOf& course_of);
 
-/// The walls that are active at a step, in their pose, as triangles to look at.
-WallFrame draw_walls(const Case& setup, Step step);
+/// Where a wall is and how it moves, in SI units. The velocity is that of its pivot.
+struct WallState {
+  Vec3d pivot, shift;
+  std::array<Vec3d, 3> axes;
+  Vec3d velocity, spin;
+};
 
 }  // namespace saltation

@@ -88,7 +88,7 @@ void Settling::use(const Elasticity& elasticity, bool smooth, double lightness) 
       if (smooth && std::ranges::count(pair.between, wall.material) > 0) pair.friction = 0;
     }
   }
-  system_.walls.forget_poses();
+  system_.walls.drives().renew();
   kernels_.emplace(system_, StopFlag{clock_.data()});
   observer_.emplace(system_, *kernels_);
   tasks_ = {};
@@ -97,7 +97,8 @@ void Settling::use(const Elasticity& elasticity, bool smooth, double lightness) 
 void Settling::note_imbalance() {
   rebuild();
   for (std::size_t wall = 0; wall < setup_.walls.size(); ++wall) {
-    if (setup_.walls[wall].servo_motion() != nullptr) presses_.push_back({wall});
+    const WallMotion* motion = setup_.walls[wall].servo_motion();
+    if (motion != nullptr && std::cmp_equal(motion->owner, wall)) presses_.push_back({wall});
   }
   for (const bool smooth : {false, true}) {
     use(change_.before, smooth, 1);
@@ -115,9 +116,9 @@ void Settling::note_imbalance() {
     return idle;
   });
   // The servos' first interval is the step before the first of these.
-  system_.walls.forget_poses();
+  system_.walls.drives().renew();
   system_.walls.pose(step_ - 1, step_);
-  system_.walls.reach(step_, system_.machine.ranks);
+  system_.walls.drives().reach(step_);
 }
 
 /// A bed that swells between rough walls jams, and keeps a stress that no pouring would give it. So
@@ -209,7 +210,7 @@ void Settling::take_step(bool stops) {
                static_cast<float>(impact_), stops},
       system_.store.count(), step_, sizeof(Body) + sizeof(Mooring) + sizeof(OutsideLoad));
   run_now(tasks_, machine, step_);
-  system_.walls.reach(++step_, machine.ranks);
+  system_.walls.drives().reach(++step_);
 
   const StepClock clock = clock_.at(0);
   if (!machine.ranks.any(clock.halt != StepClock::unasked) && step_ <= lists_hold_until_) return;
@@ -236,7 +237,13 @@ void Settling::observe() {
 }
 
 double Settling::force_of(const Press& press) const {
-  return -dot(loads_[press.wall].force, setup_.walls[press.wall].servo_motion()->servo->direction);
+  double force = 0;
+  for (std::size_t wall = 0; wall < setup_.walls.size(); ++wall) {
+    const WallMotion* motion = setup_.walls[wall].servo_motion();
+    if (motion != nullptr && std::cmp_equal(motion->owner, press.wall))
+      force -= dot(loads_[wall].force, motion->servo->direction);
+  }
+  return force;
 }
 
 double Settling::worst_servo_error() const {
@@ -253,7 +260,7 @@ void Settling::move_servos() {
     const Wall& wall = setup_.walls[press.wall];
     const Vec3d moved =
         system_.walls.posed().placement(press.wall, step_).shift() - Placement(wall, 0).shift();
-    target_.walls.shift_servo(press.wall, dot(moved, wall.servo_motion()->servo->direction));
+    target_.walls.drives().shift(press.wall, dot(moved, wall.servo_motion()->servo->direction));
   }
 }
 

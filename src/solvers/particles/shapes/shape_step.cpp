@@ -41,7 +41,7 @@ void ShapeStep::add_tasks(StepGraph& step, const StepTotals& totals, double rang
                            sizeof(Quaternion<float>) + sizeof(LoadSum))),
            {.reads = bodies | wall_contacts | outside_loads | temperatures,
             .writes = next_bodies | contacts | outbox | next_temperatures});
-  const Launch drive = system.walls.drive(system.machine.ranks);
+  const Launch drive = system.walls.drives().task(inputs.stop_flag);
   if (drive.items > 0) step.run(drive, {.reads = wall_contacts, .writes = poses});
   for (const Form form : {Form::fused, Form::overlapped, Form::cooperative})
     step.why_not_offered[form] = system.bonds.wanted()         ? "the grains have bonds"

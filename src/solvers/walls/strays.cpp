@@ -1,10 +1,9 @@
-#include "solvers/walls/servo_travel.hpp"
+#include "solvers/walls/strays.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "case/derived/shapes.hpp"
 
 namespace saltation {
@@ -37,30 +36,26 @@ bool has_left(const Wall& wall, const Box& bounds, const WallPose& pose, Vec3d d
 
 }  // namespace
 
-void check_travel(const Case& setup, const PosedWalls& walls, std::size_t driven, const Box& bounds,
-                  Step step) {
+std::optional<std::string> where_astray(const Case& setup, const PosedWalls& walls,
+                                        std::size_t driven, const Box& bounds, Step step) {
   const Wall& wall = setup.walls[driven];
-  const double time = static_cast<double>(step) * setup.time_step;
   const Placement now = walls.placement(driven, step);
-  const WallPose undriven = Placement(wall, time).pose();
-  const auto stop = [&](const std::string& where) {
-    throw Error(ExitCode::unstable,
-                fmt::format("walls.{}: its servo meets no grains, and by {:.6g} s has taken it {}; "
-                            "check its direction and that grains lie in its way, or give that "
-                            "motion an \"until\"",
-                            wall.name, time, where));
-  };
+  const WallPose undriven = Placement(wall, static_cast<double>(step) * setup.time_step).pose();
   for (std::size_t index = 0; index < setup.walls.size(); ++index) {
     const Wall& other = setup.walls[index];
     const auto* plane = std::get_if<Plane>(&other.shape);
-    if (plane == nullptr || &other == &wall || !other.acts_on_grains) continue;
+    if (plane == nullptr || &other == &wall || (setup.has_grains() && !other.acts_on_grains))
+      continue;
     if (step < other.active_from || step >= other.active_until) continue;
     const WallPose pose = walls.placement(index, step).pose();
     const Plane limit{pose.moved(plane->point), pose.turned(plane->normal)};
     if (is_behind(wall, bounds, now.pose(), limit) && !is_behind(wall, bounds, undriven, limit))
-      stop(fmt::format("through the wall \"{}\"", other.name));
+      return fmt::format("through the wall \"{}\"", other.name);
   }
-  if (has_left(wall, bounds, now.pose(), now.pressing, setup.domain)) stop("out of the domain");
+  const Vec3d gone = now.pose().shift - undriven.shift;
+  if (gone != Vec3d{} && has_left(wall, bounds, now.pose(), normalized(gone), setup.domain))
+    return "out of the domain";
+  return std::nullopt;
 }
 
 }  // namespace saltation

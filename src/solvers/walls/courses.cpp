@@ -1,0 +1,188 @@
+#include "solvers/walls/courses.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "case/derived/free_walls.hpp"
+#include "case/derived/shapes.hpp"
+#include "case/derived/time_step.hpp"
+
+namespace saltation {
+namespace {
+
+/// A fluid's answer to a wall is that of a layer of one cell at most. Twice its inertia is stable.
+constexpr double layers_of_ballast = 2;
+constexpr double fluid_steps_of_fading = 32;
+
+const Layout<Steering> steering_layout{"steered_walls",
+                                       {{"wall", &Steering::wall},
+                                        {"began", &Steering::began},
+                                        {"changed", &Steering::changed},
+                                        {"origin", &Steering::origin},
+                                        {"travel", &Steering::travel},
+                                        {"velocity", &Steering::velocity},
+                                        {"turn", &Steering::turn},
+                                        {"spin", &Steering::spin},
+                                        {"pace", &Steering::pace}}};
+
+std::vector<Courses::Source> sources_of(const Case& setup) {
+  std::vector<Courses::Source> sources;
+  for (std::size_t wall = 0; wall < setup.walls.size(); ++wall) {
+    for (const WallMotion& motion : setup.walls[wall].motions) {
+      if (motion.is_driven() && std::cmp_equal(motion.owner, wall))
+        sources.push_back({wall, &motion});
+    }
+  }
+  std::ranges::sort(sources, {}, [](const Courses::Source& one) { return one.motion->drive; });
+  return sources;
+}
+
+/// Only what the body lacks.
+Inertia ballast_of(const Freedom& free, const Wall& wall, const Case& setup) {
+  if (free.wetted.mass == 0) return {};
+  const double layer = setup.grid->fluid->density * setup.grid->cell;
+  const auto lacking = [&](double own, double wetted) {
+    return wetted > 0 ? std::max(0.0, layers_of_ballast * layer - own / wetted) : 0;
+  };
+  double linear = lacking(free.own.mass, free.wetted.mass);
+  double angular = 0;
+  if (free.joint == Joint::loose) {
+    for (const Vec3d axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}})
+      angular =
+          std::max(angular, lacking(free.own.against({}, axis), free.wetted.against({}, axis)));
+  } else {
+    linear = angular =
+        lacking(inertia_on_joint(free, free.own, wall), inertia_on_joint(free, free.wetted, wall));
+  }
+  return {linear * free.wetted.mass, angular * free.wetted.moments};
+}
+
+FreeBody body_of(const Freedom& free, const Wall& wall, const Case& setup) {
+  const bool wet = setup.grid && setup.grid->fluid;
+  const double fluid_step = setup.is_coupled() ? setup.grid->coupling->fluid_step : setup.time_step;
+  return {.joint = free.joint,
+          .center = free.center,
+          .buoyancy_center = free.displaced_center,
+          .own = free.own,
+          .ballast = ballast_of(free, wall, setup),
+          .fading = fluid_steps_of_fading * fluid_step,
+          .gravity = setup.gravity,
+          .buoyancy = wet ? -setup.grid->fluid->density * free.displaced * setup.gravity : Vec3d{},
+          .spring = free.spring,
+          .damper = free.damping,
+          .offset = free.offset,
+          .reach = free.reach,
+          .longest_interval =
+              std::min<double>(longest_interval(free, wall, setup), DriveSums::longest_interval)};
+}
+
+Drive drive_of(const Courses::Source& source, const Case& setup) {
+  const Wall& wall = setup.walls[source.wall];
+  const WallMotion& motion = *source.motion;
+  const auto before = std::span(setup.walls).first(source.wall);
+  Drive drive{.wall = static_cast<Index>(std::ranges::count_if(before, &Wall::is_driven)),
+              .duty = {std::max(wall.active_from, step_from(motion.from, setup.time_step)),
+                       std::min(wall.active_until, step_from(motion.until, setup.time_step))},
+              .body = {.joint = Joint::servo}};
+  std::tie(drive.low, drive.high) = motion.stops();
+  if (motion.servo) {
+    drive.max_speed = motion.servo->max_speed;
+    return drive;
+  }
+  const Freedom& free = *motion.free;
+  drive.body = body_of(free, wall, setup);
+  if (free.joint == Joint::loose) {
+    drive.launch.velocity = free.velocity;
+    drive.launch.spin = free.spin;
+  } else {
+    drive.launch.speed =
+        dot(free.direction, free.joint == Joint::hinge ? free.spin : free.velocity);
+  }
+  drive.launch.pace = drive.launch.top_speed(free.joint, free.reach, 0);
+  return drive;
+}
+
+}  // namespace
+
+Courses::Courses(const Case& setup, Device& device)
+    : setup_(setup),
+      sources_(sources_of(setup)),
+      known_(3 * sources_.size()),
+      drives_on_device_(device, sources_.size()),
+      on_device_(device, known_.size()) {
+  for (std::size_t k = 0; k < known_.size(); ++k) {
+    const Drive drive = drive_of(sources_[k % count()], setup);
+    if (drive.duty.covers(0)) known_[k] = drive.launch;
+  }
+  impose();
+}
+
+void Courses::impose() {
+  if (sources_.empty()) return;
+  drives_ = vector_of(sources_, [&](const Source& source) { return drive_of(source, setup_); });
+  drives_on_device_.write(drives_);
+  on_device_.write(known_);
+}
+
+double Courses::pace(Clock clock) const {
+  const auto own = std::span(known_).first(count());
+  double most = 0;
+  for (const Course& course : clock == Clock::own ? own : std::span(known_).subspan(count()))
+    most = std::max(most, course.pace);
+  double steered = 0;
+  for (const Steering& steering : steerings_) steered = std::max(steered, steering.pace);
+  return most + steered;
+}
+
+const Steering* Courses::steering_of(const Wall& wall) const {
+  if (steerings_.empty()) return nullptr;
+  const Wall* root = &wall;
+  while (root->leader) root = &setup_.walls[*root->leader];
+  const auto found = std::ranges::find(steerings_, root - setup_.walls.data(), &Steering::wall);
+  return found == steerings_.end() ? nullptr : &*found;
+}
+
+void Courses::steer(std::size_t index, double time, const WallState& now, Vec3d velocity,
+                    Vec3d spin) {
+  const Wall& wall = setup_.walls.at(index);
+  if (!std::isfinite(length(velocity) + length(spin)))
+    refuse_input("walls.{}: its velocity and spin must be finite", wall.name);
+  if (wall.leader) {
+    refuse_input("walls.{}: it follows \"{}\"; move that one", wall.name,
+                 setup_.walls[*wall.leader].name);
+  }
+  if (std::ranges::any_of(wall.motions,
+                          [&](auto& one) { return one.is_driven() && one.until > time; }))
+    refuse_input("walls.{}: loads move it; remove its \"free\" or \"servo\"", wall.name);
+  if (setup_.grid && wall.acts_on_grid && !wall.moves()) {
+    refuse_input(
+        "walls.{}: the grid has it as a wall at rest; give it a motion in the case, as fast as it "
+        "will be",
+        wall.name);
+  }
+  const auto number = static_cast<std::int32_t>(index);
+  auto found = std::ranges::find(steerings_, number, &Steering::wall);
+  if (found == steerings_.end())
+    found = steerings_.insert(found, {{}, number, time, time, now.pivot});
+  const Course reached = found->after(1, time - found->changed);
+  found->changed = time;
+  found->travel = reached.travel;
+  found->turn = reached.turn.unit();
+  found->velocity = velocity;
+  found->spin = spin;
+  found->pace = length(velocity) + length(spin) * reach_of(setup_, index, now.pivot - now.shift);
+}
+
+void Courses::save_steerings(State& state) const {
+  state.emplace_back(steering_layout, steerings_);
+}
+
+void Courses::restore_steerings(const SavedState& saved) {
+  steerings_ = saved.all(steering_layout);
+  for (const Steering& steering : steerings_) {
+    if (steering.wall < 0 || steering.wall >= std::ssize(setup_.walls))
+      saved.refuse("its steered walls are not those of this case");
+  }
+}
+
+}  // namespace saltation
