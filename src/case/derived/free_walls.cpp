@@ -36,12 +36,14 @@ double greatest_load(const Freedom& free) {
   return free.load.greatest() + free.loose_load.greatest();
 }
 
-/// Of its fastest swing under its spring and gravity; infinite if it has none.
+/// Of its fastest swing under its spring, gravity and its other motions; infinite if it has none.
 double swing_period(const Freedom& free, const Wall& wall, const Case& setup) {
   const double stiffness =
       free.spring + (free.joint == Joint::hinge ? weight_on_joint(free, wall, setup) : 0);
-  return stiffness > 0 ? 2 * pi * std::sqrt(inertia_on_joint(free, free.own, wall) / stiffness)
-                       : infinity;
+  double rate = std::sqrt(stiffness / inertia_on_joint(free, free.own, wall));
+  for (const WallMotion& motion : wall.motions)
+    rate += motion.angular_frequency + (motion.rotate ? 2 * motion.rotate->rate.greatest() : 0);
+  return rate > 0 ? 2 * pi / rate : infinity;
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 
 /// A fluid's answer to a wall is that of a layer of one cell at most. Twice its inertia is stable.
 constexpr double layers_of_ballast = 2;
-constexpr double fluid_steps_of_fading = 32;
+constexpr double fluid_steps_of_fading = 8;
 
 const Layout<Steering> steering_layout{"steered_walls",
                                        {{"wall", &Steering::wall},

@@ -53,7 +53,9 @@ std::optional<std::string> where_astray(const Case& setup, const PosedWalls& wal
       return fmt::format("through the wall \"{}\"", other.name);
   }
   const Vec3d gone = now.pose().shift - undriven.shift;
-  if (gone != Vec3d{} && has_left(wall, bounds, now.pose(), normalized(gone), setup.domain))
+  Domain domain = setup.domain;
+  if (setup.grid && wall.acts_on_grid) domain.periodic = {};  // to a grid no wall comes back
+  if (gone != Vec3d{} && has_left(wall, bounds, now.pose(), normalized(gone), domain))
     return "out of the domain";
   return std::nullopt;
 }

@@ -1,7 +1,7 @@
 """Variants of the mixed cases, and what it means for two runs to agree."""
 
 from cases import box, case, group
-from runner import INPUTS
+from runner import INPUTS, MIXED
 
 LINEAR = {
     "contacts.model": "linear",
@@ -107,6 +107,52 @@ GRIDS = {
     "solids": (DUCT, {"fluid": None, "heat.expansion": None, "heat.density": 1000}),
     "one_step_a_pass": (SLAB, {"execution.steps_per_pass": 1}),
     "three_steps_a_pass": (SLAB, {"execution.steps_per_pass": 3}),
+}
+
+
+def _free(**keys):
+    return {"free": keys}
+
+
+_AXLE = {"origin": [0.032, 0.01, 0.011], "axis": [0, 1, 0]}
+_SERVO = {"direction": [0, 0, -1], "force": 2, "max_speed": 1}
+_CHIP = {"name": "chip", "material": "hard", **box([0.008, 0.006, 0.006], [0.016, 0.014, 0.012])}
+_LID = {"name": "lid", "material": "hard", **box([0.04, 0, 0.0235], [0.056, 0.02, 0.03])}
+_DRY = {
+    "walls.paddle.motion": [
+        _free(mass=0.02, hinge=_AXLE, spin=[0, 60, 0], spring=0.01, limits=[-1, 0.2]),
+        {"translate": {"velocity": [0.5, 0, 0]}},
+    ],
+    "walls.3": _CHIP | {"motion": _free(density=4000, velocity=[0, 0.3, 0]) | {"from": 1e-4}},
+    "walls.4": _LID | {"motion": {"servo": _SERVO}},
+    "walls.5": _CHIP
+    | {"name": "lug", "follows": "paddle", **box([0.03, 0, 0.01], [0.034, 0.003, 0.014])},
+}
+_VANE = {"origin": [0.007, 0.006, 0.011], "axis": [0, 1, 0]}
+# Between them, free walls and servos meet spheres, shapes, a fluid, and grains in a fluid.
+DRIVEN = {
+    "spheres": (MIXED, _DRY),
+    "shapes": (
+        SHAPED,
+        {"walls.paddle.motion": _free(mass=0.01, velocity=[0.5, 0, 0], spin=[0, 60, 0])},
+    ),
+    "fluid": (
+        STIRRED,
+        {
+            "walls.paddle.motion": _free(
+                mass=1e-5, hinge={"origin": [0.014, 0.0075, 0.011], "axis": [0, 1, 0]}, load=3e-6
+            ),
+            "walls.slug.motion": _free(density=500, load=[4e-4, 0, 1e-4]),
+        },
+    ),
+    "coupled": (
+        INPUTS / "coupled.yaml",
+        {
+            "coupling.interval": "auto",
+            "walls.vane.motion": _free(mass=2e-6, hinge=_VANE, spin=[0, 60, 0], load=1e-6),
+            "walls.tube.motion": {"servo": _SERVO | {"force": 0.002, "max_speed": 0.2}},
+        },
+    ),
 }
 
 

@@ -220,11 +220,11 @@ def test_a_mistake_is_named(runner, settings, part):
     assert part in error.message
 
 
-def test_a_case_with_a_grid_refuses_a_servo(runner):
+def test_a_fluid_without_grains_refuses_a_servo(runner):
     piston = {"name": "piston", **box([0.01] * 3, [0.015] * 3), "motion": servo(1)}
     error, _ = runner.fail({**VORTEX, "walls": [piston]})
     assert error.code == 2
-    assert "a servo works only in a case without a grid" in error.message
+    assert "a servo feels only grains, and there are none" in error.message
 
 
 @pytest.mark.gpu
