@@ -15,7 +15,16 @@ struct Momenta {
   Vec3d along{}, about{};     ///< What a unit of its joint's speed then gave its centre and spin.
   /// What its ballast holds and has yet to give back. Of a joint, the first number.
   Vec3d linear_debt{}, angular_debt{};
+  /// Half of the fluid's last impulses, which it takes with the next.
+  Vec3d linear_due{}, angular_due{};
   std::int64_t known = 0;  ///< 1 from its first update on.
+
+  SALTATION_HD void note(Vec3d momentum, Vec3d about_centre, Vec3d moves_by, Vec3d turns_by) {
+    linear = momentum;
+    angular = about_centre;
+    along = moves_by;
+    about = turns_by;
+  }
 };
 
 /// What a body has taken in an interval. Torques are about its fulcrum.
@@ -167,7 +176,7 @@ struct FreeBody {
     const Posed body = posed(now);
     const Vec3d linear = own.mass * (now.velocity_at(body.center) + course.speed * body.along);
     const Vec3d angular = body.own.moments * (now.spin + course.speed * body.about);
-    if (before.known == 0) before = {linear, angular, body.along, body.about};
+    if (before.known == 0) before.note(linear, angular, body.along, body.about);
     const Vec3d along = 0.5 * (body.along + before.along);
     const Vec3d about = 0.5 * (body.about + before.about);
     const auto on_joint = [&](Vec3d force, Vec3d torque) {
@@ -188,11 +197,9 @@ struct FreeBody {
                                               dot(about, body.own.moments * body.about) + held);
     const double all = inertia + implicit_part(damper * past.seconds, inertia);
     const double change = impulse / all;
-    before = {linear + change * own.mass * body.along,
-              angular + change * (body.own.moments * body.about),
-              body.along,
-              body.about,
-              {before.linear_debt.x + held * change - repaid}};
+    before.note(linear + change * own.mass * body.along,
+                angular + change * (body.own.moments * body.about), body.along, body.about);
+    before.linear_debt.x += held * change - repaid;
     const double sudden = on_joint(past.taken.sudden_linear, past.taken.sudden_angular);
     return {{change}, {}, {change - sudden / all}, {}};
   }

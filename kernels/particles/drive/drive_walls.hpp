@@ -146,8 +146,15 @@ struct DriveWalls {
                  of_grains.value(index, DriveSums::vibration) / steps,
                  of_grains.value(index, DriveSums::damping) / steps};
     if (!ends_fluid_step(step)) return all;
-    const Vec3d linear = of_fluid.impulse(index, DriveSums::force);
-    const Vec3d angular = of_fluid.impulse(index, DriveSums::torque);
+    // A lattice swings from step to step, and a wall that answered that would feed it (Ladd 1994).
+    const auto over_two_steps = [&](int sum, Vec3d& due) {
+      const Vec3d half = 0.5 * of_fluid.impulse(index, sum);
+      const Vec3d both = due + half;
+      due = half;
+      return both;
+    };
+    const Vec3d linear = over_two_steps(DriveSums::force, momenta[index].linear_due);
+    const Vec3d angular = over_two_steps(DriveSums::torque, momenta[index].angular_due);
     all.linear += linear;
     all.angular += angular;
     if (substeps > 1) {

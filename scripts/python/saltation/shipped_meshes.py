@@ -108,6 +108,8 @@ def main() -> None:
         "validation/cylinder-mesh/tube.stl": revolve([(100, -50), (100, 50)], 720)[..., about_y],
         "validation/drum/shell.stl": revolve([(100, -31), (100, 31)], 100)[..., about_y],
         "validation/sphere-array/sphere.stl": sphere(10, 32),
+        "validation/ball-into-bed/ball.stl": sphere(12.7, 32),
+        "validation/settling-wall/sphere.stl": sphere(7.5, 32),
     }
     for name, triangles in meshes.items():
         write_stl(REPOSITORY / "configs" / name, triangles, "Made by scripts/make-meshes; in mm")

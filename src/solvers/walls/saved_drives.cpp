@@ -37,6 +37,8 @@ const Layout<Momenta> momenta_layout{"free_wall_momenta",
                                       {"about", &Momenta::about},
                                       {"linear_debt", &Momenta::linear_debt},
                                       {"angular_debt", &Momenta::angular_debt},
+                                      {"linear_due", &Momenta::linear_due},
+                                      {"angular_due", &Momenta::angular_due},
                                       {"known", &Momenta::known}}};
 using FeltDigit = Single<std::int64_t>;
 const Layout<FeltDigit> servo_sums_layout{"servo_totals", {{"digits", &FeltDigit::value}}};

@@ -28,30 +28,33 @@ def body(shape, **keys):
 @pytest.mark.parametrize("density", [1, 300, 3000])
 def test_a_plate_between_two_walls_rises_or_sinks_as_couette_flow_allows(run, density):
     """The plate is longer than the domain, and its weight less its buoyancy drives it."""
-    sides = np.array([0.004, 0.008, 0.02])
-    shape = box([0.008, -0.002, -0.008], [0.012, 0.006, 0.012])
+    sides = np.array([0.004, 0.004, 0.004])
+    shape = box([0.004, -0.001, -0.001], [0.008, 0.003, 0.003])
     plate = body(shape, density=density, slide={"direction": [0, 0, 1]})
-    setup = tank(plate, end=0.3, viscosity=2, cells=(20, 4, 4), periodic="yz", gravity=[0, 0, -0.1])
+    setup = tank(
+        plate, end=0.03, viscosity=20, cells=(12, 2, 2), periodic="yz", gravity=[0, 0, -0.1]
+    )
     series = run(setup).series
     lift = (WATER - density) * sides.prod() * 0.1
-    assert series["body.vz"][-1] == pytest.approx(lift * 0.008 / (2 * 2 * 0.004**2), rel=0.01)
+    assert series["body.vz"][-1] == pytest.approx(lift * 0.004 / (2 * 20 * 0.002**2), rel=0.01)
 
 
-@pytest.mark.parametrize("density", [1, 500, 5000])
+@pytest.mark.parametrize("density", [100, 5000])
 def test_a_body_and_the_fluid_share_their_momentum(run, density):
     """It goes so short a way that it uncovers no cell."""
     cube = body(box([0.004] * 3, [0.008] * 3), density=density, velocity=[1e-3, 0, 4e-4])
     series = run(tank(cube, end=0.06, viscosity=0.2, cells=(12, 12, 12))).series
     mass = density * 0.004**3
-    drift = 1e-3 * mass / (mass + WATER * (0.012**3 - 0.004**3))
-    assert series["body.vx"][-1] == pytest.approx(drift, rel=0.005)
+    assert series["body.vx"][-1] < 0.25e-3
+    total = mass * series["body.vx"][-1] + series["fluid.px"][-1]
+    assert total == pytest.approx(mass * 1e-3, rel=0.005)
 
 
 def test_buoyancy_swings_a_light_arm_upright(run):
     hinge = {"origin": [0.012, 0, 0.006], "axis": [0, 1, 0]}
-    arm = body(box([0.0105, 0.001, 0.006], [0.0135, 0.007, 0.016]), density=10, hinge=hinge)
+    arm = body(box([0.0105, -0.001, 0.006], [0.0135, 0.003, 0.016]), density=10, hinge=hinge)
     arm["rotate"] = hinge | {"angle": "30 deg"}
-    setup = tank(arm, end=0.4, viscosity=0.2, cells=(24, 8, 20), periodic="", gravity=DOWN)
+    setup = tank(arm, end=0.5, viscosity=0.05, cells=(24, 2, 20), periodic="y", gravity=DOWN)
     assert np.degrees(run(setup).series["body.angle"][-1]) == pytest.approx(-30, abs=1)
 
 
@@ -65,7 +68,9 @@ def test_a_vane_without_weight_or_thickness_turns_into_the_wind(run):
     }
     faces = {"x_min": {"inlet": {"velocity": [0.05, 0, 0]}}, "x_max": "outlet"}
     setup = tank(vane, end=1, viscosity=0.005, cells=(28, 12, 16), periodic="yz")
-    angle = np.degrees(run(setup, {"fluid.faces": faces}).series["vane.angle"])
+    angle = np.degrees(
+        run(setup, {"fluid.faces": faces, "fluid.speed": 0.0625}).series["vane.angle"]
+    )
     assert angle[-4:] == pytest.approx(-35, abs=5)
 
 

@@ -142,7 +142,7 @@ DRIVEN = {
             "walls.paddle.motion": _free(
                 mass=1e-5, hinge={"origin": [0.014, 0.0075, 0.011], "axis": [0, 1, 0]}, load=3e-6
             ),
-            "walls.slug.motion": _free(density=500, load=[4e-4, 0, 1e-4]),
+            "walls.slug.motion": _free(density=500, load=[4e-5, 0, 1e-5]),
         },
     ),
     "coupled": (
