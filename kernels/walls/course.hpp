@@ -46,19 +46,24 @@ struct Course {
   [[nodiscard]] SALTATION_HD Course after(double steps, double time_step) const {
     const double seconds = steps * time_step;
     const double gained = seconds * (seconds + time_step) / 2;
-    Course later = *this;
+    Course later = hastened(seconds);
     later.distance = distance + seconds * speed + gained * acceleration;
-    later.speed += seconds * acceleration;
     later.travel += seconds * velocity + gained * linear;
-    later.velocity += seconds * linear;
     later.turn = turn_by(seconds * spin + gained * angular) * turn;
-    later.spin += seconds * angular;
     return later;
   }
   [[nodiscard]] SALTATION_HD Course at(Step step, double time_step) const {
     return after(static_cast<double>(step - since), time_step);
   }
 
+  /// In the same place, with the speeds that it will have some seconds later.
+  [[nodiscard]] SALTATION_HD Course hastened(double seconds) const {
+    Course later = *this;
+    later.speed += seconds * acceleration;
+    later.velocity += seconds * linear;
+    later.spin += seconds * angular;
+    return later;
+  }
   /// At the speed that it has.
   [[nodiscard]] SALTATION_HD Course steady() const {
     Course same = *this;

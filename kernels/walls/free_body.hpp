@@ -13,8 +13,6 @@ namespace saltation {
 struct Momenta {
   Vec3d linear{}, angular{};  ///< In the middle of the last step; the second about the centre.
   Vec3d along{}, about{};     ///< What a unit of its joint's speed then gave its centre and spin.
-  /// What its ballast holds and has yet to give back. Of a joint, the first number.
-  Vec3d linear_debt{}, angular_debt{};
   /// Half of the fluid's last impulses, which it takes with the next.
   Vec3d linear_due{}, angular_due{};
   std::int64_t known = 0;  ///< 1 from its first update on.
@@ -40,9 +38,8 @@ struct FreeBody {
   Vec3d center, buoyancy_center;  ///< As the wall is written, like the axes of the moments.
   Inertia own;
   /// A fluid answers a change of a wall's speed a step late, which would shake a light body to
-  /// pieces. This slows such changes, and gives back what it has taken within `fading` seconds.
+  /// pieces. This inertia slows such changes, and weighs nothing.
   Inertia ballast;
-  double fading;
   Vec3d gravity, buoyancy;
   double spring, damper;
   double offset;  ///< How far the spring is stretched where the wall starts.
@@ -143,7 +140,6 @@ struct FreeBody {
     const Posed body = posed(now);
     momenta.linear += change * own.mass * body.along;
     momenta.angular += change * (body.own.moments * body.about);
-    momenta.linear_debt = {};
   }
 
  private:
@@ -188,18 +184,19 @@ struct FreeBody {
     const double force = dot(along, own.mass * gravity + buoyancy) +
                          dot(about, righting(now, body.center)) + past.load - spring * stretch -
                          damper * course.speed;
-    const double repaid = past.seconds / fading * before.linear_debt.x;
-    const double impulse = on_joint(past.taken.linear, past.taken.angular) + past.seconds * force +
-                           repaid - dot(along, linear - before.linear) -
+
+    const double impulse = on_joint(past.taken.linear, past.taken.angular) + past.seconds * force -
+                           dot(along, linear - before.linear) -
                            dot(about, angular - before.angular);
-    const double held = body.ballast.against(body.along, body.about);
+
     const double inertia = past.crowding() * (own.mass * dot(along, body.along) +
-                                              dot(about, body.own.moments * body.about) + held);
+                                              dot(about, body.own.moments * body.about) +
+                                              body.ballast.against(body.along, body.about));
     const double all = inertia + implicit_part(damper * past.seconds, inertia);
     const double change = impulse / all;
     before.note(linear + change * own.mass * body.along,
                 angular + change * (body.own.moments * body.about), body.along, body.about);
-    before.linear_debt.x += held * change - repaid;
+
     const double sudden = on_joint(past.taken.sudden_linear, past.taken.sudden_angular);
     return {{change}, {}, {change - sudden / all}, {}};
   }
@@ -215,20 +212,16 @@ struct FreeBody {
         0.5 * (course.travel + course.after(past.steps - 1, past.time_step).travel);
     const Vec3d force = own.mass * gravity + buoyancy + past.loose_load - spring * stretch -
                         damper * course.velocity;
-    const Vec3d repaid = past.seconds / fading * before.linear_debt;
-    const Vec3d repaid_angular = past.seconds / fading * before.angular_debt;
 
     const double inertia = past.crowding() * all.mass;
     const double mass = inertia + implicit_part(damper * past.seconds, inertia);
     const Symmetric<double> yielding = 1 / past.crowding() * all.moments.inverse();
-    Change change{(past.taken.linear + past.seconds * force + repaid) / mass,
+    Change change{(past.taken.linear + past.seconds * force) / mass,
                   yielding * (past.taken.angular + past.seconds * righting(now, body.center) +
-                              repaid_angular + (before.angular - angular))};
+                              (before.angular - angular))};
     change.lasting_linear = change.linear - past.taken.sudden_linear / mass;
     change.lasting_angular = change.angular - yielding * past.taken.sudden_angular;
     before.angular = angular + body.own.moments * change.angular;
-    before.linear_debt += ballast.mass * change.linear - repaid;
-    before.angular_debt += body.ballast.moments * change.angular - repaid_angular;
     return change;
   }
 };

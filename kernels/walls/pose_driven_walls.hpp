@@ -49,6 +49,9 @@ struct PoseDrivenWalls {
   Index walls;
   Mobility* mobilities;
   double time_step;
+  /// A fluid is given the speeds that the walls will have so many seconds later. Its load reaches
+  /// them that late, which would otherwise feed its sound.
+  double lead;
   double allowed_pace;  ///< The lists of what is near the walls hold up to this.
 
   [[nodiscard]] SALTATION_HD Course& course(Index drive, Step step) const {
@@ -66,8 +69,9 @@ struct PoseDrivenWalls {
   SALTATION_HD void operator()(Index item, Step first) const {
     const Index nth = item % count;
     const Step step = first + item / count;
-    const RigidMotion now =
-        motion(nth, step, [&](Index drive) { return course(drive, step).at(step, time_step); });
+    const RigidMotion now = motion(nth, step, [&](Index drive) {
+      return course(drive, step).at(step, time_step).hastened(lead);
+    });
     const DrivenWall& own = driven[nth];
     Pose& pose = poses[ring_row(step) * walls + own.wall];
     own.poser.place(pose, now);

@@ -23,6 +23,15 @@ struct Servo {
   double max_speed;
 };
 
+/// The first answer of a lattice to a wall's speed is the momentum of one layer of cells along the
+/// normal, and a third of that across it. These are its sums over the surface, for a layer of a
+/// kilogram to a square metre, and about the fulcrum.
+struct Wetted {
+  Symmetric<double> linear, angular;
+
+  [[nodiscard]] double area() const { return 0.6 * linear.trace(); }
+};
+
 /// A wall as a rigid body, with all the walls that follow it. Points and moments are as the wall is
 /// written.
 struct Freedom {
@@ -41,7 +50,7 @@ struct Freedom {
   double reach = 0;      ///< No point of it that matters is further from the fulcrum.
   double displaced = 0;  ///< The volume of fluid.
   Vec3d displaced_center{};
-  Inertia wetted{};  ///< Of all the surface that a fluid meets, with a kilogram to a square metre.
+  Wetted wetted{};
 };
 
 /// A wall turns about `rotate.origin`, and that axis travels with `velocity` and oscillates. A

@@ -194,6 +194,11 @@ struct DriveWalls {
     seen.stop_within(drive.low, drive.high);
     seen.since = fluid_step + 1;
     const Course before = on_grid.course(index, fluid_step).at(fluid_step, on_grid.time_step);
+    if (drive.body.joint != Joint::servo) {
+      seen.acceleration = (seen.speed - before.speed) / on_grid.time_step;
+      seen.linear = (seen.velocity - before.velocity) / on_grid.time_step;
+      seen.angular = (seen.spin - before.spin) / on_grid.time_step;
+    }
     seen.pace = seen.gap_to(before, drive.body.joint, drive.body.reach) / on_grid.time_step;
     on_grid.course(index, fluid_step + 1) = seen;
     return seen.pace > on_grid.allowed_pace;

@@ -40,7 +40,7 @@ double greatest_load(const Freedom& free) {
 double swing_period(const Freedom& free, const Wall& wall, const Case& setup) {
   const double stiffness =
       free.spring + (free.joint == Joint::hinge ? weight_on_joint(free, wall, setup) : 0);
-  double rate = std::sqrt(stiffness / inertia_on_joint(free, free.own, wall));
+  double rate = std::sqrt(stiffness / inertia_on_joint(free, wall));
   for (const WallMotion& motion : wall.motions)
     rate += motion.angular_frequency + (motion.rotate ? 2 * motion.rotate->rate.greatest() : 0);
   return rate > 0 ? 2 * pi / rate : infinity;
@@ -72,9 +72,9 @@ double reach_of(const Case& setup, std::size_t index, Vec3d point) {
   return reach;
 }
 
-double inertia_on_joint(const Freedom& free, const Inertia& inertia, const Wall& wall) {
-  if (free.joint != Joint::hinge) return inertia.mass;
-  return inertia.against({arm_of(free, wall), 0, 0}, written_axis(free, wall));
+double inertia_on_joint(const Freedom& free, const Wall& wall) {
+  if (free.joint != Joint::hinge) return free.own.mass;
+  return free.own.against({arm_of(free, wall), 0, 0}, written_axis(free, wall));
 }
 
 double expected_speed(const Freedom& free, const Wall& wall, const Case& setup) {
@@ -97,16 +97,16 @@ double expected_speed(const Freedom& free, const Wall& wall, const Case& setup) 
   if (free.joint == Joint::slide && weight > 0 && wall.motions.size() == 1)
     weight *= std::abs(dot(way, normalized(setup.gravity)));
   const double force = weight + greatest_load(free) + free.spring * std::abs(free.offset);
-  const double inertia = inertia_on_joint(free, free.own, wall);
+  const double inertia = inertia_on_joint(free, wall);
 
   double speed = std::sqrt(
       2 * (weight * (hinged ? std::min(range, 2.0) : range) + (force - weight) * range) / inertia);
   if (free.spring > 0) speed = std::min(speed, force / std::sqrt(free.spring * inertia));
   if (free.damping > 0) speed = std::min(speed, force / free.damping);
   speed *= lever;
-  if (free.wetted.mass > 0) {
+  if (free.wetted.area() > 0) {
     // With the drag of a sphere in Newton's range, on a quarter of the surface.
-    const double drag = 0.44 * fluid_density(setup) / 2 * free.wetted.mass / 4;
+    const double drag = 0.44 * fluid_density(setup) / 2 * free.wetted.area() / 4;
     speed = std::min(speed, std::sqrt((hinged ? 2 * force / lever : force) / drag));
   }
   return speed + length(free.velocity) + length(free.spin) * (hinged ? lever : free.reach);
@@ -120,7 +120,7 @@ double expected_force(const Freedom& free, const Wall& wall, const Case& setup) 
 double least_mass(const Freedom& free, const Wall& wall) {
   const double square = free.reach * free.reach;
   if (free.joint == Joint::slide) return free.own.mass;
-  if (free.joint == Joint::hinge) return inertia_on_joint(free, free.own, wall) / square;
+  if (free.joint == Joint::hinge) return inertia_on_joint(free, wall) / square;
   return 1 / (1 / free.own.mass + square / principal_axes(free.own.moments).moments.x);
 }
 

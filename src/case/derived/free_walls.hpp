@@ -13,7 +13,7 @@ bool fluid_meets_driven_walls(const Case& setup);
 double reach_of(const Case& setup, std::size_t wall, Vec3d point);
 
 /// The mass that a slide moves, or the moment about a hinge.
-double inertia_on_joint(const Freedom& free, const Inertia& inertia, const Wall& wall);
+double inertia_on_joint(const Freedom& free, const Wall& wall);
 
 /// The speed that weight and load alone can give a point of a free wall.
 double expected_speed(const Freedom& free, const Wall& wall, const Case& setup);

@@ -9,6 +9,35 @@
 namespace saltation {
 namespace {
 
+/// Calls `visit(point, area)` at the middles of the sides, which gives second moments exactly.
+template <class Visit>
+void each_point_of(const std::vector<Triangle>& surface, Visit visit) {
+  for (const auto& [a, b, c] : surface) {
+    for (const Vec3d middle : {0.5 * (a + b), 0.5 * (b + c), 0.5 * (c + a)})
+      visit(middle, cross(b - a, c - a) / 6.0);
+  }
+}
+
+/// Of a free wall and those that follow it. A thin one is wet on both sides.
+Wetted wetted_of(std::size_t index, Vec3d fulcrum, const Case& setup) {
+  Wetted sums{};
+  for (const Wall& wall : setup.walls) {
+    if (!setup.carries(index, wall) || !wall.acts_on_grid) continue;
+    each_point_of(triangles_of(wall.shape), [&](Vec3d point, Vec3d area) {
+      if (area == Vec3d{}) return;
+      const Vec3d normal = normalized(area);
+      const Vec3d across = perpendicular(normal);
+      for (const Vec3d way : {normal, across, cross(normal, across)}) {
+        const double weight = (wall.solid ? 1 : 2) * length(area) / (way == normal ? 1 : 3);
+        const Vec3d lever = cross(point - fulcrum, way);
+        sums.linear += weight * dyad(way, way);
+        sums.angular += weight * dyad(lever, lever);
+      }
+    });
+  }
+  return sums;
+}
+
 /// Sums bodies or surfaces of a unit of density.
 class Bulk {
  public:
@@ -21,26 +50,17 @@ class Bulk {
     sums_.add_point(arm, part.volume);
     sums_.second += part.volume * spread;
   }
-  /// The middles of a triangle's sides give its second moments exactly.
-  void add(const std::vector<Triangle>& surface, double sides) {
-    for (const auto& [a, b, c] : surface) {
-      for (const Vec3d middle : {0.5 * (a + b), 0.5 * (b + c), 0.5 * (c + a)})
-        sums_.add_point(middle - origin_, sides * length(cross(b - a, c - a)) / 6);
-    }
+  void add(const std::vector<Triangle>& surface) {
+    each_point_of(surface,
+                  [&](Vec3d point, Vec3d area) { sums_.add_point(point - origin_, length(area)); });
   }
 
   [[nodiscard]] double size() const { return sums_.volume; }
   [[nodiscard]] Vec3d center() const {
     return origin_ + (size() > 0 ? sums_.first / size() : Vec3d{});
   }
-  [[nodiscard]] Inertia about(Vec3d point) const {
-    if (size() == 0) return {};
-    const Vec3d arm = center() - point;
-    Symmetric<double> moments = sums_.properties().inertia;
-    moments += -1.0 * dyad(arm, arm);
-    moments.diagonal += dot(arm, arm) * Vec3d{1, 1, 1};
-    return {size(), size() * moments};
-  }
+  /// About that centre, over the mass.
+  [[nodiscard]] Symmetric<double> inertia() const { return sums_.properties().inertia; }
 
  private:
   Vec3d origin_;
@@ -80,11 +100,11 @@ bool holds_grains(const Wall& wall, Draft& draft) {
 
 /// A free wall with those that follow it.
 struct Assembly {
-  Bulk closed, solids, skins, displaced, wetted;
+  Bulk closed, solids, skins, displaced;
   bool has_plane = false, all_solid = true;
 
   Assembly(std::size_t index, Vec3d near, Draft& draft)
-      : closed(near), solids(near), skins(near), displaced(near), wetted(near) {
+      : closed(near), solids(near), skins(near), displaced(near) {
     for (const Wall& wall : draft.result.walls) {
       if (draft.result.carries(index, wall)) add(wall, draft);
     }
@@ -98,13 +118,12 @@ struct Assembly {
         volume && (wet ? wall.solid
                        : wall.solidity == Solidity::inside ||
                              (wall.solidity == Solidity::automatic && !holds_grains(wall, draft)));
-    const std::vector<Triangle> surface = triangles_of(wall.shape);
+
     all_solid = all_solid && solid;
-    skins.add(surface, 1);
+    skins.add(triangles_of(wall.shape));
     if (volume) closed.add(*volume);
     if (solid) solids.add(*volume);
     if (solid && wet) displaced.add(*volume);
-    if (wet) wetted.add(surface, solid ? 1 : 2);
   }
 };
 
@@ -150,7 +169,7 @@ void weigh(const Node& node, Freedom& free, const Wall& wall, const Assembly& pa
   if (node["inertia"].given()) {
     free.own.moments = read_moments(node["inertia"], free, problems);
   } else if (even.size() > 0) {
-    free.own.moments = mass / even.size() * even.about(even.center()).moments;
+    free.own.moments = mass * even.inertia();
   }
 }
 
@@ -183,7 +202,7 @@ void move_origins(const WallMotion& own, const Wall& owner, Case& setup) {
 
 void check_body(const Node& node, const Freedom& free, const Wall& wall, Problems& problems) {
   const bool hinged = free.joint == Joint::hinge;
-  if (!(inertia_on_joint(free, free.own, wall) > 0) ||
+  if (!(inertia_on_joint(free, wall) > 0) ||
       (free.joint == Joint::loose && !(least_mass(free, wall) > 0)))
     problems.error(node, "has no inertia about {}; add \"inertia\"",
                    hinged ? "its hinge" : "one of its axes");
@@ -211,7 +230,7 @@ void read_body(const Node& node, WallMotion& motion, std::size_t index, Draft& d
   free.reach = reach_of(draft.result, index, free.fulcrum);
   free.displaced = parts.displaced.size();
   free.displaced_center = parts.displaced.center();
-  free.wetted = parts.wetted.about(free.center);
+  if (draft.root["fluid"].given()) free.wetted = wetted_of(index, free.fulcrum, draft.result);
   free.offset = inherited_offset(free, wall);
   if (free.joint == Joint::loose) move_origins(motion, wall, draft.result);
   check_body(node, free, wall, draft.problems);

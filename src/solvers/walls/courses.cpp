@@ -6,13 +6,10 @@
 #include "case/derived/free_walls.hpp"
 #include "case/derived/shapes.hpp"
 #include "case/derived/time_step.hpp"
+#include "case/grain_shapes/mass_properties.hpp"
 
 namespace saltation {
 namespace {
-
-/// A fluid's answer to a wall is that of a layer of one cell at most. Twice its inertia is stable.
-constexpr double layers_of_ballast = 2;
-constexpr double fluid_steps_of_fading = 8;
 
 const Layout<Steering> steering_layout{"steered_walls",
                                        {{"wall", &Steering::wall},
@@ -37,35 +34,38 @@ std::vector<Courses::Source> sources_of(const Case& setup) {
   return sources;
 }
 
-/// Only what the body lacks.
+/// Only what the body lacks of the inertia at which it is stable.
 Inertia ballast_of(const Freedom& free, const Wall& wall, const Case& setup) {
-  if (free.wetted.mass == 0) return {};
-  const double layer = setup.grid->fluid->density * setup.grid->cell;
+  const auto& [linear, angular] = free.wetted;
+  if (linear.trace() == 0) return {};
+  // Beside grains the fluid's load comes a step later.
+  const double layer =
+      (setup.is_coupled() ? 3 : 1.5) * setup.grid->fluid->density * setup.grid->cell;
   const auto lacking = [&](double own, double wetted) {
-    return wetted > 0 ? std::max(0.0, layers_of_ballast * layer - own / wetted) : 0;
+    return std::max(0.0, layer * wetted - own);
   };
-  double linear = lacking(free.own.mass, free.wetted.mass);
-  double angular = 0;
-  if (free.joint == Joint::loose) {
-    for (const Vec3d axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}})
-      angular =
-          std::max(angular, lacking(free.own.against({}, axis), free.wetted.against({}, axis)));
-  } else {
-    linear = angular =
-        lacking(inertia_on_joint(free, free.own, wall), inertia_on_joint(free, free.wetted, wall));
+  if (free.joint != Joint::loose) {
+    const Vec3d axis = wall.start.unturned(free.direction);
+    const bool hinged = free.joint == Joint::hinge;
+    const double lack =
+        lacking(inertia_on_joint(free, wall), dot(axis, (hinged ? angular : linear) * axis));
+    return hinged ? Inertia{0, lack * dyad(axis, axis)} : Inertia{lack, {}};
   }
-  return {linear * free.wetted.mass, angular * free.wetted.moments};
+  Inertia ballast{lacking(free.own.mass, principal_axes(linear).moments.z), {}};
+  for (const Vec3d axis : principal_axes(angular).axes)
+    ballast.moments +=
+        lacking(free.own.against({}, axis), dot(axis, angular * axis)) * dyad(axis, axis);
+  return ballast;
 }
 
 FreeBody body_of(const Freedom& free, const Wall& wall, const Case& setup) {
   const bool wet = setup.grid && setup.grid->fluid;
-  const double fluid_step = setup.is_coupled() ? setup.grid->coupling->fluid_step : setup.time_step;
   return {.joint = free.joint,
           .center = free.center,
           .buoyancy_center = free.displaced_center,
           .own = free.own,
           .ballast = ballast_of(free, wall, setup),
-          .fading = fluid_steps_of_fading * fluid_step,
+
           .gravity = setup.gravity,
           .buoyancy = wet ? -setup.grid->fluid->density * free.displaced * setup.gravity : Vec3d{},
           .spring = free.spring,

@@ -86,6 +86,10 @@ Walls PosedWalls::view() const {
 }
 
 PoseDrivenWalls PosedWalls::completion() const {
+  // A tenth of a step more than the delay, so that what is left damps.
+  const double lead_in_steps = acts_ == &Wall::acts_on_grains  ? 0
+                               : clock_ == Courses::Clock::own ? 1.1
+                                                               : 2.1;
   return {driven_on_device_.data(),
           static_cast<Index>(driven_.size()),
           courses_.drives_on_device(),
@@ -98,6 +102,7 @@ PoseDrivenWalls PosedWalls::completion() const {
           static_cast<Index>(setup_.walls.size()),
           mobilities_.data(),
           units_.seconds,
+          lead_in_steps * units_.seconds,
           allowed_pace_};
 }
 
@@ -114,11 +119,7 @@ Placement PosedWalls::placement(std::size_t index, Step step) const {
 
 WallState PosedWalls::state(std::size_t index, Step step) const {
   const auto in_step = [&, half_behind = courses_at(step)](Index drive) {
-    Course course = half_behind(drive);
-    course.speed += units_.seconds / 2 * course.acceleration;
-    course.velocity += units_.seconds / 2 * course.linear;
-    course.spin += units_.seconds / 2 * course.angular;
-    return course;
+    return half_behind(drive).hastened(units_.seconds / 2);
   };
   const Wall& wall = setup_.walls[index];
   const Placement now(wall, time_of(step), in_step, courses_.steering_of(wall));

@@ -35,8 +35,6 @@ const Layout<Momenta> momenta_layout{"free_wall_momenta",
                                       {"angular", &Momenta::angular},
                                       {"along", &Momenta::along},
                                       {"about", &Momenta::about},
-                                      {"linear_debt", &Momenta::linear_debt},
-                                      {"angular_debt", &Momenta::angular_debt},
                                       {"linear_due", &Momenta::linear_due},
                                       {"angular_due", &Momenta::angular_due},
                                       {"known", &Momenta::known}}};

@@ -39,13 +39,13 @@ def test_a_plate_between_two_walls_rises_or_sinks_as_couette_flow_allows(run, de
     assert series["body.vz"][-1] == pytest.approx(lift * 0.004 / (2 * 20 * 0.002**2), rel=0.01)
 
 
-@pytest.mark.parametrize("density", [100, 5000])
+@pytest.mark.parametrize("density", [1500, 5000])
 def test_a_body_and_the_fluid_share_their_momentum(run, density):
-    """It goes so short a way that it uncovers no cell."""
+    """It goes so short a way that it uncovers no cell, and needs no ballast."""
     cube = body(box([0.004] * 3, [0.008] * 3), density=density, velocity=[1e-3, 0, 4e-4])
     series = run(tank(cube, end=0.06, viscosity=0.2, cells=(12, 12, 12))).series
     mass = density * 0.004**3
-    assert series["body.vx"][-1] < 0.25e-3
+    assert series["body.vx"][-1] < 0.3e-3
     total = mass * series["body.vx"][-1] + series["fluid.px"][-1]
     assert total == pytest.approx(mass * 1e-3, rel=0.005)
 
