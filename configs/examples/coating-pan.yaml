@@ -1,5 +1,6 @@
 # 1.2 kg of biconvex tablets tumble in a baffled coating pan of 300 mm at 20 rpm.
-# `spray.count` is how many are in a region on the upper part of the bed, and `spray.vx` is their mean velocity along x.
+# A gun coats the upper part of the bed once that flows. `gun.cov` is the spread of the coat among the tablets,
+# and `zone.cov` that of their times in a region under the gun.
 name: coating-pan
 domain: {min: [-155 mm, -95 mm, -155 mm], max: [155 mm, 115 mm, 155 mm]}
 gravity: [0, 0, -9.81]
@@ -30,6 +31,8 @@ walls:
     motion: {rotate: {axis: [0, 1, 0], rate: {table: [[0.3 s, 0], [0.5 s, 20 rpm]]}}}
 
 probes:
-  - {name: spray, particles: {region: {box: {min: [-80 mm, -40 mm, -80 mm], max: [-50 mm, 40 mm, 0]}}}}
+  - name: gun
+    spray: {from: [0, 0, 20 mm], direction: [-1, 0, -1], angle: 40 deg, mass_rate: {table: [[0.7 s, 0], [0.8 s, 5 g/min]]}}
+  - {name: zone, residence: {region: {box: {min: [-80 mm, -40 mm, -80 mm], max: [-50 mm, 40 mm, 0]}}}}
 
 output: {snapshots: {every: 0.1 s}, series: {every: 0.02 s}}

@@ -2,7 +2,6 @@
 #include "kernels/particles/breakage/shatter.hpp"
 #include "kernels/particles/breakage/weaken.hpp"
 #include "kernels/particles/probes/close_collisions.hpp"
-#include "kernels/particles/probes/sieve.hpp"
 
 namespace saltation {
 
@@ -13,6 +12,5 @@ template const void* cuda_entry<dem::CloseAtWalls>();
 template const void* cuda_entry<dem::Weaken>();
 template const void* cuda_entry<dem::ListParents>();
 template const void* cuda_entry<dem::Shatter>();
-template const void* cuda_entry<dem::SieveGrains>();
 
 }  // namespace saltation

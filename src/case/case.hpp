@@ -108,7 +108,7 @@ struct FillSource {
 /// Grains that are made as the run goes. Amounts are kilograms if `by_mass`, and else grains.
 struct StreamSource {
   Region region;
-  double rate;
+  OverTime<double> rate;
   bool by_mass;
   double from, until;            ///< Times; `until` may be infinite.
   double most_count, most_mass;  ///< The totals at which it ends; either may be infinite.
@@ -282,6 +282,8 @@ struct Case {
   std::vector<ReposeProbeSettings> repose_probes;
   std::vector<MixingProbeSettings> mixing_probes;
   std::vector<CollisionProbeSettings> collision_probes;
+  std::vector<ZoneProbeSettings> zone_probes;
+  std::vector<SprayProbeSettings> spray_probes;
   std::vector<Measure> measures;
   Output output;
   Execution execution;

@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "case/motion.hpp"
 #include "case/region.hpp"
 
-// The probes of a case with grains. One without a group takes all grains.
+// The probes of a case with grains. One without a group takes all grains. One that `follows` a wall
+// is written where that is written, and moves with it.
 
 namespace saltation {
 
@@ -16,12 +18,34 @@ struct ParticleProbeSettings {
   std::optional<int> group;
   std::optional<Region> region;
   std::optional<int> inside;  ///< The wall that holds the grains that count.
+  std::optional<int> follows;
 };
 
 struct BulkProbeSettings {
   std::string name;
   std::optional<int> group;
   Region region;  ///< Inside the domain.
+  std::optional<int> follows;
+};
+
+/// Times each grain's stay in a region.
+struct ZoneProbeSettings {
+  std::string name;
+  std::optional<int> group;
+  Region region;
+  std::optional<int> follows;
+  std::optional<double> every;  ///< The time between two samples.
+};
+
+/// A nozzle that fills a cone evenly.
+struct SprayProbeSettings {
+  std::string name;
+  std::optional<int> group;  ///< The one that the series describes. All grains are coated.
+  Vec3d from, direction;
+  double angle;  ///< From one side of the cone to the other.
+  OverTime<double> mass_rate;
+  std::optional<int> follows;
+  std::optional<double> every;
 };
 
 struct FlowProbeSettings {

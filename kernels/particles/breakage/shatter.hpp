@@ -70,6 +70,8 @@ struct Shatter : BrokenGrains {
   Vec3d gravity;
   ExactSums exact_sums;
   Ledger ledger;
+  const Column<double>* coats;  ///< What the grains have caught of each spray.
+  std::size_t sprays;
 
   SALTATION_HD void operator()(Index k, Step step) const {
     const Parent parent = parents[k];
@@ -97,7 +99,7 @@ struct Shatter : BrokenGrains {
       fragment.body.spin = {(radius_of(fragment.body.position) * spin.as<float>()),
                             {whole.body.spin.tag.material()}};
       grains.set_grain(slot, step, fragment);
-      start_attached(slot, i, step);
+      start_attached(slot, i, size, step);
       kept += mass_of(slot, step);
       moment = scale_add(mass_of(slot++, step), arm, moment);
     });
@@ -122,13 +124,14 @@ struct Shatter : BrokenGrains {
       layout.avoid(normal_of(near.key(memories.row, slot, step)), memories.depth(slot) + stride);
   }
 
-  /// A fragment keeps its parent's age and temperature.
-  SALTATION_HD void start_attached(Index slot, Index parent, Step step) const {
+  /// A fragment keeps its parent's age and temperature, and takes its share of the coat.
+  SALTATION_HD void start_attached(Index slot, Index parent, double size, Step step) const {
     const Attached& rows = grains.attached;
     rows.copy(slot, rows.words, parent);
     rows(rows.gyration, slot) = {};
     rows(rows.damage, slot) = 0;
     rows(rows.stressing, slot) = {.split_at = step};
+    for (std::size_t k = 0; k < sprays; ++k) rows(coats[k], slot) *= size * size * size;
   }
 
   [[nodiscard]] SALTATION_HD double mass_of(Index i, Step step) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/core/exact_sums.hpp"
+#include "kernels/particles/probes/mount.hpp"
 #include "kernels/particles/probes/selection.hpp"
 
 namespace saltation::dem {
@@ -30,13 +31,17 @@ struct WeighBulk {
   Selection selection;
   Volume volume;
   ExactSums exact_sums;
+  Mount mount;
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Body body = selection.observed(i, step);
     if (!body.spin.tag.live() || !selection.takes(i)) return;
     double share = 0;
-    selection.each_image(i, body,
-                         [&](Vec3d at) { share += share_inside(volume, at, body.position); });
+    const Space& space = selection.space;
+    const Vec3l centre = mount.centred(space, selection.absolute_position(i, body));
+    space.each_image(centre, Sphere::bound(body.position), [&](Vec3<std::int8_t> shift) {
+      share += share_inside(volume, mount.as_written(space.image(centre, shift)), body.position);
+    });
     const double size = 2.0 * body.position.radius / largest_diameter;
     exact_sums.add(mass, i, share * selection.mass(body));
     exact_sums.add(solid, i, share * size * size * size);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/core/exact_sums.hpp"
-#include "kernels/particles/probes/selection.hpp"
+#include "kernels/particles/probes/sieve.hpp"
 
 namespace saltation::dem {
 
@@ -32,6 +32,7 @@ struct CountBeyond {
   Gate gate;
   float live_weight, gone_weight;
   ExactSums exact_sums;
+  SieveSums sieve;
   Index first;  ///< Of the grains to look at.
 
   SALTATION_HD void operator()(Index k, Step step) const {
@@ -42,6 +43,7 @@ struct CountBeyond {
     const float weight = body.spin.tag.live() ? live_weight : gone_weight;
     exact_sums.add(count, i, weight);
     exact_sums.add(mass, i, weight * selection.mass(i, step));
+    sieve.add(0, selection, i, step, weight);
   }
 };
 
@@ -52,6 +54,7 @@ struct CountCrossings {
   Selection selection;
   Gate gate;
   ExactSums exact_sums;  ///< As that of CountBeyond.
+  SieveSums sieve;
 
   SALTATION_HD void operator()(Index i, Step step) const {
     const Grains& grains = selection.grains;
@@ -67,6 +70,7 @@ struct CountCrossings {
     const float weight = after > 0 ? 1.0F : -1.0F;
     exact_sums.add(CountBeyond::count, i, weight);
     exact_sums.add(CountBeyond::mass, i, weight * selection.mass(i, step));
+    sieve.add(0, selection, i, step, weight);
   }
 };
 

@@ -3,6 +3,7 @@
 #include "kernels/particles/contact/forces.hpp"
 #include "kernels/particles/contact/statistics.hpp"
 #include "kernels/particles/insert/room.hpp"
+#include "kernels/particles/probes/mount.hpp"
 #include "kernels/particles/shapes/rigid_body.hpp"
 
 namespace saltation::dem {
@@ -53,6 +54,7 @@ struct Probe {
   Index group;  ///< no_index for all.
   Volume volume;
   Room room;
+  Mount mount;
 };
 
 /// Adds an observed grain to the totals, and to the probes that it belongs to.
@@ -86,8 +88,10 @@ struct Measure {
       const Probe& probe = probes[k];
       const Identity& identity = grains.identity[i];
       if (probe.group != no_index && probe.group != identity.group) continue;
-      const Vec3d position = space.wrapped(absolute_position(body.position, identity)).as<double>();
-      if (!probe.volume.contains(position)) continue;
+      const Vec3l whole = space.wrapped(absolute_position(body.position, identity));
+      const Vec3d centred = probe.mount.centred(space, whole).as<double>();
+      if (!probe.volume.contains(probe.mount.as_written(centred))) continue;
+      const Vec3d position = whole.as<double>();
       if (probe.room.count > 0 && !probe.room.contains(&walls.pose(0, step), position)) continue;
       const int first = ContactStatistics::sums + k * Probe::sums;
       exact_sums.add(first + Probe::count, i, 1.0F);

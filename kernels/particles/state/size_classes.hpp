@@ -29,6 +29,7 @@ struct SieveSeries {
 struct GroupClasses {
   int finest, coarsest;  ///< Sieves.
   Index first;
+  float real_size;  ///< Of the grains that a coarse one stands for, over its own.
 
   [[nodiscard]] SALTATION_HD Index of(int sieve) const {
     return first + static_cast<Index>(clamped(sieve, finest, coarsest) - finest);
@@ -42,7 +43,10 @@ struct SizeClasses {
   Index count;
 
   [[nodiscard]] SALTATION_HD Index of(const Grains& grains, Index i, Step step) const {
-    return groups[grains.identity[i].group].of(sieves.passed_by(grains.size(i, step)));
+    return groups[grains.identity[i].group].of(sieves.passed_by(radius(grains, i, step)));
+  }
+  [[nodiscard]] SALTATION_HD float radius(const Grains& grains, Index i, Step step) const {
+    return groups[grains.identity[i].group].real_size * grains.size(i, step);
   }
 };
 

@@ -39,17 +39,17 @@ struct MapContacts {
       element = chart.element_at(pose.to_local(point()));
     }
 
-    float wear = 0;
-    if (layout.wear == MapLayout::by_sliding) {
-      wear = sliding_work(contact_record.sliding_load, contact_record.slip, at.normal);
-    } else if (layout.wear == MapLayout::by_cutting && is_new()) {
-      wear = at.weight * cutting_work(mass, contact_record.approach, at.normal);
-    }
+    float sliding = 0;
+    float cutting = 0;
+    if ((layout.wear & MapLayout::by_sliding) != 0)
+      sliding = sliding_work(contact_record.sliding_load, contact_record.slip, at.normal);
+    if ((layout.wear & MapLayout::by_cutting) != 0 && is_new())
+      cutting = at.weight * cutting_work(mass, contact_record.approach, at.normal);
     const float load = dot(contact_record.force, at.normal);
     const Vec3d drag = scale_add(load, at.normal, -contact_record.force).as<double>();
     const Vec3f shear =
         Vec3d{dot(drag, pose.x_axis), dot(drag, pose.y_axis), dot(drag, pose.z_axis)}.as<float>();
-    near.elements.add(element, {load, shear.x, shear.y, shear.z, wear});
+    near.elements.add(element, {load, shear.x, shear.y, shear.z, sliding}, cutting);
   }
 
  private:

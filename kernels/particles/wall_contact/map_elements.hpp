@@ -13,16 +13,18 @@ struct MapLayout {
     sliver,  ///< The same, but too narrow to bear a contact that a neighbour can.
     chart,   ///< As the elements of the chart `index`.
   };
-  enum Wear : Index { no_wear, by_sliding, by_cutting };
+  enum Wear : Index { no_wear, by_sliding, by_cutting, by_both };
 
   Index index : 28;
   Kind kind : 2;
   Wear wear : 2;
 };
 
-/// What the grains do to an element: impulses, the second in the wall's own axes, and a work.
+/// What the grains do to an element: impulses, the second in the wall's own axes, and the work of
+/// each law of wear.
 struct ElementSums {
-  enum Sum { pressure = 0, shear = 1, wear = 4, sums };
+  enum Sum { pressure = 0, shear = 1, sliding = 4, cutting, sums };
+  static constexpr int laws = sums - sliding;
 };
 
 /// A contact of this step, as the maps need it.
@@ -40,16 +42,18 @@ struct MapElements {
   const Chart* charts;       ///< In their walls' own frames.
   WideSum* sums;
 
-  /// All low words go first, so that a GPU waits for memory once.
-  SALTATION_HD void add(Index element, const float (&values)[ElementSums::sums]) const {
+  /// All low words go first, so that a GPU waits for memory once. Only an impact cuts.
+  SALTATION_HD void add(Index element, const float (&values)[ElementSums::cutting],
+                        float cutting) const {
     WideSum* const own = sums + std::size_t{element} * ElementSums::sums;
-    WideSum more[ElementSums::sums];
-    std::uint64_t before[ElementSums::sums];
+    WideSum more[ElementSums::cutting];
+    std::uint64_t before[ElementSums::cutting];
     SALTATION_UNROLL_FULLY
-    for (int k = 0; k < ElementSums::sums; ++k)
+    for (int k = 0; k < ElementSums::cutting; ++k)
       before[k] = own[k].add_low(more[k] = WideSum::of(values[k]));
     SALTATION_UNROLL_FULLY
-    for (int k = 0; k < ElementSums::sums; ++k) own[k].add_high(more[k], before[k]);
+    for (int k = 0; k < ElementSums::cutting; ++k) own[k].add_high(more[k], before[k]);
+    if (cutting != 0) own[ElementSums::cutting].add(WideSum::of(cutting));
   }
 };
 

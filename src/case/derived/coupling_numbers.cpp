@@ -63,8 +63,8 @@ struct Bed {
       const double count =
           stream == nullptr
               ? static_cast<double>(group.count)
-              : std::min({10 * stream->rate / (stream->by_mass ? each : 1), stream->most_count,
-                          stream->most_mass / each,
+              : std::min({10 * stream->rate.greatest() / (stream->by_mass ? each : 1),
+                          stream->most_count, stream->most_mass / each,
                           packed * sides.x * sides.y * sides.z / mean_volume(group.diameter)});
       volume += count * mean_volume(group.diameter);
       mass += count * each;

@@ -5,6 +5,7 @@
 #include "case/derived/expected_contacts.hpp"
 #include "case/derived/shapes.hpp"
 #include "kernels/particles/state/grains.hpp"
+#include "kernels/particles/state/stay.hpp"
 
 namespace saltation::dem {
 namespace {
@@ -32,6 +33,22 @@ bool is_resolved(const Case& setup) {
 }
 bool remembers_flow(const Case& setup) {
   return setup.grid && setup.grid->coupling && setup.grid->coupling->remembers_flow();
+}
+
+bool has_zones(const Case& setup) { return !setup.zone_probes.empty(); }
+bool has_sprays(const Case& setup) { return !setup.spray_probes.empty(); }
+
+std::vector<std::string> zones_of(const Case& setup) {
+  return vector_of(setup.zone_probes, &ZoneProbeSettings::name);
+}
+std::vector<std::string> sprays_of(const Case& setup) {
+  return vector_of(setup.spray_probes, &SprayProbeSettings::name);
+}
+
+std::vector<std::string> names_of(const GrainField& field, const Case& setup) {
+  if (field.owners == nullptr) return {field.name};
+  return vector_of(field.owners(setup),
+                   [&](const std::string& owner) { return field.name + '_' + owner; });
 }
 
 Index round_up(Index words, Index multiple) { return (words + multiple - 1) / multiple * multiple; }
@@ -98,6 +115,22 @@ const std::vector<GrainField>& grain_fields() {
                      {{"step", &Birth::step}}),
       GrainField::of("bond_pull", &Attached::bond_pull, GrainField::saved, tallies_bonds,
                      {{"force", &BondPull::force}, {"torque", &BondPull::torque}}),
+      GrainField{"stay",
+                 {},
+                 GrainField::saved,
+                 has_zones,
+                 {{"steps", &Stay::steps},
+                  {"since", &Stay::since},
+                  {"place", &Stay::place},
+                  {"known", &Stay::known}},
+                 Column<Stay>::words}
+          .for_each(zones_of),
+      GrainField::of<double>("residence", dimension::time, GrainField::shown, has_zones)
+          .for_each(zones_of),
+      GrainField::of<double>("caught", dimension::mass, GrainField::saved, has_sprays)
+          .for_each(sprays_of),
+      GrainField::of<double>("coat", dimension::mass, GrainField::shown, has_sprays)
+          .for_each(sprays_of),
       GrainField::of("travelled", &Attached::travelled, 0, needs_precise_positions),
   };
   return table;
@@ -107,14 +140,18 @@ GrainFields GrainFields::of(const Case& setup, std::span<const GrainField> table
   GrainFields fields;
   for (const bool hashed : {true, false}) {
     fields.columns.hashed = fields.columns.width;
-    for (GrainField field : table) {
-      if (field.is(GrainField::hashed) != hashed || !field.wanted(setup)) continue;
-      if (field.words > 0) attach(field, fields.columns);
-      fields.all.push_back(field);
-      if (!field.is(GrainField::shown) || std::ranges::count(setup.output.fields, field.name) == 0)
-        continue;
-      fields.shown.push_back(field);
-      fields.shown_bytes += field.members.front().bytes;
+    for (const GrainField& kind : table) {
+      if (kind.is(GrainField::hashed) != hashed || !kind.wanted(setup)) continue;
+      const bool shown =
+          kind.is(GrainField::shown) && std::ranges::count(setup.output.fields, kind.name) > 0;
+      for (const std::string& name : names_of(kind, setup)) {
+        GrainField& field = fields.all.emplace_back(kind);
+        field.name = name;
+        if (field.words > 0) attach(field, fields.columns);
+        if (!shown) continue;
+        fields.shown.push_back(field);
+        fields.shown_bytes += field.members.front().bytes;
+      }
     }
   }
   fields.columns.width = round_up(fields.columns.width, 4);

@@ -22,6 +22,7 @@ struct GrainField {
     shown = 8       ///< As the array NAME of a snapshot.
   };
   using Wanted = bool (*)(const Case&);
+  using Owners = std::vector<std::string> (*)(const Case&);
   static bool always(const Case& /*setup*/) { return true; }
 
   /// A number or a vector in SI units, zero in a new grain. See GrainFields::column.
@@ -44,6 +45,12 @@ struct GrainField {
     return {std::move(name), dimension, shown, wanted, {{"value", member}}};
   }
 
+  /// The same once for each of some probes, as the field NAME_PROBE.
+  [[nodiscard]] GrainField for_each(Owners probes) && {
+    owners = probes;
+    return std::move(*this);
+  }
+
   [[nodiscard]] bool is(Use use) const { return (uses & use) != 0; }
 
   std::string name;
@@ -53,6 +60,7 @@ struct GrainField {
   std::vector<Field> members;
   Index words = 0;  ///< In a grain's attached row.
   std::function<void(Attached&, Index)> place;
+  Owners owners = nullptr;
 };
 
 /// All that a case may have.

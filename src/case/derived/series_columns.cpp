@@ -40,6 +40,10 @@ void add_grains(Header& header, const Case& setup) {
   header.add(series::bed);
   if (is_wet(setup.contacts)) header.add(series::bridges);
   add_walls(header, setup);
+  for (const Wall& wall : setup.walls) {
+    if (wall.wear != WearModel::none) header.add(series::wear, wall.name);
+    if (wall.wear == WearModel::both) header.add(series::wear_by_law, wall.name);
+  }
   header.add_for_each(setup.sinks, series::amount);
   if (setup.grains_carry_heat()) {
     header.add_for_each(setup.probes, series::amount, series::motion, series::temperature);
@@ -49,10 +53,13 @@ void add_grains(Header& header, const Case& setup) {
     header.add_for_each(setup.probes, series::amount, series::motion);
   }
   header.add_for_each(setup.bulk_probes, series::bulk);
-  header.add_for_each(setup.flow_probes, series::amount, series::mass_rate);
+  header.add_for_each(setup.flow_probes, series::amount, series::mass_rate, series::sizes);
   header.add_for_each(setup.repose_probes, series::repose);
   header.add_for_each(setup.mixing_probes, series::mixing);
   header.add_for_each(setup.sinks, series::residence);
+  header.add_for_each(setup.sinks, series::sizes);
+  header.add_for_each(setup.zone_probes, series::zone);
+  header.add_for_each(setup.spray_probes, series::spray);
   header.add_for_each(setup.bonds, series::bonds);
   if (setup.has_breakage()) header.add(series::breakage);
   if (setup.keeps_tallies()) header.add(series::energies);

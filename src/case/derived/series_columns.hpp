@@ -65,6 +65,11 @@ inline constexpr std::tuple wall_motion{Vector{"v", dimension::speed},
 /// The mean since the row before, so it is left to whoever keeps the rows.
 inline constexpr std::tuple power{Real{"power", dimension::power}};
 inline constexpr std::tuple hinge{Real{"angle", dimension::angle}};
+/// The rate is a mean since the row before, as the power is.
+inline constexpr std::tuple wear{Real{"worn_volume", {.length = 3}},
+                                 Real{"wear_rate", dimension::volume_rate}};
+inline constexpr std::tuple wear_by_law{Real{"worn_volume_archard", {.length = 3}},
+                                        Real{"worn_volume_finnie", {.length = 3}}};
 inline constexpr std::tuple amount{Count{"count"}, Real{"mass", dimension::mass}};
 inline constexpr std::tuple motion{Vector{"", dimension::length}, Vector{"v", dimension::speed},
                                    Vector{"w", dimension::angular_speed}};
@@ -74,6 +79,11 @@ inline constexpr std::tuple repose{Real{"angle", dimension::angle}};
 inline constexpr std::tuple mixing{Real{"index"}};
 inline constexpr std::tuple residence{Real{"residence_mean", dimension::time},
                                       Real{"residence_spread", dimension::time}};
+inline constexpr std::tuple sizes{Real{"d50", dimension::length}, Real{"d80", dimension::length}};
+inline constexpr std::tuple zone{Real{"mean", dimension::time}, Real{"cov"}};
+inline constexpr std::tuple spray{Real{"mean", dimension::mass}, Real{"cov"},
+                                  Real{"mass", dimension::mass}, Real{"sprayed", dimension::mass},
+                                  Real{"missed", dimension::mass}};
 inline constexpr std::tuple fluid{
     Real{"fluid.mass", dimension::mass}, Real{"fluid.kinetic_energy", dimension::energy},
     Real{"fluid.max_speed", dimension::speed}, Vector{"fluid.p", dimension::momentum}};

@@ -28,16 +28,18 @@ double share_that_fits(const Case& setup) {
 }  // namespace
 
 double owed_by(const StreamSource& stream, double time) {
-  return stream.rate * (std::clamp(time, stream.from, stream.until) - stream.from);
+  // A rate that falls to zero has a finite total, which an infinite time would not give.
+  constexpr double forever = 1e100;
+  return stream.rate.integral(stream.from,
+                              std::min(std::clamp(time, stream.from, stream.until), forever));
 }
 
-std::vector<SizeQuota> stream_quotas(const StreamSource& stream, const Diameter& sizes,
+std::vector<SizeQuota> stream_quotas(const StreamSource& stream, double owed, const Diameter& sizes,
                                      double density) {
-  const double owed = owed_by(stream, stream.until);
   const double count = stream.by_mass ? stream.most_count : std::min(owed, stream.most_count);
   const double mass = stream.by_mass ? std::min(owed, stream.most_mass) : stream.most_mass;
   const double weighed = mass / (density * mean_volume(sizes));
-  if (!(std::min(count, weighed) < countless)) return {};
+  if (owed == 0 || !(std::min(count, weighed) < countless)) return {};
   return count <= weighed ? size_quotas(sizes, std::llround(count), 0)
                           : size_quotas(sizes, 0, mass / density);
 }

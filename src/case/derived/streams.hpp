@@ -13,8 +13,8 @@ struct Amount {
 
 /// What its rate comes to by `time`, in the stream's own measure and whatever its totals.
 double owed_by(const StreamSource& stream, double time);
-/// The grains that its own totals and times come to, class by class; none if it has no end.
-std::vector<SizeQuota> stream_quotas(const StreamSource& stream, const Diameter& sizes,
+/// The grains that it makes if its rate comes to `owed`, class by class; none if it has no end.
+std::vector<SizeQuota> stream_quotas(const StreamSource& stream, double owed, const Diameter& sizes,
                                      double density);
 double mean_mass(const Case& setup, const Group& group);
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "case/derived/shapes.hpp"
+#include "case/read/over_time.hpp"
 #include "case/read/sections.hpp"
 #include "kernels/particles/contact/tally.hpp"
 
@@ -22,12 +23,29 @@ std::optional<Box> box_round(const Node& node, Draft& draft) {
   return std::nullopt;
 }
 
+/// The wall that carries a probe.
+std::optional<int> read_follows(const Node& probe, Draft& draft) {
+  const Node& name = probe["follows"];
+  if (!name.given()) return std::nullopt;
+  if (probe["region"]["inside"].given()) {
+    draft.problems.error(name,
+                         "carries a box, a cylinder or a sphere; write one of those in place of "
+                         "\"inside\", or remove this");
+  }
+  return look_up(name, draft.root["walls"], "wall", draft.problems);
+}
+
 void read_selection(const std::string& name, const Node& node, Draft& draft) {
   ParticleProbeSettings probe{name, read_group_name(node["group"], draft)};
   if (const Node& wall = node["region"]["inside"]; wall.given()) {
     probe.inside = read_holder(wall, draft);
   } else {
     probe.region = read_region(node["region"], draft);
+  }
+  probe.follows = read_follows(node, draft);
+  if (probe.follows && !node["region"].given()) {
+    draft.problems.error(node["follows"],
+                         "has no region to carry; add \"region\", where the wall is written");
   }
   draft.result.probes.push_back(std::move(probe));
 }
@@ -36,8 +54,39 @@ void read_bulk(const std::string& name, const Node& node, Draft& draft) {
   const std::optional<int> group = read_group_name(node["group"], draft);
   const std::optional<Region> region = read_region(node["region"], draft);
   if (!region) return;
-  check_inside_domain(node["region"], *region, draft);
-  draft.result.bulk_probes.push_back({name, group, *region});
+  const std::optional<int> follows = read_follows(node, draft);
+  if (!follows) check_inside_domain(node["region"], *region, draft);
+  draft.result.bulk_probes.push_back({name, group, *region, follows});
+}
+
+std::optional<double> read_every(const Node& probe) {
+  return probe["every"].given() ? std::optional(probe["every"].number) : std::nullopt;
+}
+
+void check_array_name(const Node& name, Problems& problems) {
+  if (name.valid && name.text.find('/') != std::string::npos) {
+    problems.error(name, "{} cannot name an array of the snapshots; write a name without /",
+                   in_quotes(name.text));
+  }
+}
+
+void read_zone(const Node& name, const Node& node, Draft& draft) {
+  check_array_name(name, draft.problems);
+  const std::optional<int> group = read_group_name(node["group"], draft);
+  const std::optional<int> follows = read_follows(node, draft);
+  const std::optional<Region> region = read_region(node["region"], draft);
+  if (!region) return;
+  if (!follows) box_round(node["region"], draft);
+  draft.result.zone_probes.push_back({name.text, group, *region, follows, read_every(node)});
+}
+
+void read_spray(const Node& name, const Node& node, Draft& draft) {
+  check_array_name(name, draft.problems);
+  draft.result.spray_probes.push_back(
+      {name.text, read_group_name(node["group"], draft), node["from"].vector(),
+       read_direction(node["direction"], draft.problems), node["angle"].number,
+       read_over_time(node["mass_rate"], [](const Node& rate) { return rate.number; }),
+       read_follows(node, draft), read_every(node)});
 }
 
 void read_flow(const std::string& name, const Node& node, Draft& draft) {
@@ -178,6 +227,8 @@ void read_grain_probe(const Node& node, Draft& draft) {
   if (node["flow"].kind == Node::Kind::map) read_flow(name, node["flow"], draft);
   if (node["repose"].kind == Node::Kind::map) read_repose(name, node["repose"], draft);
   if (node["mixing"].kind == Node::Kind::map) read_mixing(name, node["mixing"], draft);
+  if (node["residence"].kind == Node::Kind::map) read_zone(node["name"], node["residence"], draft);
+  if (node["spray"].kind == Node::Kind::map) read_spray(node["name"], node["spray"], draft);
   if (node["collisions"].kind == Node::Kind::map)
     read_collisions(node["name"], node["collisions"], draft);
 }

@@ -6,6 +6,7 @@
 #include "case/derived/room_plan.hpp"
 #include "case/derived/shapes.hpp"
 #include "case/derived/size_quotas.hpp"
+#include "case/read/over_time.hpp"
 #include "case/read/sources.hpp"
 
 namespace saltation {
@@ -141,12 +142,14 @@ void read_stream(const Node& node, GroupDraft& own) {
   constexpr double endless = std::numeric_limits<double>::infinity();
   const bool by_mass = node["mass_rate"].given();
   const int spheres = own.group.placed_together();
-  auto& stream = own.group.source.emplace<StreamSource>(StreamSource{
-      Region{},
-      by_mass ? node["mass_rate"].number : spheres * node["rate"].number / own.real_grains, by_mass,
-      node["from"].number, node["until"].number_or(endless),
-      spheres * std::ceil(node["count"].number_or(endless) / own.real_grains),
-      node["mass"].number_or(endless)});
+  const auto rate_of = [&](const Node& rate) {
+    return by_mass ? rate.number : spheres * rate.number / own.real_grains;
+  };
+  auto& stream = own.group.source.emplace<StreamSource>(
+      StreamSource{Region{}, read_over_time(node[by_mass ? "mass_rate" : "rate"], rate_of), by_mass,
+                   node["from"].number, node["until"].number_or(endless),
+                   spheres * std::ceil(node["count"].number_or(endless) / own.real_grains),
+                   node["mass"].number_or(endless)});
   check_time_span(node, own.problems);
   if (const auto place = read_place(node["region"], own)) {
     stream.region = place->region;

@@ -65,7 +65,8 @@ void read_probes(Draft& draft) {
     } else if (!draft.result.groups.empty()) {
       read_grain_probe(node, draft);
     } else {
-      for (const auto* kind : {"particles", "bulk", "flow", "repose", "mixing", "collisions"}) {
+      for (const auto* kind :
+           {"particles", "bulk", "flow", "repose", "mixing", "collisions", "residence", "spray"}) {
         if (node[kind].valid)
           draft.problems.error(node[kind],
                                "a case on a grid has no grains; write \"point\" or \"line\"");

@@ -178,10 +178,10 @@ void check_curve_is_met(const Node& node, const Group& group, Draft& draft) {
   if (sizes.classes.size() < 2 || draft.problems.any()) return;
   std::vector<SizeQuota> quotas;
   if (group.stream() != nullptr) {
-    StreamSource stream = *group.stream();
+    const StreamSource& stream = *group.stream();
     const double end = draft.root["time"]["end"].number_or(stream.until);
-    stream.until = std::max(stream.from, std::min(stream.until, end));
-    quotas = stream_quotas(stream, sizes, draft.result.materials[group.material].density);
+    quotas = stream_quotas(stream, owed_by(stream, end), sizes,
+                           draft.result.materials[group.material].density);
   } else {
     quotas = size_quotas(group);
   }

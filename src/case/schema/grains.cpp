@@ -160,8 +160,10 @@ Sections of_grains() {
       one_of("amount", "mass", quantity(dimension::mass, positive), "Of all the grains.")}},
     {"stream", {
       required("region", map("region"), "Inside the domain. New grains lie wholly in it."),
-      one_of("rate", "rate", quantity(dimension::frequency, positive), "Grains a second."),
-      one_of("rate", "mass_rate", quantity(dimension::mass_rate, positive), "Mass a second."),
+      one_of("rate", "rate", over_time(quantity(dimension::frequency, not_negative)),
+             "Grains a second."),
+      one_of("rate", "mass_rate", over_time(quantity(dimension::mass_rate, not_negative)),
+             "Mass a second."),
       optional("from", instant, "0", "When it starts."),
       optional("until", instant, "When it ends."),
       optional("count", whole(from_one), "It ends once it has made this many grains."),

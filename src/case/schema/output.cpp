@@ -5,6 +5,10 @@ namespace saltation::keys {
 namespace {
 
 constexpr Key group = optional("group", name, "The only grains that count. By default all.");
+constexpr Key follows =
+    optional("follows", name, "A wall that carries it. Write it where that wall is written.");
+constexpr Key sampled =
+    optional("every", period, "From one sample to the next. By default 64 steps.");
 constexpr Key every_steps = cadence("every_steps", whole(from_one), "The same in steps.");
 
 std::string snapshot_arrays() {
@@ -28,7 +32,10 @@ Sections of_output() {
       one_of("kind", "line", map("line"),
              "The fluid and heat along a line at the last step, in `probes/NAME.csv`."),
       one_of("kind", "bulk", map("bulk"), "The bulk density and solid fraction of grains."),
-      one_of("kind", "flow", map("flow"), "The grains that pass a plane."),
+      one_of("kind", "flow", map("flow"),
+             "The grains that pass a plane, with their sieve curve in `probes/NAME.csv`."),
+      one_of("kind", "residence", map("zone"), "The time that each grain has spent in a zone."),
+      one_of("kind", "spray", map("spray"), "Coats the grains that it sees."),
       one_of("kind", "repose", map("repose"), "The angle of the grains' surface; needs `gravity`."),
       one_of("kind", "mixing", map("mixing"), "Lacey's index of how well a group is mixed."),
       one_of("kind", "collisions", map("collisions"),
@@ -46,7 +53,19 @@ Sections of_output() {
       required("cell", several(Count::one_or_three, size),
                "The size of a sample; 20 to 100 grains is usual."),
       optional("region", map("region"), "Only centres inside it count. By default the domain.")}},
-    {"bulk", {group, required("region", map("region"), "Inside the domain.")}},
+    {"bulk", {group, required("region", map("region"), "Inside the domain."), follows}},
+    {"zone", {
+      required("region", map("region"), "A grain is in it while its centre is."),
+      group, follows, sampled}},
+    {"spray", {
+      required("from", point, "The nozzle."),
+      required("direction", direction, "The axis of its cone."),
+      required("angle", quantity(dimension::angle, {1e-4, 3.1416, "from 0.01 deg to 180 deg"}),
+               "From one side of the cone to the other."),
+      required("mass_rate", over_time(quantity(dimension::mass_rate, not_negative)),
+               "Of the coat, once it is dry."),
+      optional("group", name, "The only grains that its columns describe. By default all."),
+      follows, sampled}},
     {"flow", {
       required("point", point, "On the plane."),
       required("normal", direction, "The way that counts as positive; 0 along a periodic axis."),
@@ -66,7 +85,8 @@ Sections of_output() {
                "Evenly spaced, with both ends.")}},
     {"selection", {
       group,
-      optional("region", map("region"), "Only centres inside it count. By default the domain.")}},
+      optional("region", map("region"), "Only centres inside it count. By default the domain."),
+      follows}},
     {"output", {
       optional("snapshots", word_or("none", map("snapshots")), "{}",
                "Grains, walls and fields for ParaView and Python."),

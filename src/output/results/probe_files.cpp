@@ -44,13 +44,15 @@ std::vector<Vec3d> points_of(const LineProbe& line) {
 
 void check(const fs::path& output_folder, const Case& setup) {
   std::vector<std::string> names = vector_of(setup.collision_probes, &CollisionProbeSettings::name);
+  std::ranges::transform(setup.flow_probes, std::back_inserter(names), &FlowProbeSettings::name);
+  std::ranges::transform(setup.sinks, std::back_inserter(names), &Sink::name);
   if (setup.grid)
     std::ranges::transform(setup.grid->lines, std::back_inserter(names), &LineProbe::name);
   const std::vector<fs::path> own = files_in(output_folder);
   for (const std::string& name : names) {
     const fs::path path = list_in(output_folder).parent_path() / file_name(name);
     if (!fs::exists(path) || std::ranges::count(own, path) > 0) continue;
-    refuse_input("{} is in the way, and no run wrote it; move it, or rename the probe",
+    refuse_input("{} is in the way, and no run wrote it; move it, or rename the probe or sink",
                  path.string());
   }
 }

@@ -12,7 +12,8 @@ namespace saltation::probe_files {
 /// Evenly spaced, from one end to the other.
 std::vector<Vec3d> points_of(const LineProbe& line);
 
-/// Refuses, as bad input, a file that has the name of one of the probes and that no run wrote.
+/// Refuses, as bad input, a file that has the name of one of the probes or sinks, and that no run
+/// wrote.
 void check(const std::filesystem::path& output_folder, const Case& setup);
 
 /// Writes `probes/NAME.csv`.

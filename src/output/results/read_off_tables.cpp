@@ -47,6 +47,28 @@ std::string product_table(const Case& setup, const std::vector<ProductClass>& cl
   return text;
 }
 
+std::string sieve_table(const SieveCurve& curve) {
+  std::map<double, SieveFraction> classes;
+  for (const SieveFraction& fraction : curve.fractions) {
+    SieveFraction& all =
+        classes.try_emplace(fraction.grains.until, SieveFraction{fraction.grains}).first->second;
+    all.count += fraction.count;
+    all.mass += fraction.mass;
+  }
+  const auto is_empty = [](const auto& entry) { return entry.second.mass == 0; };
+  while (!classes.empty() && is_empty(*classes.begin())) classes.erase(classes.begin());
+  while (!classes.empty() && is_empty(*classes.rbegin())) classes.erase(std::prev(classes.end()));
+  const double whole = sum_over(classes, [](const auto& entry) { return entry.second.mass; });
+  std::string text = "from,until,count,mass,passing\n";
+  double finer = 0;
+  for (const auto& [until, all] : classes) {
+    finer += all.mass;
+    text += fmt::format("{:.6g},{:.6g},{},{},{}\n", all.grains.from, until, all.count, all.mass,
+                        whole != 0 ? fmt::to_string(finer / whole) : "nan");
+  }
+  return text;
+}
+
 std::string collision_table(const Case& setup, const std::vector<CollisionClass>& classes) {
   std::string text =
       "group,partner,size_from,size_until,partner_from,partner_until,energy_from,energy_until,"

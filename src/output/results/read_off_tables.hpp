@@ -7,6 +7,7 @@
 
 #include "case/case.hpp"
 #include "solvers/frame.hpp"
+#include "solvers/particles/probes/sieve_curve.hpp"
 
 namespace saltation {
 
@@ -14,6 +15,8 @@ namespace saltation {
 std::string residence_table(const Case& setup, const std::vector<ResidenceClass>& classes);
 /// The same, with sizes that rise.
 std::string product_table(const Case& setup, const std::vector<ProductClass>& classes);
+/// Of all groups together, from the finest class that has grains to the coarsest.
+std::string sieve_table(const SieveCurve& curve);
 std::string collision_table(const Case& setup, const std::vector<CollisionClass>& classes);
 
 }  // namespace saltation

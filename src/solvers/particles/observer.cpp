@@ -6,6 +6,7 @@
 
 #include "base/log.hpp"
 #include "kernels/particles/wall_contact/touch_walls.hpp"
+#include "solvers/particles/probes/mounts.hpp"
 
 namespace saltation::dem {
 namespace {
@@ -82,7 +83,17 @@ Observer::Observer(GrainSystem& system, const StepKernels& kernels)
       sums_(system.machine.device,
             ContactStatistics::sums + static_cast<int>(system.setup.probes.size()) * Probe::sums),
       wall_forces_(system.machine.device, wall_sums(system)),
-      probes_(system.machine.device, probes_of(system, rooms_)) {}
+      selections_(probes_of(system, rooms_)),
+      probes_(system.machine.device, selections_) {}
+
+void Observer::carry_probes(Step step) {
+  for (std::size_t k = 0; k < selections_.size(); ++k) {
+    const std::optional<int> follows = system_.setup.probes[k].follows;
+    if (!follows) continue;
+    selections_[k].mount = mount_of(system_, follows, selections_[k].volume.center, step);
+    probes_.write(std::span(&selections_[k], 1), k);
+  }
+}
 
 void Observer::observe(Step step) {
   if (std::exchange(step_, step) == step) return;
@@ -91,6 +102,7 @@ void Observer::observe(Step step) {
   wall_forces_.reset();
   system_.walls.pose(step, step + 1);
   kernels_.observe(step, wall_forces_.exact_sums(), {sums_.exact_sums(), deepest_.zeroed(1)});
+  carry_probes(step);
   const auto probes = static_cast<int>(probes_.capacity());
   system_.machine.launcher.run(
       Measure{system_.grains(), system_.scale.space, kernels_.densities(), probes_.data(), probes,
@@ -132,6 +144,7 @@ Readings Observer::readings(RunningTotals& totals, Amount inserted, const CellSh
   std::vector<LoadOnWall> loads = wall_loads(totals);
   std::ranges::transform(cells.loads, loads, loads.begin(), std::plus{});
   system_.walls.posed().read(row, step_, loads);
+  system_.walls.maps().read(row, step_, system_.machine.launcher, ranks);
   read_sinks(row, left);
   read_probes(row, sums);
   return row;

@@ -46,6 +46,7 @@ class Observer {
   [[nodiscard]] ParticleFrame frame();
 
  private:
+  void carry_probes(Step step);
   void read_sinks(Readings& row, const std::vector<double>& left) const;
   void read_probes(Readings& row, const std::vector<double>& sums) const;
 
@@ -55,6 +56,7 @@ class Observer {
   Totals sums_, wall_forces_;
   Buffer<std::uint32_t> deepest_{system_.machine.device};
   std::vector<RoomStore> rooms_;
+  std::vector<Probe> selections_;
   Buffer<Probe> probes_;
   Buffer<FillSnapshot::Array> arrays_{system_.machine.device};
   Buffer<Index> rows_{system_.machine.device};

@@ -49,6 +49,20 @@ def test_rates_are_met_within_a_hundredth_at_every_row(run):
     assert results.summary["inserted"] == results.summary["particles"] == series["inserted"][-1]
 
 
+def test_a_rate_follows_its_table(run):
+    """A ramp, a level, a stop and a pause: the areas of a trapezium and a triangle."""
+    times = [0.01, 0.03, 0.05, 0.06, 0.07, 0.08]
+    rates = np.array([0, 1, 1, 0, 0, 1])
+    groups = [
+        rain("a", rate={"table": np.column_stack([times, 6000 * rates])}),
+        rain("b", SIZES, mass_rate={"table": np.column_stack([times[:4], 2 * rates[:4]])}),
+    ]
+    series = run(shaft(groups, end=0.08, rows=8, domain=DEEP)).series
+    areas = np.array([0, 0, 0.0025, 0.01, 0.02, 0.03, 0.035, 0.035, 0.04])
+    assert series["a.count"] == pytest.approx(6000 * areas, abs=2)
+    assert series["b.mass"] == pytest.approx(2 * np.minimum(areas, 0.035), abs=MASS)
+
+
 def test_a_stream_keeps_to_its_times_and_totals(run):
     timed = rain("timed", rate=2000, **{"from": 0.01, "until": 0.0302})
     groups = [timed, rain("few", rate=3000, count=25), rain("light", SIZES, rate=3000, mass=0.02)]

@@ -13,6 +13,7 @@ def test_the_coating_pan_holds_its_tablets_and_lifts_them(run):
     assert results.series["removed"][-1] == 0
     x, _, z = results.snapshot(-1)["position"].mean(axis=0)
     assert np.degrees(np.arctan2(-x, -z)) > 15
+    assert results.series["gun.mass"][-1] > 0
 
 
 def test_rocks_of_both_kinds_are_carried_off_at_the_speed_of_the_lower_belt(run):

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "kernels/particles/probes/sieve.hpp"
+#include "solvers/particles/probes/spray_probe.hpp"
 
 namespace saltation::dem {
 namespace {
 
 using Digit = Single<std::int64_t>;
 const Layout<Digit> broken_layout{"broken", {{"digits", &Digit::value}}};
-const Layout<Digit> products_layout{"products", {{"digits", &Digit::value}}};
 
 double over_groups(const std::vector<double>& sums, Shatter::Sum sum) {
   double all = 0;
@@ -22,11 +21,8 @@ double over_groups(const std::vector<double>& sums, Shatter::Sum sum) {
 Breaker::Breaker(GrainSystem& system, const StepKernels& kernels)
     : system_(system),
       kernels_(kernels),
-      sizes_({system.setup, system.scale, sieves_of_products}, system.machine.device),
       totals_(system.machine.device, static_cast<int>(system.setup.groups.size()) * Shatter::sums),
-      taken_(system.machine.device,
-             static_cast<int>(system.setup.sinks.size() * sizes_.classes.size()) *
-                 SieveGrains::sums) {}
+      coats_(system.machine.device, SprayProbe::caught_columns(system)) {}
 
 BrokenGrains Breaker::broken_grains() const {
   return {system_.grains(), kernels_.inputs().breakage->laws(), system_.setup.seed};
@@ -65,7 +61,8 @@ Breaker::Replaced Breaker::replace(Step step, std::int64_t first_id) {
   const StepInputs inputs = kernels_.inputs();
   system_.machine.launcher.run(
       Shatter{broken_grains(), parents_.assign(own), system_.walls.near(), system_.scale.space,
-              inputs.densities, inputs.exact_gravity(), totals_.exact_sums(), inputs.ledger},
+              inputs.densities, inputs.exact_gravity(), totals_.exact_sums(), inputs.ledger,
+              coats_.data(), coats_.capacity()},
       static_cast<Index>(own.size()), step, sizeof(Grain));
   return replaced;
 }
@@ -80,35 +77,20 @@ void Breaker::read(Readings& row) {
           system_.scale.kilograms * over_groups(sums, Shatter::fines));
 }
 
-void Breaker::sieve(Totals& totals, bool held, Step step) {
-  totals.expect(2 * std::int64_t{system_.store.count()});
-  const Selection all{system_.grains(), system_.scale.space, kernels_.densities(), no_index};
-  system_.machine.launcher.run(SieveGrains{all, sizes_.view(), totals.exact_sums(), held},
-                               system_.store.count(), step, sizeof(Spin));
-}
-
-void Breaker::sieve_departed(Step step) {
-  if (!system_.setup.sinks.empty()) sieve(taken_, false, step);
-}
-
-std::vector<ProductClass> Breaker::products(Step step) {
-  const Ranks& ranks = system_.machine.ranks;
-  const std::size_t classes = sizes_.classes.size();
-  Totals held(system_.machine.device, static_cast<int>(classes) * SieveGrains::sums);
-  sieve(held, true, step);
-  std::vector<double> sums = taken_.values(ranks);
-  std::ranges::copy(held.values(ranks), std::back_inserter(sums));
-  const std::vector<double> broken = totals_.values(ranks);
+std::vector<ProductClass> Breaker::products(std::vector<SieveCurve> sinks, Step step) {
+  Sieve held(system_, kernels_.densities(), {""});
+  held.weigh_held(step);
+  sinks.push_back(held.curves().front());
+  const std::vector<double> broken = totals_.values(system_.machine.ranks);
 
   std::vector<ProductClass> all;
-  for (std::size_t k = 0; k < sums.size() / SieveGrains::sums; ++k) {
-    const GrainClass grains = sizes_.classes[k % classes];
-    if (!system_.setup.groups[grains.group].breaks()) continue;
-    const double* own = &sums[k * SieveGrains::sums];
-    all.push_back(
-        {k / classes, grains, nearest(own[SieveGrains::count]),
-         system_.scale.kilograms * own[SieveGrains::mass],
-         system_.scale.kilograms * broken[grains.group * Shatter::sums + Shatter::fines]});
+  for (std::size_t sink = 0; sink < sinks.size(); ++sink) {
+    for (const SieveFraction& fraction : sinks[sink].fractions) {
+      const std::size_t group = fraction.grains.group;
+      if (!system_.setup.groups[group].breaks()) continue;
+      all.push_back({sink, fraction.grains, fraction.count, fraction.mass,
+                     system_.scale.kilograms * broken[group * Shatter::sums + Shatter::fines]});
+    }
   }
   return all;
 }
@@ -116,14 +98,12 @@ std::vector<ProductClass> Breaker::products(Step step) {
 void Breaker::save(State& state) {
   const Ranks& ranks = system_.machine.ranks;
   state.emplace_back(broken_layout, singles<std::int64_t>(totals_.exact(ranks)));
-  state.emplace_back(products_layout, singles<std::int64_t>(taken_.exact(ranks)));
 }
 
 void Breaker::restore(const SavedState& saved) {
   using Digits = std::vector<std::int64_t>;
   const Ranks& ranks = system_.machine.ranks;
-  if (!totals_.restore(values_of<Digits>(saved.all(broken_layout)), ranks) ||
-      !taken_.restore(values_of<Digits>(saved.all(products_layout)), ranks))
+  if (!totals_.restore(values_of<Digits>(saved.all(broken_layout)), ranks))
     saved.refuse("its broken grains are not those of this case");
 }
 

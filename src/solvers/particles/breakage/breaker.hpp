@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/particles/breakage/shatter.hpp"
-#include "solvers/particles/probes/size_class_store.hpp"
+#include "solvers/particles/probes/sieve.hpp"
 #include "solvers/particles/step_kernels.hpp"
 
 namespace saltation::dem {
@@ -21,10 +21,8 @@ class Breaker {
   /// So far.
   [[nodiscard]] std::int64_t broken();
 
-  /// Must come before the sinks' grains are counted for their residence times.
-  void sieve_departed(Step step);
   /// For each sink, and then for the grains that are still in the run.
-  [[nodiscard]] std::vector<ProductClass> products(Step step);
+  [[nodiscard]] std::vector<ProductClass> products(std::vector<SieveCurve> sinks, Step step);
 
   void read(Readings& row);
   void save(State& state);
@@ -33,13 +31,11 @@ class Breaker {
  private:
   [[nodiscard]] BrokenGrains broken_grains() const;
   [[nodiscard]] std::vector<Parent> list_parents(Step step);
-  void sieve(Totals& totals, bool held, Step step);
 
   GrainSystem& system_;
   const StepKernels& kernels_;
-  SizeClassStore sizes_;
   Totals totals_;  ///< Those of Shatter.
-  Totals taken_;   ///< Those of SieveGrains.
+  Buffer<Column<double>> coats_;
   Buffer<Parent> parents_{system_.machine.device};
   Buffer<Index> count_{system_.machine.device};
 };

@@ -24,12 +24,12 @@ std::size_t room_in_region(const Group& group) {
 /// Every insertion costs a rebuild, so insertions are as far apart as a steady flow allows: a grain
 /// moves up to a diameter between two, and one insertion brings a small part of what the region
 /// holds.
-Timetable timetable_of(const Case& setup, const Group& group) {
+Timetable timetable_of(const Case& setup, const Group& group, double greatest_rate) {
   const StreamSource& source = *group.stream();
   const double launch = length(group.velocity) + group.velocity_noise;
   const double speed =
       std::sqrt(launch * launch + 2 * length(setup.gravity) * width(source.region));
-  const double rate = source.by_mass ? source.rate / mean_mass(setup, group) : source.rate;
+  const double rate = source.by_mass ? greatest_rate / mean_mass(setup, group) : greatest_rate;
   double gap = std::max(static_cast<double>(room_in_region(group)) / 8, 1.0) *
                group.placed_together() / rate;
   if (speed > 0) {
@@ -70,10 +70,47 @@ Feed::Feed(const GrainSystem& system, std::size_t group)
       source_(*group_.stream()),
       room_(room_of(setup_, source_), setup_, scale_, system.machine.device),
       particle_template_(template_of(system, group, room_.view())),
-      dealer_(setup_, group_, particle_template_, scale_.metres),
+      dealer_(group_.diameter, particle_template_, scale_.metres),
       most_waiting_(room_in_region(group_)),
-      timetable_(timetable_of(setup_, group_)) {
+      demand_(source_.rate, source_.from, source_.until),
+      timetable_(timetable_of(setup_, group_, demand_.greatest_rate())) {
+  plan();
+}
+
+void Feed::plan() {
+  // A rate that has changed may change again, so only the totals then say how much is to come.
+  const double owed = demand_.is_as_written() ? owed_by(source_, source_.until)
+                                              : std::numeric_limits<double>::infinity();
+  dealer_.aim_at(
+      stream_quotas(source_, owed, group_.diameter, setup_.materials[group_.material].density),
+      scale_.metres);
+  timetable_ = timetable_of(setup_, group_, demand_.greatest_rate());
   choose_next();
+}
+
+double Feed::time_at(Step step) const { return static_cast<double>(step) * setup_.time_step; }
+
+void Feed::set_rate(double rate, Step step) {
+  const double real_grains = whole_power(group_.coarse_grain, 3);
+  demand_.set_rate(source_.by_mass ? rate : group_.placed_together() * rate / real_grains,
+                   time_at(step));
+  plan();
+}
+
+Feed::SavedDemand Feed::saved_demand(Step step) const {
+  return {demand_.saved(time_at(step)), source_.by_mass, !totals_allow_next()};
+}
+
+bool Feed::restore(const SavedDemand& demand, Step step) {
+  if (!demand_.restore(demand, time_at(step))) return false;
+  plan();
+  // Nothing is made up for the time in which its totals held it back.
+  const bool goes_on = demand.met_totals != 0 && totals_allow_next();
+  if (goes_on || (demand.by_mass != 0) != source_.by_mass) {
+    demand_.go_on_from(drawn(), time_at(step));
+    plan();
+  }
+  return true;
 }
 
 Region Feed::region(Step step) const {
@@ -102,7 +139,7 @@ Step Feed::next_insertion(Step step) const {
 }
 
 void Feed::draw(Step step) {
-  const double owed = owed_by(source_, static_cast<double>(step) * setup_.time_step);
+  const double owed = demand_.by(time_at(step));
   while (waiting_.size() < most_waiting_) {
     const double mass = mass_at(next_.radius);
     const double halfway =
@@ -145,15 +182,17 @@ bool Feed::restore(const Progress& progress, std::vector<std::uint32_t> waiting,
          });
 }
 
+double Feed::drawn() const {
+  return source_.by_mass ? progress_.drawn_mass : static_cast<double>(progress_.drawn);
+}
+
 double Feed::mean_grain() const { return source_.by_mass ? mean_mass(setup_, group_) : 1; }
 
 double Feed::asked(Step step) const {
   // Once all are drawn, the totals are known exactly.
-  if (!totals_allow_next())
-    return source_.by_mass ? progress_.drawn_mass : static_cast<double>(progress_.drawn);
+  if (!totals_allow_next()) return drawn();
   const double most = std::min(source_.most_count, source_.most_mass / mean_mass(setup_, group_));
-  return std::min(owed_by(source_, static_cast<double>(step) * setup_.time_step),
-                  most * mean_grain());
+  return std::min(demand_.by(time_at(step)), most * mean_grain());
 }
 
 double Feed::given() const {
@@ -173,8 +212,7 @@ std::string Feed::describe_choke(Step step) const {
   return fmt::format(
       "{}: the stream's region is choked: by {:.4g} s it had room for {} of the {} asked for; "
       "enlarge the region, give the grains more velocity, or keep walls and the pile clear of it",
-      group_.origin, static_cast<double>(step) * setup_.time_step, text(given()),
-      text(asked(step)));
+      group_.origin, time_at(step), text(given()), text(asked(step)));
 }
 
 }  // namespace saltation::dem

@@ -4,6 +4,7 @@
 
 #include "case/derived/streams.hpp"
 #include "kernels/particles/insert/seed.hpp"
+#include "solvers/particles/feeds/demand.hpp"
 #include "solvers/particles/feeds/size_dealer.hpp"
 #include "solvers/particles/feeds/timetable.hpp"
 #include "solvers/particles/grain_system.hpp"
@@ -20,6 +21,10 @@ class Feed {
   struct Progress {
     std::int64_t drawn = 0, waiting = 0;
     double drawn_mass = 0, inserted_mass = 0;
+  };
+
+  struct SavedDemand : Demand::Saved {
+    std::uint32_t by_mass, met_totals;
   };
 
   Feed(const GrainSystem& system, std::size_t group);
@@ -43,7 +48,11 @@ class Feed {
   void draw(Step step);
   /// Takes the waiting grains whose site is not no_index as inserted.
   void settle(std::span<const Index> sites);
-  /// Returns whether these could be its own.
+  /// As the case writes it: kilograms a second for a `mass_rate`, and else real grains.
+  void set_rate(double rate, Step step);
+  [[nodiscard]] SavedDemand saved_demand(Step step) const;
+  /// These return whether that could be its own. The demand comes last.
+  [[nodiscard]] bool restore(const SavedDemand& demand, Step step);
   [[nodiscard]] bool restore(const Progress& progress, std::vector<std::uint32_t> waiting,
                              std::vector<SizeDealer::Dealt> dealt);
 
@@ -52,10 +61,14 @@ class Feed {
   [[nodiscard]] std::string describe_choke(Step step) const;
 
  private:
+  /// Works out what follows from the demand.
+  void plan();
   void choose_next();
+  [[nodiscard]] double time_at(Step step) const;
   [[nodiscard]] double mass_at(std::uint32_t radius) const;
   [[nodiscard]] bool totals_allow_next() const;
-  /// These three are in the feed's own measure.
+  /// These four are in the feed's own measure.
+  [[nodiscard]] double drawn() const;
   [[nodiscard]] double mean_grain() const;
   [[nodiscard]] double asked(Step step) const;
   [[nodiscard]] double given() const;
@@ -70,6 +83,7 @@ class Feed {
   SizeDealer dealer_;
   SizeDealer::Size next_{};
   std::size_t most_waiting_;
+  Demand demand_;
   Timetable timetable_;
   Progress progress_;
   std::vector<std::uint32_t> waiting_;

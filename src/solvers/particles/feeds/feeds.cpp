@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 
 namespace saltation::dem {
 namespace {
@@ -16,6 +18,11 @@ const Layout<Progress> progress_layout{"streams",
                                         {"waiting", &Progress::waiting},
                                         {"drawn_mass", &Progress::drawn_mass},
                                         {"inserted_mass", &Progress::inserted_mass}}};
+
+using SavedDemand = Feed::SavedDemand;
+const Layout<SavedDemand> demands_layout{
+    "demands", Demand::fields_with(
+                   {{"by_mass", &SavedDemand::by_mass}, {"met_totals", &SavedDemand::met_totals}})};
 
 using Dealt = SizeDealer::Dealt;
 const Layout<Dealt> dealt_layout{"dealt", {{"count", &Dealt::count}, {"bulk", &Dealt::bulk}}};
@@ -93,6 +100,19 @@ void Feeds::insert_grains(const ParticleTemplate& particle_template,
                                static_cast<Index>(count), step, sizeof(GrainSite) + sizeof(Grain));
 }
 
+void Feeds::set_rate(std::size_t group, double rate, Step step) {
+  const std::string& name = system_.setup.groups.at(group).name;
+  const auto feed = std::ranges::find_if(
+      feeds_, [&](const Feed& each) { return each.particle_template().group == group; });
+  if (feed == feeds_.end())
+    refuse_input("the group {} has no rate to set; give it a \"stream\"", in_quotes(name));
+  if (!(rate >= 0 && rate <= largest_value)) {
+    refuse_input("the group {} cannot be fed at {}; write a rate {}", in_quotes(name), rate,
+                 not_negative.wording);
+  }
+  feed->set_rate(rate, step);
+}
+
 Amount Feeds::inserted() const {
   Amount total;
   for (const Feed& feed : feeds_) {
@@ -126,7 +146,7 @@ std::uint64_t Feeds::hash() const {
   return hash;
 }
 
-void Feeds::save(State& state) const {
+void Feeds::save(State& state, Step step) const {
   if (feeds_.empty()) return;
   std::vector<Progress> progress;
   std::vector<Radius> waiting;
@@ -139,9 +159,12 @@ void Feeds::save(State& state) const {
   state.emplace_back(progress_layout, std::move(progress));
   state.emplace_back(waiting_layout, std::move(waiting));
   state.emplace_back(dealt_layout, std::move(dealt));
+  state.emplace_back(demands_layout, vector_of(feeds_, [step](const Feed& feed) {
+                       return feed.saved_demand(step);
+                     }));
 }
 
-void Feeds::restore(const SavedState& saved, std::int64_t ever_held) {
+void Feeds::restore(const SavedState& saved, std::int64_t ever_held, Step step) {
   constexpr auto mismatch = "its streams are not those of this case";
   const std::vector<Progress> all = saved.all(progress_layout);
   if (all.size() != feeds_.size()) saved.refuse(mismatch);
@@ -160,6 +183,12 @@ void Feeds::restore(const SavedState& saved, std::int64_t ever_held) {
     first += count;
     first_class += std::ssize(dealt);
     if (!feeds_[k].restore(all[k], std::move(radii), std::move(dealt))) saved.refuse(mismatch);
+  }
+  // Without this table the case's rate has held from the start.
+  const std::vector<SavedDemand> demands = saved.all(demands_layout);
+  if (!demands.empty() && demands.size() != feeds_.size()) saved.refuse(mismatch);
+  for (std::size_t k = 0; k < demands.size(); ++k) {
+    if (!feeds_[k].restore(demands[k], step)) saved.refuse(mismatch);
   }
   at_start_ = ever_held - inserted().count;
 }

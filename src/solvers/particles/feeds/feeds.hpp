@@ -17,6 +17,11 @@ class Feeds {
   /// there were any; the lists must then be rebuilt.
   bool insert(Step step);
 
+  /// Feeds a group at another rate from `step` on, the step that the run has reached. The rate is
+  /// as the case writes it: kilograms a second for a `mass_rate`, and else grains. All ranks must
+  /// set the same. Throws a bad-input Error if the group has no stream, or the rate is impossible.
+  void set_rate(std::size_t group, double rate, Step step);
+
   [[nodiscard]] Amount inserted() const;
   /// Leaves the next ids to grains that were made otherwise.
   void skip(std::int64_t count) { at_start_ += count; }
@@ -28,8 +33,8 @@ class Feeds {
 
   /// Zero without feeds.
   [[nodiscard]] std::uint64_t hash() const;
-  void save(State& state) const;
-  void restore(const SavedState& saved, std::int64_t ever_held);
+  void save(State& state, Step step) const;
+  void restore(const SavedState& saved, std::int64_t ever_held, Step step);
 
  private:
   void insert_due(Feed& feed, Step step);

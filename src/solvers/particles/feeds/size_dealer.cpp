@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "case/derived/shapes.hpp"
-#include "case/derived/streams.hpp"
 
 namespace saltation::dem {
 namespace {
@@ -18,22 +17,25 @@ double evenly(std::uint64_t key, std::uint64_t nth) {
 
 }  // namespace
 
-SizeDealer::SizeDealer(const Case& setup, const Group& group,
-                       const ParticleTemplate& particle_template, double metres)
+SizeDealer::SizeDealer(const Diameter& sizes, const ParticleTemplate& particle_template,
+                       double metres)
     : particle_template_(particle_template) {
-  const Diameter& sizes = group.diameter;
-  const std::vector<SizeQuota> quotas =
-      stream_quotas(*group.stream(), sizes, setup.materials[group.material].density);
   for (const SizeClass& range : classes_of(sizes)) {
     const std::size_t k = classes_.size();
     // So that rounding puts no grain on the wrong side of a sieve.
     const double inset = 1e-4 * (range.max - range.min);
     classes_.push_back({(range.min + inset) / (2 * metres), (range.max - inset) / (2 * metres),
                         share_as_written(range, sizes), evenly(particle_template.curve.key, k)});
+  }
+  dealt_.resize(classes_.size());
+}
+
+void SizeDealer::aim_at(const std::vector<SizeQuota>& quotas, double metres) {
+  for (std::size_t k = 0; k < classes_.size(); ++k) {
+    classes_[k].quota.reset();
     if (!quotas.empty())
       classes_[k].quota = {quotas[k].count, quotas[k].volume / sphere_volume(2 * metres)};
   }
-  dealt_.resize(classes_.size());
 }
 
 double SizeDealer::Class::fitted(double radius, double bulk, double others) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "case/case.hpp"
+#include "case/derived/size_quotas.hpp"
 #include "kernels/particles/insert/seed.hpp"
 
 namespace saltation::dem {
@@ -20,8 +20,10 @@ class SizeDealer {
     std::size_t of_class;
   };
 
-  SizeDealer(const Case& setup, const Group& group, const ParticleTemplate& particle_template,
-             double metres);
+  SizeDealer(const Diameter& sizes, const ParticleTemplate& particle_template, double metres);
+
+  /// What each class is to have at the end; none if that is not known.
+  void aim_at(const std::vector<SizeQuota>& quotas, double metres);
 
   /// For the grain with this place in the feed, when `left` is all that may yet be made.
   [[nodiscard]] Size next(std::int64_t place, double left) const;

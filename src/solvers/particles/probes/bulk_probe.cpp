@@ -2,6 +2,7 @@
 
 #include "case/derived/shapes.hpp"
 #include "kernels/particles/probes/bulk.hpp"
+#include "solvers/particles/probes/mounts.hpp"
 
 namespace saltation::dem {
 
@@ -14,7 +15,9 @@ BulkProbe::BulkProbe(const BulkProbeSettings& probe, const GrainSystem& system,
 void BulkProbe::read(Readings& row, Step step) {
   const Scale& scale = subject_.system.scale;
   sums_.reset();
-  subject_.run(WeighBulk{subject_.selection(), scale.volume(probe_.region), sums_.exact_sums()},
+  const Volume region = scale.volume(probe_.region);
+  subject_.run(WeighBulk{subject_.selection(), region, sums_.exact_sums(),
+                         mount_of(subject_.system, probe_.follows, region.center, step)},
                step);
   const std::vector<double> sums = sums_.values(subject_.system.machine.ranks);
   const double room = volume(probe_.region);

@@ -6,9 +6,12 @@
 #include "kernels/particles/probes/mixing.hpp"
 #include "kernels/particles/probes/observe.hpp"
 #include "kernels/particles/probes/residence.hpp"
+#include "kernels/particles/probes/spread.hpp"
 #include "kernels/particles/step/advance.hpp"
 #include "solvers/particles/probes/averager.hpp"
 #include "solvers/particles/probes/collisions.hpp"
+#include "solvers/particles/probes/sieve.hpp"
+#include "solvers/particles/probes/spray_probe.hpp"
 
 namespace saltation::dem {
 namespace {
@@ -46,15 +49,22 @@ double read_off_memory_bytes(const Case& setup, int ranks) {
 }
 
 double probe_memory_bytes(const Case& setup) {
-  const std::size_t sums = setup.probes.size() * Probe::sums +
-                           setup.bulk_probes.size() * WeighBulk::sums +
-                           setup.flow_probes.size() * (CountBeyond::sums + 1) +
-                           setup.mixing_probes.size() * Mixture::sums +
-                           setup.sinks.size() * (int{Departures::sums} + CollectResidences::sums);
+  const std::size_t curves = setup.flow_probes.size() + setup.sinks.size();
+  const std::size_t sums =
+      setup.probes.size() * Probe::sums +
+      (curves > 0 ? curves * Sieve::sums_of_a_curve(setup) : 0) +
+      (setup.zone_probes.size() + setup.spray_probes.size()) * SumMoments::sums +
+      setup.bulk_probes.size() * WeighBulk::sums +
+      setup.flow_probes.size() * (CountBeyond::sums + 1) +
+      setup.mixing_probes.size() * Mixture::sums +
+      setup.sinks.size() * (int{Departures::sums} + CollectResidences::sums);
   // As if each had the most columns, 512 by 512.
   const std::size_t tops = setup.repose_probes.size() * (std::size_t{1} << 18);
+  const double rays = sum_over(setup.spray_probes, [&](const SprayProbeSettings& probe) {
+    return whole_power(SprayProbe::side_of(probe, setup), 2);
+  });
   return static_cast<double>(sums) * bytes_of_a_sum + static_cast<double>(tops * sizeof(double)) +
-         Collisions::bytes(setup);
+         rays * sizeof(RayHit) + Collisions::bytes(setup);
 }
 
 }  // namespace saltation::dem

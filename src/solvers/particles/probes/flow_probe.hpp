@@ -3,7 +3,7 @@
 #include "kernels/particles/probes/flow.hpp"
 #include "parallel/totals.hpp"
 #include "schedule/step_graph.hpp"
-#include "solvers/particles/probes/subject.hpp"
+#include "solvers/particles/probes/sieve.hpp"
 #include "solvers/state.hpp"
 
 namespace saltation::dem {
@@ -30,6 +30,7 @@ class FlowProbe {
   void discount_from(Index first, Step step);
   /// The grains must have been observed at `step`.
   void read(Readings& row, Step step);
+  [[nodiscard]] SieveCurve curve(Step step);
   static void save(std::span<FlowProbe> probes, State& state, Step step);
 
  private:
@@ -39,6 +40,7 @@ class FlowProbe {
   Subject subject_;
   Gate gate_;
   Totals passed_;  ///< Without bounds, less the grains in the store that are beyond the plane.
+  Sieve sieve_;    ///< The same by size.
   Totals flux_;
 };
 

@@ -6,6 +6,7 @@ namespace {
 using Entry = ResidenceProbe::Entry;
 using Digit = Single<std::int64_t>;
 const Layout<Digit> sums_layout{"residence_totals", {{"digits", &Digit::value}}};
+const Layout<Digit> sink_sieves_layout{"sink_sieves", {{"digits", &Digit::value}}};
 const Layout<Entry> cohorts_layout{"residence_classes",
                                    {{"place", &Entry::place},
                                     {"count", &Entry::count},
@@ -24,7 +25,8 @@ ResidenceProbe::ResidenceProbe(const GrainSystem& system, const double* densitie
       places_(system.setup.sinks.size() * system.setup.groups.size() * AgeClasses::count),
       cohorts_(system.machine.device, places_),
       sums_(system.machine.device,
-            static_cast<int>(system.setup.sinks.size()) * CollectResidences::sums) {
+            static_cast<int>(system.setup.sinks.size()) * CollectResidences::sums),
+      sieve_(system, densities, vector_of(system.setup.sinks, &Sink::name)) {
   cohorts_.zeroed(places_);
 }
 
@@ -39,10 +41,14 @@ void ResidenceProbe::restore(const SavedState& saved) {
   }
   if (!fits) saved.refuse("its residence times are not those of this case");
   if (ranks.is_first()) cohorts_.write(cohorts);
+  const auto sizes = values_of<std::vector<std::int64_t>>(saved.all(sink_sieves_layout));
+  if (!sizes.empty() && !sieve_.totals().restore(sizes, ranks))
+    saved.refuse("its sieve curves are not those of this case");
 }
 
 void ResidenceProbe::collect(Step step) {
   const GrainSystem& system = subject_.system;
+  sieve_.weigh_departed(step);
   sums_.expect(2 * std::int64_t{system.store.count()});
   system.machine.launcher.run(
       CollectResidences{subject_.selection(), static_cast<Index>(system.setup.groups.size()),
@@ -64,6 +70,12 @@ void ResidenceProbe::read(Readings& row, Step step) {
             system.scale.seconds * std::sqrt(variance < 0 ? 0 : variance));
     own += CollectResidences::sums;
   }
+  sieve_.read(row);
+}
+
+std::vector<SieveCurve> ResidenceProbe::sieve_curves(Step step) {
+  collect(step);
+  return sieve_.curves();
 }
 
 std::vector<Entry> ResidenceProbe::entries(Step step) {
@@ -105,9 +117,10 @@ std::vector<ResidenceClass> ResidenceProbe::distribution(Step step) {
 }
 
 void ResidenceProbe::save(State& state, Step step) {
+  const Ranks& ranks = subject_.system.machine.ranks;
   state.emplace_back(cohorts_layout, entries(step));
-  state.emplace_back(sums_layout,
-                     singles<std::int64_t>(sums_.exact(subject_.system.machine.ranks)));
+  state.emplace_back(sums_layout, singles<std::int64_t>(sums_.exact(ranks)));
+  state.emplace_back(sink_sieves_layout, singles<std::int64_t>(sieve_.totals().exact(ranks)));
 }
 
 }  // namespace saltation::dem

@@ -2,12 +2,13 @@
 
 #include "kernels/particles/probes/residence.hpp"
 #include "parallel/totals.hpp"
-#include "solvers/particles/probes/subject.hpp"
+#include "solvers/particles/probes/sieve.hpp"
 #include "solvers/state.hpp"
 
 namespace saltation::dem {
 
-/// How long the grains that the sinks took had been in the run. Calls are collective.
+/// How long the grains that the sinks took had been in the run, and their sizes. Calls are
+/// collective.
 class ResidenceProbe {
  public:
   /// A cohort that is not empty, and its place among all.
@@ -24,6 +25,7 @@ class ResidenceProbe {
   void read(Readings& row, Step step);
   /// For each sink and group, the classes from the youngest to the oldest that it has.
   [[nodiscard]] std::vector<ResidenceClass> distribution(Step step);
+  [[nodiscard]] std::vector<SieveCurve> sieve_curves(Step step);
   void save(State& state, Step step);
 
  private:
@@ -34,6 +36,7 @@ class ResidenceProbe {
   std::size_t places_;
   Buffer<Cohort> cohorts_;
   Totals sums_;
+  Sieve sieve_;
 };
 
 }  // namespace saltation::dem

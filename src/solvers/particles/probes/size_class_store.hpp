@@ -13,12 +13,13 @@ struct SizeClassTable {
       : sieves{static_cast<float>(2e3 * scale.metres), static_cast<float>(per_doubling)} {
     for (const Group& group : setup.groups) {
       const auto sieve_of = [&](double diameter) {
-        return group.has_grains()
-                   ? sieves.passed_by(static_cast<float>(diameter / (2 * scale.metres)))
-                   : 0;
+        return group.has_grains() ? sieves.passed_by(static_cast<float>(
+                                        diameter / group.coarse_grain / (2 * scale.metres)))
+                                  : 0;
       };
       const GroupClasses own{sieve_of(group.finest()), sieve_of(group.diameter.max),
-                             static_cast<Index>(classes.size())};
+                             static_cast<Index>(classes.size()),
+                             static_cast<float>(1 / group.coarse_grain)};
       for (int sieve = own.finest; sieve <= own.coarsest; ++sieve)
         classes.push_back({groups.size(), sieves.opening(sieve - 1), sieves.opening(sieve)});
       groups.push_back(own);
