@@ -150,6 +150,20 @@ struct GrainClass {
   double from, until;
 };
 
+/// The grains of one size class. Their sizes are weighted by mass.
+struct SieveFraction {
+  GrainClass grains;
+  std::int64_t count;
+  double mass;
+  double mean_size, deviation;
+};
+
+/// What has passed the plane or entered the sink of that name.
+struct SieveCurve {
+  std::string name;
+  std::vector<SieveFraction> fractions;
+};
+
 /// Those that a sink has taken. One past the last sink has those that are still in the run.
 struct ProductClass {
   std::size_t sink;

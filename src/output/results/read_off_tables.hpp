@@ -7,7 +7,6 @@
 
 #include "case/case.hpp"
 #include "solvers/frame.hpp"
-#include "solvers/particles/probes/sieve_curve.hpp"
 
 namespace saltation {
 

@@ -138,7 +138,9 @@ PROBED = {**SHORT, **PROBES}
 def probed(run):
     results = run(MIXED, PROBED, backend="cpu")
     assert 0 < results.series["face.count"][-1] <= results.series["removed"][-1]
-    assert all(np.isfinite(values).all() for values in results.series.values())
+    for name, values in results.series.items():
+        # Nothing has a size before the first grain has passed.
+        assert np.isfinite(values[-1] if name.endswith((".d50", ".d80")) else values).all()
     return results
 
 
