@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "base/stopwatch.hpp"
@@ -16,6 +17,7 @@ struct RunOptions {
   BackendChoice backend = BackendChoice::automatic;
   bool overwrite = false;
   bool resume = false;
+  bool writes = true;  ///< Else the run has no folder, and can neither resume nor be resumed.
   std::optional<double> max_wall;                       ///< In seconds.
   ScheduleChoice schedule = ScheduleChoice::automatic;  ///< For a case that leaves it open.
 };

@@ -31,7 +31,8 @@ void refuse_unknown_results(const fs::path& folder) {
 
 RunPlan::RunPlan(const Ranks& ranks, const RunOptions& options, CaseFile& file)
     : ranks_(ranks), options_(options) {
-  folder_ = options.output.empty() ? "output" / fs::path(file.name()) : options.output;
+  if (options.writes)
+    folder_ = options.output.empty() ? "output" / fs::path(file.name()) : options.output;
   if (options.resume) {
     lock_if_there();
     checkpoint_ = checkpoints::open_newest(folder_, ranks);
@@ -40,6 +41,7 @@ RunPlan::RunPlan(const Ranks& ranks, const RunOptions& options, CaseFile& file)
   if (resumes_) together(ranks, [&] { metadata_ = read_metadata(*checkpoint_); });
   adopt(read_case(file));
   if (setup_->physics.settings.contains(first_guess_of_speed)) text_ = file.text();
+  if (!options.writes) return;
   if (!options.resume) lock_if_there();
   OutputFolder::check(ranks, folder_, options.overwrite || options.resume);
 
@@ -57,6 +59,14 @@ RunPlan::RunPlan(const Ranks& ranks, const RunOptions& options, CaseFile& file)
   if (std::exchange(metadata_.condition_met, "") == condition && setup_->stop_when)
     end_at(start().step);
   already_finished_ = ranks.any(already_finished_);
+}
+
+bool RunPlan::is_met(const Readings& row, Step step) const {
+  const std::optional<StopCondition>& condition = setup_->stop_when;
+  if (!condition || step < condition->from) return false;
+  const double value = row.number(condition->column);
+  const bool met = condition->above ? value > condition->limit : value < condition->limit;
+  return ranks_.any(met && ranks_.is_first());
 }
 
 void RunPlan::end_at(Step step) {

@@ -32,6 +32,8 @@ class RunPlan {
   /// The case file, and those that it names.
   [[nodiscard]] Inputs inputs() const;
 
+  /// Whether the row of the series at `step` meets `stop_when`.
+  [[nodiscard]] bool is_met(const Readings& row, Step step) const;
   /// Makes `step`, at which `stop_when` was met, the last.
   void end_at(Step step);
   /// A case that has been read, with the checkpoint that it takes its grains or its state from.
