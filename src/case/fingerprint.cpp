@@ -10,6 +10,7 @@
 #include "base/units.hpp"
 #include "base/vector_of.hpp"
 #include "case/schema/keys.hpp"
+#include "case/stages/stage_settings.hpp"
 #include "case/yaml/yaml.hpp"
 #include "kernels/core/random.hpp"
 
@@ -181,6 +182,7 @@ std::string forbidden_changes(std::string_view fingerprint_before, std::string_v
                               std::set<std::string> waived) {
   Settings before = settings_in(fingerprint_before);
   Settings now = settings_in(fingerprint_now);
+  drop_what_is_to_come(before, now);
   // Counts of different steps cannot be compared.
   if (waived.contains("time.step") && before["time.step"] != now["time.step"])
     waived.insert(last_step_key);

@@ -8,6 +8,7 @@
 #include "case/fingerprint.hpp"
 #include "case/read/sections.hpp"
 #include "case/schema/conform.hpp"
+#include "case/stages/process.hpp"
 #include "case/yaml/yaml.hpp"
 
 namespace saltation {
@@ -80,10 +81,11 @@ void keep_only(Node& map, const Words& keys) {
   map.children.remove_if([&](const Node& entry) { return !contains(keys, entry.key); });
 }
 
-Case read_case(Node& root, Problems& problems, std::optional<PriorRun> prior_run,
-               Settings resumed) {
-  Draft draft{.root = root, .problems = problems, .resumed = std::move(resumed)};
-  draft.result.prior_run = std::move(prior_run);
+}  // namespace
+
+void read_case(Draft& draft) {
+  Node& root = draft.root;
+  Problems& problems = draft.problems;
   for (const auto read :
        {read_name,         read_domain,       read_grid,      inherit_materials, read_materials,
         read_walls,        inherit_poses,     read_solids,    read_heat,         read_borders,
@@ -113,10 +115,7 @@ Case read_case(Node& root, Problems& problems, std::optional<PriorRun> prior_run
   note_physics(draft);
   check_grains_can_settle(draft);
   problems.throw_if_any();
-  return std::move(draft.result);
 }
-
-}  // namespace
 
 void check_format(const Node& root) {
   const Node& format = root["format"];
@@ -139,18 +138,18 @@ CaseFile::CaseFile(const fs::path& file, const std::vector<std::string>& overrid
 
 CaseFile::CaseFile(CaseText text)
     : text_(std::move(text)),
-      sources_{text_.file.string()},
-      root_(parse_yaml(text_.yaml, {sources_.front(), 1, 1}, problems_)) {
+      sources_(std::make_shared<Sources>(1, text_.file.string())),
+      root_(parse_yaml(text_.yaml, {sources_->front(), 1, 1}, problems_)) {
   if (root_.kind != Node::Kind::map) {
-    refuse_at({sources_.front(), 1, 1}, 1, 1,
+    refuse_at({sources_->front(), 1, 1}, 1, 1,
               "this is not a case; write keys such as \"domain:\" and \"time:\", one to a line");
   }
   if (root_["case"].given() && !root_["domain"].given()) {
-    refuse_at({sources_.front(), 1, 1}, 1, 1,
+    refuse_at({sources_->front(), 1, 1}, 1, 1,
               "this is a sweep, not a case; give it to saltation sweep");
   }
   for (const std::string& setting : text_.overrides) {
-    const Location place{sources_.emplace_back("--set " + excerpt(setting, 200))};
+    const Location place{sources_->emplace_back("--set " + excerpt(setting, 200))};
     const Node parsed = parse_setting(setting, place, problems_);
     if (parsed.given()) apply_setting(root_, parsed, problems_);
   }
@@ -158,7 +157,17 @@ CaseFile::CaseFile(CaseText text)
   check_format(root_);
   named_ = root_["name"].given();
   if (!named_) root_.at("name").set_text(text_.file.stem().string());
-  conform(root_, text_.file.parent_path(), problems_);
+  root_.children.remove_if([](const Node& entry) {
+    return entry.key == "stages" && entry.kind != Node::Kind::scalar && entry.children.empty();
+  });
+  if (!root_["stages"].given()) {
+    conform(root_, text_.file.parent_path(), problems_);
+    return;
+  }
+  process_ =
+      std::make_shared<Process>(StageTrees(root_, text_.file.parent_path(), problems_), sources_);
+  root_ = process_->trees().written(0);
+  link_parents(root_);
 }
 
 fs::path CaseFile::start_from() const {
@@ -181,10 +190,17 @@ void CaseFile::refuse_start(const std::string& reason) {
 
 Case CaseFile::read(std::optional<PriorRun> prior_run, Settings resumed) {
   if (!start_from().empty() && !prior_run) refuse_start("this command cannot use it; remove it");
-  Case result = read_case(root_, problems_, std::move(prior_run), std::move(resumed));
+  Draft draft{.root = root_, .problems = problems_, .resumed = std::move(resumed)};
+  Case& result = draft.result;
+  if (process_) {
+    result = process_->plan(std::move(prior_run), std::move(draft.resumed), problems_.warnings());
+  } else {
+    result.prior_run = std::move(prior_run);
+    read_case(draft);
+  }
   // Renaming the file is no change to the case.
   if (!named_) result.physics.settings.erase("name");
-  return result;
+  return std::move(result);
 }
 
 Case load_outline(const fs::path& file) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <list>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,15 @@ struct CaseText {
   std::vector<Node> settings;  ///< They come after the overrides: see case/schema/conform.hpp.
 };
 
+/// What the places in a tree refer to.
+using Sources = std::list<std::string>;
+
+class Process;
+struct Draft;
+
+/// Fills the result from a conformed tree, or throws one Error with a line for each fault.
+void read_case(Draft& draft);
+
 /// A case that has been parsed, and may need facts from other runs before it can be checked.
 class CaseFile {
  public:
@@ -44,15 +54,19 @@ class CaseFile {
   [[noreturn]] void refuse_start(const std::string& reason);
 
   /// Call once. Throws one Error with a line for each thing that is wrong. What the case leaves
-  /// to the program stays as in the `resumed` run.
+  /// to the program stays as in the `resumed` run. A case with stages gives its outline, and
+  /// `process` then gives the cases that are run.
   [[nodiscard]] Case read(std::optional<PriorRun> prior_run = {}, Settings resumed = {});
+  /// Null without stages.
+  [[nodiscard]] std::shared_ptr<const Process> process() const { return process_; }
 
  private:
   CaseText text_;
-  std::list<std::string> sources_;  ///< What the places in the tree refer to.
+  std::shared_ptr<Sources> sources_;
   Problems problems_;
   Node root_;
   bool named_;
+  std::shared_ptr<Process> process_;
 };
 
 /// Of a run's resolved.yaml, only the materials, the motions of the walls and the traits of the

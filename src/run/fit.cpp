@@ -87,9 +87,9 @@ void warn_if_taking_turns(const Ranks& ranks, const Device& device) {
 
 DiskEstimate disk_still_needed(const RunPlan& plan) {
   const int ranks = plan.ranks().size();
-  if (!plan.metadata().condition_met.empty()) return {};
-  if (plan.resumes()) return estimate_disk(plan.setup(), ranks, plan.start().step);
-  const auto [least, likely] = estimate_disk(plan.setup(), ranks);
+  if (!plan.metadata().condition_met.empty() && !plan.has_next_stage()) return {};
+  if (plan.resumes()) return estimate_disk(plan.outline(), ranks, plan.start().step);
+  const auto [least, likely] = estimate_disk(plan.outline(), ranks);
   const double freed = bytes_of_results(plan.folder());
   return {least - freed, likely - freed};
 }

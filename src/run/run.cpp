@@ -30,13 +30,13 @@ void conclude(const Summary& summary, const RunPlan& plan, std::string_view reas
     warn("{} crushed and removed; if no walls can have pinched so many, the material is too soft",
          counted(summary.pinched, "grain"));
   }
-  if (!summary.condition_met.empty()) {
+  if (!summary.condition_met.empty() && !plan.has_next_stage()) {
     inform("Ended at {:.6g} s, with {}", summary.time, summary.condition_met);
   }
   if (summary.status == RunStatus::stopped) {
     throw Error(ExitCode::stopped,
                 "Stopped by {} at step {} of {}, with a checkpoint in {}; run again with --resume",
-                reason_to_stop, summary.steps, plan.last_step(), folder);
+                reason_to_stop, summary.steps, plan.metadata().last_step, folder);
   }
   inform("Finished in {:.3g} s, at {} a second. Results are in {}", summary.wall_seconds,
          speed_of(summary), folder);
@@ -50,7 +50,7 @@ void run(const Ranks& ranks, const RunOptions& options) {
   together(ranks, [&] { file.emplace(options.case_file, options.overrides); });
   RunPlan plan(ranks, options, *file);
   file.reset();
-  const Case& setup = plan.setup();
+  const Case& setup = plan.outline();
   if (plan.already_finished()) {
     return inform("The run in {} has already finished", plan.folder().string());
   }

@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 #include "case/fingerprint.hpp"
+#include "case/stages/process.hpp"
+#include "case/stages/stage_settings.hpp"
 #include "output/checkpoint/checkpoints.hpp"
 #include "output/results/probe_files.hpp"
 #include "output/results/series.hpp"
@@ -39,26 +41,38 @@ RunPlan::RunPlan(const Ranks& ranks, const RunOptions& options, CaseFile& file)
     resumes_ = checkpoint_ != nullptr;
   }
   if (resumes_) together(ranks, [&] { metadata_ = read_metadata(*checkpoint_); });
+  process_ = file.process();
   adopt(read_case(file));
-  if (setup_->physics.settings.contains(first_guess_of_speed)) text_ = file.text();
+  if (outline().physics.settings.contains(first_guess_of_speed)) text_ = file.text();
+  on_first_rank(ranks, [&] { fingerprint_ = fingerprint_of(outline()); });
   if (!options.writes) return;
   if (!options.resume) lock_if_there();
   OutputFolder::check(ranks, folder_, options.overwrite || options.resume);
 
-  const std::string condition = setup_->stop_when ? setup_->stop_when->text : "";
   on_first_rank(ranks, [&] {
-    std::string fingerprint = fingerprint_of(*setup_);
     if (options.resume) {
-      refuse_changes(fingerprint);
-      already_finished_ = has_finished(folder_, setup_->steps, condition);
+      refuse_changes();
+      already_finished_ = has_finished_before();
     }
     if (!already_finished_) refuse_losses();
-    metadata_.fingerprint = std::move(fingerprint);
   });
+  note_fingerprint();
   // A run that was killed between its last checkpoint and its summary takes no more steps.
-  if (std::exchange(metadata_.condition_met, "") == condition && setup_->stop_when)
-    end_at(start().step);
+  const std::string met = std::exchange(metadata_.condition_met, "");
+  if (setup_->stop_when && setup_->stop_when->text == met) end_at(start().step);
   already_finished_ = ranks.any(already_finished_);
+}
+
+bool RunPlan::has_finished_before() const {
+  if (!process_)
+    return has_finished(folder_, setup_->steps, setup_->stop_when ? setup_->stop_when->text : "");
+  return status_in(folder_) == RunStatus::finished &&
+         have_same_stages(settings_in(read_whole(folder_ / fingerprint_file)),
+                          settings_in(fingerprint_));
+}
+
+void RunPlan::note_fingerprint() {
+  metadata_.fingerprint = process_ ? fingerprint_ + note_of_ends(ends_) : fingerprint_;
 }
 
 bool RunPlan::is_met(const Readings& row, Step step) const {
@@ -72,6 +86,45 @@ bool RunPlan::is_met(const Readings& row, Step step) const {
 void RunPlan::end_at(Step step) {
   metadata_.last_step = step;
   metadata_.condition_met = setup_->stop_when ? setup_->stop_when->text : "";
+  if (!process_) return;
+  std::vector<Step> ends = ends_;
+  ends.push_back(step);
+  for (std::size_t k = 0; const Stage& now : process_->timetable(setup_->time_step, ends)) {
+    Stage& stage = setup_->stages[k++];
+    stage = {stage.name, now.first, now.last, now.latest, stage.condition};
+  }
+  metadata_.last_step = setup_->stages.back().latest;
+}
+
+void RunPlan::end_stage() {
+  if (process_) setup_->stages[setup_->stage].last = last_step();
+}
+
+Case RunPlan::read_next_stage() const {
+  on_first_rank(ranks_, [&] {
+    const std::string changes =
+        forbidden_changes(fingerprint_, fingerprint_of(*outline_), options_.case_file);
+    if (changes.empty()) return;
+    refuse_input(
+        "{}The next stage reads the case's files again; restore them, and go on with --resume",
+        changes);
+  });
+  std::vector<Step> ends = ends_;
+  ends.push_back(last_step());
+  Case next;
+  together(ranks_, [&] { next = process_->stage(*outline_, ends, &*setup_); });
+  return next;
+}
+
+void RunPlan::enter(Case next, const Effort& spent) {
+  ends_.push_back(last_step());
+  setup_ = std::move(next);
+  metadata_.last_step = setup_->steps;
+  metadata_.condition_met.clear();
+  metadata_.effort.stepping_seconds += spent.stepping_seconds;
+  metadata_.effort.particle_steps += spent.particle_steps;
+  metadata_.effort.rebuilds += spent.rebuilds;
+  note_fingerprint();
 }
 
 RunPlan::Beginning RunPlan::at_speed(double speed) const {
@@ -81,6 +134,7 @@ RunPlan::Beginning RunPlan::at_speed(double speed) const {
   std::optional<CaseFile> file;
   together(ranks_, [&] { file.emplace(std::move(text)); });
   Beginning beginning = begin(*file, {});
+  beginning.process = file->process();
   beginning.setup.physics.settings[first_guess_of_speed] =
       setup_->physics.settings.at(first_guess_of_speed);
   return beginning;
@@ -88,11 +142,13 @@ RunPlan::Beginning RunPlan::at_speed(double speed) const {
 
 void RunPlan::start_again(Beginning beginning) {
   metadata_ = {};
+  process_ = std::move(beginning.process);
   adopt(std::move(beginning.setup));
   checkpoint_ = std::move(beginning.checkpoint);
   resumes_ = false;
   starts_again_ = true;
-  on_first_rank(ranks_, [&] { metadata_.fingerprint = fingerprint_of(*setup_); });
+  on_first_rank(ranks_, [&] { fingerprint_ = fingerprint_of(outline()); });
+  note_fingerprint();
 }
 
 Start RunPlan::start() const {
@@ -120,7 +176,7 @@ OutputFolder RunPlan::open_folder() {
       resumes_ ? OutputFolder::reopen(ranks_, folder_) : OutputFolder(ranks_, folder_, overwrite);
   on_first_rank(ranks_, [&] {
     checkpoints::rewind(folder_, step);
-    write_whole(folder_ / fingerprint_file, metadata_.fingerprint);
+    write_whole(folder_ / fingerprint_file, fingerprint_);
   });
   if (!ranks_.any(resumes_from_resolved_case())) folder.write(resolved_file, setup_->resolved_yaml);
   write_shapes(folder, setup_->shapes);
@@ -137,8 +193,18 @@ void RunPlan::lock_if_there() {
 void RunPlan::adopt(Case setup) {
   if (setup.execution.schedule == ScheduleChoice::automatic)
     setup.execution.schedule = options_.schedule;
-  metadata_.last_step = setup.steps;
-  setup_.emplace(std::move(setup));
+  setup_ = std::move(setup);
+  if (process_) {
+    outline_ = std::move(setup_);
+    ends_ = ends_in(settings_in(metadata_.fingerprint));
+    // A case that has lost stages is refused later, with its other changes.
+    ends_.resize(std::min(ends_.size(), outline_->stages.size() - 1));
+    together(ranks_, [&] {
+      for (std::size_t k = 0; k <= ends_.size(); ++k)
+        setup_ = process_->stage(*outline_, std::span(ends_).first(k), k > 0 ? &*setup_ : nullptr);
+    });
+  }
+  metadata_.last_step = setup_->steps;
 }
 
 Case RunPlan::read_case(CaseFile& file) {
@@ -191,7 +257,7 @@ void RunPlan::refuse_losses() const {
   std::vector<fs::path> replaced = results_in(folder_);
   if (resumes_from_resolved_case()) std::erase(replaced, folder_ / resolved_file);
   refuse_if_read(replaced, inputs());
-  probe_files::check(folder_, *setup_);
+  probe_files::check(folder_, outline());
   if (resumes_) Series::check(folder_, start().step, metadata_.series);
 }
 
@@ -210,18 +276,19 @@ bool RunPlan::resumes_from_resolved_case() const {
   return resumes_ && real_path(options_.case_file) == real_path(folder_ / resolved_file);
 }
 
-void RunPlan::refuse_changes(const std::string& fingerprint) const {
+void RunPlan::refuse_changes() const {
   const std::string before =
       resumes_ ? metadata_.fingerprint : read_whole(folder_ / fingerprint_file);
   if (before.empty()) return refuse_unknown_results(folder_);
   const std::string changes =
-      forbidden_changes(before, fingerprint, options_.case_file, setup_->physics.automatic);
+      forbidden_changes(before, fingerprint_, options_.case_file, setup_->physics.automatic);
   if (changes.empty()) return;
   refuse_input(
       "{}The run in {} can be resumed only with a later end and other output, "
-      "probes, stop_when or execution; undo the change, start again with --overwrite, or "
+      "probes, stop_when or execution{}; undo the change, start again with --overwrite, or "
       "go on in a new run with start_from",
-      changes, folder_.string());
+      changes, folder_.string(),
+      process_ ? ", and with other stages to come if they add nothing new but probes" : "");
 }
 
 }  // namespace saltation

@@ -19,14 +19,21 @@ class RunPlan {
 
   [[nodiscard]] const Ranks& ranks() const { return ranks_; }
   [[nodiscard]] const RunOptions& options() const { return options_; }
+  /// That of the present stage. The next one takes its place, at the same address.
   [[nodiscard]] const Case& setup() const { return *setup_; }
-  /// That of the case, until `stop_when` is met.
-  [[nodiscard]] Step last_step() const { return metadata_.last_step; }
+  /// What stands for all stages in estimates.
+  [[nodiscard]] const Case& outline() const { return outline_ ? *outline_ : *setup_; }
+  /// That of the present stage, until its `stop_when` is met.
+  [[nodiscard]] Step last_step() const {
+    return process_ ? setup_->stages[setup_->stage].latest : metadata_.last_step;
+  }
+  [[nodiscard]] bool has_next_stage() const { return setup_->stage + 1 < setup_->stages.size(); }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] bool already_finished() const { return already_finished_; }
   [[nodiscard]] bool resumes() const { return resumes_; }
   [[nodiscard]] bool starts_again() const { return starts_again_; }
-  /// As of the start; but for the fingerprint and the last step, which are this case's.
+  /// As of the start; but for the fingerprint and the last step of all stages, which are this
+  /// case's, and for the effort of the stages since then.
   [[nodiscard]] const RunMetadata& metadata() const { return metadata_; }
   [[nodiscard]] Start start() const;
   /// The case file, and those that it names.
@@ -36,10 +43,17 @@ class RunPlan {
   [[nodiscard]] bool is_met(const Readings& row, Step step) const;
   /// Makes `step`, at which `stop_when` was met, the last.
   void end_at(Step step);
+  /// Notes that the present stage has reached its last step.
+  void end_stage();
+  /// The stage after one that has ended.
+  [[nodiscard]] Case read_next_stage() const;
+  /// No simulation may be left, and no file be on its way. `spent` is what the last one took.
+  void enter(Case next, const Effort& spent);
   /// A case that has been read, with the checkpoint that it takes its grains or its state from.
   struct Beginning {
     Case setup;
     std::unique_ptr<CheckpointFile> checkpoint;
+    std::shared_ptr<const Process> process;
   };
   /// The case as if `fluid.speed` had been typed, or the Error that refuses that. Only for a run
   /// that may raise its speed.
@@ -53,9 +67,11 @@ class RunPlan {
   void lock_if_there();
   [[nodiscard]] Case read_case(CaseFile& file);
   void adopt(Case setup);
+  void note_fingerprint();
+  [[nodiscard]] bool has_finished_before() const;
   [[nodiscard]] Beginning begin(CaseFile& file, const Settings& kept) const;
   [[nodiscard]] Settings resumed_settings() const;
-  void refuse_changes(const std::string& fingerprint) const;
+  void refuse_changes() const;
   void refuse_losses() const;
   void set_edits_aside() const;
   [[nodiscard]] bool resumes_from_resolved_case() const;
@@ -68,7 +84,10 @@ class RunPlan {
   bool starts_again_ = false;
   CaseText text_;  ///< If the run may start again, as the file may have changed by then.
   std::unique_ptr<CheckpointFile> checkpoint_;  ///< Its own, or that of `start_from`.
-  std::optional<const Case> setup_;
+  std::shared_ptr<const Process> process_;      ///< If the case has stages.
+  std::optional<Case> setup_, outline_;
+  std::vector<Step> ends_;   ///< Of the stages before the present one.
+  std::string fingerprint_;  ///< The first rank's. It does not say how far the run is.
   RunMetadata metadata_;
 };
 

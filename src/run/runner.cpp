@@ -5,6 +5,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "case/derived/streams.hpp"
+#include "run/carried_state.hpp"
 
 namespace saltation {
 namespace {
@@ -19,10 +20,10 @@ std::string size_of(const Case& setup) {
 }
 
 void announce(const RunPlan& plan, const Machine& machine) {
-  const Case& setup = plan.setup();
+  const Case& setup = plan.outline();
   const DeviceInfo& device = machine.device.info();
-  inform("{}: {}, {} of {:.3g} s", setup.name, size_of(setup), counted(plan.last_step(), "step"),
-         setup.time_step);
+  inform("{}: {}, {} of {:.3g} s", setup.name, size_of(setup),
+         counted(plan.metadata().last_step, "step"), setup.time_step);
   inform("{} on {}{}; halo transport: {}", counted(machine.ranks.size(), "rank"), device.name,
          device.gpu ? "" : fmt::format(", threads for each: {}", device.threads),
          machine.transport_name());
@@ -70,13 +71,51 @@ void Runner::start() {
   }
   pace_.emplace(ranks, job_segment_.since_start, options.max_wall,
                 setup().output.checkpoints.wall_seconds);
-  watch_.emplace(setup());
-  progress_.emplace(simulation_->step(), plan_.last_step(), setup().time_step);
+  begin_stage();
   const auto outrun = guarded([&] {
     if (!plan_.resumes()) record();
     return std::optional<Outrun>();
   });
   if (outrun) start_again(*outrun);
+}
+
+void Runner::begin_stage() {
+  if (stage_ended()) plan_.end_stage();
+  if (!setup().stages.empty() && !stage_ended()) {
+    inform("Stage {} of {}, {}, from {:.6g} s", setup().stage + 1, setup().stages.size(),
+           setup().stages[setup().stage].name, simulation_->time());
+  }
+  watch_.emplace(setup());
+  progress_.emplace(simulation_->step(), plan_.metadata().last_step, setup().time_step);
+}
+
+std::optional<Outrun> Runner::pass_to_next_stage() {
+  const Ranks& ranks = plan_.ranks();
+  const Step step = simulation_->step();
+  progress_->clear();
+  if (const std::string& met = plan_.metadata().condition_met; !met.empty())
+    inform("The stage ended at {:.6g} s, with {}", simulation_->time(), met);
+  if (recorder_) recorder_->end_stage();
+  State state;
+  if (auto outrun = guarded([&] {
+        state = simulation_->save();
+        return std::optional<Outrun>();
+      }))
+    return outrun;
+  Case next = plan_.read_next_stage();
+  const dem::ParticleSolver* grains = simulation_->particles();
+  const Effort spent{.stepping_seconds = ranks.max(simulation_->stepping_seconds()),
+                     .particle_steps = simulation_->particle_steps(),
+                     .rebuilds = grains != nullptr ? grains->rebuilds() : 0};
+  simulation_.reset();
+  ++generation_;
+  plan_.enter(std::move(next), spent);
+  std::unique_ptr<SavedState> saved = carried_over(std::move(state), step, plan_.folder(), ranks);
+  simulation_.emplace(setup(), *machine_, Start{.resumed = saved.get(), .step = step});
+  saved.reset();
+  clear_carried_state(step, plan_.folder(), ranks);
+  begin_stage();
+  return std::nullopt;
 }
 
 /// Ends the run if the case cannot have the higher speed.
@@ -107,7 +146,9 @@ void Runner::start_again(const Outrun& outrun) {
 void Runner::advance(Step steps) {
   const Step limit = simulation_->step() + std::min(steps, never - simulation_->step());
   while (simulation_->step() < limit && !ended()) {
-    if (const auto outrun = guarded([&] { return take_batch(limit); })) return start_again(*outrun);
+    std::optional<Outrun> outrun = stage_ended() ? pass_to_next_stage() : std::nullopt;
+    if (!outrun) outrun = guarded([&] { return take_batch(limit); });
+    if (outrun) return start_again(*outrun);
     if (!reason_to_stop().empty()) return;
   }
 }
@@ -124,10 +165,12 @@ std::optional<Outrun> Runner::take_batch(Step limit) {
   const dem::ParticleSolver* grains = simulation_->particles();
   progress_->update(step, {grains != nullptr ? grains->count() : 0, setup().cells()});
   record();
+  if (stage_ended()) plan_.end_stage();
 
   const Checkpoints& checkpoints = setup().output.checkpoints;
   if (recorder_ && !ended() && reason_to_stop().empty() &&
-      (pace_->checkpoint_due() || checkpoints.cadence.due(step, plan_.last_step()))) {
+      (pace_->checkpoint_due() || (stage_ended() && checkpoints.enabled) ||
+       checkpoints.cadence.due(step, plan_.last_step()))) {
     recorder_->write_checkpoint(checkpoints.keep);
     pace_->note_checkpoint();
   }

@@ -16,14 +16,14 @@ class Runner {
   /// Sets the run up, and writes what is due at its start.
   Runner(RunPlan& plan, JobSegment job_segment);
 
-  /// A new stage replaces these three and all that they hold, and so does a new start.
+  /// A new stage replaces the first two and all that they hold, and a new start all three.
   [[nodiscard]] const Case& setup() const { return plan_.setup(); }
   [[nodiscard]] Simulation& simulation() { return *simulation_; }
   [[nodiscard]] Machine& machine() { return *machine_; }
   /// How often they have been replaced.
   [[nodiscard]] int generation() const { return generation_; }
 
-  [[nodiscard]] bool ended() const { return simulation_->step() >= plan_.last_step(); }
+  [[nodiscard]] bool ended() const { return stage_ended() && !plan_.has_next_stage(); }
   /// Empty unless a signal or the wall clock has cut the last `advance` short.
   [[nodiscard]] std::string_view reason_to_stop() const { return pace_->reason_to_stop(); }
 
@@ -36,7 +36,11 @@ class Runner {
   Summary finish();
 
  private:
+  [[nodiscard]] bool stage_ended() const { return simulation_->step() >= plan_.last_step(); }
   void start();
+  void begin_stage();
+  /// Only once a step is to be taken, so that rows and checkpoints at its end are the old stage's.
+  [[nodiscard]] std::optional<Outrun> pass_to_next_stage();
   void start_again(const Outrun& outrun);
   /// Returns why the run must start again, if so.
   template <class Work>

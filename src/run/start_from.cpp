@@ -6,6 +6,7 @@
 #include "base/log.hpp"
 #include "case/derived/time_step.hpp"
 #include "case/fingerprint.hpp"
+#include "case/stages/stage_settings.hpp"
 #include "output/checkpoint/checkpoints.hpp"
 #include "output/results/summary.hpp"
 #include "parallel/ranks.hpp"
@@ -99,7 +100,7 @@ std::unique_ptr<CheckpointFile> open_checkpoint(const fs::path& folder, std::opt
 }
 
 PriorRun prior_run_in(const CheckpointFile& file, const fs::path& folder) {
-  Settings settings = settings_in(read_metadata(file).fingerprint);
+  Settings settings = in_present_stage(settings_in(read_metadata(file).fingerprint));
   std::optional<PriorRun> prior_run = file.format() == 1
                                           ? prior_run_of_format_1(file, settings, folder)
                                           : dem::read_prior_run(file, dem::Handover::left);

@@ -97,7 +97,12 @@ void print_json(const Case& setup, int ranks, const std::vector<std::string>& wa
                                {"scaling_model", model},
                                {"warnings", warnings}};
   for (const SeriesColumn& column : series_columns(setup)) facts["columns"].push_back(column.name);
-  if (const auto& stop = setup.stop_when) {
+  for (const Stage& stage : setup.stages) {
+    nlohmann::ordered_json entry{{"name", stage.name}, {"latest_step", stage.latest}};
+    if (!stage.condition.empty()) entry["stop_when"] = stage.condition;
+    facts["stages"].push_back(std::move(entry));
+  }
+  if (const auto& stop = setup.stop_when; stop && setup.stages.empty()) {
     facts["stop_when"] = {{"column", stop->column}, {stop->above ? "above" : "below", stop->limit}};
   }
   if (!setup.has_grains()) facts.erase("rayleigh_time");
@@ -137,6 +142,15 @@ void print_walls(const Case& setup) {
   }
 }
 
+void print_stages(const Case& setup) {
+  inform("stages     {}", setup.stages.size());
+  for (const Stage& stage : setup.stages) {
+    inform("  {}: to {:.6g} s{}{}", stage.name, static_cast<double>(stage.latest) * setup.time_step,
+           stage.last == never ? " at the latest" : "",
+           stage.condition.empty() ? "" : ", or until " + stage.condition);
+  }
+}
+
 std::string step_note(const Case& setup) {
   if (!setup.has_grains()) return grid_step_note(setup);
   return fmt::format("{:.3g}% of the Rayleigh time", 100 * setup.time_step / setup.rayleigh_time);
@@ -152,6 +166,7 @@ void print_text(const Case& setup, int ranks) {
   inform("time step  {:.4g} s, {}", setup.time_step, step_note(setup));
   inform("steps      {}, to {:.6g} s", setup.steps,
          static_cast<double>(setup.steps) * setup.time_step);
+  if (!setup.stages.empty()) print_stages(setup);
   inform("memory     about {}{}, and {} more on the host while a checkpoint is written",
          format_bytes(estimate_memory(setup, ranks).likely),
          ranks == 1 ? "" : fmt::format(" for each of {} ranks", ranks),

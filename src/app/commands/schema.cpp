@@ -87,11 +87,23 @@ class SchemaWriter {
     Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
                 {"title", "A case of saltation " SALTATION_VERSION}};
     schema.update(section(case_key.type.section));
+    leave_time_to_stages(schema);
     schema["definitions"] = definitions_;
     return schema;
   }
 
  private:
+  /// Only a case without stages must say when it ends.
+  void leave_time_to_stages(Json& schema) {
+    Json& time = definitions_.at("time");
+    schema["if"] = {{"required", Json::array({"stages"})}};
+    schema["else"] = {{"required", Json::array({"time"})},
+                      {"properties", {{"time", {{"allOf", time["allOf"]}}}}}};
+    time.erase("allOf");
+    Json& required = schema["required"];
+    required.erase(std::find(required.begin(), required.end(), "time"));
+  }
+
   Json section(std::string_view name) {
     const std::span<const Key> keys = keys_of(name);
     Json map{{"type", "object"}, {"additionalProperties", false}, {"properties", Json::object()}};
@@ -157,6 +169,8 @@ class SchemaWriter {
         return any_of(Json::array({item, list_of(item)}));
       case Count::by_name:
         return {{"type", Json::array({"object", "null"})}, {"additionalProperties", item}};
+      case Count::settings:
+        return {{"type", Json::array({"object", "null"})}};
       case Count::row:
       case Count::rows:
         return with_columns(type);

@@ -89,7 +89,7 @@ Survey survey(const Sweep& sweep, const RunOptions& options, const Device& devic
     const Aside aside(fmt::format("member {}", index));
     try {
       const Member member(sweep, index, options);
-      const Case& setup = member.setup();
+      const Case& setup = member.plan().outline();
       require_fit(setup, sweep.case_file, alone, device);
       errors.add(index, objections(sweep.measures, setup));
       for (const std::string& warning : setup.warnings) warnings.add(index, warning);

@@ -74,7 +74,7 @@ double choose_step(Node& node, Draft& draft) {
                          "{:g} s cannot be stable: it gives {}; write \"auto\", which gives {:g} s",
                          node.number, why, safe);
   } else if (const auto miss = missed_by_walls(draft.result, node.number);
-             !miss.empty() && draft.resumed.empty()) {
+             !miss.empty() && !draft.resumed.contains("time.step")) {
     draft.problems.error(node, "{:g} s {}; write \"auto\", which gives {:g} s", node.number, miss,
                          safe);
   } else if (node.number > (on_grid ? tolerated_excess_on_grid : tolerated_excess) * limit.step) {

@@ -31,6 +31,7 @@ class Conformer {
                  : type.count == Count::shares         ? shares(node, type)
                  : type.count == Count::row            ? row(node, type.columns)
                  : type.count == Count::rows           ? rows(node, type)
+                 : type.count == Count::settings       ? settings(node, type)
                  : type.count == Count::by_name        ? named(node, type)
                                                        : items(node, type);
   }
@@ -143,6 +144,11 @@ class Conformer {
     return all_valid(node);
   }
 
+  bool settings(Node& node, const Type& type) {
+    if (node.kind == Kind::null) node.kind = Kind::map;
+    return node.kind == Kind::map || wrong_form(node, type, problems_);
+  }
+
   bool one(Node& node, const Type& type) {
     if (node.kind == Kind::null && !type.section.empty()) node.kind = Kind::map;
     if (node.kind == Kind::map && !type.section.empty()) return section(node, type.section);
@@ -240,7 +246,7 @@ class Conformer {
 };
 
 void sort_keys(Node& node, Type type) {
-  if (type.tabled) return;
+  if (type.tabled || type.count == Count::settings) return;
   const bool keyed = node.kind == Kind::map && type.is_single(false);
   const auto key_of = [&](const Node& entry) { return find_key(type.section, entry.key); };
   if (keyed)
@@ -260,6 +266,10 @@ bool wants_grains(const Node& root) {
 }
 
 void sort_keys(Node& root) { sort_keys(root, case_key.type); }
+
+void conform(Node& value, const Type& type, const fs::path& folder, Problems& problems) {
+  Conformer(folder, false, problems).value(value, type);
+}
 
 void conform(Node& root, const fs::path& folder, Problems& problems) {
   Conformer(folder, wants_grains(root), problems).value(root, case_key.type);

@@ -16,6 +16,9 @@ bool wants_grains(const Node& root);
 /// Holds a tree to the key table: reports what does not fit, adds the defaults, and rewrites
 /// quantities in SI and paths from `folder` as absolute. The tree must not move afterwards.
 void conform(Node& root, const std::filesystem::path& folder, Problems& problems);
+/// The same for a part of a case.
+void conform(Node& value, const Type& type, const std::filesystem::path& folder,
+             Problems& problems);
 
 /// Puts the keys of a valid tree in the table's order, so that equal cases read the same.
 void sort_keys(Node& root);
@@ -33,8 +36,8 @@ bool conform_scalar(Node& node, const Type& type, const std::filesystem::path& f
                     Problems& problems);
 
 /// Applies a setting, a value whose key is a path, to a tree not yet conformed. The key displaces
-/// those that it excludes, and the value `null` removes it.
-void apply_setting(Node& root, const Node& setting, Problems& problems);
+/// those that it excludes, and the value `null` removes it. Returns the type of that key.
+Type apply_setting(Node& root, const Node& setting, Problems& problems);
 
 /// "KEY.PATH=VALUE" as a setting; an absent node if it is none.
 Node parse_setting(std::string_view text, Location place, Problems& problems);

@@ -68,6 +68,8 @@ std::string with_count(const Type& type, const std::string& item) {
       return item + ", or a list of those";
     case Type::Count::by_name:
       return "names, each followed by " + item;
+    case Type::Count::settings:
+      return "key paths, each followed by its new value";
     case Type::Count::shares:
       return "rows such as [[2 mm, 30%], [4 mm, ...], ...]" + (item.empty() ? "" : ", or " + item);
     case Type::Count::row:

@@ -16,8 +16,20 @@ struct Type {
   enum class Scalar { none, quantity, whole, name, file, folder, column, reading, count_or_file };
   /// `shares` are rows of a length and a share. Where a file is allowed, it may stand for them.
   /// A `row` has a value for each of the `columns`. The other forms may stand for it, or for
-  /// `rows`.
-  enum class Count { one, two, three, one_or_three, list, one_or_list, by_name, shares, row, rows };
+  /// `rows`. `settings` are key paths with their values, which are checked once they are applied.
+  enum class Count {
+    one,
+    two,
+    three,
+    one_or_three,
+    list,
+    one_or_list,
+    by_name,
+    shares,
+    row,
+    rows,
+    settings
+  };
 
   Scalar scalar = Scalar::none;
   Dimension dimension;

@@ -1,5 +1,6 @@
 #include "case/schema/conform.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/error.hpp"
@@ -18,13 +19,16 @@ class Walk {
   Walk(Node& root, std::string_view path, Location place)
       : node_(&root), rest_(path), place_(place) {}
 
+  [[nodiscard]] const Type& type() const { return type_; }
+
   void assign(Node value) {
     for (std::size_t depth = 0; !rest_.empty(); ++depth) {
       if (depth == max_nesting) refuse_input(too_deep);
+      if (type_.count == Type::Count::settings) return keep_for_later(std::move(value));
       parent_ = node_;
       const bool list = node_->kind == Kind::list ||
                         (node_->kind != Kind::map && type_.count == Type::Count::list);
-      node_ = list ? &enter_list() : &enter_map(value.kind != Kind::null);
+      node_ = list ? &enter_list(value) : &enter_map(value.kind != Kind::null);
     }
     if (value.kind == Kind::null && may_remove_) {
       parent_->children.remove_if([&](const Node& child) { return &child == node_; });
@@ -57,16 +61,42 @@ class Walk {
 
   void skip(std::size_t length) { rest_.remove_prefix(std::min(length + 1, rest_.size())); }
 
-  Node& enter_list() {
+  /// In a stage's `set` the rest of the path is one key, and `null` is a value like any other.
+  void keep_for_later(Node value) {
+    node_->kind = Kind::map;
+    value.key = rest_;
+    value.key_place = place_;
+    node_->at(rest_) = std::move(value);
+  }
+
+  /// Whether the rest of the path can be the name of `value` as a whole item of this list.
+  [[nodiscard]] bool names(const Node& value) const {
+    return value.kind == Kind::map && find_key(type_.section, "name") != nullptr &&
+           (value["name"].given() ? value["name"].text == rest_ : rest_ == next_word());
+  }
+
+  Node& enter_list(Node& value) {
     node_->kind = Kind::list;
     const bool may_grow = type_.count == Type::Count::list ||
                           type_.count == Type::Count::one_or_list ||
                           type_.count == Type::Count::shares || type_.count == Type::Count::rows;
     type_.count = Type::Count::one;
     may_remove_ = true;
+    const bool is_whole_item = names(value) && !std::ranges::all_of(rest_, is_digit);
+    if (is_whole_item && !value["name"].given()) {
+      value.children.push_front({.kind = Kind::scalar,
+                                 .key = "name",
+                                 .text = std::string(rest_),
+                                 .place = place_,
+                                 .key_place = place_});
+    }
     if (Node* item =
             take_named([](const Node& child) -> std::string_view { return child["name"].text; }))
       return *item;
+    if (is_whole_item) {
+      rest_ = {};
+      return node_->children.emplace_back();
+    }
     const auto word = next_word();
     auto& items = node_->children;
     std::size_t index = 0;
@@ -135,12 +165,14 @@ class Walk {
 
 }  // namespace
 
-void apply_setting(Node& root, const Node& setting, Problems& problems) {
+Type apply_setting(Node& root, const Node& setting, Problems& problems) {
+  Walk walk(root, setting.key, setting.key_place);
   try {
-    Walk(root, setting.key, setting.key_place).assign(setting);
+    walk.assign(setting);
   } catch (const Error& error) {
     problems.add(setting.key_place, "", error.what());
   }
+  return walk.type();
 }
 
 Node parse_setting(std::string_view text, Location place, Problems& problems) {
