@@ -87,12 +87,12 @@ void read_case(Draft& draft) {
   Node& root = draft.root;
   Problems& problems = draft.problems;
   for (const auto read :
-       {read_name,         read_domain,       read_grid,      inherit_materials, read_materials,
-        read_walls,        inherit_poses,     read_solids,    read_heat,         read_borders,
-        read_fluid,        read_grain_shapes, inherit_groups, read_groups,       read_breakage,
-        read_sinks,        read_contacts,     read_traits,    keep_drag_law,     read_coupling,
-        check_roughnesses, read_bonds,        check_breakage, read_probes,       check_column_names,
-        check_output}) {
+       {read_name,     read_domain,        read_grid,         inherit_materials, read_materials,
+        read_walls,    inherit_poses,      read_followers,    read_solids,       read_free_bodies,
+        read_heat,     read_borders,       read_fluid,        read_grain_shapes, inherit_groups,
+        read_groups,   read_breakage,      read_sinks,        read_contacts,     read_traits,
+        keep_drag_law, read_coupling,      check_roughnesses, read_bonds,        check_breakage,
+        read_probes,   check_column_names, check_output}) {
     read(draft);
   }
   problems.throw_if_any();
