@@ -39,4 +39,8 @@ walls:
 probes:
   - {name: hits, collisions: {from: 0.5 s, energies: [1 uJ, 1 J], classes: 30}}
 
+measure:
+  power: {column: shell.work, take: slope, from: 1 s}
+  fines: {column: fines_mass, take: slope, from: 1 s, unit: kg/h}
+
 output: {snapshots: {every: 0.1 s}, series: {every: 0.02 s}}

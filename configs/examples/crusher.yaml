@@ -42,4 +42,8 @@ walls:
 sinks:
   - {name: belt, region: {box: {min: [-0.2, 0, -0.25], max: [0.2, 0.15, -0.2]}}}
 
+measure:
+  power: {column: [left.work, right.work], take: slope, from: 0.25 s, unit: kW}
+  peak load: {column: right.fx, take: max, unit: kN}
+
 output: {snapshots: {every: 0.05 s}, series: {every: 0.01 s}}

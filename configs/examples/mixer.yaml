@@ -1,5 +1,5 @@
 # Two layers of granules settle in a bowl of 200 mm, and four raked blades mix them at 60 rpm.
-# `blend.index` rises from 0 to 1 as they do, and the slope of `blades.angular_impulse_z` is the mean torque.
+# `blend.index` rises from 0 to 1 as they do.
 name: mixer
 domain: {min: [-105 mm, -105 mm, -5 mm], max: [105 mm, 105 mm, 150 mm]}
 gravity: [0, 0, -9.81]
@@ -36,5 +36,9 @@ walls:
 
 probes:
   - {name: blend, mixing: {group: upper, cell: 21 mm}}
+
+measure:
+  torque: {column: -blades.angular_impulse_z, take: slope, from: 1 s}
+  mixed: {column: blend.index}
 
 output: {snapshots: {every: 0.1 s}, series: {every: 0.02 s}}

@@ -1,5 +1,5 @@
 # A current of water turns a bank of sand into a dune, and drives it along a rough floor. Grains roll
-# up its back and leap from its crest: saltation. The slope of `carried.mass` is the rate at which they go.
+# up its back and leap from its crest: saltation.
 name: sand-channel
 domain: {min: [0, 0, 0], max: [180 mm, 6 mm, 24 mm], periodic: [y]}
 gravity: [0, 0, -9.81]
@@ -40,5 +40,8 @@ coupling: {model: unresolved}
 probes:
   - {name: sand, particles: {group: sand}}
   - {name: carried, flow: {point: [80 mm, 0, 0], normal: [1, 0, 0]}}
+
+measure:
+  transport: {column: carried.mass, take: slope, from: 1 s, per: 6 mm, unit: g/(m s)}
 
 output: {snapshots: {every: 0.1 s}, series: {every: 10 ms}}

@@ -1,5 +1,4 @@
 # A screw of 150 mm in a U trough carries 2.5 t/h of pellets. It starts empty, and is steady after 3 s.
-# The slope of `outlet.mass` is the throughput, and that of `flight.work` the power.
 name: screw
 domain: {min: [-5 mm, -90 mm, -160 mm], max: [720 mm, 90 mm, 150 mm]}
 gravity: [0, 0, -9.81]
@@ -37,5 +36,10 @@ sinks:
 # Two pitches in the middle: `carried.vx` against the 0.25 m/s at which the flight advances.
 probes:
   - {name: carried, particles: {region: {box: {min: [200 mm, -90 mm, -90 mm], max: [500 mm, 90 mm, 100 mm]}}}}
+
+measure:
+  throughput: {column: outlet.mass, take: slope, from: 3 s, unit: t/h}
+  power: {column: [flight.work, shaft.work], take: slope, from: 3 s}
+  speed: {column: carried.vx, take: mean, from: 3 s}
 
 output: {snapshots: {every: 0.1 s}, series: {every: 0.02 s}}

@@ -1,6 +1,5 @@
 # A ring shear cell: a rough lid presses on the bed with 2 kPa, starts to turn, and then eases to
-# 1 kPa. The slope of lid.angular_impulse_z over that of lid.impulse_z, divided by the ring's mean
-# radius of 40.8 mm, is the bed's friction; lid.dz shows it dilate.
+# 1 kPa. The shear stress over the normal stress is the bed's friction; lid.dz shows it dilate.
 domain: {min: [-52 mm, -52 mm, -2 mm], max: [52 mm, 52 mm, 42 mm]}
 gravity: [0, 0, -9.81]
 time: {end: 1.5 s}
@@ -46,5 +45,10 @@ walls:
           direction: [0, 0, -1]
           force: {table: [[0.9 s, 10 N], [0.95 s, 5 N]]}
           max_speed: 10 cm/s
+
+measure:
+  normal stress: {column: lid.impulse_z, take: slope, from: 1 s, per: 50.27 cm2, unit: kPa}
+  # The ring's area times its mean radius of 40.8 mm.
+  shear stress: {column: -lid.angular_impulse_z, take: slope, from: 1 s, per: 205.3 cm3, unit: kPa}
 
 output: {snapshots: {every: 0.1 s}, series: {every: 0.01 s}}

@@ -2,28 +2,18 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <limits>
 #include <list>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "case/measure.hpp"
 #include "case/yaml/node.hpp"
 #include "case/yaml/yaml.hpp"
 
 namespace saltation {
 
 inline constexpr std::size_t most_members = 100'000;
-
-/// One figure from the rows of a member's series that lie in a span of time.
-struct SeriesMeasure {
-  enum class Take { last, mean, slope };
-
-  std::string name, column;
-  Take take = Take::last;
-  double from = 0, until = std::numeric_limits<double>::infinity();
-  std::string origin{};  ///< "file:line:column: measure.NAME", to begin a message with.
-};
 
 /// A case and its variants, the members. A setting is a value whose key is a key path of the case.
 struct Sweep {
@@ -42,7 +32,7 @@ struct Sweep {
   std::vector<Node> common;       ///< The settings of all members.
   std::vector<Axis> axes;         ///< The last runs fastest.
   std::vector<std::string> keys;  ///< Those of the axes.
-  std::vector<SeriesMeasure> measures;
+  std::vector<Measure> measures;  ///< Its own, which are not yet fitted to a case.
 
   [[nodiscard]] std::size_t size() const {
     std::size_t members = 1;

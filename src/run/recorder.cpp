@@ -47,9 +47,9 @@ void Recorder::write_what_is_due() {
   const Step step = simulation_.step();
   if (card_) card_->reach(step);
   if (setup_.output.series.due(step, plan_.last_step())) {
-    const Readings row = simulation_.readings();
+    Readings row = simulation_.readings();
     if (!series_) series_.emplace(machine_.ranks, folder_.path(), row.columns);
-    series_->add(row.values);
+    row.values = series_->add(std::move(row.values));
     end_if_met(row);
   }
   if (setup_.output.snapshots.due(step, plan_.last_step())) write_snapshot();
@@ -102,6 +102,12 @@ Summary Recorder::finish(RunStatus status) {
   if (status == RunStatus::finished) write_line_probes();
   if (status != RunStatus::unstable) write_read_offs();
   Summary summary = summarize(status);
+  if (status == RunStatus::finished && !setup_.measures.empty()) {
+    on_first_rank(machine_.ranks, [&] {
+      summary.measures =
+          take_measures(folder_.path(), setup_.measures, summary.stages, setup_.time_step);
+    });
+  }
   if (status != RunStatus::stopped && has_record()) {
     collect_launches();
     performance_.finish();
@@ -181,6 +187,18 @@ void Recorder::add_traffic(Summary& summary) const {
   summary.mpi_peers = ranks.max(std::ssize(all.peers));
 }
 
+std::vector<StageSpan> Recorder::stages_so_far() const {
+  std::vector<StageSpan> spans;
+  for (std::size_t k = 0; k <= setup_.stage && k < setup_.stages.size(); ++k) {
+    const Stage& stage = setup_.stages[k];
+    const Step last = k < setup_.stage ? stage.last : simulation_.step();
+    spans.push_back({stage.name, stage.first, last,
+                     static_cast<double>(stage.first) * setup_.time_step,
+                     static_cast<double>(last) * setup_.time_step});
+  }
+  return spans;
+}
+
 Summary Recorder::summarize(RunStatus status) {
   const DeviceInfo& device = machine_.device.info();
   Summary summary{.name = setup_.name,
@@ -199,6 +217,7 @@ Summary Recorder::summarize(RunStatus status) {
   summary.mps = !machine_.ranks.any(!machine_.device.info().mps);
   summary.ipc = machine_.transport && machine_.transport->uses_ipc();
   summary.condition_met = at_start_.condition_met;
+  summary.stages = stages_so_far();
   if (dem::ParticleSolver* grains = simulation_.particles()) {
     summary.particles = grains->count_now();
     summary.inserted = grains->feeds().inserted().count;

@@ -41,6 +41,7 @@ class Recorder {
   [[nodiscard]] bool has_record() const { return card_ || at_start_.performance_parts > 0; }
   [[nodiscard]] Effort effort() const;
   void add_traffic(Summary& summary) const;
+  [[nodiscard]] std::vector<StageSpan> stages_so_far() const;
   [[nodiscard]] Summary summarize(RunStatus status);
 
   RunPlan& plan_;

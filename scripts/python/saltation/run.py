@@ -15,6 +15,7 @@ from saltation.errors import InputError, UnknownNameError
 from saltation.files import open_hdf5
 from saltation.grid import Grid
 from saltation.listing import Listing
+from saltation.measures import Measure, Stage, measures_in, stages_in
 from saltation.performance import Performance
 from saltation.shapes import Shape, shapes_in
 from saltation.snapshots import Cells, Particles, Snapshot
@@ -95,6 +96,16 @@ class Run:
     def summary(self) -> dict[str, Any]:
         """`summary.json`. A run that is going, or was killed, has only the status `unfinished`."""
         return self._document("summary.json", json.loads) or {"status": "unfinished"}
+
+    @property
+    def measures(self) -> dict[str, Measure]:
+        """The case's named results; none until the run has finished."""
+        return measures_in(self.summary, self.folder / "summary.json")
+
+    @property
+    def stages(self) -> list[Stage]:
+        """Those that had begun when the run ended or stopped."""
+        return stages_in(self.summary, self.folder / "summary.json")
 
     def _document(self, name: str, parse: Callable[[bytes], Any]) -> dict[str, Any]:
         try:

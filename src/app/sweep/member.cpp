@@ -1,12 +1,13 @@
 #include "app/sweep/member.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "case/read/measures.hpp"
 #include "output/files.hpp"
 #include "output/results/summary.hpp"
 
@@ -23,6 +24,25 @@ bool is_number(const fs::path& name) { return std::ranges::all_of(name.string(),
 bool lies_in_a_member(const fs::path& path, const fs::path& members) {
   const fs::path way = path.lexically_relative(fs::weakly_canonical(fs::absolute(members)));
   return !way.empty() && is_number(*way.begin());
+}
+
+/// The sweep's measures, and then those of the case that have other names.
+std::vector<Measure> measures_for(const Sweep& sweep, const Case& setup) {
+  std::vector<Measure> measures = sweep.measures;
+  std::vector<std::string> objections;
+  for (Measure& measure : measures) {
+    for (const auto& objection : {fit_measure(measure, setup), lack_of_rows(measure, setup)}) {
+      if (objection)
+        objections.push_back(
+            fmt::format("{}.{}: {}", measure.origin, objection->key, objection->text));
+    }
+  }
+  if (!objections.empty()) refuse_input("{}", fmt::join(objections, "\n"));
+  for (const Measure& measure : setup.measures) {
+    if (std::ranges::count(measures, measure.name, &Measure::name) == 0)
+      measures.push_back(measure);
+  }
+  return measures;
 }
 
 }  // namespace
@@ -66,6 +86,7 @@ Member::Member(const Sweep& sweep, std::size_t index, RunOptions options)
         "a copy of it, or choose another --output",
         input.string());
   }
+  measures_ = measures_for(sweep, setup());
 }
 
 MemberRow Member::row() const {
@@ -99,15 +120,16 @@ MemberRow Member::run(Device& device, const std::function<void(double)>& note) {
 
 MemberRow Member::row(MemberStatus status, const std::string& error) const {
   MemberRow row{index_, status, error.substr(0, error.find('\n'))};
-  const bool finished = status == MemberStatus::finished;
-  row.read_series(plan_->folder(), finished ? sweep_.measures : std::vector<SeriesMeasure>{},
-                  setup().time_step);
-  if (finished) row.state_hash = state_hash_in(plan_->folder());
-  for (std::size_t k = 0; k < row.measures.size(); ++k) {
-    if (!row.measures[k].empty()) continue;
-    const SeriesMeasure& measure = sweep_.measures[k];
-    warn("{} is left empty, as the series has too few numbers for {} in its span",
-         in_quotes(measure.name), in_quotes(measure.column));
+  row.read_series(plan_->folder());
+  if (status != MemberStatus::finished) {
+    for (const Measure& measure : measures_) row.measures.push_back(MeasureFields::of({measure}));
+    return row;
+  }
+  row.state_hash = state_hash_in(plan_->folder());
+  for (const Measured& result : measures_in(plan_->folder(), measures_)) {
+    if (!row.measures.emplace_back(MeasureFields::of(result)).value.empty()) continue;
+    warn("{} is left empty, as {}: {}", in_quotes(result.measure.name), result.note,
+         result.definition());
   }
   return row;
 }

@@ -36,6 +36,7 @@ class Member {
   Ranks alone_{MPI_COMM_SELF};
   RunOptions options_;
   std::optional<RunPlan> plan_;
+  std::vector<Measure> measures_;
 };
 
 /// What is known of a sweep's members before any of them runs.

@@ -7,6 +7,8 @@
 #include "base/error.hpp"
 #include "base/units.hpp"
 #include "case/load.hpp"
+#include "case/read/measures.hpp"
+#include "case/read/number_and_unit.hpp"
 #include "case/schema/conform.hpp"
 #include "case/schema/expectations.hpp"
 #include "case/sweep.hpp"
@@ -43,22 +45,6 @@ void orphan(Node& node) {
   for (Node& child : node.children) orphan(child);
 }
 
-/// A number, and the unit that follows it.
-struct Bound {
-  double number;
-  std::string unit;
-};
-
-std::optional<Bound> bound_of(std::string_view text) {
-  constexpr std::size_t longest_number = 64;
-  for (std::size_t length = std::min(text.size(), longest_number); length > 0; --length) {
-    if (const auto number = parse_number(text.substr(0, length))) {
-      return Bound{*number, std::string(trimmed(text.substr(length)))};
-    }
-  }
-  return std::nullopt;
-}
-
 /// `value` under the key of `entry`, apart from the tree that it came from.
 Node setting_of(const Node& entry, Node value) {
   value.key = entry.key;
@@ -91,7 +77,7 @@ class SweepReader {
     for (const Node& entry : expect_.entries(root["set"]))
       sweep_.common.push_back(setting_of(entry, entry));
     read_axes(root);
-    for (const Node& entry : expect_.entries(root["measure"])) read_measure(entry);
+    for (const Node& entry : expect_.entries(root["measure"])) add_measure(entry);
   }
 
   void override_with(const std::string& option) {
@@ -207,8 +193,8 @@ class SweepReader {
     }
     const Node& first = ends.children.front();
     const Node& second = ends.children.back();
-    const auto low = bound_of(first.text);
-    const auto high = bound_of(second.text);
+    const auto low = number_and_unit(first.text);
+    const auto high = number_and_unit(second.text);
     if (!expect_.that(low && (!log || low->number > 0), first,
                       log ? "a number above 0" : "a number") ||
         !expect_.that(high && high->number > low->number && high->unit == low->unit, second,
@@ -258,28 +244,15 @@ class SweepReader {
     sweep_.keys.push_back(setting.key);
   }
 
-  void read_measure(const Node& node) {
+  void add_measure(const Node& node) {
     if (varied_.contains(node.key) || trimmed(node.key).empty() ||
         contains({"member", "status", "state_hash", "error"}, node.key)) {
       problems_.add(node.key_place, node.path(),
                     "the name is empty, or that of another column of sweep.csv; choose another");
     }
-    if (!expect_.keys(node, {"column", "take", "from", "until"})) return;
-    expect_.word(node["column"], "the name of a column of series.csv");
-    SeriesMeasure measure{.name = node.key, .column = node["column"].text, .origin = node.origin()};
-    if (const Node& take = node["take"]; take.given()) {
-      const Words takes{"last", "mean", "slope"};
-      const auto found = std::ranges::find(takes, lower_case(take.text));
-      if (expect_.that(found != takes.end(), take, alternatives(takes))) {
-        measure.take = static_cast<SeriesMeasure::Take>(found - takes.begin());
-      }
-    }
-    measure.from = expect_.time(node["from"], measure.from);
-    measure.until = expect_.time(node["until"], measure.until);
-    if (measure.until >= 0) {
-      expect_.that(measure.until >= measure.from, node["until"], "a time no earlier than \"from\"");
-    }
-    sweep_.measures.push_back(std::move(measure));
+    Node entry = node;
+    conform_part(entry, {.section = "measure"}, problems_);
+    if (entry.valid) sweep_.measures.push_back(read_measure(entry, problems_));
   }
 
   Sweep& sweep_;

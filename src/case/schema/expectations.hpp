@@ -64,19 +64,6 @@ class Expectations {
     return node.given() && that(fits, node, form) ? static_cast<std::uint64_t>(number) : least;
   }
 
-  /// In seconds; `fallback` if it is left out or no time.
-  double time(const Node& node, double fallback) {
-    if (!node.given() || !word(node, describe(dimension::time))) return fallback;
-    try {
-      const double seconds = parse_quantity(node.text, dimension::time);
-      that(seconds >= 0, node, "a time of 0 or more");
-      return seconds;
-    } catch (const Error& error) {
-      problems_.refuse(node, error.what());
-      return fallback;
-    }
-  }
-
  private:
   Problems& problems_;
 };

@@ -48,7 +48,8 @@ std::string scalar_name(const Type& type) {
                              "a folder's path",
                              "a column of series.csv",
                              "a value of the column",
-                             "a file's path, or a count"};
+                             "a file's path, or a count",
+                             "a number with any unit"};
   return names.at(static_cast<int>(type.scalar));
 }
 

@@ -13,7 +13,19 @@ namespace saltation {
 /// The forms that a value may take.
 struct Type {
   /// A `column` of the series and a `reading` of one are checked once the columns are known.
-  enum class Scalar { none, quantity, whole, name, file, folder, column, reading, count_or_file };
+  /// An `amount` has any dimension.
+  enum class Scalar {
+    none,
+    quantity,
+    whole,
+    name,
+    file,
+    folder,
+    column,
+    reading,
+    count_or_file,
+    amount
+  };
   /// `shares` are rows of a length and a share. Where a file is allowed, it may stand for them.
   /// A `row` has a value for each of the `columns`. The other forms may stand for it, or for
   /// `rows`.

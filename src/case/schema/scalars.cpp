@@ -128,6 +128,7 @@ bool conform_scalar(Node& node, const Type& type, const fs::path& folder, Proble
       return true;
     case Type::Scalar::column:
     case Type::Scalar::reading:
+    case Type::Scalar::amount:
       return true;
     case Type::Scalar::none:
       break;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <stdexcept>
+#include <utility>
 
 #include "output/results/csv.hpp"
 #include "output/results/series_reader.hpp"
@@ -62,6 +63,23 @@ void rewrite(const fs::path& path, const std::vector<std::string>& columns,
   publish(path);
 }
 
+/// At the last row of a file that is as a run wrote it, which is found from the file's end.
+SeriesReader at_last_row(const fs::path& path) {
+  SeriesReader reader(path);
+  const std::size_t size = fs::file_size(path);
+  // No number is as long as this.
+  const std::size_t longest = 64 * reader.columns().size();
+  if (reader.is_verbatim() && size > reader.bytes_read() + longest) {
+    std::ifstream input(path, std::ios::binary);
+    input.seekg(static_cast<std::streamoff>(size - longest));
+    const std::size_t before = read_up_to(input, longest - 1).rfind('\n');
+    if (before != std::string::npos) reader.skip_to(size - longest + before + 1, 0);
+  }
+  while (reader.next()) {
+  }
+  return reader;
+}
+
 }  // namespace
 
 Series::Bookmark Series::bookmark(const fs::path& output_folder) {
@@ -99,17 +117,50 @@ Series::Series(const Ranks& ranks, const fs::path& output_folder,
     width_ = all.size();
     if (width_ > old_width) rewrite(path, all, std::numeric_limits<std::int64_t>::max());
     file_ = std::make_unique<GrowingFile>(path);
+    find_drives(path, columns);
   });
 }
 
-void Series::add(const std::vector<Value>& row) {
+void Series::find_drives(const fs::path& path, const std::vector<std::string>& columns) {
+  const auto place_of = [&](const std::string& name) -> std::size_t {
+    return std::ranges::find(columns, name) - columns.begin();
+  };
+  const SeriesReader last = at_last_row(path);
+  // Totals count from the start of the run, and so does the first row.
+  const auto before = [&](const std::string& name) {
+    return last.row().empty() ? 0 : last.number(last.place_of(name));
+  };
+  time_place_ = place_of("time");
+  time_before_ = before("time");
+  for (const std::string& column : columns) {
+    if (!column.ends_with(".power")) continue;
+    const std::string work = column.substr(0, column.rfind('.')) + ".work";
+    if (place_of(work) < columns.size())
+      drives_.push_back({place_of(work), place_of(column), before(work)});
+  }
+}
+
+void Series::fill_powers(std::vector<Value>& row) {
+  if (drives_.empty()) return;
+  const double time = std::get<double>(row.at(time_place_));
+  const double interval = time - std::exchange(time_before_, time);
+  for (Drive& drive : drives_) {
+    const double work = std::get<double>(row[drive.work]);
+    const double done = work - std::exchange(drive.work_before, work);
+    row[drive.power] = interval > 0 ? done / interval : 0;
+  }
+}
+
+std::vector<Series::Value> Series::add(std::vector<Value> row) {
   on_first_rank(ranks_, [&] {
     if (row.size() != places_.size())
       throw std::logic_error("a series row does not match the header");
+    fill_powers(row);
     std::vector<std::string> fields(width_);
     for (std::size_t k = 0; k < row.size(); ++k) fields[places_[k]] = field(row[k]);
     file_->append(csv_line(fields));
   });
+  return row;
 }
 
 }  // namespace saltation

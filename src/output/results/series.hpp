@@ -37,14 +37,26 @@ class Series {
   Series(const Ranks& ranks, const std::filesystem::path& output_folder,
          const std::vector<std::string>& columns);
 
-  /// Adds one value for each column. The row is in the file when this returns.
-  void add(const std::vector<Value>& row);
+  /// Adds one value for each column, and returns the row with each wall's power worked out. The
+  /// row is then in the file.
+  std::vector<Value> add(std::vector<Value> row);
 
  private:
+  /// Where a row has a wall's work and its power, and that work in the row before.
+  struct Drive {
+    std::size_t work, power;
+    double work_before;
+  };
+  void find_drives(const std::filesystem::path& path, const std::vector<std::string>& columns);
+  void fill_powers(std::vector<Value>& row);
+
   const Ranks& ranks_;
   std::size_t width_ = 0;
   std::vector<std::size_t> places_;  ///< Of each value, among the columns of the file.
   std::unique_ptr<GrowingFile> file_;
+  std::vector<Drive> drives_;
+  std::size_t time_place_ = 0;
+  double time_before_ = 0;
 };
 
 }  // namespace saltation

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -38,6 +39,15 @@ SeriesReader::SeriesReader(std::filesystem::path path) : path_(std::move(path)) 
   // A run's own rows are read as bytes, by which a resume finds its place and cuts the file.
   decoded_.reset();
   skip_to(stored.size(), 0);
+}
+
+std::size_t SeriesReader::place_of(const std::string& column) const {
+  return std::ranges::find(columns_, column) - columns_.begin();
+}
+
+double SeriesReader::number(std::size_t place) const {
+  constexpr double none = std::numeric_limits<double>::quiet_NaN();
+  return place < row_.size() ? read_number(row_[place]).value_or(none) : none;
 }
 
 void SeriesReader::skip_to(std::size_t byte, std::int64_t step) {

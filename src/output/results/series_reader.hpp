@@ -20,6 +20,8 @@ class SeriesReader {
   explicit SeriesReader(std::filesystem::path path);
 
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  /// Past the last column if there is no such one.
+  [[nodiscard]] std::size_t place_of(const std::string& column) const;
 
   /// Passes over the rows up to `step`, which end at this byte.
   void skip_to(std::size_t byte, std::int64_t step);
@@ -27,6 +29,8 @@ class SeriesReader {
   bool next();
   /// For each column a number with a decimal point, or nothing.
   [[nodiscard]] const std::vector<std::string>& row() const { return row_; }
+  /// NaN if the row has nothing there.
+  [[nodiscard]] double number(std::size_t place) const;
   [[nodiscard]] std::int64_t step() const { return step_; }
 
   /// Whether the lines so far are, byte for byte, what a run would write.

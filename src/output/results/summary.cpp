@@ -2,13 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "base/text.hpp"
+#include "base/vector_of.hpp"
 #include "output/files.hpp"
 
 namespace saltation {
 namespace {
+
+using Document = nlohmann::ordered_json;
 
 constexpr int summary_format = 1;
 constexpr std::array status_names{"finished", "unstable", "stopped", "failed"};
@@ -20,15 +25,94 @@ nlohmann::json read_entry(const std::filesystem::path& output_folder, const char
   return json.contains(key) ? json[key] : nlohmann::json();
 }
 
+std::string text_of_document(const Document& json) {
+  // Names come from the case file, which need not be valid UTF-8.
+  return json.dump(2, ' ', false, Document::error_handler_t::replace) + '\n';
+}
+
+Document entry_of_stage(const StageSpan& stage) {
+  return {{"name", stage.name},
+          {"first_step", stage.first_step},
+          {"last_step", stage.last_step},
+          {"from", stage.from},
+          {"until", stage.until}};
+}
+
+std::vector<StageSpan> stages_in(const std::filesystem::path& output_folder) {
+  try {
+    return vector_of(read_entry(output_folder, "stages"), [](const nlohmann::json& stage) {
+      return StageSpan{stage.at("name"), stage.at("first_step"), stage.at("last_step"),
+                       stage.at("from"), stage.at("until")};
+    });
+  } catch (const nlohmann::json::exception&) {
+    return {};
+  }
+}
+
+/// What is not a number becomes null.
+Document entries_of_measures(const std::vector<Measured>& results) {
+  Document entries = Document::object();
+  for (const Measured& result : results) {
+    entries[result.measure.name] = {
+        {"value", result.estimate.value},      {"uncertainty", result.estimate.uncertainty},
+        {"unit", result.measure.si_unit_name}, {"text", result.text()},
+        {"definition", result.definition()},   {"note", result.note}};
+  }
+  return entries;
+}
+
+std::size_t letters_in(const std::string& text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
 }  // namespace
 
+std::string results_text(const Summary& summary) {
+  std::size_t names = 0, values = 0;
+  for (const Measured& result : summary.measures) {
+    names = std::max(names, letters_in(result.measure.name));
+    values = std::max(values, letters_in(result.text()));
+  }
+  std::string text;
+  for (const Measured& result : summary.measures) {
+    text += fmt::format("{}  {:{}}  {:{}}  {}{}", text.empty() ? "" : "\n",
+                        excerpt(result.measure.name, 200), names, result.text(), values,
+                        result.definition(), result.note.empty() ? "" : "; " + result.note);
+  }
+  return text;
+}
+
+std::vector<Measured> measures_in(const std::filesystem::path& output_folder,
+                                  const std::vector<Measure>& measures) {
+  if (measures.empty()) return {};
+  const nlohmann::json step = read_entry(output_folder, "time_step");
+  return take_measures(output_folder, measures, stages_in(output_folder),
+                       step.is_number() ? step.get<double>() : 0);
+}
+
+std::string renew_measures(const std::filesystem::path& output_folder,
+                           const std::vector<Measure>& measures) {
+  const std::filesystem::path path = output_folder / "summary.json";
+  const Summary summary{.measures = measures_in(output_folder, measures)};
+  const Document entries = entries_of_measures(summary.measures);
+  Document json = Document::parse(read_whole(path));
+  if (text_of_document(json.value("measures", Document::object())) != text_of_document(entries)) {
+    json["measures"] = entries;
+    set_aside_if_edited(path);
+    write_listed(path, text_of_document(json));
+  }
+  return results_text(summary);
+}
+
 std::string to_json(const Summary& summary) {
-  const nlohmann::ordered_json json{
+  return text_of_document({
       {"format", summary_format},
       {"version", SALTATION_VERSION},
       {"name", summary.name},
       {"status", status_names.at(static_cast<std::size_t>(summary.status))},
       {"condition_met", summary.condition_met},
+      {"measures", entries_of_measures(summary.measures)},
+      {"stages", vector_of(summary.stages, entry_of_stage)},
       {"steps", summary.steps},
       {"time", summary.time},
       {"time_step", summary.time_step},
@@ -62,9 +146,7 @@ std::string to_json(const Summary& summary) {
       {"cell_updates_per_second", summary.cell_updates_per_second},
       {"peak_host_bytes", summary.peak_host_bytes},
       {"peak_device_bytes", summary.peak_device_bytes},
-  };
-  // Names come from the case file, which need not be valid UTF-8.
-  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+  });
 }
 
 std::optional<RunStatus> status_in(const std::filesystem::path& output_folder) {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "output/results/measured.hpp"
+
 namespace saltation {
 
 enum class RunStatus { finished, unstable, stopped, failed };
@@ -26,7 +28,9 @@ struct Summary {
   std::vector<std::string> groups;
   std::vector<std::string> choked;  ///< The groups whose streams are more than 1% behind.
   std::string state_hash;
-  std::string condition_met;  ///< The text of the `stop_when` that ended the run, if one did.
+  std::string condition_met;       ///< The text of the `stop_when` that ended the run, if one did.
+  std::vector<StageSpan> stages;   ///< Those that have begun.
+  std::vector<Measured> measures;  ///< Of a finished run.
 
   int ranks = 1;
   int threads = 1;  ///< For each rank.
@@ -53,6 +57,17 @@ struct Summary {
 
 /// The text of `summary.json`, with `format` and `version` added.
 std::string to_json(const Summary& summary);
+
+/// The lines that end a run's printout, without a last line break; empty if it has no measures.
+std::string results_text(const Summary& summary);
+
+/// Takes these measures from the finished run in a folder. Changes nothing.
+std::vector<Measured> measures_in(const std::filesystem::path& output_folder,
+                                  const std::vector<Measure>& measures);
+
+/// Does so, puts them in the run's `summary.json` in place of its own, and returns their lines.
+std::string renew_measures(const std::filesystem::path& output_folder,
+                           const std::vector<Measure>& measures);
 
 /// How the run in a folder ended, if it left a `summary.json`.
 std::optional<RunStatus> status_in(const std::filesystem::path& output_folder);

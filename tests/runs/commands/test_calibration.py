@@ -238,6 +238,27 @@ def test_the_greatest_and_the_least_value_in_a_span_give_the_speed_of_a_throw(th
     assert [it["miss"] for it in report["targets"].values()] == pytest.approx([0] * 3, abs=0.3)
 
 
+def test_a_target_names_a_measure_of_its_case_or_sums_columns(throw):
+    built = yaml.safe_load(throw.with_name("throw.yaml").read_text())
+    built["measure"] = {"status": {"column": "ball.z", "take": "max", "unit": "cm"}}
+    throw.with_name("throw.yaml").write_text(yaml.safe_dump(built))
+    plan = yaml.safe_load(throw.read_text())
+    falling = {
+        "column": ["ball.vx", "-ball.vz"],
+        "per": "0.25 s",
+        "value": f"{100 * G - 400} cm/s2",
+    }
+    plan["targets"] = {
+        "apex": {"measure": "status", "value": f"{1000 / (2 * G)} mm", "uncertainty": "1%"},
+        "falling": falling | {"uncertainty": "1%"},
+    }
+    throw.write_text(yaml.safe_dump(plan))
+    calibrate(throw)
+    report = json.loads((throw.parent / "output/fit/calibration.json").read_text())
+    assert report["parameters"]["speed"]["best"] == pytest.approx(1, rel=0.002)
+    assert [it["miss"] for it in report["targets"].values()] == pytest.approx([0] * 2, abs=0.3)
+
+
 def test_a_span_without_rows_has_no_extreme(throw):
     throw.write_text(throw.read_text().replace("20 ms, until: 0.1 s", "20.2 ms, until: 20.8 ms"))
     assert "0 of 6 runs gave a value of lowest" in calibrate(throw, code=3)
@@ -283,8 +304,13 @@ def test_a_changed_mesh_is_run_again_and_files_of_other_origin_are_spared(file):
         ("pairs.0.rolling_friction", "pairs.0.roling_friction", 'did you mean "rolling_friction"'),
         ("[0.01, 0.1]", "[-0.01, 0.1]", "out of range"),
         ("ball.vx, take", "bal.vx, take", 'did you mean "ball.vx"'),
-        ("cm/s2", "cm/s", "expected a unit of ball.vx over time"),
-        ("5 ms", "5 s", "comes after the span's end, at 0.02 s"),
+        ("cm/s2", "cm/s", 'slowing.value: "cm/s" does not fit the result, which is in m/s2'),
+        ("5 ms", "5 s", "slowing.from: starts at 5 s, after the case's end at 0.02 s"),
+        ("take: slope", "take: slop", 'slowing.take: found "slop"; did you mean "slope"'),
+        ("take: slope", "take: slope, per: 0", "slowing.per: must be above 0"),
+        ("roll, column: ball.vx", "roll, measure: speed", 'has no measure "speed"'),
+        ("roll, column", "roll, measure: speed, column", 'cannot go with "measure"'),
+        ("roll, column: ball.vx,", "roll,", '"column" is missing'),
     ],
 )
 def test_a_slip_in_the_file_is_named(file, old, new, message):

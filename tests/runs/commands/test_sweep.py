@@ -93,6 +93,24 @@ def test_a_measure_takes_its_name_from_the_series_and_says_when_it_is_empty(tmp_
     assert (row["time"], row["rate"], float(row["series.time"])) == ("200", "", approx(2e-3))
 
 
+def test_a_sweep_gathers_the_measures_of_its_case_beside_its_own(tmp_path):
+    of_case = {
+        "gravity": {"column": "-ball.vz", "take": "slope", "unit": "cm/s2"},
+        "end": {"column": "step"},
+    }
+    own = {"end": {"column": ["time", "time"], "take": "max", "per": "4 ms"}}
+    sweep = Sweep(tmp_path, set={"measure": of_case}, measure=own)
+    sweep.write(vary={"gravity": [[0, 0, -2], [0, 0, -3]]})
+    sweep.sit(ranks=2)
+    for row, gravity in zip(sweep.rows(), (2, 3), strict=True):
+        assert float(row["measure.gravity"]) == approx(gravity, rel=1e-5)
+        assert float(row["gravity (cm/s2)"]) == approx(100 * gravity, rel=1e-5)
+        assert float(row["gravity.uncertainty"]) < 1e-4
+        assert float(row["end"]) == approx(1)
+    header = (sweep.folder / "sweep.csv").read_text().splitlines()[0].split(",")
+    assert len(set(header)) == len(header)
+
+
 def test_the_example_has_32_drums(tmp_path):
     sweep = Sweep(tmp_path)
     sweep.case = REPOSITORY / "configs/examples/friction-sweep.yaml"

@@ -16,11 +16,13 @@ import saltation
 from PIL import Image
 from runner import program
 from saltation.__main__ import main
-from saltation.report import page, speed_charts
+from saltation.report import distributions, page, speed_charts
 from scipy import ndimage
 
 NAME = """<script>alert(1)<img src=x>"'&amp;"""
 BALL, FLOOR = "<b>$\\a$", "_</pre><i>砂"
+LOADS = ("f", "t", "impulse_", "angular_impulse_")
+MEASURE = "<i>fall</dt>"
 BROWSER = shutil.which("chromium")
 
 
@@ -39,7 +41,7 @@ class Elements(HTMLParser):
     def check_names_are_text(self):
         assert not {"script", "b", "i", "link"} & {tag for tag, _ in self.tags}
         assert all(it["src"].startswith("data:image/") for tag, it in self.tags if tag == "img")
-        assert {NAME, BALL, FLOOR} <= set(self.texts)
+        assert {NAME, BALL, FLOOR, MEASURE} <= set(self.texts)
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +51,8 @@ def folder(run):
     floor = {**cases.floor(), "name": FLOOR}
     domain = ((-0.01, -0.01, 0), (0.03, 0.01, 0.03))
     case = cases.case(balls, [floor], end=2e-4, rows=2, gravity=cases.DOWN, domain=domain)
-    return run({**case, "name": NAME, "probes": case["probes"][:1]}).folder
+    measure = {MEASURE: {"column": f"{BALL}.vz", "take": "slope", "unit": "cm/s2"}}
+    return run({**case, "name": NAME, "probes": case["probes"][:1], "measure": measure}).folder
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +72,56 @@ def test_the_page_holds_everything_and_keeps_names_as_text(report):
     assert charts
     for content in charts:
         assert ElementTree.fromstring(base64.b64decode(content)).tag.endswith("svg")
+
+
+def test_the_page_leads_with_the_measures(report):
+    texts = Elements(report.read_text(encoding="utf-8")).texts
+    start = texts.index(MEASURE)
+    assert texts[start - 1] == "Results" and re.fullmatch(r"-98[01].* cm/s2", texts[start + 1])
+
+
+def test_without_measures_the_page_opens_with_throughput_power_and_loads(tmp_path):
+    """After a start-up of 2 s: 5 kg/s, 1.5 kW, and a force of (3, 0, -4) kN."""
+    time = np.arange(11.0)
+    steady = np.maximum(time - 2, 0)
+    columns = {f"mill.{it}{axis}": 0 * time for it in LOADS for axis in "xyz"} | {
+        "out.mass": 5 * steady,
+        "mill.work": 1500 * steady,
+        "mill.impulse_x": 3000 * steady,
+        "mill.impulse_z": -4000 * steady,
+        "mill.fz": np.where(time == 1, -9000, -4000),
+        "mill.angular_impulse_y": 70 * steady,
+        "mill.ty": np.where(time == 7, 90, 70),
+    }
+    header, rows = ",".join(["step", "time", *columns]), np.array([time, time, *columns.values()])
+    np.savetxt(tmp_path / "series.csv", rows.T, delimiter=",", header=header, comments="")
+    (tmp_path / "resolved.yaml").write_text("sinks: [{name: out}]")
+    texts = Elements(page(saltation.open(tmp_path))).texts
+    assert texts[texts.index("into out") + 1] == "18 t/h"
+    assert texts[texts.index("power") + 1] == "1.5 kW"
+    assert texts[texts.index("mill") :][1:6] == ["5,000", "9,000", "70", "90", "1.5"]
+
+
+def test_the_page_draws_the_tables_that_a_run_ends_with(tmp_path):
+    (tmp_path / "probes").mkdir()
+    files = {
+        "resolved.yaml": "probes: [{name: hits, collisions: {}}]",
+        "summary.json": '{"status": "finished"}',
+        "product.csv": "sink,group,until,passing_with_fines\nbelt,ore,0.002,0.25\n,ore,0.004,1\n",
+        "probes/hits.csv": "group,partner,energy_from,energy_until,count\n"
+        "ore,ore,0,1,9\nore,ore,1,4,2\nore,ore,1,4,3\nore,ore,4,16,7\nore,ore,16,inf,1\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    run = saltation.open(tmp_path)
+    np.testing.assert_equal(
+        list(distributions.sieve_curves(run.product)),
+        [("ore in belt", [2], [25]), ("ore still in the run", [4], [100])],
+    )
+    np.testing.assert_equal(
+        list(distributions.spectra(run.collisions("hits"))), [("ore with ore", [2, 8], [5, 7])]
+    )
+    assert sum(tag == "img" for tag, _ in Elements(page(run)).tags) == 2
 
 
 def test_the_page_has_the_programs_advice(report, folder):
@@ -128,7 +181,7 @@ def test_a_browser_shows_the_pictures_and_the_names(report, tmp_path):
         *("--headless", "--disable-gpu", "--disable-background-networking"),
         *("--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path}"),
         *(["--no-sandbox"] if os.geteuid() == 0 else []),
-        *("--window-size=800,800", f"--screenshot={tmp_path / 'page.png'}", "--dump-dom"),
+        *("--window-size=800,1200", f"--screenshot={tmp_path / 'page.png'}", "--dump-dom"),
     )
     done = subprocess.run([BROWSER, *options, report.as_uri()], capture_output=True, timeout=200)
     Elements(done.stdout.decode()).check_names_are_text()

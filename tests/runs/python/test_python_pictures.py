@@ -120,6 +120,21 @@ def test_a_wall_veils_only_what_is_behind_it(tmp_path):
     assert [worn.hue(1, 0), worn.hue(-1, 1)] == [BLUE, RED]
 
 
+@pytest.mark.parametrize(
+    ("options", "hue"),
+    [("", BLUE), ("--hide front", RED), ("--walls back,1", RED), ("--walls f*,b* --hide f*", RED)],
+)
+def test_a_wall_that_is_not_picked_leaves_the_one_behind_it_in_view(tmp_path, options, hue):
+    (tmp_path / "resolved.yaml").write_text('walls: [{name: front}, {name: "back,1"}]')
+    both = np.concatenate([square(-1), square(1)])
+    write_cells(tmp_path, "walls", both, wall=[0, 0, 1, 1], wear=[0.0, 0, 1, 1])
+    colours = "--wall-colour wear --wall-map bwr --wall-range 0 1"
+    assert command("plot", tmp_path, "--view", "y", *colours.split(), *options.split()) == 0
+    picture = Image.open(tmp_path / "plot.png").convert("RGB")
+    red, _, blue = picture.getpixel((picture.width // 3, picture.height // 2))
+    assert (RED if red > blue + 50 else BLUE if blue > red + 50 else WHITE) == hue
+
+
 def test_a_plane_of_a_grid_lies_behind_the_grains_in_front_of_it(tmp_path):
     z, y, x = np.indices((4, 4, 6))
     write_grid(tmp_path, (6, 4, 4), temperature=np.where(y == 2, (x > 2) & (z > 1), 0.5))
@@ -203,6 +218,8 @@ def test_ffmpeg_makes_a_film_with_a_frame_for_each_snapshot(rolling):
         ("plot --box 0 0 0 1 0 1", "a box is its lowest"),
         ("plot --field pressure", "has no snapshot of a grid"),
         ("plot --wall-colour wear", "has no snapshot of walls"),
+        ("plot --hide lid", 'has no wall "lid"'),
+        ("movie --walls lid,base", 'has no wall "lid"'),
         ("plot --snapshot 4", "the run has 0 to 3"),
         ("plot --series time", "has no rows"),
         ("plot --width 0", "write 200 to 4000"),

@@ -1,14 +1,14 @@
 """Has the program check a plan's cases, columns and units before anything runs."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from saltation.calibration.document import Value
 from saltation.calibration.plan import Experiment, Plan, Target
-from saltation.errors import suggestion
+from saltation.errors import InputError, suggestion
 from saltation.program import Program, RunError, Settings, set_options
 
 
@@ -22,10 +22,9 @@ class Unit:
 
 @dataclass(frozen=True)
 class Checked:
-    """The unit and the span of time of each target, by its name, and the cases' warnings."""
+    """The unit of each target, by its name, and the cases' warnings."""
 
     units: dict[str, Unit]
-    spans: dict[str, tuple[float, float]]  #: In seconds.
     warnings: list[str]
 
 
@@ -39,8 +38,7 @@ class CaseChecker:
                 facts = self.facts({})
             except RunError as error:
                 raise experiment.origin.error(f"cannot be run:\n{error.message.strip()}") from error
-        self.columns: list[str] = facts["columns"]
-        self.end: float = facts["steps"] * facts["time_step"]
+        self.measures: list[str] = list(facts.get("measures", {}))
         self.warnings: list[str] = facts["warnings"]
 
     def facts(self, more: Settings) -> dict[str, Any]:
@@ -49,47 +47,45 @@ class CaseChecker:
             json.loads(self.program.call("check", self.experiment.file, "--json", *options))
         )
 
-    def in_si(self, text: str, column: str, origin: Value, form: str) -> float:
-        """The program reads the limit of a `stop_when` in any unit that fits its column."""
+    def facts_of(self, target: Target) -> dict[str, Any]:
+        """The program reads the target's measure as one of the case's, in the value's unit."""
+        more: dict[str, object]
+        if isinstance(target.measure, dict):
+            name, more = "target", {"measure": {"target": target.measure}}
+        else:
+            name, more = target.measure, {}
+            if name not in self.measures:
+                cure = suggestion(name, self.measures) if self.measures else "add it to the case"
+                raise target.origin["measure"].error(f'the case has no measure "{name}"; {cure}')
         try:
-            facts = self.facts({"time.stop_when": {"column": column, "above": text}})
+            facts = self.facts(more | {f"measure.{name}.unit": target.unit or None})
         except RunError as error:
-            if "time.stop_when.above" not in error.message:
-                raise origin.error(error.message.strip()) from error
-            raise origin.unexpected(form) from error
-        return float(facts["stop_when"]["above"])
-
-    def span_of(self, target: Target) -> tuple[float, float]:
-        times = {"from": 0.0, "until": np.inf}
-        for key in times.keys() & target.measure.keys():
-            form = 'a time, such as "2 s"'
-            times[key] = self.in_si(target.measure[key], "time", target.origin[key], form)
-            if times[key] < 0:
-                raise target.origin[key].unexpected("a time of 0 or more")
-        if times["from"] > (limit := min(times["until"], self.end * (1 + 1e-9))):
-            raise target.origin["from"].error(f"comes after the span's end, at {limit:.6g} s")
-        return times["from"], times["until"]
+            raise objection(target, name, error.message) from error
+        for warning in facts["warnings"]:
+            if f": measure.{name}." in warning:
+                raise objection(target, name, warning)
+        return dict(facts["measures"][name])
 
     def unit_of(self, target: Target) -> Unit:
-        column = target.measure["column"]
-        if column not in self.columns:
-            cure = suggestion(column, self.columns)
-            raise target.origin["column"].error(f'the case writes no column "{column}"; {cure}')
-        if not target.unit:
-            return Unit()
-        slope = target.measure["take"] == "slope"
-        unit = f"s {target.unit.removeprefix('1')}" if slope else target.unit
-        form = f"a unit of {column}{' over time' if slope else ''}, or a bare number in SI"
-        zero, one = (
-            self.in_si(f"{n} {unit}", column, target.origin["value"], form) for n in (0, 1)
-        )
-        return Unit(one - zero, zero)
+        facts = self.facts_of(target)
+        if facts["unit"] == "rad" and not target.unit and target.value > np.pi / 2:
+            raise target.origin["value"].error(
+                f'a bare angle is in radians; for degrees, write "{target.value:g} deg"'
+            )
+        return Unit(facts["factor"], facts["offset"])
+
+
+def objection(target: Target, name: str, message: str) -> InputError:
+    """What the program says of a key of the measure, at the target's place."""
+    found = re.search(rf": measure\.{re.escape(name)}\.(\w+)[.\d]*: (.*)", message)
+    key, text = found.groups() if found else ("", message.strip())
+    whole = target.origin.get("measure") or target.origin["column"]
+    return target.origin.get("value" if key == "unit" else key, whole).error(text)
 
 
 def check(plan: Plan, program: Program) -> Checked:
     cases = {it.name: CaseChecker(program, it) for it in plan.experiments}
     return Checked(
         {target.name: cases[target.experiment].unit_of(target) for target in plan.targets},
-        {target.name: cases[target.experiment].span_of(target) for target in plan.targets},
         [warning for case in cases.values() for warning in case.warnings],
     )

@@ -93,7 +93,8 @@ def announce(plan: Plan, known: Array | None) -> None:
     for it in plan.parameters:
         print(f"{it.name}: from {it.setting(0)} to {it.setting(1)}{', log' * it.logarithmic}")
     for target in plan.targets:
-        measure = ", ".join(f"{key} {value}" for key, value in target.measure.items())
+        keys = target.measure if isinstance(target.measure, dict) else {"measure": target.measure}
+        measure = ", ".join(f"{key} {value}" for key, value in keys.items())
         wanted = f"{target.value:g} +- {target.uncertainty:g} {target.unit}".strip()
         value = wanted if known is None else "simulated"
         print(f"{target.name}: {value} in {target.experiment}; {measure}")

@@ -16,9 +16,8 @@ MOST_PARAMETERS = 8
 MOST_MEMBERS = 2000
 #: Of all that a run can write, members need only the series.
 LEAN = {"output.snapshots": "none", "output.checkpoints": "none", "execution.record": "false"}
-#: Sweeps have no such `take`, so these are read from each member's series.
-EXTREMES = {"max": np.max, "min": np.min}
-TAKES = ["last", "mean", "slope", *EXTREMES]
+#: The keys of a target that make a measure of its own.
+MEASURE_KEYS = ("column", "take", "from", "until", "stage", "per")
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Experiment:
 class Target:
     name: str
     experiment: str
-    measure: dict[str, str]  #: In the keys of a sweep's measure.
+    measure: dict[str, object] | str  #: Its own, or the name of one of its case's.
     value: float
     uncertainty: float  #: One standard deviation.
     unit: str
@@ -147,22 +146,25 @@ def read_uncertainty(entry: Value, value: Quantity) -> float:
     return size
 
 
+def read_measure(entry: Value, keys: dict[str, Value]) -> dict[str, object] | str:
+    own = [key for key in MEASURE_KEYS if key in keys]
+    if "measure" in keys:
+        if own:
+            raise keys[own[0]].error('cannot go with "measure"; keep one of them')
+        return keys["measure"].text("the name of a measure of the case")
+    if "column" not in keys:
+        raise entry.error('"column" is missing; add it, or name a "measure" of the case')
+    return {"column": None, "take": "last"} | {key: keys[key].plain() for key in own}
+
+
 def read_target(name: str, entry: Value, cases: list[str]) -> Target:
-    required = ["column", "value", "uncertainty", *(["case"] if len(cases) > 1 else [])]
-    keys = entry.entries(
-        ["case", "column", "take", "from", "until", "value", "uncertainty"], required
-    )
+    required = ["value", "uncertainty", *(["case"] if len(cases) > 1 else [])]
+    keys = entry.entries(["case", "measure", *MEASURE_KEYS, "value", "uncertainty"], required)
     case = keys["case"].text("the name of a case") if "case" in keys else cases[0]
     if case not in cases:
         raise keys["case"].error(f'there is no case "{case}"; {suggestion(case, cases)}')
-    measure: dict[str, str] = {
-        "column": keys["column"].text("a column of series.csv"),
-        "take": keys["take"].word(TAKES) if "take" in keys else "last",
-        **{key: str(keys[key].quantity()) for key in ("from", "until") if key in keys},
-    }
+    measure = read_measure(entry, keys)
     value = keys["value"].quantity()
-    if measure["column"].endswith(".angle") and not value.unit and value.number > np.pi / 2:
-        raise keys["value"].error(f'a bare angle is in radians; for degrees, write "{value} deg"')
     uncertainty = read_uncertainty(keys["uncertainty"], value)
     return Target(name, case, measure, value.number, uncertainty, value.unit, keys)
 

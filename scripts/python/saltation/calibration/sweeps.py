@@ -3,7 +3,6 @@
 import csv
 import hashlib
 import json
-import math
 import os
 import signal
 import subprocess
@@ -15,11 +14,18 @@ import yaml
 
 from saltation.arrays import Array
 from saltation.calibration.checks import Checked
-from saltation.calibration.plan import EXTREMES, Experiment, Plan, Target
+from saltation.calibration.plan import Experiment, Plan, Target
 from saltation.errors import UNSTABLE
 from saltation.files import drafting
 from saltation.program import Program, RunError, set_options
-from saltation.results import Results
+
+
+def value_of(target: Target, row: dict[str, str]) -> float:
+    """In SI, of the member that has this row of a sweep's table."""
+    if isinstance(target.measure, dict):
+        return float(row[f"target {target.name}"] or "nan")
+    # The table puts that word before a name that another of its columns has.
+    return float(row.get(f"measure.{target.measure}", row[target.measure]) or "nan")
 
 
 @dataclass(frozen=True)
@@ -39,22 +45,9 @@ class Sweeps:
             for target in self.plan.targets:
                 if target.experiment == experiment.name:
                     unit = self.checked.units[target.name]
-                    values = np.array([self.value(target, output, row) for row in rows])
+                    values = np.array([value_of(target, row) for row in rows])
                     columns[target.name] = (values - unit.offset) / unit.factor
         return np.column_stack([columns[target.name] for target in self.plan.targets])
-
-    def value(self, target: Target, output: Path, row: dict[str, str]) -> float:
-        """In SI, of the member that has this row of the sweep's table."""
-        if row["status"] != "finished":
-            return math.nan
-        if target.measure["take"] not in EXTREMES:
-            return float(row[f"target {target.name}"] or "nan")
-        member = Results(output / "members" / row["member"].zfill(5))
-        times, values = member.series["time"], member.series[target.measure["column"]]
-        start, end = self.checked.spans[target.name]
-        slack = member.summary["time_step"] / 2  # As a sweep allows.
-        values = values[(times >= start - slack) & (times <= end + slack) & np.isfinite(values)]
-        return float(EXTREMES[target.measure["take"]](values)) if values.size else math.nan
 
     def write(self, experiment: Experiment, points: Array, seeds: Array) -> str:
         members = zip(points, seeds.tolist(), strict=True)
@@ -64,9 +57,7 @@ class Sweeps:
             "set": experiment.settings,
             "members": [{**experiment.settings_at(point), "seed": seed} for point, seed in members],
             "measure": {
-                f"target {target.name}": target.measure
-                for target in targets
-                if target.measure["take"] not in EXTREMES
+                f"target {it.name}": it.measure for it in targets if isinstance(it.measure, dict)
             },
         }
         digest = hashlib.sha256(experiment.file.read_bytes()).hexdigest()

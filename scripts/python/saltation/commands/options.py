@@ -88,6 +88,9 @@ def add_look(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("walls").add_argument
+    names: dict[str, Any] = {"action": "append", "metavar": "NAME,..."}
+    add("--walls", help='draw only these; "lifter*" is a pattern', **names)
+    add("--hide", help="leave these out", **names)
     add("--wall-colour", "--wall-color", metavar="ARRAY", help="such as wall")
     add_scale("wall")
     add("--wall-opacity", type=float, metavar="0..1", help="by default 0.22, or 1 with a colour")

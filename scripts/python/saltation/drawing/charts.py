@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from saltation.drawing.look import check_width
 from saltation.drawing.scales import plain
 from saltation.errors import InputError, UnknownNameError
+from saltation.measures import Stage
 from saltation.run import Run
 from saltation.tables import Columns
 
@@ -26,6 +27,7 @@ def chart(run: Run, *patterns: str, width: int = 900) -> Figure:
         if not names:
             raise UnknownNameError(series.source, pattern, series)
         draw_columns(axes, series, names, names)
+        mark_stages(axes, run.stages, named=axes is panels[0])
     panels[-1].set_xlabel("time, s")
     return figure
 
@@ -36,6 +38,29 @@ def draw_columns(axes: Any, series: Columns, names: Sequence[str], labels: Seque
     add_legend(axes, lines, labels)
     axes.ticklabel_format(scilimits=(-3, 5))
     axes.grid(alpha=0.3)
+
+
+def mark_stages(axes: Any, stages: Sequence[Stage], named: bool = True) -> None:
+    """Shades every other stage, and writes the names of those that are wide enough above it."""
+    low, high = axes.get_xlim()
+    points = axes.bbox.width * 72 / axes.figure.dpi
+    for index, stage in enumerate(stages):
+        start, end = max(stage.start, low), min(stage.end, high)
+        if index % 2 and start < end:
+            axes.axvspan(start, end, color="0.93", linewidth=0, zorder=0)
+        letters = int((end - start) / (high - low) * points / 4.2)
+        if named and letters >= min(len(stage.name), 4):
+            axes.annotate(
+                plain(stage.name, letters),
+                ((start + end) / 2, 1),
+                xycoords=axes.get_xaxis_transform(),
+                xytext=(0, 3),
+                textcoords="offset points",
+                ha="center",
+                fontsize=7.5,
+                color="0.35",
+            )
+    axes.set_xlim(low, high)
 
 
 def add_legend(axes: Any, handles: Sequence[Any], names: Sequence[str], **style: Any) -> None:

@@ -99,10 +99,14 @@ class ShapedGrains(Layer):
 @dataclass
 class Walls(Layer):
     opacity: float
+    hidden: list[int]  #: Indices among the case's walls.
 
     def _pieces(self, time: float) -> tuple[Array, Array]:
         walls = self.snapshots.at(time)
         triangles, owners = clip_to_box(walls["corners"], self.box)
+        if self.hidden:
+            shown = ~np.isin(walls["wall"][owners], self.hidden)
+            triangles, owners = triangles[shown], owners[shown]
         return triangles, self._values(walls)[owners]
 
     def survey(self, time: float) -> Iterator[tuple[Array, Array]]:

@@ -1,6 +1,6 @@
 """The choices behind a picture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,8 @@ class Look:
     colour_map: str | None = None
     grains: bool | None = None
 
+    walls: Sequence[str] | None = None
+    hide: Sequence[str] = ()
     wall_colour: Colour | None = None
     wall_range: Range | None = None
     wall_map: str | None = None

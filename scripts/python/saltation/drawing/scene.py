@@ -1,6 +1,8 @@
 """Decides what a picture of a run holds, where the look leaves that open."""
 
+import fnmatch
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +16,7 @@ from saltation.drawing.quantities import array_behind, label_of
 from saltation.drawing.scales import MOST_NAMES, NamedScale, Scale, ShapeScale
 from saltation.drawing.section import Section
 from saltation.drawing.solids import Solids
-from saltation.errors import InputError, UnknownNameError
+from saltation.errors import InputError, UnknownNameError, suggestion
 from saltation.grid import Grid, axis_of
 from saltation.run import Run, Snapshots
 from saltation.snapshots import Cells
@@ -68,12 +70,30 @@ def compose(run: Run, look: Look) -> Scene:
     opacity = (1 if look.wall_colour else 0.22) if look.wall_opacity is None else look.wall_opacity
     if not 0 <= opacity <= 1:
         raise InputError(f"the walls' opacity is {opacity}; write a number from 0 to 1")
+    hidden = hidden_walls(run, look)
     if run.walls and opacity:
         own = scale_of(run, look.wall_colour, look.wall_map or "YlOrRd", look.wall_range, "walls' ")
-        layers.append(Walls(run.walls, box, look.wall_colour, own, opacity))
+        layers.append(Walls(run.walls, box, look.wall_colour, own, opacity, hidden))
     if not layers:
         raise InputError("that leaves nothing to draw")
     return Scene(layers, basis)
+
+
+def hidden_walls(run: Run, look: Look) -> list[int]:
+    kept = run.wall_names if look.walls is None else walls_named(run, look.walls)
+    shown = set(kept) - set(walls_named(run, look.hide))
+    return [index for index, name in enumerate(run.wall_names) if name not in shown]
+
+
+def walls_named(run: Run, lists: Sequence[str]) -> Iterator[str]:
+    """Each list has names or patterns between commas, unless it is itself a wall's name."""
+    known = run.wall_names
+    for text in [lists] if isinstance(lists, str) else lists:
+        for pattern in [text] if text in known else map(str.strip, text.split(",")):
+            if not (names := [pattern] if pattern in known else fnmatch.filter(known, pattern)):
+                cure = suggestion(pattern, known) if known else "it has none"
+                raise InputError(f'{run.folder} has no wall "{pattern}"; {cure}')
+            yield from names
 
 
 def grains_of(run: Run, box: Array, colour: Colour | None, scale: Scale | None) -> Layer:

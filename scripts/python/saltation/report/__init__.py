@@ -1,12 +1,14 @@
 """One HTML page about a run. It loads nothing and has no script."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import resources
 
 from saltation.drawing.look import Look
+from saltation.report.distributions import curve_charts
 from saltation.report.markup import Html, tag
-from saltation.report.overview import case_text, facts
+from saltation.report.overview import case_text, effort, facts
 from saltation.report.pictures import gallery, shapes
+from saltation.report.results import results
 from saltation.report.series import charts
 from saltation.report.speed import speed
 from saltation.run import Run
@@ -16,13 +18,16 @@ POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 def page(run: Run, look: Look | None = None) -> str:
     look = look or Look()
-    sections = {
+    sections: dict[str, Iterable[Html]] = {
+        "Results": list(results(run)),
         "Pictures": gallery(run, look),
-        **({"Shapes": shapes(run, look)} if run.shapes else {}),
+        "Shapes": list(shapes(run, look)) if run.shapes else [],
+        "Distributions": list(curve_charts(run)),
         "Series": charts(run),
-        "Speed": speed(run),
+        "Speed": [effort(run), *speed(run)],
         "Case": case_text(run),
     }
+    sections = {title: parts for title, parts in sections.items() if parts}
     links = tag("nav", *(tag("a", title, href=f"#{title.lower()}") for title in sections))
     body = tag(
         "body",

@@ -5,6 +5,7 @@ import html
 import io
 import warnings
 from collections.abc import Iterable
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -38,8 +39,18 @@ def pairs(items: Iterable[tuple[str, str]]) -> Html:
     return tag("dl", *(tag("div", tag("dt", key), tag("dd", value)) for key, value in items))
 
 
+def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> Html:
+    lines = [(tag("th", it) for it in header), *((tag("td", it) for it in row) for row in rows)]
+    return tag("div", tag("table", *(tag("tr", *cells) for cells in lines)), class_="table")
+
+
 def panels(figures: Iterable[Html]) -> Html:
     return tag("div", *figures, class_="panels")
+
+
+def small_axes(label: str) -> Any:
+    """In a figure that fills a panel."""
+    return Figure((4.2, 2.5)).add_axes((0.17, 0.19, 0.8, 0.72), xlabel=label)
 
 
 def image(figure: Figure, description: str, form: str = "svg") -> Html:

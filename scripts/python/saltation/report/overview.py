@@ -1,6 +1,7 @@
 """How the run ended, and what it was given."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from saltation.report.markup import Html, folded, pairs, tag
 from saltation.run import Run
@@ -12,12 +13,14 @@ FACTS = {
     "steps": ("steps", "{:,}"),
     "particles": ("grains", "{:,}"),
     "cells": ("cells", "{:,}"),
+    "condition_met": ("ended by", "{}"),
+}
+EFFORT = {
     "wall_seconds": ("took", "{:,.1f} s"),
     "particle_steps_per_second": ("particle-steps a second", "{:,.0f}"),
     "cell_updates_per_second": ("cell updates a second", "{:,.0f}"),
     "ranks": ("ranks", "{}"),
     "device": ("device", "{}"),
-    "condition_met": ("ended by", "{}"),
 }
 WARNINGS = {
     "unfinished": "This run is still going, or was killed. The page shows what it has written.",
@@ -26,15 +29,23 @@ WARNINGS = {
 }
 
 
+def listed(summary: dict[str, Any], forms: dict[str, tuple[str, str]]) -> Html:
+    return pairs(
+        (label, form.format(summary[key]))
+        for key, (label, form) in forms.items()
+        if summary.get(key)
+    )
+
+
+def effort(run: Run) -> Html:
+    return listed(run.summary, EFFORT)
+
+
 def facts(run: Run) -> Iterator[Html]:
     summary, series = run.summary, run.series
     if len(series.get("time", ())):
         summary = {"time": series["time"][-1], "steps": int(series["step"][-1])} | summary
-    yield pairs(
-        (label, form.format(summary[key]))
-        for key, (label, form) in FACTS.items()
-        if summary.get(key)
-    )
+    yield listed(summary, FACTS)
     if warning := WARNINGS.get(summary.get("status", "")):
         yield tag("p", warning, class_="warning")
     if choked := summary.get("choked"):

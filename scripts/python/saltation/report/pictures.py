@@ -55,7 +55,7 @@ def shapes(run: Run, look: Look) -> Iterator[Html]:
 
 
 def other_looks(run: Run, main: Look) -> Iterator[tuple[str, Look]]:
-    base = Look(box=main.box, plane=main.plane, width=main.width)
+    base = Look(box=main.box, plane=main.plane, walls=main.walls, hide=main.hide, width=main.width)
     if run.particles:
         grains, cut = run.particles[0], replace(base, cut=True, field="none")
         yield "The grains, cut open", cut

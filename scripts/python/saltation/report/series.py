@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from matplotlib.figure import Figure
 
-from saltation.drawing.charts import draw_columns
-from saltation.report.markup import Html, captioned, folded, note, pairs, panels
+from saltation.drawing.charts import draw_columns, mark_stages
+from saltation.measures import Stage
+from saltation.report.markup import Html, captioned, folded, note, pairs, panels, small_axes
 from saltation.run import Run
 from saltation.tables import Columns
 
@@ -42,6 +42,10 @@ CAPTIONS = {
     "residence_spread": "spread of the residence time, s",
     "index": "mixing index",
     "work": "work, J",
+    "power": "power, W",
+    "worn_volume": "worn volume, m³",
+    "d50": "d50, m",
+    "d80": "d80, m",
     "density": "density, kg/m³",
     "angle": "angle, rad",
     "pressure": "pressure, Pa",
@@ -50,7 +54,7 @@ CAPTIONS = {
 
 
 def charts(run: Run) -> Iterator[Html]:
-    series = run.series
+    series, stages = run.series, run.stages
     if not len(series.get("time", ())):
         yield note("The run has written no series.")
         return
@@ -59,7 +63,7 @@ def charts(run: Run) -> Iterator[Html]:
     for k, (owner, quantities) in enumerate(grouped(series, {"step", "time", *steady}).items()):
         drawn = list(quantities.items())[:room]
         room -= len(drawn)
-        parts = [panels(chart(series, quantity, names) for quantity, names in drawn)]
+        parts = [panels(chart(series, stages, quantity, names) for quantity, names in drawn)]
         if len(drawn) < len(quantities):
             parts.append(note("Draw the rest with python -m saltation plot --series."))
         yield folded(owner or "totals", *parts, is_open=k == 0)
@@ -78,10 +82,10 @@ def grouped(series: Columns, skipped: set[str]) -> dict[str, dict[str, list[str]
     return owners
 
 
-def chart(series: Columns, quantity: str, names: list[str]) -> Html:
-    figure = Figure((4.2, 2.5))
-    axes = figure.add_axes((0.17, 0.19, 0.8, 0.73), xlabel="time, s")
+def chart(series: Columns, stages: Sequence[Stage], quantity: str, names: list[str]) -> Html:
+    axes = small_axes("time, s")
     draw_columns(axes, series, names, [name.rpartition(".")[2] for name in names])
     if names[0].rpartition(".")[2] == quantity:
         axes.get_legend().remove()
-    return captioned(figure, CAPTIONS.get(quantity, quantity.replace("_", " ").strip()))
+    mark_stages(axes, stages)
+    return captioned(axes.figure, CAPTIONS.get(quantity, quantity.replace("_", " ").strip()))
