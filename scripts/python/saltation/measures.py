@@ -18,6 +18,7 @@ class Measure:
     text: str  #: As the run printed it, in the unit that the case asks for.
     definition: str
     note: str  #: Why it has no value, or why its value may mislead.
+    columns: tuple[str, ...]  #: Those of the series that it is taken from.
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,11 @@ def measures_in(summary: dict[str, Any], source: Path) -> Measures:
                 math.nan if entry[key] is None else float(entry[key])
                 for key in ("value", "uncertainty")
             )
-            words = (str(entry[key]) for key in ("unit", "text", "definition", "note"))
-            measures[name] = Measure(value, uncertainty, *words)
+            unit, text, words, note = (
+                str(entry[key]) for key in ("unit", "text", "definition", "note")
+            )
+            columns = tuple(map(str, entry["columns"]))
+            measures[name] = Measure(value, uncertainty, unit, text, words, note, columns)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"{source} is damaged: its measures cannot be read") from error
     return measures

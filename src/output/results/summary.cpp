@@ -54,9 +54,13 @@ Document entries_of_measures(const std::vector<Measured>& results) {
   Document entries = Document::object();
   for (const Measured& result : results) {
     entries[result.measure.name] = {
-        {"value", result.estimate.value},      {"uncertainty", result.estimate.uncertainty},
-        {"unit", result.measure.si_unit_name}, {"text", result.text()},
-        {"definition", result.definition()},   {"note", result.note}};
+        {"value", result.estimate.value},
+        {"uncertainty", result.estimate.uncertainty},
+        {"unit", result.measure.si_unit_name},
+        {"text", result.text()},
+        {"definition", result.definition()},
+        {"note", result.note},
+        {"columns", vector_of(result.measure.terms, &Measure::Term::column)}};
   }
   return entries;
 }

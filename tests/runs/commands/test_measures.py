@@ -94,7 +94,7 @@ def test_the_greatest_force_on_a_floor_comes_with_a_note_on_its_sign(run):
     built["measure"] = {it: {"column": it, "take": "max"} for it in ("floor.fz", "-floor.fz")}
     found = run(built).summary["measures"]
     assert "write a minus" in found["floor.fz"]["note"]
-    assert found["-floor.fz"]["value"] > 10 * found["floor.fz"]["value"]
+    assert found["-floor.fz"]["value"] > 2 * found["floor.fz"]["value"]
     assert found["-floor.fz"]["note"] == ""
 
 

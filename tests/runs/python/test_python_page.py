@@ -21,7 +21,7 @@ from scipy import ndimage
 
 NAME = """<script>alert(1)<img src=x>"'&amp;"""
 BALL, FLOOR = "<b>$\\a$", "_</pre><i>砂"
-LOADS = ("f", "t", "impulse_", "angular_impulse_")
+LOADS = ("f", "t", "w", "impulse_", "angular_impulse_")
 MEASURE = "<i>fall</dt>"
 BROWSER = shutil.which("chromium")
 
@@ -86,16 +86,19 @@ def test_without_measures_the_page_opens_with_throughput_power_and_loads(tmp_pat
     steady = np.maximum(time - 2, 0)
     columns = {f"mill.{it}{axis}": 0 * time for it in LOADS for axis in "xyz"} | {
         "out.mass": 5 * steady,
+        "out.residence_mean": time,
         "mill.work": 1500 * steady,
         "mill.impulse_x": 3000 * steady,
         "mill.impulse_z": -4000 * steady,
         "mill.fz": np.where(time == 1, -9000, -4000),
+        "mill.wy": -time,
+        "mill.angular_impulse_x": 500 * steady,
+        "mill.tx": 500 + 0 * time,
         "mill.angular_impulse_y": 70 * steady,
         "mill.ty": np.where(time == 7, 90, 70),
     }
     header, rows = ",".join(["step", "time", *columns]), np.array([time, time, *columns.values()])
     np.savetxt(tmp_path / "series.csv", rows.T, delimiter=",", header=header, comments="")
-    (tmp_path / "resolved.yaml").write_text("sinks: [{name: out}]")
     texts = Elements(page(saltation.open(tmp_path))).texts
     assert texts[texts.index("into out") + 1] == "18 t/h"
     assert texts[texts.index("power") + 1] == "1.5 kW"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from matplotlib.ticker import LogLocator
 
 from saltation.arrays import Array
 from saltation.drawing.charts import add_legend
@@ -66,6 +67,11 @@ def chart(caption: str, label: str, curves: Iterable[Curve], **scales: str) -> H
         names.append(name)
         lines += axes.plot(x, y, marker="." if len(x) < 20 else None)
     axes.set(**scales)
+    low, high = axes.get_xlim()
+    if axes.get_xscale() == "log" and high < 1000 * low:
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter("")
     axes.grid(alpha=0.3)
     add_legend(axes, lines, names)
     return captioned(axes.figure, caption)

@@ -7,10 +7,12 @@ import numpy as np
 
 from saltation.arrays import Array
 from saltation.measures import Measure
-from saltation.report.markup import Html, folded, note, table, tag
+from saltation.report.markup import Html, folded, note, panels, table, tag
+from saltation.report.series import chart, quantity_of
 from saltation.run import Run
 from saltation.tables import Columns
 
+MOST_CHARTS = 6
 TONNES_AN_HOUR = 3.6  #: In 1 kg/s.
 
 
@@ -18,6 +20,7 @@ def results(run: Run) -> Iterator[Html]:
     measures, usual = run.measures, list(rates_and_loads(run))
     if measures:
         yield cards(card_of(name, measure) for name, measure in measures.items())
+        yield panels(measured_columns(run))
         if usual:
             yield folded("throughput, power and loads", *usual)
     else:
@@ -25,6 +28,13 @@ def results(run: Run) -> Iterator[Html]:
     if stages := run.stages:
         rows = ((it.name, f"{it.start:.4g}", f"{it.end:.4g}") for it in stages)
         yield folded("stages", table(("stage", "from, s", "until, s"), rows))
+
+
+def measured_columns(run: Run) -> Iterator[Html]:
+    series, stages = run.series, run.stages
+    for columns in list(dict.fromkeys(it.columns for it in run.measures.values()))[:MOST_CHARTS]:
+        if names := [name for name in dict.fromkeys(columns) if name in series]:
+            yield chart(series, stages, quantity_of(names[0]), names, names)
 
 
 def cards(items: Iterable[Html]) -> Html:
@@ -63,11 +73,15 @@ class Later:
         values, time = self.series[total], self.series["time"]
         return float((values[-1] - values[self.first]) / (time[-1] - time[self.first]))
 
-    def vector_rate(self, prefix: str) -> float:
-        return float(np.linalg.norm([self.rate(prefix + axis) for axis in "xyz"]))
+    def rates(self, prefix: str) -> Array:
+        return np.array([self.rate(prefix + axis) for axis in "xyz"])
 
     def mean(self, column: str) -> float:
         return float(self.series[column][self.first :].mean())
+
+
+def owners(series: Columns, ending: str) -> list[str]:
+    return [name.removesuffix(ending) for name in series if name.endswith(ending)]
 
 
 def peak(values: Array) -> float:
@@ -81,26 +95,28 @@ def rates_and_loads(run: Run) -> Iterator[Html]:
         return
     half = int(np.searchsorted(time, (time[0] + time[-1]) / 2 * (1 + 1e-9), "right")) - 1
     later = Later(series, min(half, len(time) - 2))
-    walls = [name.removesuffix(".work") for name in series if name.endswith(".work")]
-    figures = [*throughputs(run, later), *powers(later, walls)]
+    walls = owners(series, ".work")
+    figures = [*throughputs(later), *powers(later, walls)]
     loaded = [wall for wall in walls if peak(series.vectors(f"{wall}.f")) > 0]
     if figures:
         yield cards(figures)
     if loaded:
-        header = ("mean force, N", "peak force, N", "mean torque, N m", "peak torque, N m")
-        yield table(("wall", *header, "power, kW"), (loads(later, wall) for wall in loaded))
+        header = ("mean force, N", "peak force, N", "mean torque, N·m", "peak torque, N·m")
+        rows = [("wall", *header, "power, kW"), *(loads(later, wall) for wall in loaded)]
+        first, *others = zip(*(it for it in zip(*rows, strict=True) if any(it[1:])), strict=True)
+        yield table(first, others)
     if figures or loaded:
         yield note(
             f"Means are {later.span}, the second half of the run. Peaks are of all rows of the "
-            'series. Add a "measure" to the case to choose the span and have an uncertainty.'
+            "series. Torques are about the axis of turning. "
+            'Add a "measure" to the case to choose the span and have an uncertainty.'
         )
 
 
-def throughputs(run: Run, later: Later) -> Iterator[Html]:
+def throughputs(later: Later) -> Iterator[Html]:
     """A total that only rose in the first half, as in a batch, gives its mass."""
     series = later.series
-    sinks = [sink["name"] for sink in run.case.get("sinks", [])]
-    planes = [it.removesuffix(".mass_rate") for it in series if it.endswith(".mass_rate")]
+    sinks, planes = owners(series, ".residence_mean"), owners(series, ".mass_rate")
     totals = {
         "inserted_mass": "feed",
         **{f"{name}.mass": f"into {name}" for name in sinks},
@@ -115,10 +131,10 @@ def throughputs(run: Run, later: Later) -> Iterator[Html]:
             yield card(name, f"{rounded(rate * TONNES_AN_HOUR)} t/h", meaning)
         else:
             yield card(name, f"{rounded(mass)} kg", "in all; none in the second half")
-    for column in (it for it in series if it.endswith(".flow_rate")):
-        name = column.removesuffix(".flow_rate")
+    for name in owners(series, ".flow_rate"):
+        rate = 3600 * later.mean(f"{name}.flow_rate")
         meaning = f"at {rounded(later.mean(f'{name}.pressure'))} Pa"
-        yield card(f"fluid through {name}", f"{rounded(3600 * later.mean(column))} m³/h", meaning)
+        yield card(f"fluid through {name}", f"{rounded(rate)} m³/h", meaning)
 
 
 def powers(later: Later, walls: list[str]) -> Iterator[Html]:
@@ -129,12 +145,22 @@ def powers(later: Later, walls: list[str]) -> Iterator[Html]:
         yield card("power", f"{rounded(watts / 1000)} kW", f"{rounded(watts)} W, put in by {whose}")
 
 
+def torques(later: Later, wall: str) -> tuple[float, float]:
+    """The mean and the peak about the axis of a wall that turns."""
+    series = later.series
+    spins = series.vectors(f"{wall}.w") if f"{wall}.wx" in series else np.zeros((1, 3))
+    if not (fastest := peak(spins)) > 0:
+        return np.nan, np.nan
+    axis = spins[np.nanargmax(np.linalg.norm(spins, axis=1))] / fastest
+    mean = abs(later.rates(f"{wall}.angular_impulse_") @ axis)
+    return float(mean), peak(series.vectors(f"{wall}.t") @ axis[:, None])
+
+
 def loads(later: Later, wall: str) -> list[str]:
     figures = (
-        later.vector_rate(f"{wall}.impulse_"),
+        float(np.linalg.norm(later.rates(f"{wall}.impulse_"))),
         peak(later.series.vectors(f"{wall}.f")),
-        later.vector_rate(f"{wall}.angular_impulse_"),
-        peak(later.series.vectors(f"{wall}.t")),
-        later.rate(f"{wall}.work") / 1000,
+        *torques(later, wall),
+        later.rate(f"{wall}.work") / 1000 or np.nan,
     )
     return [wall, *map(rounded, figures)]

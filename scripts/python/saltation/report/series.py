@@ -63,7 +63,11 @@ def charts(run: Run) -> Iterator[Html]:
     for k, (owner, quantities) in enumerate(grouped(series, {"step", "time", *steady}).items()):
         drawn = list(quantities.items())[:room]
         room -= len(drawn)
-        parts = [panels(chart(series, stages, quantity, names) for quantity, names in drawn)]
+        figures = (
+            chart(series, stages, quantity, names, [it.rpartition(".")[2] for it in names])
+            for quantity, names in drawn
+        )
+        parts = [panels(figures)]
         if len(drawn) < len(quantities):
             parts.append(note("Draw the rest with python -m saltation plot --series."))
         yield folded(owner or "totals", *parts, is_open=k == 0)
@@ -76,16 +80,22 @@ def grouped(series: Columns, skipped: set[str]) -> dict[str, dict[str, list[str]
     """Columns by the wall or probe that they are of, and then by quantity."""
     owners: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name in (name for name in series if name not in skipped):
-        owner, _, quantity = name.rpartition(".")
-        component = COMPONENT.fullmatch(quantity)
-        owners[owner][component[1] if component else quantity].append(name)
+        owners[name.rpartition(".")[0]][quantity_of(name)].append(name)
     return owners
 
 
-def chart(series: Columns, stages: Sequence[Stage], quantity: str, names: list[str]) -> Html:
+def quantity_of(column: str) -> str:
+    """Without its owner and its axis."""
+    quantity = column.rpartition(".")[2]
+    return component[1] if (component := COMPONENT.fullmatch(quantity)) else quantity
+
+
+def chart(
+    series: Columns, stages: Sequence[Stage], quantity: str, names: list[str], labels: list[str]
+) -> Html:
     axes = small_axes("time, s")
-    draw_columns(axes, series, names, [name.rpartition(".")[2] for name in names])
-    if names[0].rpartition(".")[2] == quantity:
+    draw_columns(axes, series, names, labels)
+    if labels == [quantity]:
         axes.get_legend().remove()
     mark_stages(axes, stages)
     return captioned(axes.figure, CAPTIONS.get(quantity, quantity.replace("_", " ").strip()))
