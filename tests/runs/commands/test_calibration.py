@@ -259,6 +259,21 @@ def test_a_target_names_a_measure_of_its_case_or_sums_columns(throw):
     assert [it["miss"] for it in report["targets"].values()] == pytest.approx([0] * 2, abs=0.3)
 
 
+def test_a_parameter_and_a_target_reach_into_a_stage(throw):
+    built = yaml.safe_load(throw.with_name("throw.yaml").read_text())
+    del built["time"]["end"]
+    pull = {"name": "pull", "duration": 0.01, "set": {"gravity": [0, 0, -1]}}
+    built["stages"] = [{"name": "fly", "duration": 0.01}, pull]
+    throw.with_name("throw.yaml").write_text(yaml.safe_dump(built))
+    felt = {"stage": "pull", "column": "ball.vz", "take": "slope", "value": -3, "uncertainty": 0.01}
+    plan = yaml.safe_load(throw.read_text()) | {"targets": {"felt": felt}}
+    plan["parameters"] = {"g": {"key": "stages.pull.set.gravity.2", "range": [-5, -1]}}
+    throw.write_text(yaml.safe_dump(plan))
+    calibrate(throw)
+    report = json.loads((throw.parent / "output/fit/calibration.json").read_text())
+    assert report["parameters"]["g"]["best"] == pytest.approx(-3, rel=0.002)
+
+
 def test_a_span_without_rows_has_no_extreme(throw):
     throw.write_text(throw.read_text().replace("20 ms, until: 0.1 s", "20.2 ms, until: 20.8 ms"))
     assert "0 of 6 runs gave a value of lowest" in calibrate(throw, code=3)

@@ -11,6 +11,7 @@ from pytest import approx
 from runner import BACKEND, program
 from saltation.program import set_options
 from scipy.signal import lfilter
+from sweeps import Sweep
 
 SPEED = 0.05
 
@@ -49,6 +50,55 @@ def test_a_resumed_run_has_the_power_since_its_last_row(runner, stop):
     assert series["floor.power"][1:].tolist() == (work / time).tolist()
 
 
+def staged(**keys):
+    """A throw, whose gravity doubles when the ball turns round after 0.1 s, and then vanishes."""
+    built = throw(**keys)
+    del built["time"]["end"]
+    built["gravity"] = [0, 0, -10]
+    return built | {
+        "stages": [
+            {"name": "rise", "duration": 1, "stop_when": {"column": "ball.vz", "below": 1e-3}},
+            {"name": "fall", "duration": 0.05, "set": {"gravity": [0, 0, -20]}},
+            {"name": "coast", "duration": 0.02, "set": {"gravity": [0, 0, 0]}},
+        ]
+    }
+
+
+def test_a_measure_of_a_stage_has_its_rows_wherever_that_began(runner):
+    of_fall = {it: {"column": "ball.vz", "take": it, "stage": "fall"} for it in ("slope", "min")}
+    path, folder = runner.prepare(staged(**of_fall))
+    job = Job(folder, path, {})
+    job.sit(ranks=2)
+    job.resume(settings={"measure.first": {"column": "time", "take": "min", "stage": "fall"}})
+    run = saltation.open(folder)
+    assert [it.name for it in run.stages] == ["rise", "fall", "coast"]
+    times = np.array([(it.start, it.end) for it in run.stages])
+    assert times == approx(np.array([(0, 0.1), (0.1, 0.15), (0.15, 0.17)]))
+    assert [it.value for it in run.measures.values()] == approx([-20, -1, 0.101], rel=2e-3)
+    assert 'did you mean "fall"' in job.sit(code=2, settings={"measure.min.stage": "fal"})
+
+
+def test_a_sweep_measures_a_stage_with_a_probe_that_only_it_has(runner, tmp_path):
+    built = staged()
+    built["stages"][1]["set"]["probes.late"] = {"particles": {}}
+    built["stages"][2]["set"]["probes.late"] = None
+    measure = {"felt": {"column": "late.vz", "take": "slope", "stage": "fall"}}
+    vary = {"stages.fall.set.gravity": [[0, 0, -3], [0, 0, -4]]}
+    sweep = Sweep(tmp_path, runner.prepare(built)[0], vary=vary, measure=measure)
+    for options in ([], ["--resume"]):
+        sweep.sit(*options)
+        assert [float(it) for it in sweep.column("felt")] == approx([-3, -4], rel=1e-4)
+
+
+def test_stages_that_change_nothing_leave_the_power_as_it_is(run):
+    whole = lift(gravity=[0, 0, -30])
+    parts = whole | {
+        "time": {"step": 1e-5},
+        "stages": [{"name": it, "duration": 2e-3} for it in "ab"],
+    }
+    assert run(parts).series["floor.power"].tolist() == run(whole).series["floor.power"].tolist()
+
+
 def test_a_run_can_end_on_a_power(run):
     condition = {"column": "floor.power", "above": f"{MASS * G * SPEED / 2} W"}
     assert run(lift(), {"time.stop_when": condition}, ranks=2).summary["steps"] == 20
@@ -59,7 +109,7 @@ def test_measures_are_in_si_in_the_summary_and_end_the_printout_in_their_units(r
         "mean": {"column": "floor.power", "take": "mean"},
         "twice": {"column": ["floor.work"] * 2, "take": "slope", "from": "1 ms", "unit": "mW"},
         "stress": {"column": "-floor.fz", "take": "max", "per": "2 cm2", "unit": "kPa"},
-        "wrong way": {"column": "floor.tz", "per": 4},
+        "torque": {"column": "floor.tz", "per": 4},
     }
     path, folder = runner.prepare(lift(measure=measure))
     lines = printout(path, folder).splitlines()[-4:]

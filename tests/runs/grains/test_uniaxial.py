@@ -1,6 +1,7 @@
 """The example of a uniaxial test, with a third of its grains."""
 
 import pytest
+import saltation
 from runner import program
 from saltation.calibration.checks import check
 from saltation.calibration.plan import read_plan
@@ -15,13 +16,17 @@ FEW = {
 
 
 def strength_after(run, load):
-    table = [[0, 0.5], [0.08, load], [0.1, load], [0.13, 0.5]]
-    settings = FEW | {"walls.lid.motion.0.servo.force.table": table}
-    series = run(EXAMPLES / "uniaxial.yaml", settings).series
-    time, force = series["time"], series["lid.fz"]
-    assert force[time < 0.13].max() == pytest.approx(load, rel=0.15)
-    assert force[(time > 0.15) & (time < 0.16)].max() < 1
-    return force[time >= 0.16].max()
+    results = run(EXAMPLES / "uniaxial.yaml", FEW | {"stages.press.stop_when.above": load})
+    found, series = saltation.open(results.folder), results.series
+    assert found.measures["consolidation"].value == pytest.approx(1000 * load, rel=0.15)
+    stages = {stage.name: stage for stage in found.stages}
+    time = series["time"]
+    stripped = (time > stages["strip"].start) & (time <= stages["strip"].end)
+    assert series["mould.fx"][stripped].tolist() == [0] * stripped.sum()
+    assert series["lid.fz"][stripped].max() < 1
+    strength = found.measures["strength"].value / 1000
+    assert strength == pytest.approx(series["lid.fz"][time > stages["crush"].start].max())
+    return strength
 
 
 def test_a_sample_that_was_pressed_harder_is_stronger(run):
