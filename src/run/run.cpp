@@ -40,6 +40,7 @@ void conclude(const Summary& summary, const RunPlan& plan, std::string_view reas
   }
   inform("Finished in {:.3g} s, at {} a second. Results are in {}", summary.wall_seconds,
          speed_of(summary), folder);
+  if (const std::string results = results_text(summary); !results.empty()) inform(results);
 }
 
 }  // namespace
@@ -52,7 +53,11 @@ void run(const Ranks& ranks, const RunOptions& options) {
   file.reset();
   const Case& setup = plan.outline();
   if (plan.already_finished()) {
-    return inform("The run in {} has already finished", plan.folder().string());
+    inform("The run in {} has already finished", plan.folder().string());
+    return on_first_rank(ranks, [&] {
+      const std::string results = renew_measures(plan.folder(), setup.measures);
+      if (!results.empty()) inform(results);
+    });
   }
   for (const std::string& warning : setup.warnings) warn(warning);
 

@@ -102,6 +102,12 @@ void print_json(const Case& setup, int ranks, const std::vector<std::string>& wa
     if (!stage.condition.empty()) entry["stop_when"] = stage.condition;
     facts["stages"].push_back(std::move(entry));
   }
+  for (const Measure& measure : setup.measures) {
+    const Unit& unit = measure.unit;
+    facts["measures"][measure.name] = {{"unit", measure.si_unit_name},
+                                       {"factor", unit.factor * whole_power(10, unit.decade)},
+                                       {"offset", unit.offset}};
+  }
   if (const auto& stop = setup.stop_when; stop && setup.stages.empty()) {
     facts["stop_when"] = {{"column", stop->column}, {stop->above ? "above" : "below", stop->limit}};
   }

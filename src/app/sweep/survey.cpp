@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "case/derived/series_columns.hpp"
 #include "run/fit.hpp"
 
 namespace saltation {
@@ -51,32 +50,6 @@ class Remarks {
   std::vector<Remark> remarks_;
 };
 
-/// A line for each measure that the case cannot give.
-std::string objections(const std::vector<SeriesMeasure>& measures, const Case& setup) {
-  const auto columns = series_columns(setup);
-  Words known;
-  for (const SeriesColumn& column : columns) known.push_back(column.name);
-  const double end = (static_cast<double>(setup.steps) + 0.5) * setup.time_step;
-  std::string lines;
-  for (const SeriesMeasure& measure : measures) {
-    const auto object = [&](const std::string& why) {
-      lines += measure.origin + ": " + why + "\n";
-    };
-    if (setup.output.series.interval == 0) {
-      object("needs the series, and output.series is \"none\"; set a cadence");
-    }
-    if (!contains(known, measure.column)) {
-      object(fmt::format("the series has no column {}; {}", in_quotes(measure.column),
-                         suggestion(measure.column, known)));
-    }
-    if (measure.from > end && !setup.stop_when) {
-      object(fmt::format("starts at {:g} s, after the case's end; write an earlier \"from\"",
-                         measure.from));
-    }
-  }
-  return lines;
-}
-
 }  // namespace
 
 Survey survey(const Sweep& sweep, const RunOptions& options, const Device& device) {
@@ -89,9 +62,8 @@ Survey survey(const Sweep& sweep, const RunOptions& options, const Device& devic
     const Aside aside(fmt::format("member {}", index));
     try {
       const Member member(sweep, index, options);
-      const Case& setup = member.plan().outline();
+      const Case& setup = member.setup();
       require_fit(setup, sweep.case_file, alone, device);
-      errors.add(index, objections(sweep.measures, setup));
       for (const std::string& warning : setup.warnings) warnings.add(index, warning);
       if (!found.rows.emplace_back(member.row()).is_left()) continue;
       found.demand.add(setup);

@@ -202,6 +202,7 @@ void check_changes(const StageTrees& trees, const Case& earlier, const Case& set
                     "cannot change between \"rate\" and \"mass_rate\"; keep to one of them");
   }
   check_probes_stay(earlier.collision_probes, setup.collision_probes, objector);
+  check_probes_stay(earlier.flow_probes, setup.flow_probes, objector);
   if (!setup.grid) return;
   check_probes_stay(earlier.grid->lines, setup.grid->lines, objector);
   check_grid_changes(earlier, setup, objector);

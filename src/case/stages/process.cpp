@@ -49,7 +49,7 @@ std::vector<Stage> Process::timetable(double time_step, std::span<const Step> en
   for (std::size_t k = 0; k < trees_.size(); ++k) {
     const Node& entry = trees_.entry(k);
     elapsed += entry["duration"].number;
-    Step latest = std::max(first + 1, anchor + std::min(step_from(elapsed, time_step), never / 2));
+    Step latest = std::max(first + 1, anchor + std::min(step_from(elapsed, time_step), never / 4));
     if (k < ends.size() && ends[k] != latest) {
       latest = anchor = ends[k];
       elapsed = 0;
@@ -80,11 +80,12 @@ Node Process::tree_of(std::span<const double> begins, bool whole) const {
 
 void Process::read(Case& setup, std::size_t stage, std::span<const Step> ends, const Case* earlier,
                    bool whole) const {
-  std::vector<Stage> stages = timetable(earlier != nullptr ? earlier->time_step : 1, ends);
+  // Without an earlier stage the step is not known yet, and any fine one gives the times.
+  const double time_step = earlier != nullptr ? earlier->time_step : 1e-9;
+  std::vector<Stage> stages = timetable(time_step, ends);
   std::vector<double> begins{0};
   for (std::size_t k = 0; k < stage; ++k)
-    begins.push_back(static_cast<double>(stages[k].latest) *
-                     (earlier != nullptr ? earlier->time_step : 1));
+    begins.push_back(static_cast<double>(stages[k].latest) * time_step);
   Node root = tree_of(begins, whole);
   link_parents(root);
   if (Node* condition = root.at("time").find("stop_when")) condition->parent = &trees_.entry(stage);

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from cases import box
 from jobs import Job, assert_one_run
-from runner import INPUTS
+from runner import INPUTS, MIXED
 from same_bits import BONDED, DUCT, SLAB, STIRRED, assert_same_bits
 
 FED, COUPLED = INPUTS / "fed.yaml", INPUTS / "coupled.yaml"
@@ -92,8 +92,8 @@ def test_a_run_resumes_within_each_stage_and_at_its_end(process, tmp_path):
 
 
 def test_the_files_of_a_stopped_process_are_those_of_one_run(run, tmp_path):
-    settings = stages(2e-5, (1, {}), (60, {"set": {"walls.lid": LID}}), (30, {}))
-    job = Job(tmp_path / "output", FED, settings)
+    settings = stages(1e-5, (1, {}), (40, {"set": {"walls.floor": None}}), (20, {}))
+    job = Job(tmp_path / "output", MIXED, settings)
     for _ in range(2):
         job.sit("--resume", "--max-wall", "1us", code=75)
-    assert_one_run(job.resume(), run(FED, settings))
+    assert_one_run(job.resume(), run(MIXED, settings))

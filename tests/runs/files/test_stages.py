@@ -12,7 +12,7 @@ from saltation.results import Results
 
 
 def staged(setup, *stages):
-    """Each stage is its name, its duration, and then its `set` and its `stop_when` if it has any."""
+    """Each stage is its name, its duration, and then any `set` and `stop_when`."""
     keys = ("name", "duration", "set", "stop_when")
     entries = [dict(zip(keys, stage, strict=False)) for stage in stages]
     time = {key: value for key, value in setup["time"].items() if key == "step"}
