@@ -47,8 +47,9 @@ std::string scalar_name(const Type& type) {
                              "a file's path",
                              "a folder's path",
                              "a column of series.csv",
-                             "a value of the column",
-                             "a file's path, or a count"};
+                             "a value with its unit",
+                             "a file's path, or a count",
+                             "a number with any unit"};
   return names.at(static_cast<int>(type.scalar));
 }
 
@@ -68,6 +69,8 @@ std::string with_count(const Type& type, const std::string& item) {
       return item + ", or a list of those";
     case Type::Count::by_name:
       return "names, each followed by " + item;
+    case Type::Count::settings:
+      return "key paths, each followed by its new value";
     case Type::Count::shares:
       return "rows such as [[2 mm, 30%], [4 mm, ...], ...]" + (item.empty() ? "" : ", or " + item);
     case Type::Count::row:

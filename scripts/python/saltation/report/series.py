@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from matplotlib.figure import Figure
 
-from saltation.drawing.charts import draw_columns
-from saltation.report.markup import Html, captioned, folded, note, pairs, panels
+from saltation.drawing.charts import draw_columns, mark_stages
+from saltation.measures import Stage
+from saltation.report.markup import Html, captioned, folded, note, pairs, panels, small_axes
 from saltation.run import Run
 from saltation.tables import Columns
 
@@ -42,6 +42,10 @@ CAPTIONS = {
     "residence_spread": "spread of the residence time, s",
     "index": "mixing index",
     "work": "work, J",
+    "power": "power, W",
+    "worn_volume": "worn volume, m³",
+    "d50": "d50, m",
+    "d80": "d80, m",
     "density": "density, kg/m³",
     "angle": "angle, rad",
     "pressure": "pressure, Pa",
@@ -50,7 +54,7 @@ CAPTIONS = {
 
 
 def charts(run: Run) -> Iterator[Html]:
-    series = run.series
+    series, stages = run.series, run.stages
     if not len(series.get("time", ())):
         yield note("The run has written no series.")
         return
@@ -59,7 +63,11 @@ def charts(run: Run) -> Iterator[Html]:
     for k, (owner, quantities) in enumerate(grouped(series, {"step", "time", *steady}).items()):
         drawn = list(quantities.items())[:room]
         room -= len(drawn)
-        parts = [panels(chart(series, quantity, names) for quantity, names in drawn)]
+        figures = (
+            chart(series, stages, quantity, names, [it.rpartition(".")[2] for it in names])
+            for quantity, names in drawn
+        )
+        parts = [panels(figures)]
         if len(drawn) < len(quantities):
             parts.append(note("Draw the rest with python -m saltation plot --series."))
         yield folded(owner or "totals", *parts, is_open=k == 0)
@@ -72,16 +80,22 @@ def grouped(series: Columns, skipped: set[str]) -> dict[str, dict[str, list[str]
     """Columns by the wall or probe that they are of, and then by quantity."""
     owners: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name in (name for name in series if name not in skipped):
-        owner, _, quantity = name.rpartition(".")
-        component = COMPONENT.fullmatch(quantity)
-        owners[owner][component[1] if component else quantity].append(name)
+        owners[name.rpartition(".")[0]][quantity_of(name)].append(name)
     return owners
 
 
-def chart(series: Columns, quantity: str, names: list[str]) -> Html:
-    figure = Figure((4.2, 2.5))
-    axes = figure.add_axes((0.17, 0.19, 0.8, 0.73), xlabel="time, s")
-    draw_columns(axes, series, names, [name.rpartition(".")[2] for name in names])
-    if names[0].rpartition(".")[2] == quantity:
+def quantity_of(column: str) -> str:
+    """Without its owner and its axis."""
+    quantity = column.rpartition(".")[2]
+    return component[1] if (component := COMPONENT.fullmatch(quantity)) else quantity
+
+
+def chart(
+    series: Columns, stages: Sequence[Stage], quantity: str, names: list[str], labels: list[str]
+) -> Html:
+    axes = small_axes("time, s")
+    draw_columns(axes, series, names, labels)
+    if labels == [quantity]:
         axes.get_legend().remove()
-    return captioned(figure, CAPTIONS.get(quantity, quantity.replace("_", " ").strip()))
+    mark_stages(axes, stages)
+    return captioned(axes.figure, CAPTIONS.get(quantity, quantity.replace("_", " ").strip()))
