@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "case/motion.hpp"
+#include "case/over_time.hpp"
 #include "case/region.hpp"
 
 // The probes of a case with grains. One without a group takes all grains. One that `follows` a wall

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "case/motion.hpp"
+#include "case/over_time.hpp"
 #include "case/yaml/node.hpp"
 
 namespace saltation {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 
-#include "case/motion.hpp"
+#include "case/over_time.hpp"
 #include "solvers/state.hpp"
 
 namespace saltation::dem {
