@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "case/derived/constants.hpp"
-#include "case/derived/streams.hpp"
 #include "case/yaml/yaml.hpp"
 
 namespace saltation {
@@ -131,14 +130,12 @@ void check_probes_stay(const Probes& before, const Probes& now, const Objector& 
   }
 }
 
-/// What it has owed so far stays owed, and from now on it follows its new rate.
+/// A stream that was not running starts now at the earliest. Its feed knows what it has owed so
+/// far.
 void go_on(StreamSource& stream, const StreamSource& before, double now) {
   const bool runs = before.from < now && before.until >= now && stream.from <= now;
   stream.from = runs ? before.from : std::max(stream.from, now);
   stream.until = std::max(stream.from, stream.until);
-  StreamSource old = before;
-  old.head_start = 0;
-  stream.head_start = before.head_start + (owed_by(old, now) - owed_by(stream, now));
 }
 
 /// Fluid and heat keep more of a cell once any wall comes, goes or moves.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "case/derived/streams.hpp"
 #include "case/derived/time_step.hpp"
 #include "case/fingerprint.hpp"
 #include "case/read/sections.hpp"
@@ -29,6 +30,26 @@ Step steps_within_all(const std::vector<Case>& stages, double step, auto span) {
   double least = std::numeric_limits<double>::infinity();
   for (const Case& setup : stages) least = std::min(least, span(*setup.grid->coupling));
   return std::max<Step>(step_until(least, step), 1);
+}
+
+/// Gives each stream of the outline the steady rate that brings what all stages do.
+void level_streams(Case& outline, const std::vector<Case>& stages) {
+  const auto time_at = [&](Step step) { return static_cast<double>(step) * outline.time_step; };
+  for (std::size_t k = 0; k < outline.groups.size(); ++k) {
+    auto* stream = std::get_if<StreamSource>(&outline.groups[k].source);
+    if (stream == nullptr) continue;
+    double owed = 0;
+    double begins = 0;
+    for (const Case& setup : stages) {
+      const StreamSource& own = *setup.groups[k].stream();
+      const double ends = time_at(setup.stages[setup.stage].latest);
+      owed += owed_by(own, ends) - owed_by(own, std::exchange(begins, ends));
+    }
+    stream->rate = {};
+    stream->rate.add(0, owed / begins);
+    stream->from = 0;
+    stream->until = begins;
+  }
 }
 
 void add_new_warnings(std::vector<std::string>& all, const std::vector<std::string>& more) {
@@ -185,6 +206,7 @@ Case Process::plan(std::optional<PriorRun> prior_run, Settings resumed,
     outline.stages[setup.stage].condition = setup.stop_when->text;
   }
   add_new_warnings(outline.warnings, own);
+  level_streams(outline, stages);
   outline.physics = physics_of_stages(stages, trees_);
   outline.resolved_yaml = resolved(stages.front());
   return outline;

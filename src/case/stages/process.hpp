@@ -18,8 +18,9 @@ class Process {
   [[nodiscard]] const StageTrees& trees() const { return trees_; }
 
   /// Checks all stages as if none ended early, and chooses what they leave to the program. Returns
-  /// the outline: the last stage with the probes of all, and with the measures, the warnings, the
-  /// physics and the resolved file of the whole. That is for estimates, and is never run.
+  /// the outline: the last stage with the probes and the feeds of all, and with the measures, the
+  /// warnings, the physics and the resolved file of the whole. That is for estimates, and is never
+  /// run.
   [[nodiscard]] Case plan(std::optional<PriorRun> prior_run, Settings resumed,
                           std::vector<std::string> warnings);
 

@@ -93,17 +93,17 @@ def test_friction_changes(run):
     assert 1 - at(results, "ball.vx", 0.05) == pytest.approx(0.4 * G * 0.03, rel=0.01)
 
 
-def test_a_stream_starts_changes_and_stops_with_its_stages(run):
-    results = run(
-        staged(
-            in_space(),
-            ("wait", 0.02),
-            ("slow", 0.04, {"particles.fed": feed(rate=500)}),
-            ("fast", 0.02, {"particles.fed.stream.rate": 2000}),
-            ("pause", 0.02, {"particles.fed": None}),
-            ("again", 0.02, {"particles.fed": feed(rate=1000)}),
-        )
+def test_a_stream_starts_changes_and_stops_with_its_stages(runner):
+    setup = staged(
+        in_space(),
+        ("wait", 0.02),
+        ("slow", 0.04, {"particles.fed": feed(rate=500)}),
+        ("fast", 0.02, {"particles.fed.stream.rate": 2000}),
+        ("pause", 0.02, {"particles.fed": None}),
+        ("again", 0.02, {"particles.fed": feed(rate=1000)}),
     )
+    assert runner.check(setup)["inserted"] == 80
+    results = runner.run(setup)
     counts = [at(results, "inserted", time) for time in (0.02, 0.06, 0.08, 0.1, 0.12)]
     assert counts == pytest.approx([0, 20, 60, 60, 80], abs=1)
 
