@@ -31,7 +31,7 @@ struct Sight {
     return met;
   }
 
-  /// Portal refinement (Snethen 2008) in the shape's outline as the line sees it. A chord of that
+  /// Portal refinement in the shape's outline as the line sees it. A chord of that
   /// is pushed out from the centre, until it has passed the line or cannot.
   SALTATION_HD bool pierces_convex(const UnitShape& shape, float& depth) const {
     constexpr int most_chords = 12;

@@ -63,6 +63,15 @@ def test_a_rate_follows_its_table(run):
     assert series["b.mass"] == pytest.approx(2 * np.minimum(areas, 0.035), abs=MASS)
 
 
+def test_a_stream_that_a_stage_lets_go_on_does_not_make_up_for_its_pause(run):
+    built = shaft([rain(rate=2000, count=10)], domain=DEEP) | {"time": {"step": 2e-5}}
+    built["stages"] = [
+        {"name": "first", "duration": 0.02},
+        {"name": "more", "duration": 0.01, "set": {"particles.rain.stream.count": 100}},
+    ]
+    assert run(built).summary["inserted"] == pytest.approx(10 + 20, abs=1)
+
+
 def test_a_stream_keeps_to_its_times_and_totals(run):
     timed = rain("timed", rate=2000, **{"from": 0.01, "until": 0.0302})
     groups = [timed, rain("few", rate=3000, count=25), rain("light", SIZES, rate=3000, mass=0.02)]

@@ -167,6 +167,16 @@ def test_the_rate_follows_a_table_and_a_resume_goes_on_from_what_was_sprayed(run
     assert grains["coat_late"] == approx([RATE * 0.005], rel=1e-9)
 
 
+def test_each_stage_sprays_at_its_own_rate(run):
+    """The stages end between two samples."""
+    setup = sprayed([ball([0, 0, HEIGHT - 0.007])], gun()) | {"time": {"step": 1e-5}}
+    setup["stages"] = [
+        {"name": name, "duration": 0.001, "set": {"probes.gun.spray.mass_rate": factor * RATE}}
+        for name, factor in (("light", 1), ("dry", 0), ("heavy", 4))
+    ]
+    assert run(setup).series["gun.mass"][-1] == approx(5 * RATE * 0.001, rel=1e-6)
+
+
 def test_fragments_share_their_parents_coat_by_their_volume(run):
     rock = group(list=[{"position": [0, 0, 0.0056], "velocity": [0, 0, -1]}])
     anvil = wall(plane={"point": [0, 0, 0], "normal": [0, 0, 1]})

@@ -137,3 +137,13 @@ def test_impossible_probes_are_refused(runner, probe, words):
     walls = [arm({"translate": {"velocity": [1, 0, 0]}})]
     with pytest.raises(RunError, match=words):
         runner.check(with_probes([ball([0, 0, 0])], [probe], walls, end=0.01))
+
+
+def test_probes_fall_with_a_free_wall(run):
+    """A grain that falls beside the wall stays in its region, and one that is fixed is left."""
+    grains = [ball([0, 0, 0.1], "falling"), ball([0, 0.015, 0.1], "held", fixed=True)]
+    probes = riders(box([-0.02, -0.03, 0.08], [0.02, 0.03, 0.12]))
+    results = run(with_probes(grains, probes, [arm({"free": {"mass": 1}})], end=0.2, gravity=DOWN))
+    assert results.series["particles.count"][[0, -1]].tolist() == [2, 1]
+    expected = [results.series["time"][-1], np.sqrt(2 * 0.02 / G)]
+    assert results.snapshot(-1)["residence_residence"] == approx(expected, rel=1e-3)
