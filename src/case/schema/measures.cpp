@@ -12,7 +12,7 @@ Sections of_measures() {
       optional("from", instant, "The run's time at which the rows begin."),
       optional("until", instant, "The run's time at which they end."),
       optional("stage", name, "Takes only the rows of this stage."),
-      optional("per", {Scalar::amount}, "Divides the result, such as `12.57 cm2` for a stress."),
+      optional("per", {Scalar::reading}, "Divides the result, such as `12.57 cm2` for a stress."),
       optional("unit", name, "In which the result is shown, such as `kW`. Files keep SI.")}}};
   // clang-format on
 }
