@@ -86,7 +86,7 @@ Member::Member(const Sweep& sweep, std::size_t index, RunOptions options)
         "a copy of it, or choose another --output",
         input.string());
   }
-  measures_ = measures_for(sweep, setup());
+  measures_ = measures_for(sweep, plan_->outline());
 }
 
 MemberRow Member::row() const {
