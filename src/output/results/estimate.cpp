@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "base/vector_of.hpp"
@@ -18,10 +19,10 @@ constexpr double least_steady_ratio = 0.75;
 
 /// A least-squares line, by Welford's updates, which lose nothing to a large mean.
 struct FittedLine {
-  double mean = 0, slope = 0;
+  double mean_time = 0, mean = 0, slope = 0;
 
   explicit FittedLine(Points points) {
-    double count = 0, mean_time = 0, spread = 0, covariance = 0;
+    double count = 0, spread = 0, covariance = 0;
     for (const auto [time, value] : points) {
       const double ahead = time - mean_time;
       ++count;
@@ -59,20 +60,35 @@ Estimate from_batches(Points points, double FittedLine::*figure) {
   return estimate;
 }
 
-/// One row, with the scatter of those near it about the lines through their two neighbours.
+/// What is left of the values when their line is taken away.
+std::vector<double> residuals_of(Points points) {
+  const FittedLine line(points);
+  return vector_of(points, [&](SeriesPoint point) {
+    return point.value - line.mean - line.slope * (point.time - line.mean_time);
+  });
+}
+
+/// The standard deviation of the points about their least-squares parabola.
+double scatter_of(Points points) {
+  if (points.size() <= 3) return Estimate{}.uncertainty;
+  const std::vector<double> misses = residuals_of(points);
+  const std::vector<double> bend = residuals_of(vector_of(points, [&](SeriesPoint point) {
+    const double since = point.time - points.front().time;
+    return SeriesPoint{point.time, since * since};
+  }));
+  const auto dot = [](const std::vector<double>& a, const std::vector<double>& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  };
+  const double along = dot(misses, bend);
+  const double squares = dot(misses, misses) - along * along / dot(bend, bend);
+  return std::sqrt(std::max(squares, 0.0) / static_cast<double>(points.size() - 3));
+}
+
+/// One row, with the scatter of those that lead up to it. The fall after a failure is no scatter.
 Estimate from_one_row(Points points, Points::iterator row) {
-  const std::ptrdiff_t place = row - points.begin(), size = std::ssize(points);
-  const std::ptrdiff_t reach = std::max<std::ptrdiff_t>(5, size / 10);
-  double squares = 0, count = 0;
-  for (auto k = std::max<std::ptrdiff_t>(1, place - reach); k <= place + reach && k + 1 < size;
-       ++k) {
-    const SeriesPoint before = points[k - 1], own = points[k], after = points[k + 1];
-    const double share = (own.time - before.time) / (after.time - before.time);
-    const double miss = own.value - std::lerp(before.value, after.value, share);
-    squares += miss * miss / (1 + share * share + (1 - share) * (1 - share));
-    ++count;
-  }
-  return {row->value, std::sqrt(squares / count)};
+  const std::size_t count = std::min(points.size(), std::max<std::size_t>(8, points.size() / 5));
+  const std::size_t end = std::max<std::size_t>(row - points.begin() + 1, count);
+  return {row->value, scatter_of(points.subspan(end - count, count))};
 }
 
 }  // namespace

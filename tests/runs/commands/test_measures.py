@@ -224,9 +224,16 @@ def test_the_uncertainty_covers_the_truth_of_a_correlated_process(runner, take, 
     assert notes.mean() < 0.05
 
 
-def test_a_single_row_has_the_scatter_of_its_neighbours_about_their_trend(runner):
-    rows = 50 * np.sin(np.linspace(0, 3, 5000)) + np.random.default_rng(1).normal(0, 0.2, 5000)
+def test_a_single_row_has_the_scatter_of_the_correlated_rows_before_it(runner):
+    noise = lfilter([0.6], [1, -0.8], np.random.default_rng(1).normal(0, 0.2, 8000))
+    rows = 50 * np.sin(np.linspace(0, 3, 8000)) + noise
     takes = {it: {"column": "ball.z", "take": it} for it in ("last", "max", "min")}
     values, uncertainties, _ = measured_from(runner, rows, takes)
     assert values == approx([rows[-1], rows.max(), rows.min()])
     assert uncertainties == approx([0.2] * 3, rel=0.15)
+
+
+def test_the_fall_after_a_peak_is_not_taken_for_scatter(runner):
+    peak = {"peak": {"column": "ball.z", "take": "max"}}
+    values, uncertainties, _ = measured_from(runner, np.arange(100) % 70, peak)
+    assert (values[0], uncertainties[0]) == approx((69, 0), abs=1e-9)

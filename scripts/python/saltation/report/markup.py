@@ -48,9 +48,10 @@ def panels(figures: Iterable[Html]) -> Html:
     return tag("div", *figures, class_="panels")
 
 
-def small_axes(label: str) -> Any:
-    """In a figure that fills a panel."""
-    return Figure((4.2, 2.5)).add_axes((0.17, 0.19, 0.8, 0.72), xlabel=label)
+def small_axes(label: str, width: float = 4.2) -> Any:
+    """In a figure that fills a panel. The width is in inches."""
+    box = (0.72 / width, 0.19, 1 - 0.85 / width, 0.72)
+    return Figure((width, 2.5)).add_axes(box, xlabel=label)
 
 
 def image(figure: Figure, description: str, form: str = "svg") -> Html:

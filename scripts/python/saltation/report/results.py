@@ -34,7 +34,7 @@ def measured_columns(run: Run) -> Iterator[Html]:
     series, stages = run.series, run.stages
     for columns in list(dict.fromkeys(it.columns for it in run.measures.values()))[:MOST_CHARTS]:
         if names := [name for name in dict.fromkeys(columns) if name in series]:
-            yield chart(series, stages, quantity_of(names[0]), names, names)
+            yield chart(series, stages, quantity_of(names[0]), names, names, width=5.8)
 
 
 def cards(items: Iterable[Html]) -> Html:

@@ -91,9 +91,14 @@ def quantity_of(column: str) -> str:
 
 
 def chart(
-    series: Columns, stages: Sequence[Stage], quantity: str, names: list[str], labels: list[str]
+    series: Columns,
+    stages: Sequence[Stage],
+    quantity: str,
+    names: list[str],
+    labels: list[str],
+    width: float = 4.2,
 ) -> Html:
-    axes = small_axes("time, s")
+    axes = small_axes("time, s", width)
     draw_columns(axes, series, names, labels)
     if labels == [quantity]:
         axes.get_legend().remove()
