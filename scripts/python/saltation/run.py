@@ -19,7 +19,7 @@ from saltation.measures import Measure, Stage, measures_in, stages_in
 from saltation.performance import Performance
 from saltation.shapes import Shape, shapes_in
 from saltation.snapshots import Cells, Particles, Snapshot
-from saltation.tables import Columns, read_columns
+from saltation.tables import Columns, read_columns, read_header
 
 Item = TypeVar("Item", bound=Snapshot[Any])
 
@@ -166,8 +166,10 @@ class Run:
 
     @property
     def wall_names(self) -> list[str]:
-        """The names behind `wall`."""
-        return [wall["name"] for wall in self.case.get("walls", [])]
+        """The names behind `wall`. The series also has those that a later stage adds."""
+        header = read_header(self.folder / "series.csv")
+        names = [name.removesuffix(".work") for name in header if name.endswith(".work")]
+        return names or [wall["name"] for wall in self.case.get("walls", [])]
 
     @property
     def shapes(self) -> list[Shape]:

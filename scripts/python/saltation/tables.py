@@ -53,5 +53,16 @@ def read_columns(path: Path, labels: int = 0) -> Columns:
     return Columns(path, zip(names, columns, strict=False))
 
 
+def read_header(path: Path) -> list[str]:
+    """Empty if there is no such file."""
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            return [APOSTROPHE.sub("", name) for name in next(csv.reader(file), [])]
+    except FileNotFoundError:
+        return []
+    except csv.Error as error:
+        raise InputError(f"{path}:1: {error}") from error
+
+
 def dealt(values: Array, columns: int) -> list[Array]:
     return [values[k::columns] for k in range(columns)]

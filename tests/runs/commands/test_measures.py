@@ -90,6 +90,13 @@ def test_a_sweep_measures_a_stage_with_a_probe_that_only_it_has(runner, tmp_path
         assert [float(it) for it in sweep.column("felt")] == approx([-3, -4], rel=1e-4)
 
 
+def test_the_reader_knows_a_wall_that_a_later_stage_adds(run):
+    built = staged()
+    lid = {"material": "bead", "plane": {"point": [0, 0, 0.2], "normal": [0, 0, -1]}}
+    built["stages"][1]["set"]["walls.lid"] = lid
+    assert saltation.open(run(built).folder).wall_names == ["lid"]
+
+
 def test_stages_that_change_nothing_leave_the_power_as_it_is(run):
     whole = lift(gravity=[0, 0, -30])
     parts = whole | {

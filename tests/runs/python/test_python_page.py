@@ -108,7 +108,7 @@ def test_without_measures_the_page_opens_with_throughput_power_and_loads(tmp_pat
 def test_the_page_draws_the_tables_that_a_run_ends_with(tmp_path):
     (tmp_path / "probes").mkdir()
     files = {
-        "resolved.yaml": "probes: [{name: hits, collisions: {}}]",
+        "probes/gate.csv": "from,until,count,mass,passing\n0.001,0.002,1,1,1\n",
         "summary.json": '{"status": "finished"}',
         "product.csv": "sink,group,until,passing_with_fines\nbelt,ore,0.002,0.25\n,ore,0.004,1\n",
         "probes/hits.csv": "group,partner,energy_from,energy_until,count\n"
@@ -124,7 +124,8 @@ def test_the_page_draws_the_tables_that_a_run_ends_with(tmp_path):
     np.testing.assert_equal(
         list(distributions.spectra(run.collisions("hits"))), [("ore with ore", [2, 8], [5, 7])]
     )
-    assert sum(tag == "img" for tag, _ in Elements(page(run)).tags) == 2
+    sieves, spectra = map(base64.b64decode, re.findall(r"base64,([^\"]*)", page(run)))
+    assert b"gate" in sieves and b"ore in belt" in sieves and b"ore with ore" in spectra
 
 
 def test_the_page_has_the_programs_advice(report, folder):

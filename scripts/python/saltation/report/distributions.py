@@ -1,6 +1,7 @@
 """The sieve curves, collision spectra and residence times that a run has written."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 from matplotlib.ticker import LogLocator
@@ -9,7 +10,7 @@ from saltation.arrays import Array
 from saltation.drawing.charts import add_legend
 from saltation.report.markup import Html, captioned, panels, small_axes
 from saltation.run import Run
-from saltation.tables import Columns
+from saltation.tables import Columns, read_columns, read_header
 
 MOST_CURVES = 10
 Curve = tuple[str, Array, Array]
@@ -17,17 +18,25 @@ Curve = tuple[str, Array, Array]
 
 def curve_charts(run: Run) -> Iterator[Html]:
     figures = []
-    if curves := list(sieve_curves(run.product)):
+    tables = {it: read_header(it) for it in sorted((run.folder / "probes").glob("*.csv"))}
+    curves = list(sieve_curves(run.product))
+    for path in (it for it, header in tables.items() if "passing" in header):
+        passed = read_columns(path)
+        curves.append((name_of(path), 1000 * passed["until"], 100 * passed["passing"]))
+    if curves := [curve for curve in curves if np.isfinite(curve[2]).any()]:
         figures.append(chart("mass that passes, %", "sieve, mm", curves, xscale="log"))
     if curves := list(residence_curves(run.residence)):
         figures.append(chart("mass that has left by an age, %", "residence time, s", curves))
-    for probe in run.case.get("probes", []):
-        if "collisions" in probe and run.summary["status"] in ("finished", "stopped"):
-            caption = f"{probe['name']}: collisions in each class of energy"
-            if curves := list(spectra(run.collisions(probe["name"]))):
-                figures.append(chart(caption, "energy, J", curves, xscale="log", yscale="log"))
+    for path in (it for it, header in tables.items() if "energy_from" in header):
+        caption = f"{name_of(path)}: collisions in each class of energy"
+        if curves := list(spectra(read_columns(path, labels=2))):
+            figures.append(chart(caption, "energy, J", curves, xscale="log", yscale="log"))
     if figures:
         yield panels(figures)
+
+
+def name_of(path: Path) -> str:
+    return path.stem.replace("%25", "%")
 
 
 def parts_of(table: Columns) -> Iterator[tuple[str, str, Array]]:

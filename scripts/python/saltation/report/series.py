@@ -44,6 +44,8 @@ CAPTIONS = {
     "work": "work, J",
     "power": "power, W",
     "worn_volume": "worn volume, m³",
+    "wear_rate": "wear rate, m³/s",
+    "cov": "coefficient of variation",
     "d50": "d50, m",
     "d80": "d80, m",
     "density": "density, kg/m³",
