@@ -112,7 +112,7 @@ TEST(Sweep, EachSlipIsOneErrorWithItsPlaceAndItsCure) {
       {"sample: {count: 2, ranges: {a: {log: [0, 1]}}}", "expected a number above 0"},
       {"sample: {count: 1e5, ranges: {a: [0, 1]}}\nseeds: [1, 2]", "the limit is 100000"},
       {"measure: {m: {colum: a}}", ":2:15: measure.m.colum: unknown key; did you mean"},
-      {"measure: {m: {column: a, take: median}}", "last, mean, slope, max or min"},
+      {"measure: {m: {column: a, take: most}}", "last, mean, slope, max or min"},
       {"measure: {m: {column: a, from: 2 kg}}", ":2:32: measure.m.from: \"2 kg\" is a mass"},
       {"measure: {m: {column: a, from: 2, until: 1}}", "no earlier than \"from\""},
       {"measure: {status: {column: a}}", "another column of sweep.csv"}};

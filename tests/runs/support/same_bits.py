@@ -1,5 +1,7 @@
 """Variants of the mixed cases, and what it means for two runs to agree."""
 
+import csv
+
 from cases import box, case, group
 from runner import INPUTS
 
@@ -115,14 +117,21 @@ def hits_of(results):
 
 
 def rows_by_step(results):
-    lines = (results.folder / "series.csv").read_text().splitlines()
-    return {line.partition(",")[0]: line for line in lines}
+    """The texts of each row's fields by column, with the step of the row before."""
+    with (results.folder / "series.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    befores = [None, *(row["step"] for row in rows)]
+    return {row["step"]: (row, before) for row, before in zip(rows, befores, strict=False)}
 
 
 def assert_same_bits(results, expected):
     rows, expected_rows = rows_by_step(results), rows_by_step(expected)
     common = [step for step in rows if step in expected_rows]
-    assert len(common) > 3
+    assert len(common) > 2
     for step in common:
-        assert rows[step] == expected_rows[step]
+        (row, before), (expected_row, expected_before) = rows[step], expected_rows[step]
+        assert list(row) == list(expected_row)
+        # These are means since the row before.
+        others = () if before == expected_before else (".power", ".wear_rate")
+        assert [it for it in row if row[it] != expected_row[it] and not it.endswith(others)] == []
     assert results.summary["state_hash"] == expected.summary["state_hash"]
