@@ -44,6 +44,8 @@ CAPTIONS = {
     "work": "work, J",
     "power": "power, W",
     "worn_volume": "worn volume, m³",
+    "wear_rate": "wear rate, m³/s",
+    "cov": "coefficient of variation",
     "d50": "d50, m",
     "d80": "d80, m",
     "density": "density, kg/m³",
@@ -91,9 +93,14 @@ def quantity_of(column: str) -> str:
 
 
 def chart(
-    series: Columns, stages: Sequence[Stage], quantity: str, names: list[str], labels: list[str]
+    series: Columns,
+    stages: Sequence[Stage],
+    quantity: str,
+    names: list[str],
+    labels: list[str],
+    width: float = 4.2,
 ) -> Html:
-    axes = small_axes("time, s")
+    axes = small_axes("time, s", width)
     draw_columns(axes, series, names, labels)
     if labels == [quantity]:
         axes.get_legend().remove()
