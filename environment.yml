@@ -32,3 +32,8 @@ dependencies:
   - pyyaml
   - scipy
   - beautifulsoup4
+
+  # For saltation.engine.
+  - pybind11
+  - dlpack
+  - mpi4py

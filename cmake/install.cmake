@@ -15,6 +15,18 @@ install(PROGRAMS scripts/with-mps DESTINATION ${CMAKE_INSTALL_DATADIR}/saltation
 install(FILES packaging/completion.bash RENAME saltation
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
+# Where that Python looks under its own prefix, and Debian's also under /usr/local.
+if(TARGET saltation_engine)
+  get_filename_component(packages ${Python_SITEARCH} NAME)
+  set(packages lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/${packages})
+  set_target_properties(saltation_engine PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS saltation_engine DESTINATION ${packages})
+  install(DIRECTORY scripts/python/saltation DESTINATION ${packages}
+          PATTERN __pycache__ EXCLUDE PATTERN validation EXCLUDE)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+      "python3-h5py, python3-matplotlib, python3-numpy, python3-pil, python3-yaml")
+endif()
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The saltation authors")

@@ -2,14 +2,12 @@
 
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <iostream>
 #include <optional>
-#include <thread>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
-#include "base/stopwatch.hpp"
+#include "parallel/world.hpp"
 #include "run/pace.hpp"
 
 namespace saltation {
@@ -29,35 +27,6 @@ std::optional<Error> attempt(const std::function<void()>& command) {
   if (auto failure = failure_of(command, out_of_memory)) return failure;
   if (std::cout.flush() && std::ferror(stdout) == 0) return std::nullopt;
   return Error(ExitCode::machine, "cannot write to standard output in full");
-}
-
-/// An MPI that does not speak its launcher's PMI makes each task a world of its own, and they would
-/// all run the whole case into one folder. The innermost launcher counts.
-void refuse_unjoined_tasks(const Ranks& ranks) {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    const char* tasks = std::getenv(name);
-    if (tasks == nullptr) continue;
-    if (ranks.size() > 1 || std::strtol(tasks, nullptr, 10) <= 1) return;
-    refuse_input(
-        "{} tasks were started, but MPI did not join them; use the mpirun of the MPI that "
-        "saltation was built with, or set SLURM_MPI_TYPE to the one of \"srun --mpi=list\" that it "
-        "speaks. If each task is meant to run alone, unset {}",
-        tasks, name);
-  }
-}
-
-/// Whether every rank gets here within the time, which is longer for later ranks so that the first
-/// to fail is the one to speak.
-bool all_arrive(const Ranks& ranks) {
-  const double patience = 2 + 2.0 * ranks.rank() / ranks.size();
-  MPI_Request barrier = MPI_REQUEST_NULL;
-  int arrived = 0;
-  if (MPI_Ibarrier(ranks.comm(), &barrier) != MPI_SUCCESS) return false;
-  for (const Stopwatch waiting; arrived == 0 && waiting.seconds() < patience;) {
-    if (MPI_Test(&barrier, &arrived, MPI_STATUS_IGNORE) != MPI_SUCCESS) return false;
-    if (arrived == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  return arrived != 0;
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "base/host.hpp"
 #include "base/log.hpp"
 #include "parallel/transport.hpp"
+#include "parallel/world.hpp"
 
 namespace saltation {
 namespace {
@@ -36,6 +37,9 @@ int cpu_threads(const Ranks& ranks) {
 std::unique_ptr<Transport> open_transport(const Ranks& ranks, Device& device,
                                           TransportChoice choice) {
   if (choice == TransportChoice::automatic && ranks.size() == 1) return nullptr;
+  if (!mpi_is_running()) {
+    refuse_input("execution.transport: MPI is not running; import mpi4py.MPI first, or write \"auto\"");
+  }
   auto* gpu = dynamic_cast<Gpu*>(&device);
   if (gpu == nullptr || choice == TransportChoice::mpi) return mpi_transport(ranks, device);
   if (choice == TransportChoice::automatic && ranks.any(ranks_sharing(ranks, device) > 1)) {
@@ -76,10 +80,12 @@ bool uses_gpus(const Ranks& ranks, BackendChoice choice, const std::string& why_
   return false;
 }
 
+int own_gpu(const Ranks& ranks) { return ranks.local_rank() % std::max(count_gpus().count, 1); }
+
 std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice) {
   if (choice == BackendChoice::cpu) return open_cpu(cpu_threads(ranks));
   const GpuCount gpus = count_gpus();
-  const int own = ranks.local_rank() % std::max(gpus.count, 1);
+  const int own = own_gpu(ranks);
   if (!uses_gpus(ranks, choice, gpus.count == 0 ? gpus.why_none : why_unusable(own)))
     return open_cpu(cpu_threads(ranks));
   warn_if_bound_to_one_core(ranks);

@@ -15,7 +15,10 @@ void warn_if_bound_to_one_core(const Ranks& ranks);
 /// if they were asked for. Collective.
 bool uses_gpus(const Ranks& ranks, BackendChoice choice, const std::string& why_not);
 
-/// This rank's device: a GPU by local rank, or its share of the node's cores. Collective.
+/// The index of the GPU that this rank would take, which goes by its local rank.
+int own_gpu(const Ranks& ranks);
+
+/// This rank's device: that GPU, or its share of the node's cores. Collective.
 std::unique_ptr<Device> open_device(const Ranks& ranks, BackendChoice choice);
 
 /// How many ranks, this one included, draw on the memory of this rank's device. Collective.

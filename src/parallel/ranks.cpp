@@ -9,6 +9,7 @@
 #include <string>
 
 #include "base/error.hpp"
+#include "parallel/world.hpp"
 
 namespace saltation {
 namespace {
@@ -53,6 +54,7 @@ MpiSession::~MpiSession() {
 }
 
 bool MpiSession::threads_allowed() {
+  if (!mpi_is_running()) return true;
   int provided = 0;
   check_mpi(MPI_Query_thread(&provided));
   return provided == MPI_THREAD_MULTIPLE;

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from spack.package import conflicts, depends_on, license, variant, version
+from spack.package import conflicts, depends_on, extends, license, variant, version
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 from spack_repo.builtin.build_systems.cuda import CudaPackage
 
@@ -16,6 +16,7 @@ class Saltation(CMakePackage, CudaPackage):
     version("main", branch="main")
 
     variant("nccl", default=True, when="+cuda", description="Exchange halos through NCCL")
+    variant("python", default=True, description="The Python package, with saltation.engine")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")
@@ -30,6 +31,12 @@ class Saltation(CMakePackage, CudaPackage):
     depends_on("nlohmann-json@3.11:")
     depends_on("cuda@12:", when="+cuda")
 
+    extends("python@3.10:", when="+python")
+    depends_on("py-pybind11@2.9:", type="build", when="+python")
+    depends_on("dlpack@0.6:", type="build", when="+python")
+    for name in ("h5py@3.6:", "matplotlib@3.5:", "numpy@1.21:", "pillow@9:", "pyyaml@5.4:"):
+        depends_on(f"py-{name}", type="run", when="+python")
+
     conflicts("cuda_arch=none", when="+cuda", msg="name the GPU, such as cuda_arch=90")
     for architecture in CudaPackage.cuda_arch_values:
         if architecture.isdigit() and int(architecture) < 75:
@@ -41,6 +48,7 @@ class Saltation(CMakePackage, CudaPackage):
         arguments = [
             self.define("SALTATION_TESTS", False),
             self.define_from_variant("SALTATION_CUDA", "cuda"),
+            self.define_from_variant("SALTATION_PYTHON", "python"),
         ]
         if self.spec.satisfies("+cuda"):
             arguments += [
