@@ -44,8 +44,9 @@ Settable settable(const std::string& name, const Case& setup) {
   if (name == "spin") return Settable::spin;
   if (name == "temperature") return Settable::temperature;
   if (name != position_field) {
-    refuse_input("the grains' {} can only be read; position, velocity, spin and temperature can be set",
-                 name);
+    refuse_input(
+        "the grains' {} can only be read; position, velocity, spin and temperature can be set",
+        name);
   }
   if (!setup.bonds.empty()) {
     refuse_input(
@@ -55,7 +56,7 @@ Settable settable(const std::string& name, const Case& setup) {
   return Settable::position;
 }
 
-void GrainAccess::read(Simulation& simulation, const std::string& name, FieldValues& values) {
+const FieldValues& GrainAccess::read(Simulation& simulation, const std::string& name) {
   simulation.observe_grains();
   const dem::GrainSystem& system = simulation.particles()->system();
   const dem::Scale& scale = system.scale;
@@ -65,27 +66,34 @@ void GrainAccess::read(Simulation& simulation, const std::string& name, FieldVal
 
   std::vector arrays{array_of(field_named(system, "id"), ids_.reserve(room))};
   const void* unsorted = points_.reserve(room);
-  values.type = Scalar::float64;
-  values.components = 3;
+  values_.type = Scalar::float64;
+  values_.components = 3;
   if (name != position_field) {
     const GrainField& field = field_named(system, name);
-    values.type = field.members.front().type;
-    values.components = field.members.front().components();
-    arrays.push_back(array_of(field, unsorted_.reserve(room * values.row_bytes() / 4)));
+    values_.type = field.members.front().type;
+    values_.components = field.members.front().components();
+    arrays.push_back(array_of(field, unsorted_.reserve(room * values_.row_bytes() / 4)));
     unsorted = unsorted_.data();
   }
-  const auto row_bytes = static_cast<double>(values.row_bytes());
-  launcher.run(FillSnapshot{system.grains(), scale.space, scale.origin, scale.metres, scale.seconds,
-                            count_.zeroed(1), points_.data(), arrays_.assign(arrays), arrays.size()},
-               system.store.count(), step, sizeof(dem::Body) + sizeof(dem::Identity) + row_bytes);
-  values.rows = count_.at(0);
-  if (values.rows == 0) return;
+  const auto row_bytes = static_cast<double>(values_.row_bytes());
+  launcher.run(
+      FillSnapshot{system.grains(), scale.space, scale.origin, scale.metres, scale.seconds,
+                   count_.zeroed(1), points_.data(), arrays_.assign(arrays), arrays.size()},
+      system.store.count(), step, sizeof(dem::Body) + sizeof(dem::Identity) + row_bytes);
+  values_.rows = count_.at(0);
+  if (values_.rows == 0) return values_;
 
-  order_ids(launcher, values.rows, step);
-  const std::size_t words = values.row_bytes() / 4;
+  order_ids(launcher, values_.rows, step);
+  const std::size_t words = values_.row_bytes() / 4;
   launcher.run(dem::SortRows{ids_.data(), order_, static_cast<const std::uint32_t*>(unsorted),
-                             values.words.reserve(values.rows * words), words},
-               values.rows, step, sizeof(std::int64_t) + 2 * row_bytes);
+                             values_.words.reserve(values_.rows * words), words},
+               values_.rows, step, sizeof(std::int64_t) + 2 * row_bytes);
+  return values_;
+}
+
+FieldValues GrainAccess::take(Simulation& simulation, const std::string& name) {
+  read(simulation, name);
+  return std::move(values_);
 }
 
 void GrainAccess::order_ids(Launcher& launcher, Index count, Step step) {
@@ -98,22 +106,21 @@ void GrainAccess::order_ids(Launcher& launcher, Index count, Step step) {
   device_.scan(order_.before, words);
 }
 
-bool GrainAccess::write(Simulation& simulation, Settable field, const FieldValues& shown,
-                        dem::Numbers wanted) {
+bool GrainAccess::write(Simulation& simulation, Settable field, dem::Numbers wanted) {
   dem::GrainSystem& system = simulation.particles()->system();
   const dem::Scale& scale = system.scale;
   const Ranks& ranks = system.machine.ranks;
   Launcher& launcher = system.machine.launcher;
   const Step step = simulation.step();
-  const dem::Assignment assignment{
-      field,       wanted,       {shown.words.data(), shown.type == Scalar::float64, shown.components, 1},
-      scale.space, scale.origin, scale.metres,
-      scale.seconds};
-  const double row_bytes = 2 * static_cast<double>(shown.row_bytes());
+  const dem::Numbers shown{values_.words.data(), values_.type == Scalar::float64,
+                           values_.components, 1};
+  const dem::Assignment assignment{field,        wanted,       shown,        scale.space,
+                                   scale.origin, scale.metres, scale.seconds};
+  const double row_bytes = 2 * static_cast<double>(values_.row_bytes());
 
-  launcher.run(
-      dem::ReviewAssignment{ids_.data(), order_, assignment, review_.assign(std::array{dem::Review{}})},
-      shown.rows, step, sizeof(std::int64_t) + row_bytes);
+  launcher.run(dem::ReviewAssignment{ids_.data(), order_, assignment,
+                                     review_.assign(std::array{dem::Review{}})},
+               values_.rows, step, sizeof(std::int64_t) + row_bytes);
   const dem::Review review = review_.at(0);
   if (const std::int64_t id = ranks.min(review.first_impossible); id != dem::Review::none)
     refuse_input("the grain with id {}: {}; nothing has been set", id, what_is_possible(field));

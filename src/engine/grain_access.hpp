@@ -11,12 +11,17 @@ namespace saltation::engine {
 
 /// One field of this rank's grains on the device, in SI units and in order of id.
 struct FieldValues {
-  Scalar type;
-  int components;
-  Index rows;
   Buffer<std::uint32_t> words;
+  Scalar type{};
+  int components = 0;
+  Index rows = 0;
 
   [[nodiscard]] std::size_t row_bytes() const { return components * size_of(type); }
+  [[nodiscard]] std::size_t bytes() const { return rows * row_bytes(); }
+  [[nodiscard]] std::vector<std::int64_t> shape() const {
+    if (components == 1) return {rows};
+    return {rows, components};
+  }
 };
 
 /// The fields that snapshots of the case can show, whether or not they do.
@@ -31,17 +36,22 @@ class GrainAccess {
  public:
   explicit GrainAccess(Device& device) : device_(device) {}
 
-  /// Reuses the memory of `values`. The device may still be at work when it returns.
-  void read(Simulation& simulation, const std::string& name, FieldValues& values);
-  /// `wanted` has a row for each of those that `read` gave as `shown`, just before. It returns
-  /// whether that changed any grain, or throws a bad-input Error and changes none.
-  bool write(Simulation& simulation, dem::Settable field, const FieldValues& shown,
-             dem::Numbers wanted);
+  /// They hold until the next call. The device may still be at work on them.
+  const FieldValues& read(Simulation& simulation, const std::string& name);
+  /// The same, for the caller to keep.
+  FieldValues take(Simulation& simulation, const std::string& name);
+  /// Sets the field that has just been read, from as many rows. It returns whether that changed any
+  /// grain, or throws a bad-input Error and changes none.
+  bool write(Simulation& simulation, dem::Settable field, dem::Numbers wanted);
+  /// A copy on the device, which holds until the next one. Not collective.
+  const double* upload(std::span<const double> values) { return uploaded_.assign(values); }
 
  private:
   void order_ids(Launcher& launcher, Index count, Step step);
 
   Device& device_;
+  FieldValues values_{Buffer<std::uint32_t>(device_)};
+  Buffer<double> uploaded_{device_};
   Buffer<Vec3d> points_{device_};
   Buffer<std::int64_t> ids_{device_};
   Buffer<std::uint32_t> unsorted_{device_}, bits_{device_};

@@ -50,7 +50,7 @@ MpiSession::MpiSession() {
 }
 
 MpiSession::~MpiSession() {
-  if (owner_) MPI_Finalize();
+  if (owner_ && mpi_is_running()) MPI_Finalize();
 }
 
 bool MpiSession::threads_allowed() {

@@ -23,6 +23,8 @@ class MpiSession {
   MpiSession(const MpiSession&) = delete;
   MpiSession& operator=(const MpiSession&) = delete;
 
+  /// Leaves MPI running when the process exits.
+  void disown() { owner_ = false; }
   /// Whether a second thread may call MPI.
   static bool threads_allowed();
 

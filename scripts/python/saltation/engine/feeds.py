@@ -1,0 +1,31 @@
+"""The streams of grains into a simulation."""
+
+import math
+import numbers
+
+from saltation.engine.link import Link, Named
+from saltation.errors import InputError
+
+
+class Feed:
+    def __init__(self, link: Link, feeds: "Feeds", name: str) -> None:
+        self.name = name
+        self._link, self._feeds = link, feeds
+
+    def set_rate(self, mass_rate: float) -> None:
+        """From now on it gives that many kg/s, in place of the rate that the case has."""
+        self._feeds.index(self.name)
+        if not isinstance(mass_rate, numbers.Real) or not 0 <= mass_rate < math.inf:
+            raise InputError(f"particles.{self.name}: a rate is 0 kg/s or more, not {mass_rate!r}")
+        group = self._link.outline.groups.index(self.name)
+        self._link.changing().set_feed_rate(group, mass_rate)
+
+    def __repr__(self) -> str:
+        return f"<Feed {self.name}>"
+
+
+class Feeds(Named[Feed]):
+    """By the names of the groups that have a `stream`."""
+
+    def __init__(self, link: Link) -> None:
+        super().__init__("feeds", lambda: link.outline.feeds, lambda name: Feed(link, self, name))
