@@ -39,7 +39,7 @@ pybind11::capsule to_capsule(std::shared_ptr<const LentField> field, DLDevice pl
                      data_type_of(values.type), owner->shape.data(), nullptr, 0},
                     owner.get(),
                     [](DLManagedTensor* self) { delete static_cast<Export*>(self->manager_ctx); }};
-  return {&owner.release()->managed, unclaimed, free_if_unclaimed};
+  return pybind11::capsule(&owner.release()->managed, unclaimed, free_if_unclaimed);
 }
 
 GivenField from_capsule(const pybind11::capsule& capsule) {

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 from runner import BACKEND, program
@@ -52,6 +53,17 @@ def test_the_installed_program_runs_the_hopper_in_an_empty_folder(shell, tmp_pat
     assert (tmp_path / "output/hopper/summary.json").exists()
 
 
+def test_the_installed_package_steps_a_case_with_no_checkout(build, prefix, shell):
+    if not any(build.glob("_saltation.*")):
+        pytest.skip("needs a build with saltation.engine")
+    (packages,) = prefix.glob("lib/python3*/*-packages")
+    script = (
+        "import saltation.engine as e; s = e.Simulation('hopper.yaml'); s.step(4); print(s.steps)"
+    )
+    shell("saltation init hopper")
+    assert shell(f'SALTATION=none PYTHONPATH="{packages}" {sys.executable} -c "{script}"') == "4\n"
+
+
 def test_the_installed_completion_knows_the_commands(shell):
     script = """source "$share/bash-completion/completions/saltation"
         COMP_WORDS=(saltation sw) COMP_CWORD=1
@@ -87,7 +99,9 @@ def test_the_debian_package_asks_for_the_libraries_and_for_mpirun(build, tmp_pat
         pytest.skip("needs a program that was built with Debian's Open MPI")
     call("cpack", "--config", build / "CPackConfig.cmake", "-B", tmp_path)
     (package,) = tmp_path.glob("saltation_*.deb")
-    assert "./usr/bin/saltation\n" in call("dpkg-deb", "--contents", package)
+    contents = call("dpkg-deb", "--contents", package)
+    assert "./usr/bin/saltation\n" in contents
+    assert ("-packages/_saltation." in contents) == any(build.glob("_saltation.*"))
     wanted = call("dpkg-deb", "--field", package, "Depends")
     for name in ("openmpi-bin", "libhdf5-openmpi", "libyaml-cpp", "libfmt", "libgomp"):
         assert name in wanted

@@ -15,6 +15,10 @@ ARGUMENTS = {
 }
 OPTION = re.compile(rf"(?<!\S)(?:{'|'.join(ARGUMENTS)})\b")
 
+#: Stands for the file of a case that has none. Its lines would mean nothing to the caller.
+NO_FILE = "<dictionary>"
+NO_PLACE = re.compile(rf"^.*{NO_FILE}[:\d]*: ", re.MULTILINE)
+
 
 class UnstableError(RuntimeError):
     """The run has blown up, and is closed. The message says where, and what to change."""
@@ -26,4 +30,5 @@ class MachineError(RuntimeError):
 
 def error_for(code: int, message: bytes) -> Exception:
     kind = {BAD_INPUT: InputError, UNSTABLE: UnstableError}.get(code, MachineError)
-    return kind(OPTION.sub(lambda found: ARGUMENTS[found[0]], message.decode(errors="replace")))
+    text = NO_PLACE.sub("", message.decode(errors="replace"))
+    return kind(OPTION.sub(lambda found: ARGUMENTS[found[0]], text))

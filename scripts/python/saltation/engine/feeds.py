@@ -12,13 +12,13 @@ class Feed:
         self.name = name
         self._link, self._feeds = link, feeds
 
-    def set_rate(self, mass_rate: float) -> None:
-        """From now on it gives that many kg/s, in place of the rate that the case has."""
+    def set_rate(self, rate: float) -> None:
+        """From now on, in kg/s if the stream has a `mass_rate`, and else in grains a second."""
         self._feeds.index(self.name)
-        if not isinstance(mass_rate, numbers.Real) or not 0 <= mass_rate < math.inf:
-            raise InputError(f"particles.{self.name}: a rate is 0 kg/s or more, not {mass_rate!r}")
+        if not isinstance(rate, numbers.Real) or not 0 <= rate < math.inf:
+            raise InputError(f"particles.{self.name}: a rate is a number from 0 up, not {rate!r}")
         group = self._link.outline.groups.index(self.name)
-        self._link.changing().set_feed_rate(group, mass_rate)
+        self._link.changing().set_feed_rate(group, rate)
 
     def __repr__(self) -> str:
         return f"<Feed {self.name}>"

@@ -40,7 +40,8 @@ class Link:
         return self.handle
 
     def readings(self) -> dict[str, float]:
-        return self.once("readings", self.handle.readings)
+        row: dict[str, float] = self.once("readings", self.handle.readings)
+        return row
 
 
 class Named(Mapping[str, Value]):

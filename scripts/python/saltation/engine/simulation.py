@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from saltation.engine.compiled import compiled
+from saltation.engine.errors import NO_FILE
 from saltation.engine.feeds import Feed, Feeds
 from saltation.engine.grains import CUDA, Grains
 from saltation.engine.link import Link, Named
@@ -53,9 +54,12 @@ class Simulation:
             raise InputError("resume=True needs an output, and does not go with overwrite=True")
         if comm is not None and not (hasattr(comm, "Is_inter") and comm and not comm.Is_inter()):
             raise InputError("comm must be an intracommunicator of mpi4py's that has this rank")
-        file, text = ("case", as_text(case, 1)) if isinstance(case, Mapping) else (case, None)
+        text = None
+        if isinstance(case, Mapping):
+            text = as_text({"name": "case", **case})
+            case = NO_FILE
         handle = compiled.Handle(
-            absolute(file),
+            absolute(case),
             text,
             [f"{key}={as_text(value)}" for key, value in (set or {}).items()],
             None if output is None else absolute(output),
@@ -147,7 +151,7 @@ def absolute(path: PathName) -> bytes:
     return os.fsencode(Path(path).absolute())
 
 
-def as_text(value: object, indent: int | None = None) -> str:
+def as_text(value: object) -> str:
     """JSON is YAML."""
 
     def plain(other: Any) -> object:
@@ -159,4 +163,4 @@ def as_text(value: object, indent: int | None = None) -> str:
             return other.tolist()
         raise InputError(f"a case holds numbers, text, lists and dictionaries, not {other!r}")
 
-    return json.dumps(value, default=plain, ensure_ascii=False, indent=indent)
+    return json.dumps(value, default=plain, ensure_ascii=False)
