@@ -9,9 +9,8 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.integrate import solve_ivp
-
 from saltation.engine import Simulation
+from scipy.integrate import solve_ivp
 
 Vector = NDArray[np.float64]
 
