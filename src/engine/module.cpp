@@ -56,7 +56,8 @@ std::unique_ptr<Handle> open(const std::string& file, std::optional<std::string>
 
 /// What changes only with a new stage or a new start.
 struct Outline {
-  std::vector<std::string> fields, groups, walls;
+  std::vector<std::string> fields, groups, walls, feeds;
+  std::optional<std::string> stage;
   int rank, ranks;
   std::pair<int, int> device;
   std::uintptr_t stream;
@@ -64,11 +65,17 @@ struct Outline {
 
 Outline outline_of(Session& session) {
   const Case& setup = session.runner().setup();
+  std::vector<std::string> feeds;
+  for (const Group& group : setup.groups) {
+    if (group.stream) feeds.push_back(group.name);
+  }
   const DLDevice place = place_of(session);
   const auto* gpu = dynamic_cast<Gpu*>(&session.device());
   return {field_names(session.simulation()),
           vector_of(setup.groups, &Group::name),
           vector_of(setup.walls, &Wall::name),
+          std::move(feeds),
+          setup.stages.empty() ? std::nullopt : std::optional(setup.stages[setup.stage].name),
           session.ranks().rank(),
           session.ranks().size(),
           {place.device_type, place.device_id},
@@ -104,6 +111,28 @@ void set_from_device(Handle& handle, const std::string& name, const py::capsule&
   handle.use([&](Session& session) { session.set(name, given); });
 }
 
+using Triple = std::array<double, 3>;
+
+void steer_wall(Handle& handle, std::size_t wall, Triple velocity, Triple spin) {
+  handle.use([&](Session& session) {
+    session.steer_wall(wall, bits_as<Vec3d>(velocity), bits_as<Vec3d>(spin));
+  });
+}
+
+py::dict wall_state(Handle& handle, std::size_t wall) {
+  const WallState state =
+      with(handle, [&](Session& session) { return session.simulation().wall_state(wall); });
+  return py::dict(py::arg("pivot") = bits_as<Triple>(state.pivot),
+                  py::arg("shift") = bits_as<Triple>(state.shift),
+                  py::arg("axes") = bits_as<std::array<Triple, 3>>(state.axes),
+                  py::arg("velocity") = bits_as<Triple>(state.velocity),
+                  py::arg("spin") = bits_as<Triple>(state.spin));
+}
+
+void set_feed_rate(Handle& handle, std::size_t group, double rate) {
+  handle.use([&](Session& session) { session.set_feed_rate(group, rate); });
+}
+
 struct Loan {
   std::shared_ptr<const LentField> field;
   DLDevice place;
@@ -132,6 +161,8 @@ void define(py::module_& module) {
       .def_readonly("fields", &Outline::fields)
       .def_readonly("groups", &Outline::groups)
       .def_readonly("walls", &Outline::walls)
+      .def_readonly("feeds", &Outline::feeds)
+      .def_readonly("stage", &Outline::stage)
       .def_readonly("rank", &Outline::rank)
       .def_readonly("ranks", &Outline::ranks)
       .def_readonly("device", &Outline::device)
@@ -149,6 +180,9 @@ void define(py::module_& module) {
       .def("state_hash",
            [](Handle& handle) { return with(handle, std::mem_fn(&Session::state_hash)); })
       .def("readings", readings)
+      .def("steer_wall", steer_wall)
+      .def("wall_state", wall_state)
+      .def("set_feed_rate", set_feed_rate)
       .def("fetch", fetch)
       .def("lend", lend)
       .def("set_from_host", set_from_host)

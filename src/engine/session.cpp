@@ -33,7 +33,7 @@ Session::Session(Request request, std::function<void()> leave)
     refuse_input("the run in {} has already finished; give it a later end, or write --overwrite",
                  plan.folder().string());
   }
-  const Case& setup = plan.setup();
+  const Case& setup = plan.outline();
   for (const std::string& warning : setup.warnings) warn(warning);
 
   device_ = open_device(ranks(), options.backend);
@@ -114,6 +114,19 @@ void Session::set(const std::string& name, std::span<const double> values,
                   std::vector<std::int64_t> shape) {
   const std::int64_t columns = shape.size() == 2 ? shape.back() : 1;
   set(name, {{access_->upload(values), true, columns, 1}, std::move(shape)});
+}
+
+void Session::steer_wall(std::size_t wall, Vec3d velocity, Vec3d spin) {
+  simulation().steer_wall(wall, velocity, spin);
+  runner_->never_start_again();
+  // Its dashpots now press the grains otherwise than any earlier look has found.
+  if (dem::ParticleSolver* grains = simulation().particles())
+    grains->expect_changes(simulation().step(), false);
+}
+
+void Session::set_feed_rate(std::size_t group, double rate) {
+  simulation().particles()->feeds().set_rate(group, rate, simulation().step());
+  runner_->never_start_again();
 }
 
 }  // namespace saltation::engine

@@ -61,6 +61,9 @@ class Session {
   void set(const std::string& name, std::span<const double> values,
            std::vector<std::int64_t> shape);
 
+  void steer_wall(std::size_t wall, Vec3d velocity, Vec3d spin);
+  void set_feed_rate(std::size_t group, double rate);
+
  private:
   void set_verbosity() const;
 

@@ -275,6 +275,33 @@ def test_a_feed_gives_the_rate_that_is_set():
             sim.feeds["ball"].set_rate(-1)
 
 
+def test_what_is_set_holds_through_a_new_stage(run):
+    process = case([ball([0, 0, 0.1])], [floor()], end=0.02, step=1e-5)
+    del process["time"]["end"]
+    process["stages"] = [
+        {"name": "float", "duration": 0.01},
+        {"name": "fall", "duration": 0.01, "set": {"gravity": list(DOWN)}},
+    ]
+    with simulation(process) as untouched, simulation(process) as sim:
+        untouched.run()
+        assert untouched.state_hash == run(process).summary["state_hash"]
+        sim.step(500)
+        assert sim.stage == "float"
+        sim.particles["velocity"] = [1, 0, 0]
+        sim.walls["floor"].set_motion(velocity=[0, 0, 1])
+        sim.step(1500)
+        assert (sim.stage, sim.ended) == ("fall", True)
+        assert sim.particles["velocity"][0] == pytest.approx([1, 0, -0.01 * G], rel=1e-3)
+        assert sim.walls["floor"].displacement[2] == pytest.approx(0.015)
+
+
+def test_the_time_in_a_zone_is_a_field():
+    zone = {"name": "left", "residence": {"region": box([-0.3, -0.3, -0.3], [-0.05, 0.3, 0.3])}}
+    with simulation(three_balls() | {"probes": [zone]}) as sim:
+        sim.step(1000)
+        assert sim.particles["residence_left"] == pytest.approx([0, 0.01, 0], abs=1e-3)
+
+
 def test_a_changed_run_that_is_closed_early_resumes_to_the_same_bits(tmp_path):
     def begin(sim):
         sim.step(100)

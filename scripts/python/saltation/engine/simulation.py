@@ -101,6 +101,12 @@ class Simulation:
         return bool(self._link.status.ended)
 
     @property
+    def stage(self) -> str | None:
+        """The name of the stage that the last step belonged to, if the case has stages."""
+        name: str | None = self._link.outline.stage
+        return name
+
+    @property
     def state_hash(self) -> str:
         """As in summary.json."""
         return str(self._link.status.final_hash or self._link.handle.state_hash())

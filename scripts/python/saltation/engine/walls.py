@@ -70,25 +70,25 @@ class Wall:
     @property
     def pivot(self) -> Array:
         """Where the point is now that `spin` turns the wall about."""
-        return np.array(self._state().pivot)
+        return self._state("pivot")
 
     @property
     def displacement(self) -> Array:
-        return self._vector("d")
+        return self._state("shift")
 
     @property
     def rotation(self) -> Array:
         """The matrix that turns a direction of the wall as it was written into that of now."""
-        return np.array(self._state().axes).T
+        return self._state("axes").T
 
     @property
     def velocity(self) -> Array:
         """Of the pivot."""
-        return np.array(self._state().velocity)
+        return self._state("velocity")
 
     @property
     def spin(self) -> Array:
-        return np.array(self._state().spin)
+        return self._state("spin")
 
     def set_motion(
         self, velocity: Sequence[float] | Array = STILL, spin: Sequence[float] | Array = STILL
@@ -110,8 +110,8 @@ class Wall:
             pass
         raise InputError(f"walls.{self.name}: {key} takes three finite numbers, not {vector!r}")
 
-    def _state(self) -> Any:
-        return self._link.handle.wall_state(self._walls.index(self.name))
+    def _state(self, key: str) -> Array:
+        return np.array(self._link.handle.wall_state(self._walls.index(self.name))[key])
 
     def _vector(self, stem: str) -> Array:
         self._walls.index(self.name)
