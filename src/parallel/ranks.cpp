@@ -9,6 +9,7 @@
 #include <string>
 
 #include "base/error.hpp"
+#include "parallel/world.hpp"
 
 namespace saltation {
 namespace {
@@ -49,10 +50,11 @@ MpiSession::MpiSession() {
 }
 
 MpiSession::~MpiSession() {
-  if (owner_) MPI_Finalize();
+  if (owner_ && mpi_is_running()) MPI_Finalize();
 }
 
 bool MpiSession::threads_allowed() {
+  if (!mpi_is_running()) return true;
   int provided = 0;
   check_mpi(MPI_Query_thread(&provided));
   return provided == MPI_THREAD_MULTIPLE;
