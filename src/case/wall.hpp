@@ -55,7 +55,7 @@ struct WallPose {
   [[nodiscard]] Vec3d unmoved(Vec3d point) const { return pivot + unturned(point - pivot - shift); }
 };
 
-enum class WearModel : std::uint8_t { none, archard, finnie };
+enum class WearModel : std::uint8_t { none, archard, finnie, both };
 
 /// Which side of a wall no grain is made on. `automatic` is the inside, unless it is a vessel.
 enum class Solidity : std::uint8_t { automatic, inside, outside, none };
@@ -79,8 +79,8 @@ struct Wall {
   std::optional<double> temperature;  ///< With neither this nor `conducts` it insulates.
   bool mapped = false;  ///< Whether snapshots show the pressure and shear on its triangles.
   WearModel wear = WearModel::none;
-  double wear_coefficient = 0;  ///< Cubic metres for each joule.
-  double roughness = 0;         ///< The equivalent sand roughness that a turbulent flow feels.
+  std::array<double, 2> wear_coefficients{};  ///< Archard's and Finnie's, in m^3/J.
+  double roughness = 0;  ///< The equivalent sand roughness that a turbulent flow feels.
   Solidity solidity = Solidity::automatic;
   /// Null for a flat shape, and unless grains are poured or a grid sees it.
   std::shared_ptr<const Shells> shells;

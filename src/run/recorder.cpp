@@ -80,6 +80,13 @@ void Recorder::stop(int keep) {
   if (has_record()) performance_.stop();
 }
 
+void Recorder::end_stage() {
+  collect_launches();
+  writer_.wait();
+  snapshots_.release_frame();
+  series_.reset();
+}
+
 State Recorder::save() {
   // The host holds one copy of the state at most.
   writer_.wait(last_checkpoint_);
@@ -151,6 +158,10 @@ void Recorder::write_read_offs() {
     folder_.write("residence.csv", residence_table(setup_, grains->residences(step)));
   if (setup_.has_breakage())
     folder_.write("product.csv", product_table(setup_, grains->products(step)));
+  for (const SieveCurve& curve : grains->sieve_curves(step)) {
+    on_first_rank(machine_.ranks,
+                  [&] { probe_files::write(folder_.path(), curve.name, sieve_table(curve)); });
+  }
   for (std::size_t probe = 0; probe < setup_.collision_probes.size(); ++probe) {
     const std::string table = collision_table(setup_, grains->spectrum(probe, step));
     on_first_rank(machine_.ranks, [&] {

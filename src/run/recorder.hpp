@@ -26,6 +26,8 @@ class Recorder {
   void write_checkpoint(int keep);
   /// The same for a run that stops here. Its time is running out, so the record comes second.
   void stop(int keep);
+  /// Waits for the files, after which the plan's case and the simulation may be replaced in place.
+  void end_stage();
   /// Waits for the files, and writes the line probes of a finished run and then the summary.
   Summary finish(RunStatus status);
 

@@ -79,6 +79,12 @@ Frames Simulation::frames() {
   return frames;
 }
 
+void Simulation::observe_grains() {
+  prepare(step_);
+  particles()->observe(step_);
+  check(stepper_.fault(), step_);
+}
+
 bool Simulation::grid_diverged() const {
   const Fault fault = setup_.is_coupled() ? stepper_.slow_fault() : fault_;
   return setup_.grid && fault.packed != Fault::none && fault.kind() == FaultKind::diverged;

@@ -34,6 +34,8 @@ class Simulation {
 
   [[nodiscard]] Readings readings();
   [[nodiscard]] Frames frames();
+  /// Leaves the grains as a snapshot would show them. The case must have some.
+  void observe_grains();
   /// The same even of a state that is unstable.
   [[nodiscard]] Frames unchecked_frames() { return solver_->frames(step_); }
   [[nodiscard]] std::vector<Sample> sample(const std::vector<Vec3d>& points) {

@@ -8,6 +8,7 @@
 #include "case/derived/shapes.hpp"
 #include "case/derived/shells.hpp"
 #include "case/formats/mesh_file.hpp"
+#include "case/read/maps.hpp"
 #include "case/read/motions.hpp"
 #include "kernels/core/elementary.hpp"
 
@@ -152,26 +153,6 @@ Shape read_placed_shape(Node& wall, Draft& draft) {
   if (draft.problems.any()) return shape;
   if (wall["rotate"].given()) shape = turned_shape(shape, wall["rotate"], draft.problems);
   return wall["copies"].given() ? copied_shape(shape, wall["copies"], draft.problems) : shape;
-}
-
-void read_maps(Node& node, Wall& wall, Draft& draft) {
-  wall.wear = read_choice<WearModel>(node["wear"], {"none", "archard", "finnie"});
-  const bool wears = wall.wear != WearModel::none;
-  wall.mapped = wears || node["stress"].text == "true";
-  if (wears) {
-    // Archard's K / H for a K of 1e-3 and a hardness of 1 GPa.
-    if (!node["wear_coefficient"].given()) node.at("wear_coefficient").set_number(1e-12);
-    wall.wear_coefficient = node["wear_coefficient"].number;
-  } else if (node["wear_coefficient"].given() && !node["wear"].given()) {
-    draft.problems.error(node["wear_coefficient"],
-                         "needs a model; add \"wear: archard\" or \"wear: finnie\"");
-  }
-  const bool grid_alone = draft.root["grid"].given() && draft.root["particles"].children.empty() &&
-                          !draft.result.prior_run;
-  if (wall.mapped && (grid_alone || !wall.acts_on_grains)) {
-    draft.problems.error(node[wears ? "wear" : "stress"],
-                         "shows what grains do to a wall, and none touch this one; remove it");
-  }
 }
 
 }  // namespace

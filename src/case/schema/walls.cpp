@@ -49,10 +49,13 @@ Sections of_walls() {
                "Its equivalent sand roughness, which the wall model of a turbulent flow uses."),
       optional("stress", yes_or_no,
                "With `true`, snapshots show the grains' pressure and shear on it."),
-      optional("wear", word("none archard finnie"),
+      optional("wear", word("none archard finnie both"),
                "Shows those and its wear: `archard` by sliding, `finnie` by impacts."),
-      optional("wear_coefficient", quantity(dimension::wear, positive),
+      optional("wear_coefficient", or_map("wear_laws", quantity(dimension::wear, positive)),
                "Of that law. The default, `1e-3 mm3/J`, is only an order of magnitude.")}},
+    {"wear_laws", {
+      optional("archard", quantity(dimension::wear, positive), "Of the wear by sliding."),
+      optional("finnie", quantity(dimension::wear, positive), "Of the wear by impacts.")}},
     {"plane", {
       required("point", point, "On the plane."),
       required("normal", direction, "Towards the free side.")}},

@@ -22,7 +22,7 @@ class MeasuredRows {
     for (const auto& [column, sign] : measure.terms) {
       places_.push_back(series.place_of(column));
       // No interval ends at step 0.
-      if (column.ends_with(".power")) first_step_ = 1;
+      if (column.ends_with(".power") || column.ends_with(".wear_rate")) first_step_ = 1;
     }
     if (measure.stage.empty()) return;
     const auto stage = std::ranges::find(stages, measure.stage, &StageSpan::name);

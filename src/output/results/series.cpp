@@ -117,11 +117,11 @@ Series::Series(const Ranks& ranks, const fs::path& output_folder,
     width_ = all.size();
     if (width_ > old_width) rewrite(path, all, std::numeric_limits<std::int64_t>::max());
     file_ = std::make_unique<GrowingFile>(path);
-    find_drives(path, columns);
+    find_rates(path, columns);
   });
 }
 
-void Series::find_drives(const fs::path& path, const std::vector<std::string>& columns) {
+void Series::find_rates(const fs::path& path, const std::vector<std::string>& columns) {
   const auto place_of = [&](const std::string& name) -> std::size_t {
     return std::ranges::find(columns, name) - columns.begin();
   };
@@ -133,21 +133,24 @@ void Series::find_drives(const fs::path& path, const std::vector<std::string>& c
   time_place_ = place_of("time");
   time_before_ = before("time");
   for (const std::string& column : columns) {
-    if (!column.ends_with(".power")) continue;
-    const std::string work = column.substr(0, column.rfind('.')) + ".work";
-    if (place_of(work) < columns.size())
-      drives_.push_back({place_of(work), place_of(column), before(work)});
+    for (const auto& [rate, total] :
+         {std::pair{".power", ".work"}, {".wear_rate", ".worn_volume"}}) {
+      if (!column.ends_with(rate)) continue;
+      const std::string name = column.substr(0, column.rfind('.')) + total;
+      if (place_of(name) < columns.size())
+        rates_.push_back({place_of(name), place_of(column), before(name)});
+    }
   }
 }
 
-void Series::fill_powers(std::vector<Value>& row) {
-  if (drives_.empty()) return;
+void Series::fill_rates(std::vector<Value>& row) {
+  if (rates_.empty()) return;
   const double time = std::get<double>(row.at(time_place_));
   const double interval = time - std::exchange(time_before_, time);
-  for (Drive& drive : drives_) {
-    const double work = std::get<double>(row[drive.work]);
-    const double done = work - std::exchange(drive.work_before, work);
-    row[drive.power] = interval > 0 ? done / interval : 0;
+  for (Rate& own : rates_) {
+    const double total = std::get<double>(row[own.total]);
+    const double gain = total - std::exchange(own.total_before, total);
+    row[own.rate] = interval > 0 ? gain / interval : 0;
   }
 }
 
@@ -155,7 +158,7 @@ std::vector<Series::Value> Series::add(std::vector<Value> row) {
   on_first_rank(ranks_, [&] {
     if (row.size() != places_.size())
       throw std::logic_error("a series row does not match the header");
-    fill_powers(row);
+    fill_rates(row);
     std::vector<std::string> fields(width_);
     for (std::size_t k = 0; k < row.size(); ++k) fields[places_[k]] = field(row[k]);
     file_->append(csv_line(fields));

@@ -37,24 +37,24 @@ class Series {
   Series(const Ranks& ranks, const std::filesystem::path& output_folder,
          const std::vector<std::string>& columns);
 
-  /// Adds one value for each column, and returns the row with each wall's power worked out. The
-  /// row is then in the file.
+  /// Adds one value for each column, and returns the row with each wall's power and rate of wear
+  /// worked out. The row is then in the file.
   std::vector<Value> add(std::vector<Value> row);
 
  private:
-  /// Where a row has a wall's work and its power, and that work in the row before.
-  struct Drive {
-    std::size_t work, power;
-    double work_before;
+  /// Where a row has a total and its mean rate, and that total in the row before.
+  struct Rate {
+    std::size_t total, rate;
+    double total_before;
   };
-  void find_drives(const std::filesystem::path& path, const std::vector<std::string>& columns);
-  void fill_powers(std::vector<Value>& row);
+  void find_rates(const std::filesystem::path& path, const std::vector<std::string>& columns);
+  void fill_rates(std::vector<Value>& row);
 
   const Ranks& ranks_;
   std::size_t width_ = 0;
   std::vector<std::size_t> places_;  ///< Of each value, among the columns of the file.
   std::unique_ptr<GrowingFile> file_;
-  std::vector<Drive> drives_;
+  std::vector<Rate> rates_;
   std::size_t time_place_ = 0;
   double time_before_ = 0;
 };

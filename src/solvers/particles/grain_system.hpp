@@ -21,6 +21,11 @@ class GrainSystem {
   /// Starts the attached rows of the grains that are new at `step`.
   void start_attached(std::int64_t first_id, Step step);
   void save_history(Step step);
+  /// Saves the history now, so that the grains may be moved before the next rebuild.
+  void give_up_lists(Step step) {
+    save_history(step);
+    listed_ = false;
+  }
   /// Makes lists that hold until a grain or a wall has moved half the skin. Collective.
   void rebuild(std::uint32_t skin, Step step);
   /// The same for grains whose contacts are in the history table already.

@@ -34,6 +34,8 @@ class Observer {
 
   /// Must come before the calls below. The lists must hold at `step`.
   void observe(Step step);
+  /// The state has changed, though the step has not.
+  void forget() { step_ = -1; }
   /// Collective.
   [[nodiscard]] Readings readings(RunningTotals& totals, Amount inserted,
                                   const CellShare& cells = {});

@@ -38,7 +38,8 @@ ParticleSolver::ParticleSolver(const Case& setup, Machine& machine, const Steppe
     if (Collisions* collisions = kernels_.collisions())
       collisions->restore(*start.resumed, start.step);
     feeds_.restore(*start.resumed,
-                   machine.ranks.sum(std::int64_t{system_.store.count()}) + count_departed());
+                   machine.ranks.sum(std::int64_t{system_.store.count()}) + count_departed(),
+                   start.step);
     system_.walls.restore(*start.resumed, start.step, machine.ranks);
   } else {
     if (start.inherited != nullptr) inherit_grains(system_, *start.inherited);
@@ -59,7 +60,6 @@ bool ParticleSolver::prepare(Step step, Step /*end*/) {
   }
   Collisions* collisions = kernels_.collisions();
   if (collisions != nullptr) collisions->close(step);
-  if (breaker_) breaker_->sieve_departed(step);
   diagnostics_.keep_departed(step);
   system_.bonds.make_due(step);
   system_.rebuild(skin_.width(), step);
@@ -83,7 +83,8 @@ Step ParticleSolver::begin_batch(Step first, Step end) {
       age < last_life_ ? last_life_ - age + last_life_ / 8 + 1 : std::max<Step>(age / 2, 8);
   if (!stepper_.stops_at_once()) end = std::min(end, first + steps);
   end = std::min({end, walls_hold_until_ + 1, feeds_.next_insertion(first),
-                  system_.bonds.next_making(), system_.walls.drives().batch_end(first)});
+                  diagnostics_.next_sample(first), system_.bonds.next_making(),
+                  system_.walls.drives().batch_end(first)});
   system_.walls.pose(first, end);
   totals_.walls.expect((end - first) * system_.walls.rows() * NearWalls::memory_slots *
                        most_parts_);
@@ -97,6 +98,7 @@ void ParticleSolver::end_batch(const BatchOutcome& outcome) {
   if (failed) casualty_ = find_casualty(system_, outcome.fault, outcome.reached - 1);
   system_.walls.drives().reach(outcome.reached);
   if (failed) return;
+  diagnostics_.sample(outcome.reached);
   // Lists that breakage cuts short say nothing of the best skin.
   if (replace_broken(outcome.reached)) stale_ = was_stale;
   const Index first_new = system_.store.count();
@@ -105,6 +107,13 @@ void ParticleSolver::end_batch(const BatchOutcome& outcome) {
   system_.start_attached(first_id, outcome.reached);
   system_.bonds.split_fibres(system_.store, outcome.reached);
   diagnostics_.discount_from(first_new, outcome.reached);
+  fed_ = true;
+}
+
+void ParticleSolver::expect_changes(Step step, bool rebuilds) {
+  observer_.forget();
+  if (!rebuilds) return;
+  system_.give_up_lists(step);
   fed_ = true;
 }
 
@@ -119,11 +128,12 @@ bool ParticleSolver::replace_broken(Step step) {
 }
 
 std::vector<ResidenceClass> ParticleSolver::residences(Step step) {
-  if (breaker_) breaker_->sieve_departed(step);
   return diagnostics_.residences(step);
 }
 
-std::vector<ProductClass> ParticleSolver::products(Step step) { return breaker_->products(step); }
+std::vector<ProductClass> ParticleSolver::products(Step step) {
+  return breaker_->products(diagnostics_.sink_curves(step), step);
+}
 
 std::vector<CollisionClass> ParticleSolver::spectrum(std::size_t probe, Step step) {
   kernels_.collisions()->close(step);
@@ -144,7 +154,6 @@ Readings ParticleSolver::readings(Step step, const CellShare& cells) {
   observer_.observe(step);
   Readings row = observer_.readings(totals_, feeds_.inserted(), cells);
   if (kernels_.heat()) kernels_.heat()->read(row, step, cells);
-  if (breaker_) breaker_->sieve_departed(step);
   diagnostics_.read(row, step);
   bond_output_.read(row, step);
   if (breaker_) breaker_->read(row);
@@ -154,6 +163,7 @@ Readings ParticleSolver::readings(Step step, const CellShare& cells) {
 
 Frames ParticleSolver::frames(Step step) {
   observer_.observe(step);
+  diagnostics_.show(step);
   Frames frames{observer_.frame()};
   frames.averages = diagnostics_.averages(step);
   frames.contacts = diagnostics_.contacts(step);
@@ -187,9 +197,8 @@ void ParticleSolver::save(State& state, Step step) {
   add_tables(state, system_, std::move(saved), step);
   totals_.save(state, system_.machine.ranks);
   system_.bonds.add_tables(state);
-  feeds_.save(state);
+  feeds_.save(state, step);
   system_.walls.save(state);
-  if (breaker_) breaker_->sieve_departed(step);
   diagnostics_.save(state, step);
   if (breaker_) breaker_->save(state);
   if (Collisions* collisions = kernels_.collisions()) collisions->save(state);

@@ -24,7 +24,7 @@ class ParticleSolver final : public Solver {
   [[nodiscard]] std::int64_t rebuilds() const { return rebuilds_; }
   [[nodiscard]] GrainSystem& system() { return system_; }
 
-  [[nodiscard]] const Feeds& feeds() const { return feeds_; }
+  [[nodiscard]] Feeds& feeds() { return feeds_; }
 
   /// Rebuilds the lists unless they hold at `step`.
   bool prepare(Step step, Step end) override;
@@ -32,6 +32,15 @@ class ParticleSolver final : public Solver {
   Step begin_batch(Step first, Step end) override;
   /// Inserts the grains that are due, which so belong to the state of the step that was reached.
   void end_batch(const BatchOutcome& outcome) override;
+
+  /// The lists must hold at `step`.
+  void observe(Step step) {
+    observer_.observe(step);
+    diagnostics_.show(step);
+  }
+  /// Call after that, and before the grains are changed from outside. If `rebuilds`, they may be
+  /// moved.
+  void expect_changes(Step step, bool rebuilds);
 
   [[nodiscard]] std::int64_t count_now();
   /// How many grains have been taken out as crushed.
@@ -44,6 +53,9 @@ class ParticleSolver final : public Solver {
   [[nodiscard]] std::vector<ResidenceClass> residences(Step step);
   [[nodiscard]] std::vector<ProductClass> products(Step step);
   [[nodiscard]] std::vector<CollisionClass> spectrum(std::size_t probe, Step step);
+  [[nodiscard]] std::vector<SieveCurve> sieve_curves(Step step) {
+    return diagnostics_.sieve_curves(step);
+  }
   [[nodiscard]] ParticleSolver* grains() override { return this; }
   [[nodiscard]] Drives& drives() override { return system_.walls.drives(); }
   [[nodiscard]] std::uint64_t hash(Step step) override;

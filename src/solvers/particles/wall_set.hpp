@@ -18,6 +18,7 @@ class WallSet {
   [[nodiscard]] const Courses& courses() const { return courses_; }
   [[nodiscard]] Drives& drives() { return drives_; }
   [[nodiscard]] const Drives& drives() const { return drives_; }
+  [[nodiscard]] WallMaps& maps() { return maps_; }
   [[nodiscard]] Walls view() const { return walls_.view(); }
   [[nodiscard]] NearWalls near() const;
   [[nodiscard]] Index rows() const { return row_count_; }

@@ -14,8 +14,8 @@ from saltation.snapshots import Snapshot
 ALIASES = {"speed": ("velocity", 1), "diameter": ("radius", 2)}
 #: For files that state none.
 UNITS = {
-    "m": ("position", "radius", "diameter", "wear", "overlap"),
-    "m/s": ("velocity", "speed"),
+    "m": ("position", "radius", "diameter", "wear", "wear_archard", "wear_finnie", "overlap"),
+    "m/s": ("velocity", "speed", "wear_rate"),
     "rad/s": ("spin",),
     "Pa": ("pressure", "shear", "kinetic_stress", "contact_stress"),
     "K": ("temperature",),
