@@ -166,15 +166,15 @@ std::vector<std::string> names_in(const Settings& settings, const std::string& k
 }
 
 bool has_same_shape(const Node& wall, const Settings& settings) {
-  const auto keys = keys_of("wall");
-  const Key& key = *std::ranges::find_if(
-      keys, [&](const Key& each) { return each.choice == "shape" && wall[each.name].given(); });
-  const std::string path = fmt::format("walls.{}.{}", wall.key, key.name);
-  Physics now;
-  note(wall[key.name], path, key.type, now);
-  // The slash is the character after the point.
-  const Settings before(settings.lower_bound(path + '.'), settings.lower_bound(path + '/'));
-  return before == with_contents(now);
+  return std::ranges::all_of(keys_of("wall"), [&](const Key& key) {
+    if (key.choice != "shape" && key.name != "rotate" && key.name != "copies") return true;
+    const std::string path = fmt::format("walls.{}.{}", wall.key, key.name);
+    Physics now;
+    if (wall[key.name].given()) note(wall[key.name], path, key.type, now);
+    // The slash is the character after the point.
+    const Settings before(settings.lower_bound(path + '.'), settings.lower_bound(path + '/'));
+    return before == with_contents(now);
+  });
 }
 
 std::string forbidden_changes(std::string_view fingerprint_before, std::string_view fingerprint_now,

@@ -146,6 +146,17 @@ void print_walls(const Case& setup) {
     }
     if (!text.empty()) inform("  {}: {}", wall.name, text);
   }
+  each_freedom(setup, [](const Freedom& free, const Wall& wall) {
+    const auto [xx, yy, zz] = free.own.moments.diagonal;
+    inform(
+        "  {}: free, {:.6g} kg at ({:.6g}, {:.6g}, {:.6g}) m, with moments of ({:.6g}, {:.6g}, "
+        "{:.6g}) kg m2{}{}",
+        wall.name, free.own.mass, free.center.x, free.center.y, free.center.z, xx, yy, zz,
+        free.joint == Joint::hinge
+            ? fmt::format(", and {:.6g} about its hinge", inertia_on_joint(free, wall))
+            : "",
+        free.displaced > 0 ? fmt::format("; it displaces {:.6g} m3", free.displaced) : "");
+  });
 }
 
 void print_stages(const Case& setup) {
