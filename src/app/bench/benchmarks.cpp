@@ -46,6 +46,13 @@ Benchmark example(std::string name, const std::string& stem,
           .is_example = true};
 }
 
+/// The same with a wall on a hinge, which a torque and a damper turn at the same rate.
+Benchmark freed(Benchmark benchmark, std::string name, const std::vector<std::string>& motions) {
+  benchmark.baseline = std::exchange(benchmark.name, std::move(name));
+  std::ranges::copy(motions, std::back_inserter(benchmark.overrides));
+  return benchmark;
+}
+
 /// The examples in a folder of their own, for as long as it lives: meshes are read from files.
 struct UnpackedExamples {
   UnpackedExamples() {
@@ -99,6 +106,9 @@ std::vector<Benchmark> all_benchmarks() {
   constexpr Step heat_warm_up = 600;
   const std::string fp16 = "fluid.storage=fp16";
   const std::string fine = "{uniform: [1.1 mm, 1.3 mm]}";
+  const Benchmark mixer = example(
+      "mixer-1m", "mixer",
+      {"particles.lower.diameter=" + fine, "particles.upper.diameter=" + fine, "time.end=0.6"});
   const auto side = [](int cells) {
     return fmt::format("grid.cell={}", 2 * std::numbers::pi / cells);
   };
@@ -132,9 +142,13 @@ std::vector<Benchmark> all_benchmarks() {
       example("drum", "drum"),
       example("shear-cell", "shear-cell"),
       example("transfer", "transfer"),
-      example(
-          "mixer-1m", "mixer",
-          {"particles.lower.diameter=" + fine, "particles.upper.diameter=" + fine, "time.end=0.6"}),
+      freed(example("drum", "drum"), "drum-free",
+            {"walls.drum.motion={free: {mass: 1 kg, hinge: {axis: [0, 1, 0]}, damping: 10, load: "
+             "20.94}}"}),
+      mixer,
+      freed(mixer, "mixer-1m-free",
+            {"walls.blades.motion={free: {mass: 0.5 kg, hinge: {axis: [0, 0, 1]}, damping: 100, "
+             "load: {table: [[0.3 s, 0], [0.5 s, 628]]}}}"}),
       example("transfer-420k", "transfer",
               {"particles.ore.diameter={sieve: [[5 mm, 0], [6.25 mm, 20%], [7.875 mm, 55%], [10 "
                "mm, 85%], [12.5 mm, 100%]]}",
