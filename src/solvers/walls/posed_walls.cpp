@@ -34,7 +34,7 @@ Poser poser_of(const Wall& wall, const Domain& domain, const Units& units, bool 
           nearest((domain.max - domain.min) / units.metres),
           periodic_window(wall, domain, steered),
           units.position(wall.torque_about.value_or(Vec3d{})),
-          !wall.torque_about && wall.own_rotation() != nullptr};
+          !wall.torque_about && (steered || wall.own_rotation() != nullptr)};
 }
 
 }  // namespace
