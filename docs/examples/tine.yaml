@@ -25,6 +25,6 @@ walls:
   - name: tine
     material: steel
     box: {min: [-33 mm, -30 mm, 20 mm], max: [-27 mm, 72 mm, 140 mm]}
-    torque_about: [-30 mm, 21 mm, 140 mm]
+    motion: {rotate: {origin: [-30 mm, 21 mm, 140 mm], axis: [0, 1, 0], rate: 0}}   # names the pivot
 
 output: {snapshots: {every: 0.05 s}, series: {every: 0.01 s}}

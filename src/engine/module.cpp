@@ -67,7 +67,7 @@ Outline outline_of(Session& session) {
   const Case& setup = session.runner().setup();
   std::vector<std::string> feeds;
   for (const Group& group : setup.groups) {
-    if (group.stream) feeds.push_back(group.name);
+    if (group.stream() != nullptr) feeds.push_back(group.name);
   }
   const DLDevice place = place_of(session);
   const auto* gpu = dynamic_cast<Gpu*>(&session.device());

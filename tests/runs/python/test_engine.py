@@ -19,7 +19,7 @@ from saltation.engine import InputError, MachineError, UnstableError
 from saltation.program import REPOSITORY
 
 EXAMPLES = REPOSITORY / "docs/examples"
-SHORT = {"time.steps": 240}
+SHORT = {"time.steps": 240, "walls.paddle": None}
 on_host = pytest.mark.skipif(BACKEND != "cpu", reason="NumPy reads only the host's memory")
 
 
@@ -30,12 +30,13 @@ def three_balls(**keys):
 
 
 def stir(sim):
-    """Changes each field that can be, in ways that depend on nothing but the ids."""
+    """Changes the grains by their ids, sends them half round the domain, and moves a wall."""
     grains = sim.particles
     some = (grains["id"] % 3 == 0)[:, None]
     grains["velocity"] = np.where(some, [0.3, -0.2, 0.1], grains["velocity"])
     grains["spin"] += some * [0, 40, 0]
     grains["position"] += [0.0301, 0, 0]
+    sim.walls["floor"].set_motion(velocity=[0.5, 0, 0.1], spin=[0, 0, 3])
 
 
 @pytest.fixture(scope="module")
@@ -246,7 +247,8 @@ def test_a_wall_that_is_set_going_strikes_a_distant_grain():
 
 
 def test_a_wall_turns_about_its_pivot_and_stops():
-    arm = wall("arm", **box([0.1, 0.1, 0.1], [0.2, 0.2, 0.2]), torque_about=[0.15, 0.15, 0.1])
+    hinge = {"origin": [0.15, 0.15, 0.1], "axis": [1, 0, 0], "rate": 0}
+    arm = wall("arm", **box([0.1, 0.1, 0.1], [0.2, 0.2, 0.2]), motion={"rotate": hinge})
     with simulation(case([ball([0, 0, -0.1])], [arm], end=1, step=1e-5)) as sim:
         arm = sim.walls["arm"]
         arm.set_motion(velocity=[0, 0, 1], spin=[0, 0, 50 * np.pi])
@@ -306,7 +308,6 @@ def test_a_changed_run_that_is_closed_early_resumes_to_the_same_bits(tmp_path):
     def begin(sim):
         sim.step(100)
         stir(sim)
-        sim.walls["paddle"].set_motion([0.1, 0, 0], [0, -20, 0])
 
     settings = SHORT | {"output.checkpoints": {"every_steps": 50}}
     with simulation(MIXED, set=settings) as whole:
@@ -423,7 +424,6 @@ def test_two_ranks_read_and_set_all_grains_to_the_bits_of_one(tmp_path, first):
     with simulation(MIXED, set=SHORT) as sim:
         sim.step(100)
         stir(sim)
-        sim.walls["paddle"].set_motion(spin=[0, -20, 0])
         sim.run()
         positions = sim.particles["position"]
     text = inspect.getsource(stir) + inspect.cleandoc(f"""
@@ -431,7 +431,6 @@ def test_two_ranks_read_and_set_all_grains_to_the_bits_of_one(tmp_path, first):
         from mpi4py import MPI
         sim.step(100)
         stir(sim)
-        sim.walls["paddle"].set_motion(spin=[0, -20, 0])
         sim.run()
         np.save(f"positions{{sim.rank}}", sim.particles["position"])
         counts = MPI.COMM_WORLD.allgather(sim.particles.on_device("id").shape[0])

@@ -41,7 +41,7 @@ class Wall:
 
     @property
     def torque(self) -> Array:
-        """At this step, about the pivot."""
+        """At this step, about `torque_about`, else the pivot of a `rotate`, else the origin."""
         return self._vector("t")
 
     @property
@@ -69,7 +69,7 @@ class Wall:
 
     @property
     def pivot(self) -> Array:
-        """Where the point is now that `spin` turns the wall about."""
+        """What `spin` is about: where the origin of its `rotate`, else of the world, has gone."""
         return self._state("pivot")
 
     @property
