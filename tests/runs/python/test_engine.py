@@ -515,7 +515,7 @@ def test_the_tractors_work_goes_into_its_bodies_and_into_the_gravel():
     example = runpy.run_path(EXAMPLES / "tine.py")
     with simulation(example["CASE"], set={"time.end": 1.2}) as sim:
         way, angle, speed, spin = example["drive"](sim).T
-        into_gravel = -sim.walls["tine"].work
+        into_gravel = sim.walls["tine"].work
         assert sim.walls["tine"].pivot[0] == pytest.approx(way[-1] - 0.03, abs=1e-4)
     motor = np.sum(12 * (1 - speed[1:] / 0.2) * np.diff(way))
     damper = np.sum(0.02 * spin[1:] * np.diff(angle))

@@ -37,6 +37,9 @@ def test_a_library_shares_fields_and_sets_them_from_a_stream_of_its_own(name):
     def on_host(array):
         return array.cpu().numpy() if is_torch else array.get()
 
+    with simulation(MIXED, backend="cpu") as twin:
+        twin.step(20)
+        twin.particles["spin"] = 0.5
     with simulation(MIXED, backend="cuda") as sim:
         sim.step(20)
         expected = dict(sim.particles)
@@ -51,7 +54,7 @@ def test_a_library_shares_fields_and_sets_them_from_a_stream_of_its_own(name):
             for _ in range(512):
                 wanted += 2**-10
             sim.particles.set_on_device("spin", wanted)
-        np.testing.assert_allclose(sim.particles["spin"], 0.5, atol=0.1)
+        assert sim.state_hash == twin.state_hash
         with pytest.raises(InputError, match="on cuda"):
             sim.particles.set_on_device("spin", expected["spin"])
         del lent

@@ -15,9 +15,6 @@ if not any(program().path.parent.glob("_saltation.*")):
 
 from saltation.engine import Simulation  # noqa: E402
 
-# A team of threads would fight with the other workers.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
-
 PRELUDE = f"""
 import functools, json, os, signal, sys
 import numpy as np
