@@ -9,7 +9,7 @@ constexpr auto unclaimed = "dltensor";
 struct Export {
   std::shared_ptr<const LentField> field;
   std::vector<std::int64_t> shape;
-  DLManagedTensor managed{};
+  DLManagedTensor managed;
 };
 
 void free_if_unclaimed(PyObject* capsule) {
@@ -34,11 +34,14 @@ DLDataType data_type_of(Scalar type) {
 
 pybind11::capsule to_capsule(std::shared_ptr<const LentField> field, DLDevice place) {
   const FieldValues& values = field->values;
-  auto owner = std::make_unique<Export>(Export{std::move(field), values.shape()});
-  owner->managed = {{values.words.data(), place, static_cast<int>(owner->shape.size()),
-                     data_type_of(values.type), owner->shape.data(), nullptr, 0},
-                    owner.get(),
-                    [](DLManagedTensor* self) { delete static_cast<Export*>(self->manager_ctx); }};
+  const DLManagedTensor managed{
+      {values.words.data(), place, static_cast<int>(values.shape().size()),
+       data_type_of(values.type)},
+      nullptr,
+      [](DLManagedTensor* self) { delete static_cast<Export*>(self->manager_ctx); }};
+  auto owner = std::make_unique<Export>(Export{std::move(field), values.shape(), managed});
+  owner->managed.dl_tensor.shape = owner->shape.data();
+  owner->managed.manager_ctx = owner.get();
   return pybind11::capsule(&owner.release()->managed, unclaimed, free_if_unclaimed);
 }
 

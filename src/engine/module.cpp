@@ -15,9 +15,9 @@ namespace py = pybind11;
 /// Returns what `work` makes of the session, which it does without the GIL.
 template <class Work>
 auto with(Handle& handle, const Work& work) {
-  std::invoke_result_t<Work, Session&> result{};
+  std::optional<std::invoke_result_t<Work, Session&>> result;
   handle.use([&](Session& session) { result = work(session); });
-  return result;
+  return std::move(*result);
 }
 
 /// As NumPy writes it.
