@@ -15,9 +15,9 @@ namespace py = pybind11;
 /// Returns what `work` makes of the session, which it does without the GIL.
 template <class Work>
 auto with(Handle& handle, const Work& work) {
-  std::invoke_result_t<Work, Session&> result{};
+  std::optional<std::invoke_result_t<Work, Session&>> result;
   handle.use([&](Session& session) { result = work(session); });
-  return result;
+  return std::move(*result);
 }
 
 /// As NumPy writes it.
@@ -67,7 +67,7 @@ Outline outline_of(Session& session) {
   const Case& setup = session.runner().setup();
   std::vector<std::string> feeds;
   for (const Group& group : setup.groups) {
-    if (group.stream) feeds.push_back(group.name);
+    if (group.stream() != nullptr) feeds.push_back(group.name);
   }
   const DLDevice place = place_of(session);
   const auto* gpu = dynamic_cast<Gpu*>(&session.device());
