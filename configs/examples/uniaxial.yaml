@@ -13,7 +13,7 @@ contacts:
   model: elasto-plastic   # for the walls too, as a case with one model is faster
   pairs:
     - {between: [fines, fines], restitution: 0.5, friction: 0.5,
-       plasticity: 0.84, surface_energy: 223 J/m2, tensile_exponent: 10}
+       plasticity: 0.75, surface_energy: 246 J/m2, tensile_exponent: 10}
     - {between: [fines, steel], restitution: 0.5, friction: 0.3, plasticity: 0}
     - {between: [fines, lining], restitution: 0.5, friction: 0, plasticity: 0}
 
