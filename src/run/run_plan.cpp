@@ -193,9 +193,8 @@ void RunPlan::lock_if_there() {
 void RunPlan::adopt(Case setup) {
   if (setup.execution.schedule == ScheduleChoice::automatic)
     setup.execution.schedule = options_.schedule;
-  setup_ = std::move(setup);
+  (process_ ? outline_ : setup_) = std::move(setup);
   if (process_) {
-    outline_ = std::move(setup_);
     ends_ = ends_in(settings_in(metadata_.fingerprint));
     // A case that has lost stages is refused later, with its other changes.
     ends_.resize(std::min(ends_.size(), outline_->stages.size() - 1));

@@ -62,7 +62,7 @@ Survey survey(const Sweep& sweep, const RunOptions& options, const Device& devic
     const Aside aside(fmt::format("member {}", index));
     try {
       const Member member(sweep, index, options);
-      const Case& setup = member.setup();
+      const Case& setup = member.plan().outline();
       require_fit(setup, sweep.case_file, alone, device);
       for (const std::string& warning : setup.warnings) warnings.add(index, warning);
       if (!found.rows.emplace_back(member.row()).is_left()) continue;

@@ -93,6 +93,8 @@ void check_grid_changes(const Case& earlier, const Case& setup, const Objector& 
   const Grid& before = *earlier.grid;
   const Grid& now = *setup.grid;
   for (std::size_t k = 0; k < now.borders.size(); ++k) {
+    if (before.borders[k].name != now.borders[k].name)
+      return objector.object("fluid.patches", "cannot change their order; keep it");
     if (before.borders[k].flow == now.borders[k].flow) continue;
     objector.object("fluid",
                     fmt::format("{} must keep its kind of rule; to shut an inlet, give it a "
@@ -138,7 +140,6 @@ void go_on(StreamSource& stream, const StreamSource& before, double now) {
   stream.until = std::max(stream.from, stream.until);
 }
 
-/// Fluid and heat keep more of a cell once any wall comes, goes or moves.
 bool changes_in_some_stage(const StageTrees& trees, const Wall& wall) {
   const auto course = [&](std::size_t stage) {
     const Node& node = item_of(trees.written(stage)["walls"], wall.name);
@@ -152,11 +153,11 @@ bool changes_in_some_stage(const StageTrees& trees, const Wall& wall) {
 
 void carry_grid_on(const StageTrees& trees, const Case* earlier, Case& setup) {
   Grid& grid = *setup.grid;
-  if (!grid.fluid) return;
   // The densities of the cells count from this.
-  if (earlier != nullptr) grid.fluid->pressure = earlier->grid->fluid->pressure;
+  if (earlier != nullptr && grid.fluid) grid.fluid->pressure = earlier->grid->fluid->pressure;
   for (Wall& wall : setup.walls) {
-    if (!grid.heat || !wall.acts_on_grid || !changes_in_some_stage(trees, wall)) continue;
+    if (!wall.acts_on_grid || !changes_in_some_stage(trees, wall)) continue;
+    // Cells meet such a wall in another way than one that stays, so it is one from the start.
     wall.active_until = std::min(wall.active_until, never / 4);
     setup.physics.settings["walls." + wall.name + ".changes_in_stages"] = "true";
   }
@@ -210,6 +211,8 @@ void carry_on(const StageTrees& trees, const Case* earlier, double begins, Case&
     return has_item(trees, setup.stage, list, name);
   };
   for (std::size_t k = 0; k < setup.groups.size(); ++k) {
+    // A fill is counted with the walls that it met, though one of them may since have come again.
+    if (earlier != nullptr) setup.groups[k].count = earlier->groups[k].count;
     auto* stream = std::get_if<StreamSource>(&setup.groups[k].source);
     if (stream == nullptr) continue;
     if (!has("particles", setup.groups[k].name)) stream->from = stream->until = 0;

@@ -185,7 +185,7 @@ void Process::choose_step() {
 }
 
 Case Process::plan(std::optional<PriorRun> prior_run, Settings resumed,
-                   std::vector<std::string> warnings) {
+                   const std::vector<std::string>& warnings) {
   prior_run_ = std::move(prior_run);
   kept_ = std::move(resumed);
   if (kept_.empty()) {

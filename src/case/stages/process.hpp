@@ -22,7 +22,7 @@ class Process {
   /// warnings, the physics and the resolved file of the whole. That is for estimates, and is never
   /// run.
   [[nodiscard]] Case plan(std::optional<PriorRun> prior_run, Settings resumed,
-                          std::vector<std::string> warnings);
+                          const std::vector<std::string>& warnings);
 
   /// The stage after those that ended at the steps `ends`. `earlier` is the last of those, or null.
   [[nodiscard]] Case stage(const Case& outline, std::span<const Step> ends,

@@ -7,7 +7,7 @@ import pytest
 from cases import box
 from jobs import Job, assert_one_run
 from runner import INPUTS, MIXED
-from same_bits import BONDED, DUCT, SLAB, STIRRED, assert_same_bits
+from same_bits import BONDED, DUCT, GRIDS, SLAB, STIRRED, assert_same_bits
 
 FED, COUPLED = INPUTS / "fed.yaml", INPUTS / "coupled.yaml"
 QUIET = {"output.snapshots": "none", "output.series": {"every_steps": 10}}
@@ -24,11 +24,40 @@ def stages(step, *parts):
 @pytest.mark.parametrize("path", [FED, BONDED, DUCT, STIRRED, SLAB, COUPLED], ids=lambda p: p.stem)
 def test_stages_that_change_nothing_change_no_bit(runner, path):
     step = runner.check(path)["time_step"]
-    total = 60
+    total = 30
     first, second = sorted(random.Random(path.stem).sample(range(1, total), 2))
     parts = ((first, {}), (second - first, {}), (total - second, {}))
-    plain = runner.run(path, QUIET | {"time.steps": total})
-    assert_same_bits(runner.run(path, QUIET | stages(step, *parts)), plain)
+    # A power is the mean since the last row, so both need a row at each stage's end.
+    rows = QUIET | {"output.series": {"every_steps": 1}}
+    plain = runner.run(path, rows | {"time.steps": total})
+    assert_same_bits(runner.run(path, rows | stages(step, *parts)), plain)
+
+
+def test_the_program_chooses_the_steps_and_the_speed_as_without_stages(runner):
+    chosen = QUIET | {"time.step": None, "fluid.speed": None, "coupling": {"model": "unresolved"}}
+    plain = runner.run(COUPLED, chosen | {"time.end": 6e-4})
+    results = runner.run(COUPLED, chosen | stages(1e-4, (2, {}), (4, {})))
+    assert results.summary["state_hash"] == plain.summary["state_hash"]
+
+
+@pytest.mark.parametrize(
+    ("path", "wall", "settings"),
+    [
+        (MIXED, "floor", {}),
+        (DUCT, "rod", {}),
+        (DUCT, "rod", {"heat": None, "fluid.patches": [], "walls.rod.temperature": None}),
+        (DUCT, "rod", GRIDS["solids"][1]),
+    ],
+    ids=["grains", "heat", "fluid", "solids"],
+)
+def test_a_wall_that_a_stage_removes_goes_as_one_that_is_active_until_then(
+    runner, path, wall, settings
+):
+    step = runner.check(path)["time_step"]
+    timed = {"time.steps": 40, f"walls.{wall}.active.until": 17 * step}
+    removed = stages(step, (17, {}), (23, {"set": {f"walls.{wall}": None}}))
+    plain, results = (runner.run(path, QUIET | settings | own) for own in (timed, removed))
+    assert results.summary["state_hash"] == plain.summary["state_hash"]
 
 
 LID = {"material": "bead", "plane": {"point": [0, 0, 0.028], "normal": [0, 0, -1]}}
@@ -37,6 +66,7 @@ LATE = {
     "diameter": 0.003,
     "stream": {"region": box([0.03, 0, 0.005], [0.05, 0.02, 0.02]), "rate": 2e4},
 }
+SERVO = {"direction": [1, 0, 0], "force": 0.01, "max_speed": 1}
 STIRRING = {"walls.gate": None, "walls.slug.temperature": 300, "fluid.acceleration": [0.1, 0, 0]}
 PROCESSES = {
     "grains": (
@@ -46,6 +76,7 @@ PROCESSES = {
             (400, {"stop_when": {"column": "inserted", "above": 20}}),
             (75, {"set": {"walls.lid": LID, "particles.late": LATE, "sinks.hole": None}}),
             (66, {"set": {"particles.fine.stream.mass_rate": 0.1, "walls.floor": None}}),
+            (30, {"set": {"walls.rod.motion": {"servo": SERVO}}}),
             (50, {"set": {"contacts.pairs.0.rolling_friction": 0, "particles.late": None}}),
         ),
     ),

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 import yaml
 from cases import DOWN, MASS, RADIUS, G, ball, box, case, floor, group, resting_ball, wall
+from grids import box as cells
+from grids import grid, inlet
 from jobs import Job, snapshot_steps
 from runner import program
 from saltation.results import Results
@@ -83,6 +85,33 @@ def test_a_wall_comes_with_its_stage_and_may_come_again(run):
     assert speeds == pytest.approx([-1, 1, 1, -1], rel=5e-3)
 
 
+def test_a_new_wall_starts_where_it_is_written_and_goes_on_from_where_it_gets(run):
+    def rising(speed):
+        return {"translate": {"velocity": [0, 0, speed]}}
+
+    results = run(
+        staged(
+            in_space(),
+            ("wait", 0.02),
+            ("up", 0.03, {"walls.ram": plane(-0.2, "ram", motion=rising(1))}),
+            ("down", 0.02, {"walls.ram.motion": rising(-0.5)}),
+            ("stand", 0.02, {"walls.ram.motion": None}),
+        )
+    )
+    shifts = [at(results, "ram.dz", time) for time in (0.02, 0.05, 0.07, 0.09)]
+    assert shifts == pytest.approx([0, 0.03, 0.02, 0.02])
+
+
+def test_a_servo_takes_the_force_of_its_stage(run):
+    servo = {"direction": [0, 0, -1], "force": 1, "max_speed": 0.05}
+    top = {"point": [0, 0, 2 * RADIUS], "normal": [0, 0, -1]}
+    lid = wall("lid", plane=top, motion={"servo": servo})
+    setup = staged(on_floor(), ("rest", 0.01), ("press", 0.05, {"walls.lid": lid}), ("crush", 0.05))
+    results = run(setup, {"stages.crush.set.walls.lid.motion.servo.force": "3 N"})
+    forces = [at(results, "lid.fz", time) for time in (0.01, 0.06, 0.11)]
+    assert forces == pytest.approx([0, 1, 3], rel=0.01)
+
+
 def test_friction_changes(run):
     sliding = case([resting_ball(velocity=[1, 0, 0])], [floor()], end=1, step=2e-5, gravity=DOWN)
     sliding["contacts"]["pairs"][0]["friction"] = 0
@@ -106,6 +135,28 @@ def test_a_stream_starts_changes_and_stops_with_its_stages(runner):
     results = runner.run(setup)
     counts = [at(results, "inserted", time) for time in (0.02, 0.06, 0.08, 0.1, 0.12)]
     assert counts == pytest.approx([0, 20, 60, 60, 80], abs=1)
+
+
+def test_a_solid_wall_keeps_a_stream_out_only_while_it_is_there(run):
+    half = wall("half", **box([0, -0.2, 0], [0.2, 0.2, 0.25]), solid=True)
+    setup = in_space(feed(rate=2000) | {"velocity": [0, 0, 0]})
+    setup["probes"] = [{"name": "right", "particles": {"region": {"box": half["box"]}}}]
+    late = run(staged(setup, ("a", 0.02), ("b", 0.0001, {"walls.half": half})))
+    early = run(staged(setup | {"walls": [half]}, ("a", 0.02), ("b", 0.02, {"walls.half": None})))
+    assert at(early, "right.count", 0.02) == 0
+    # Half of 40 grains, within three standard deviations.
+    assert at(early, "right.count", 0.04) == pytest.approx(20, abs=10)
+    assert at(late, "right.count", 0.02) == pytest.approx(20, abs=10)
+
+
+def test_a_liquid_that_a_stage_adds_holds_a_grain_under_a_roof(run):
+    speeds = []
+    for wet in ({}, {"contacts.pairs.0.liquid": {"volume": "1e-9 m3"}}):
+        setup = staged(on_floor(), ("dry", 0.005), ("wet", 0.005, wet))
+        setup["stages"].append({"name": "turned", "duration": 0.05, "set": {"gravity.2": 1}})
+        speeds.append(run(setup).series["ball.vz"][-1])
+    # The bridge pulls with about 4 pi R gamma = 4.5 mN, and the grain with 1.3 mN.
+    assert speeds == pytest.approx([0.05, 0], abs=0.01)
 
 
 def test_sinks_and_probes_come_and_go(run):
@@ -175,6 +226,19 @@ def test_an_inlet_opens_in_a_later_stage(run):
     assert [at(results, "middle.pressure", time) for time in (21, 41)] == pytest.approx(
         [0, 0.5], abs=0.01
     )
+
+
+def test_a_flow_that_outruns_its_speed_in_a_later_stage_starts_again_from_the_first(run):
+    walls = {"below": cells((14, -1, -1), (16, 4, 2)), "above": cells((14, 6, -1), (16, 11, 2))}
+    faces = {"x_min": inlet(0, 0, 0), "x_max": "outlet"}
+    flow = {"density": 1000, "viscosity": 8e-3, "faces": faces}
+    orifice = grid((32, 10), 1, walls=walls, fluid=flow, time={"end": 1})
+    opened = {"fluid.faces.x_min.inlet.velocity.0": 0.01}
+    setup = staged(orifice, ("still", 0.1), ("flow", 1, opened))
+    results = run(setup)
+    speed = yaml.safe_load((results.folder / "resolved.yaml").read_text())["fluid"]["speed"]
+    assert speed > 0.04
+    assert results.summary["state_hash"] == run(setup, {"fluid.speed": speed}).summary["state_hash"]
 
 
 def test_a_solid_is_heated_and_cooled_by_its_walls(run):
@@ -268,6 +332,15 @@ def test_a_finished_run_takes_a_longer_last_stage_and_more_stages(runner):
     before = job.files()
     job.sit("--resume")
     assert job.files() == before
+
+
+def test_the_schema_takes_stages_in_place_of_an_end():
+    jsonschema = pytest.importorskip("jsonschema")
+    schema = jsonschema.Draft7Validator(json.loads(program().call("schema")))
+    untimed = {key: value for key, value in DROP.items() if key != "time"}
+    assert schema.is_valid(DROP)
+    assert schema.is_valid(untimed)
+    assert not schema.is_valid({key: value for key, value in DROP.items() if key != "stages"})
 
 
 @pytest.mark.parametrize(
