@@ -146,8 +146,15 @@ struct DriveWalls {
                  of_grains.value(index, DriveSums::vibration) / steps,
                  of_grains.value(index, DriveSums::damping) / steps};
     if (!ends_fluid_step(step)) return all;
-    const Vec3d linear = of_fluid.impulse(index, DriveSums::force);
-    const Vec3d angular = of_fluid.impulse(index, DriveSums::torque);
+    // A lattice swings from step to step, and a wall that answered that would feed it (Ladd 1994).
+    const auto over_two_steps = [&](int sum, Vec3d& due) {
+      const Vec3d half = 0.5 * of_fluid.impulse(index, sum);
+      const Vec3d both = due + half;
+      due = half;
+      return both;
+    };
+    const Vec3d linear = over_two_steps(DriveSums::force, momenta[index].linear_due);
+    const Vec3d angular = over_two_steps(DriveSums::torque, momenta[index].angular_due);
     all.linear += linear;
     all.angular += angular;
     if (substeps > 1) {
@@ -187,6 +194,11 @@ struct DriveWalls {
     seen.stop_within(drive.low, drive.high);
     seen.since = fluid_step + 1;
     const Course before = on_grid.course(index, fluid_step).at(fluid_step, on_grid.time_step);
+    if (drive.body.joint != Joint::servo) {
+      seen.acceleration = (seen.speed - before.speed) / on_grid.time_step;
+      seen.linear = (seen.velocity - before.velocity) / on_grid.time_step;
+      seen.angular = (seen.spin - before.spin) / on_grid.time_step;
+    }
     seen.pace = seen.gap_to(before, drive.body.joint, drive.body.reach) / on_grid.time_step;
     on_grid.course(index, fluid_step + 1) = seen;
     return seen.pace > on_grid.allowed_pace;
