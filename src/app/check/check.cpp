@@ -10,6 +10,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "case/derived/coupling_numbers.hpp"
+#include "case/derived/free_walls.hpp"
 #include "case/derived/series_columns.hpp"
 #include "case/derived/shapes.hpp"
 #include "case/derived/streams.hpp"
