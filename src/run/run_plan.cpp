@@ -284,7 +284,8 @@ void RunPlan::refuse_changes() const {
   if (changes.empty()) return;
   refuse_input(
       "{}The run in {} can be resumed only with a later end and other output, "
-      "probes, stop_when or execution{}; undo the change, start again with --overwrite, or "
+      "probes, measure, stop_when or execution{}; undo the change, start again with --overwrite, "
+      "or "
       "go on in a new run with start_from",
       changes, folder_.string(),
       process_ ? ", and with other stages to come if they add nothing new but probes" : "");

@@ -80,6 +80,10 @@ void Runner::start() {
 }
 
 void Runner::begin_stage() {
+  if (const auto& condition = setup().stop_when;
+      condition && !recorder_ && Series::is_rate(condition->column))
+    refuse_input("stop_when: {} is a mean between two rows of series.csv; give the run an output",
+                 in_quotes(condition->column));
   if (stage_ended()) plan_.end_stage();
   if (!setup().stages.empty() && !stage_ended()) {
     inform("Stage {} of {}, {}, from {:.6g} s", setup().stage + 1, setup().stages.size(),

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/vector_of.hpp"
+#include "output/results/series.hpp"
 #include "output/results/series_reader.hpp"
 
 namespace saltation {
@@ -22,7 +23,7 @@ class MeasuredRows {
     for (const auto& [column, sign] : measure.terms) {
       places_.push_back(series.place_of(column));
       // No interval ends at step 0.
-      if (column.ends_with(".power") || column.ends_with(".wear_rate")) first_step_ = 1;
+      if (Series::is_rate(column)) first_step_ = 1;
     }
     if (measure.stage.empty()) return;
     const auto stage = std::ranges::find(stages, measure.stage, &StageSpan::name);

@@ -33,6 +33,11 @@ class Series {
   /// gets back the form that a run writes. Not collective.
   static void rewind(const std::filesystem::path& output_folder, std::int64_t step, Bookmark mark);
 
+  /// Whether a column is a mean since the row before, which `add` fills in.
+  static bool is_rate(std::string_view column) {
+    return column.ends_with(".power") || column.ends_with(".wear_rate");
+  }
+
   /// Goes on with the file if there is one. Its columns stay, and new ones are added after them.
   Series(const Ranks& ranks, const std::filesystem::path& output_folder,
          const std::vector<std::string>& columns);
