@@ -1,8 +1,8 @@
-# A chute feeds a standpipe that a counterweighted flap holds shut. The flap opens once the grains outweigh it, and so keeps a plug above it.
+# A chute feeds a standpipe that a counterweighted flap holds shut. Whenever the grains outweigh it, it dumps them and swings back.
 name: flap-gate
 domain: {min: [-170 mm, -70 mm, -160 mm], max: [260 mm, 70 mm, 380 mm]}
 gravity: [0, 0, -9.81]
-time: {end: 5 s}
+time: {end: 8 s}
 
 materials:
   grain: {density: 2500, young: 5 MPa, poisson: 0.3}
@@ -40,8 +40,8 @@ probes:
   - {name: plug, particles: {region: {inside: pipe}}}
 
 measure:
-  throughput: {column: out.mass, take: slope, from: 2.5 s, unit: t/h}
-  plug: {column: plug.mass, take: mean, from: 2.5 s, unit: g}
-  opening: {column: flap.angle, take: mean, from: 2.5 s, unit: deg}
+  charge: {column: plug.mass, take: max, unit: g}
+  opening: {column: flap.angle, take: max, unit: deg}
+  load: {column: -flap.fz, take: max}
 
 output: {snapshots: {every: 0.1 s}, series: {every: 0.01 s}}

@@ -1,6 +1,6 @@
+#include "kernels/cuda/drive_walls.cuh"
 #include "kernels/cuda/preload.cuh"
 #include "kernels/cuda/tuned.cuh"
-#include "kernels/particles/drive/drive_walls.hpp"
 #include "kernels/particles/step/conduct.hpp"
 #include "kernels/particles/step/resident_step.hpp"
 

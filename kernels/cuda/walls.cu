@@ -1,5 +1,5 @@
+#include "kernels/cuda/drive_walls.cuh"
 #include "kernels/cuda/launcher.cuh"
-#include "kernels/particles/drive/drive_walls.hpp"
 #include "kernels/particles/wall_contact/broad_phase.hpp"
 
 namespace saltation {

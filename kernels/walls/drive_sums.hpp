@@ -33,7 +33,7 @@ struct DriveSums {
   /// A servo has these in their place.
   enum ServoSum { push, resistance, servo_sums };
 
-  static constexpr int longest_interval = 16;  ///< In steps.
+  static constexpr int servo_interval = 16;  ///< The longest, in steps.
   static constexpr Index most_copies = 16;
 
   std::int64_t* digits;
@@ -54,7 +54,7 @@ struct DriveSums {
   SALTATION_HD void add_to_servo(Index drive, Index item, float pushed, float stiffness,
                                  float dashpot) const {
     of(drive, push, item).add(pushed);
-    of(drive, resistance, item).add(2 * std::fma(float{longest_interval}, stiffness, dashpot));
+    of(drive, resistance, item).add(2 * std::fma(float{servo_interval}, stiffness, dashpot));
   }
 
   /// The torque is about the fulcrum.
@@ -66,19 +66,13 @@ struct DriveSums {
     }
   }
 
-  /// Moves a word of all copies into the first.
-  SALTATION_HD void join(Index word) const {
+  /// The sum of a word over all copies, which it clears.
+  [[nodiscard]] SALTATION_HD std::int64_t take(Index word) const {
     std::int64_t total = 0;
-    std::int64_t any = 0;
-    SALTATION_UNROLL(5)
-    for (Index copy = 1; copy < copies; ++copy) {
-      const std::int64_t part = digits[copy * words() + word];
-      total += part;
-      any |= part;
-    }
-    if (any == 0) return;
-    for (Index copy = 1; copy < copies; ++copy) digits[copy * words() + word] = 0;
-    digits[word] += total;
+    SALTATION_UNROLL(16)
+    for (Index copy = 0; copy < copies; ++copy) total += digits[copy * words() + word];
+    for (Index copy = 0; copy < copies; ++copy) digits[copy * words() + word] = 0;
+    return total;
   }
 };
 

@@ -44,7 +44,8 @@ struct FreeBody {
   double spring, damper;
   double offset;  ///< How far the spring is stretched where the wall starts.
   double reach;   ///< Of its walls, from the fulcrum.
-  double longest_interval;
+  /// The most steps in an interval, and the same while no grain touches it.
+  double longest_interval, untouched_interval;
 
   /// The body in the world's axes, at some moment.
   struct Posed {
@@ -131,7 +132,8 @@ struct FreeBody {
     const double rate =
         greater(greater(std::sqrt(past.taken.vibration) / 0.5, past.taken.damping / 0.4),
                 turning * past.time_step / 0.02);
-    const double most = lesser(longest_interval, 2 * past.steps);
+    const double most =
+        lesser(past.taken.vibration > 0 ? longest_interval : untouched_interval, 2 * past.steps);
     return static_cast<Step>(rate * most > 1 ? greater(1.0, 1 / rate) : most);
   }
 

@@ -1,28 +1,38 @@
 #pragma once
 
 #include "kernels/particles/drive/regulator.hpp"
-#include "kernels/particles/state/team.hpp"
+
 #include "kernels/walls/pose_driven_walls.hpp"
 
 namespace saltation::dem {
 
+/// The threads of one block. On the CPU there is one.
+struct Threads {
+  Index size, own;
+
+  /// Calls `work(item)` for each of so many, and then lets all see what they have written.
+  template <class Work>
+  SALTATION_HD void share(Index items, Work work) const {
+    for (Index item = own; item < items; item += size) work(item);
+#ifdef __CUDA_ARCH__
+    __syncthreads();
+#endif
+  }
+};
+
 /// The sums of one solver, with its units.
 struct FeltLoads {
-  DriveSums sums;  ///< Of no drives, if there is no such solver.
-  double* values;  ///< Scratch, for each sum.
+  DriveSums sums;        ///< Of no drives, if there is no such solver.
+  std::int64_t* joined;  ///< Scratch for one copy of those, and then for the value of each sum.
+  double* values;
   double newtons, metres, seconds, kilograms;
 
   /// Reads the sums, and clears them.
-  SALTATION_HD void take(Team team) const {
-    for (Index word = team.member; sums.copies > 1 && word < sums.words(); word += team.size)
-      sums.join(word);
-    team.meet();
-    for (Index k = team.member; k < sums.drives * DriveSums::sums; k += team.size) {
-      const LongSum sum = LongSum::among(sums.digits, k);
-      values[k] = sum.value();
-      sum.clear();
-    }
-    team.meet();
+  SALTATION_HD void take(Threads threads) const {
+    if (sums.drives == 0) return;
+    threads.share(sums.words(), [&](Index word) { joined[word] = sums.take(word); });
+    threads.share(sums.drives * DriveSums::sums,
+                  [&](Index k) { values[k] = LongSum::among(joined, k).value(); });
   }
 
   [[nodiscard]] SALTATION_HD double value(Index drive, int sum) const {
@@ -34,33 +44,39 @@ struct FeltLoads {
   }
 };
 
-/// After the last step of an interval: updates all drives, and poses their walls for the next. The
-/// items are the members of one team.
+/// After the last step of an interval: updates all drives, and poses their walls for the next. It
+/// has one item, which is a block on a GPU.
 ///
 /// With grains in a fluid, an interval ends with each step of the fluid. That update waits until
 /// both solvers have met, and also settles where the grid has the walls one of its steps later.
 struct DriveWalls {
   static constexpr auto name = "walls.drive";
+  static constexpr int tile_threads = 256;
+  static constexpr int tile_shared_bytes = 0;
 
   PoseDrivenWalls walls;
   PoseDrivenWalls on_grid;  ///< Of no walls, unless a grid with steps of its own sees them.
   Regulator* regulators;
   Momenta* momenta;
+  Step* wishes;               ///< Scratch: when each drive wants its next update.
   const Setpoint* setpoints;  ///< A ring with a row for each step.
   FeltLoads of_grains, of_fluid;
   Step substeps;      ///< To a step of the fluid; 0 if none sees the walls.
   bool meets;         ///< Whether this launch is one of the fluid's, and is told its step.
   StepClock* clocks;  ///< That of the steps, then the fluid's. Null between batches.
-  Index team_size;
+
+  [[nodiscard]] static Index tiles() { return 1; }
 
   /// It does nothing in the steps before.
   [[nodiscard]] SALTATION_HD Step next_step() const { return walls.courses->until - 1; }
 
-  SALTATION_HD void operator()(Index item, Step told) const {
+  SALTATION_HD void operator()(Index /*item*/, Step told) const { in_block({1, 0}, told); }
+
+  SALTATION_HD void in_block(Threads threads, Step told) const {
     const Step step = meets ? told * substeps - 1 : told;
     if (step != next_step()) return;
     if (clocks != nullptr && !meets && on_grid.count > 0 && ends_fluid_step(step)) return;
-    drive(Team::of(item, team_size), step);
+    drive(threads, step);
   }
 
  private:
@@ -68,28 +84,25 @@ struct DriveWalls {
     return substeps > 0 && (step + 1) % substeps == 0;
   }
 
-  SALTATION_RARE void drive(Team team, Step step) const {
+  SALTATION_RARE void drive(Threads threads, Step step) const {
     const Index count = walls.drive_count;
-    team.meet();
-    of_grains.take(team);
-    if (ends_fluid_step(step)) of_fluid.take(team);
-    Step own = substeps > 0 ? ((step + 1) / substeps + 1) * substeps : StepClock::unasked;
-    for (Index drive = team.member; drive < count; drive += team.size)
-      own = lesser(own, update(drive, step));
-    Step until = own;
-    team.each(team.member < count, own, [&](Step other) { until = lesser(until, other); });
-    for (Index drive = team.member; drive < count; drive += team.size)
+    of_grains.take(threads);
+    if (ends_fluid_step(step)) of_fluid.take(threads);
+    threads.share(count, [&](Index drive) { update(drive, step); });
+    Step until = substeps > 0 ? ((step + 1) / substeps + 1) * substeps : StepClock::unasked;
+    for (Index drive = 0; drive < count; ++drive) until = lesser(until, wishes[drive]);
+    const auto own = walls.count * static_cast<Index>(lesser(until, ring_end(step)) - (step + 1));
+    // A pose does not depend on when its interval ends.
+    for (Index drive = threads.own; drive < count; drive += threads.size)
       walls.courses[drive].until = until;
-    team.meet();
-    const auto steps = static_cast<Index>(lesser(until, ring_end(step)) - (step + 1));
-    for (Index item = team.member; item < steps * walls.count; item += team.size)
-      walls(item, step + 1);
-    for (Index item = team.member; item < on_grid.count && ends_fluid_step(step); item += team.size)
-      on_grid(item, (step + 1) / substeps + 1);
+    threads.share(own + (ends_fluid_step(step) ? on_grid.count : 0), [&](Index item) {
+      const bool is_own = item < own;
+      (is_own ? walls : on_grid)(is_own ? item : item - own,
+                                 is_own ? step + 1 : (step + 1) / substeps + 1);
+    });
   }
 
-  /// Returns when that drive wants its next update.
-  [[nodiscard]] SALTATION_HD Step update(Index index, Step step) const {
+  SALTATION_HD void update(Index index, Step step) const {
     const Drive& drive = walls.drives[index];
     const FreeBody& body = drive.body;
     const Course course = walls.courses[index];
@@ -122,7 +135,7 @@ struct DriveWalls {
     }
     const Step until =
         step + 1 < drive.duty.from ? drive.duty.from : lesser(drive.duty.until, step + 1 + length);
-    return until > step + 1 ? until : StepClock::unasked;
+    wishes[index] = until > step + 1 ? until : StepClock::unasked;
   }
 
   [[nodiscard]] SALTATION_HD const Setpoint& setpoint(Index drive, Step step) const {

@@ -47,9 +47,9 @@ struct Regulator {
     }
     bias = clamped(bias, -wanted.force, wanted.force);
 
-    if (!flat_out || speed <= 0) return DriveSums::longest_interval;
+    if (!flat_out || speed <= 0) return DriveSums::servo_interval;
     const double safe = wanted.depth / 2 / (speed * time_step);
-    return static_cast<Step>(clamped(safe, 1.0, double{DriveSums::longest_interval}));
+    return static_cast<Step>(clamped(safe, 1.0, double{DriveSums::servo_interval}));
   }
 };
 

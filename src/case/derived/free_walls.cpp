@@ -54,11 +54,12 @@ bool fluid_meets_driven_walls(const Case& setup) {
          });
 }
 
-double reach_of(const Case& setup, std::size_t index, Vec3d point) {
+double reach_of(const Case& setup, std::size_t index, Vec3d point, std::optional<Vec3d> axis) {
   const Box domain{setup.domain.min, setup.domain.max};
   const auto furthest = [&](const Box& box) {
-    return std::ranges::max(
-        vector_of(corners(box), [&](Vec3d corner) { return length(corner - point); }));
+    return std::ranges::max(vector_of(corners(box), [&](Vec3d corner) {
+      return length(axis ? cross(*axis, corner - point) : corner - point);
+    }));
   };
   const double anywhere = furthest(domain) + length(domain.max - domain.min);
   double reach = 0;
@@ -132,16 +133,25 @@ StepLimit free_wall_step(const Case& setup) {
   return limit;
 }
 
-double longest_interval(const Freedom& free, const Wall& wall, const Case& setup) {
-  double steps = swing_period(free, wall, setup) / 300 / setup.time_step;
+Intervals intervals_of(const Freedom& free, const Wall& wall, const Case& setup) {
+  double longest = std::min(64.0, swing_period(free, wall, setup) / 300 / setup.time_step);
+  double untouched = longest;
+  const Box domain{setup.domain.min, setup.domain.max};
+  const Vec3d side = highest(shared_sides(bounds_of_shape(wall.shape), domain), Vec3d{});
+  const double face = std::max({side.x * side.y, side.y * side.z, side.z * side.x});
   // A contact lasts twenty steps or more, and its grain moves a heavy wall so much less.
   for (const Group& group : setup.groups) {
     if (!group.has_grains() || group.fixed) continue;
-    const double grain =
-        setup.materials[group.material].density * sphere_volume(group.diameter.max);
-    steps = std::min(steps, 1.5 * std::sqrt(least_mass(free, wall) / grain));
+    const double size = group.diameter.max;
+    const double ratio =
+        least_mass(free, wall) / (setup.materials[group.material].density * sphere_volume(size));
+    const double layer =
+        std::min(face / (size * size),
+                 group.stream() != nullptr ? infinity : static_cast<double>(group.count));
+    longest = std::min(longest, 1.5 * std::sqrt(ratio));
+    untouched = std::min({untouched, longest, 3 * std::sqrt(ratio / std::max(layer, 1.0))});
   }
-  return std::max(1.0, std::floor(steps));
+  return {std::max(1.0, std::floor(longest)), std::max(1.0, std::floor(untouched))};
 }
 
 }  // namespace saltation

@@ -9,8 +9,9 @@ namespace saltation {
 /// Whether a fluid sees a wall that a servo or its own freedom moves.
 bool fluid_meets_driven_walls(const Case& setup);
 
-/// How far from a point, as it is written, a wall and those that follow it can matter.
-double reach_of(const Case& setup, std::size_t wall, Vec3d point);
+/// How far a wall and those that follow it can matter from a point, or from an axis through that,
+/// as they are written.
+double reach_of(const Case& setup, std::size_t wall, Vec3d point, std::optional<Vec3d> axis = {});
 
 /// The mass that a slide moves, or the moment about a hinge.
 double inertia_on_joint(const Freedom& free, const Wall& wall);
@@ -27,8 +28,12 @@ double least_mass(const Freedom& free, const Wall& wall);
 /// The longest step that resolves the swinging of all free walls.
 StepLimit free_wall_step(const Case& setup);
 
-/// The most steps, at least one, for which its acceleration may be taken as constant.
-double longest_interval(const Freedom& free, const Wall& wall, const Case& setup);
+/// The most steps for which its acceleration may be taken as constant, from 1 to 64.
+struct Intervals {
+  double longest;
+  double untouched;  ///< While no grain touches it, so that a whole layer may strike it unforeseen.
+};
+Intervals intervals_of(const Freedom& free, const Wall& wall, const Case& setup);
 
 /// Calls `visit(free, wall)` for each freedom, with the wall whose own it is.
 template <class Visit>

@@ -227,7 +227,10 @@ void read_body(const Node& node, WallMotion& motion, std::size_t index, Draft& d
   weigh(node, free, wall, parts, draft.problems);
   if (draft.problems.any()) return;
   free.fulcrum = free.joint == Joint::hinge ? motion.rotate->origin : free.center;
-  free.reach = reach_of(draft.result, index, free.fulcrum);
+  free.reach =
+      reach_of(draft.result, index, free.fulcrum,
+               free.joint == Joint::hinge ? std::optional(wall.start.unturned(free.direction))
+                                          : std::nullopt);
   free.displaced = parts.displaced.size();
   free.displaced_center = parts.displaced.center();
   if (draft.root["fluid"].given()) free.wetted = wetted_of(index, free.fulcrum, draft.result);

@@ -60,6 +60,7 @@ Inertia ballast_of(const Freedom& free, const Wall& wall, const Case& setup) {
 
 FreeBody body_of(const Freedom& free, const Wall& wall, const Case& setup) {
   const bool wet = setup.grid && setup.grid->fluid;
+  const Intervals intervals = intervals_of(free, wall, setup);
   return {.joint = free.joint,
           .center = free.center,
           .buoyancy_center = free.displaced_center,
@@ -72,8 +73,8 @@ FreeBody body_of(const Freedom& free, const Wall& wall, const Case& setup) {
           .damper = free.damping,
           .offset = free.offset,
           .reach = free.reach,
-          .longest_interval =
-              std::min<double>(longest_interval(free, wall, setup), DriveSums::longest_interval)};
+          .longest_interval = intervals.longest,
+          .untouched_interval = intervals.untouched};
 }
 
 Drive drive_of(const Courses::Source& source, const Case& setup) {

@@ -55,7 +55,8 @@ dem::Setpoint setpoint_of(const Case& setup, const Courses::Source& source, Step
 }
 
 dem::FeltLoads felt_loads(DriveSums sums, const FeltSums& felt, const Units& units) {
-  return {sums, felt.values(), units.newtons(), units.metres, units.seconds, units.kilograms};
+  return {sums,         felt.joined(), felt.values(),  units.newtons(),
+          units.metres, units.seconds, units.kilograms};
 }
 
 Step substeps_of(const Case& setup) {
@@ -76,6 +77,7 @@ Drives::Drives(const Case& setup, Launcher& launcher, const Ranks& ranks, Course
       warned_(courses.count()),
       regulators_(launcher.device(), std::vector<dem::Regulator>(courses.count())),
       momenta_(launcher.device(), std::vector<Momenta>(courses.count())),
+      wishes_(launcher.device(), courses.count()),
       setpoints_(launcher.device(),
                  std::vector<dem::Setpoint>(std::size_t{ring_steps} * courses.count())),
       of_grains_(launcher.device(), setup.has_grains() ? courses.count() : 0),
@@ -100,11 +102,11 @@ dem::DriveWalls Drives::functor() const {
           .on_grid = coupled ? on_grid_->completion() : PoseDrivenWalls{},
           .regulators = regulators_.data(),
           .momenta = momenta_.data(),
+          .wishes = wishes_.data(),
           .setpoints = setpoints_.data(),
           .of_grains = felt_loads(grains_sums(), of_grains_, walls_.units()),
           .of_fluid = felt_loads(fluid_sums(), of_fluid_, (coupled ? *on_grid_ : walls_).units()),
-          .substeps = substeps_,
-          .team_size = launcher_.device().info().gpu ? Index{DriveSums::longest_interval} : 1};
+          .substeps = substeps_};
 }
 
 Launch Drives::in_a_batch(StopFlag stop_flag, bool meets) const {
@@ -113,7 +115,7 @@ Launch Drives::in_a_batch(StopFlag stop_flag, bool meets) const {
   dem::DriveWalls drive = functor();
   drive.meets = meets;
   drive.clocks = stop_flag.clock;
-  return Launch::of(drive, drive.team_size, sizeof(Pose));
+  return Launch::of(drive, 1, sizeof(Pose));
 }
 
 void Drives::prepare(Step first, Step end) {
@@ -151,8 +153,7 @@ void Drives::reach(Step step) {
       of_grains_.assign(of_grains_.digits(ranks_));
       if (substeps_ > 0 && step % substeps_ == 0) of_fluid_.assign(of_fluid_.digits(ranks_));
     }
-    const dem::DriveWalls drive = functor();
-    launcher_.run(drive, drive.team_size, step - 1, sizeof(Pose));
+    launcher_.run(functor(), 1, step - 1, sizeof(Pose));
     courses_.fetch();
   }
   check_for_strays();

@@ -71,6 +71,7 @@ class Drives {
   std::vector<bool> warned_;
   Buffer<dem::Regulator> regulators_;
   Buffer<Momenta> momenta_;
+  Buffer<Step> wishes_;
   Buffer<dem::Setpoint> setpoints_;
   RingCover asked_;
   FeltSums of_grains_, of_fluid_;

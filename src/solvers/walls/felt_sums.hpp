@@ -15,16 +15,18 @@ class FeltSums {
       : drives_(drives),
         most_copies_(device.info().gpu ? DriveSums::most_copies : 1),
         digits_(device, std::vector<std::int64_t>(most_copies_ * drives * words_of_a_drive)),
+        joined_(device, drives * words_of_a_drive),
         values_(device, std::size_t{drives} * DriveSums::sums) {}
 
   [[nodiscard]] DriveSums view(const Mobility* mobilities) const {
     return {digits_.data(), drives_, copies_, mobilities};
   }
+  [[nodiscard]] std::int64_t* joined() const { return joined_.data(); }
   [[nodiscard]] double* values() const { return values_.data(); }
 
   /// So many threads will add in each step.
   void expect(Index threads) {
-    while (copies_ < most_copies_ && threads > 4096 * copies_) copies_ *= 2;
+    while (copies_ < most_copies_ && threads > 256 * copies_) copies_ *= 2;
   }
 
   /// What all ranks have felt. Collective.
@@ -47,7 +49,7 @@ class FeltSums {
 
  private:
   Index drives_, most_copies_, copies_ = 1;
-  Buffer<std::int64_t> digits_;
+  Buffer<std::int64_t> digits_, joined_;
   Buffer<double> values_;
 };
 

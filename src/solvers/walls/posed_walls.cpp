@@ -217,7 +217,7 @@ double PosedWalls::prescribed_stride(std::size_t index, Step step, Vec3d corner,
 
 double PosedWalls::allow_stride(Step step, Vec3d corner, double margin, double least) {
   const double per_pace = units_.seconds / units_.metres;
-  allowed_pace_ = 1.5 * courses_.pace(clock_) + least / per_pace;
+  allowed_pace_ = 1.25 * courses_.pace(clock_) + least / per_pace;
   double stride = 0;
   for (std::size_t index = 0; index < setup_.walls.size(); ++index) {
     const Wall& wall = setup_.walls[index];

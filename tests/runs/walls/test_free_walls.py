@@ -131,6 +131,17 @@ def test_a_grain_strikes_a_free_plate_with_the_typed_restitution(run, ratio, res
     assert own - theirs == pytest.approx(restitution, abs=0.01)
 
 
+@pytest.mark.parametrize("ratio", [0.3, 3, 30])
+def test_a_whole_layer_strikes_a_plate_at_once_and_keeps_its_energy(run, ratio):
+    sites = {"origin": [-0.0475, -0.0275, 0.0115], "spacing": 0.0025, "counts": [39, 23, 1]}
+    layer = group(diameter=0.002, velocity=[0, 0, -1], lattice=sites)
+    mass = ratio * 39 * 23 * MASS / 125
+    setup = with_grains([layer], [free(mass=mass, slide=UPRIGHT)], end=0.001, restitution=1)
+    series = run(setup).series
+    assert series["body.vz"][-1] == pytest.approx(-2 / (1 + ratio), rel=0.01)
+    assert series["ball.vz"][-1] - series["body.vz"][-1] == pytest.approx(1, abs=0.015)
+
+
 @pytest.mark.parametrize("shape", [{}, {"shape": "egg"}])
 def test_grains_and_a_loose_body_keep_their_momenta(run, shape):
     grains = group(
