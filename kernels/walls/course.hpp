@@ -38,7 +38,8 @@ struct Course {
   Vec3d travel{}, velocity{}, linear{};              ///< The same three, of a loose body's centre.
   Quaternion<double> turn{};                         ///< And the same for its turning.
   Vec3d spin{}, angular{};
-  double pace = 0;  ///< No point of its walls is faster on its account.
+  double offset = 0;  ///< How far along its joint the wall was when it was let go.
+  double pace = 0;    ///< No point of its walls is faster on its account.
 
   [[nodiscard]] SALTATION_HD double steps() const { return static_cast<double>(until - since); }
 
@@ -80,9 +81,9 @@ struct Course {
 
   /// A stop takes all the speed of a wall that reaches it.
   SALTATION_HD void stop_within(double low, double high) {
-    if (distance <= low) speed = greater(speed, 0.0);
-    if (distance >= high) speed = lesser(speed, 0.0);
-    distance = clamped(distance, low, high);
+    if (distance <= low - offset) speed = greater(speed, 0.0);
+    if (distance >= high - offset) speed = lesser(speed, 0.0);
+    distance = clamped(distance, low - offset, high - offset);
   }
 
   /// The furthest that a point of its walls lies from its place on another course, if none is more

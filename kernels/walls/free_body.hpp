@@ -15,7 +15,7 @@ struct Momenta {
   Vec3d along{}, about{};     ///< What a unit of its joint's speed then gave its centre and spin.
   /// Half of the fluid's last impulses, which it takes with the next.
   Vec3d linear_due{}, angular_due{};
-  std::int64_t known = 0;  ///< 1 from its first update on.
+  double heft = 0;  ///< Of the body whose momenta these are; 0 before its first update.
 
   SALTATION_HD void note(Vec3d momentum, Vec3d about_centre, Vec3d moves_by, Vec3d turns_by) {
     linear = momentum;
@@ -42,8 +42,8 @@ struct FreeBody {
   Inertia ballast;
   Vec3d gravity, buoyancy;
   double spring, damper;
-  double offset;  ///< How far the spring is stretched where the wall starts.
-  double reach;   ///< Of its walls, from the fulcrum.
+
+  double reach;  ///< Of its walls, from the fulcrum.
   /// The most steps in an interval, and the same while no grain touches it.
   double longest_interval, untouched_interval;
 
@@ -117,7 +117,7 @@ struct FreeBody {
       corrected.acceleration = change.linear.x / seconds;
       foretold.acceleration = change.lasting_linear.x / past.seconds;
     }
-    momenta.known = 1;
+    momenta.heft = heft();
     Course next = corrected.after(past.steps, past.time_step);
     next.turn = next.turn.unit();
     next.acceleration = foretold.acceleration;
@@ -145,6 +145,11 @@ struct FreeBody {
   }
 
  private:
+  /// Tells whether a stage has changed its inertia, which keeps its speeds and not its momenta.
+  [[nodiscard]] SALTATION_HD double heft() const {
+    return own.mass + own.moments.trace() + dot(center, center);
+  }
+
   /// Of the speeds. Those of a joint are the first numbers.
   struct Change {
     Vec3d linear, angular, lasting_linear, lasting_angular;
@@ -174,7 +179,7 @@ struct FreeBody {
     const Posed body = posed(now);
     const Vec3d linear = own.mass * (now.velocity_at(body.center) + course.speed * body.along);
     const Vec3d angular = body.own.moments * (now.spin + course.speed * body.about);
-    if (before.known == 0) before.note(linear, angular, body.along, body.about);
+    if (before.heft != heft()) before.note(linear, angular, body.along, body.about);
     const Vec3d along = 0.5 * (body.along + before.along);
     const Vec3d about = 0.5 * (body.about + before.about);
     const auto on_joint = [&](Vec3d force, Vec3d torque) {
@@ -182,7 +187,8 @@ struct FreeBody {
     };
 
     const double stretch =
-        offset + (course.distance + course.after(past.steps - 1, past.time_step).distance) / 2;
+        course.offset +
+        (course.distance + course.after(past.steps - 1, past.time_step).distance) / 2;
     const double force = dot(along, own.mass * gravity + buoyancy) +
                          dot(about, righting(now, body.center)) + past.load - spring * stretch -
                          damper * course.speed;
@@ -209,7 +215,7 @@ struct FreeBody {
     const Posed body = posed(now);
     const Inertia all = with_ballast(body);
     const Vec3d angular = body.own.moments * course.spin;
-    if (before.known == 0) before.angular = angular;
+    if (before.heft != heft()) before.angular = angular;
     const Vec3d stretch =
         0.5 * (course.travel + course.after(past.steps - 1, past.time_step).travel);
     const Vec3d force = own.mass * gravity + buoyancy + past.loose_load - spring * stretch -

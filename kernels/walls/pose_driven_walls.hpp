@@ -29,7 +29,6 @@ struct Drive {
   FreeBody body;  ///< Of a servo, only `joint` and `reach`.
   double low, high;
   double max_speed;  ///< Of a servo.
-  Course launch;     ///< The speeds with which a body is let go.
 };
 
 /// Completes the poses that the host has written. An item is one wall at one step, from the step

@@ -26,7 +26,7 @@ constexpr auto named_units = std::to_array<NamedUnit>({
     {"N", {dimension::force}, true},
     {"Pa", {dimension::pressure}, true},
     {"Hz", {dimension::frequency}, true},
-    {"J", {dimension::energy}, true},
+    {"J Nm", {dimension::energy}, true},
     {"Wh", {dimension::energy, 0, 3600}, true},
     {"W", {dimension::power}, true},
     {"L l", {{.length = 3}, -3}, true},

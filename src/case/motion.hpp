@@ -42,11 +42,12 @@ struct Freedom {
   OverTime<Vec3d> loose_load;
   double low, high;      ///< Its stops; they may be infinite.
   Vec3d velocity, spin;  ///< When it is let go.
+  bool coasts;  ///< Whether it takes those from the motions that end then, as the case gives none.
 
   Inertia own{};
   Vec3d center{};
   Vec3d fulcrum{};       ///< The origin of its hinge, or else its centre.
-  double offset = 0;     ///< How far along its joint it starts.
+  double offset = 0;     ///< How far along its joint an earlier run has left it.
   double reach = 0;      ///< No point of it that matters is further from the fulcrum.
   double displaced = 0;  ///< The volume of fluid.
   Vec3d displaced_center{};
@@ -73,11 +74,13 @@ struct WallMotion {
 
   [[nodiscard]] bool is_driven() const { return servo || free; }
   [[nodiscard]] bool has_hinge() const { return free && free->joint == Joint::hinge; }
-  /// The least and the greatest distance that its drive may go.
+  [[nodiscard]] bool overlaps(const WallMotion& other) const {
+    return std::max(from, other.from) < std::min(until, other.until);
+  }
+  /// Of its drive.
   [[nodiscard]] std::pair<double, double> stops() const {
     constexpr double endless = std::numeric_limits<double>::infinity();
-    return free ? std::pair{free->low - free->offset, free->high - free->offset}
-                : std::pair{-endless, endless};
+    return free ? std::pair{free->low, free->high} : std::pair{-endless, endless};
   }
   /// The most at which it shifts the wall as a whole, unless that is free.
   [[nodiscard]] double shifting_speed() const {

@@ -22,8 +22,10 @@ class OverTime {
     }
   }
 
-  /// From `start` on, it goes through the same `period` again and again.
-  void repeat(double start, double period) {
+  /// From `start` on, it goes through the same `period` again and again. Its rows come
+  /// `delay` later than they were added.
+  void repeat(double start, double delay, double period) {
+    for (Row& row : rows_) row.time += delay;
     start_ = start;
     period_ = period;
   }

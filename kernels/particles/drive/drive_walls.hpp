@@ -118,7 +118,7 @@ struct DriveWalls {
     } else {
       if (drive.duty.covers(course.since) && drive.duty.covers(step))
         length = advance(index, step, course, next);
-      if (course.since < drive.duty.from && step + 1 >= drive.duty.from) next = drive.launch;
+
       if (step + 1 >= drive.duty.until) next = next.at_rest();
       Course last = course.at(step, time_step);
       last.stop_within(drive.low, drive.high);

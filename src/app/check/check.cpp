@@ -147,7 +147,9 @@ void print_walls(const Case& setup) {
     }
     if (!text.empty()) inform("  {}: {}", wall.name, text);
   }
-  each_freedom(setup, [](const Freedom& free, const Wall& wall) {
+  std::set<std::string> named;
+  each_freedom(setup, [&](const Freedom& free, const Wall& wall) {
+    if (!named.insert(wall.name).second) return;
     const auto [xx, yy, zz] = free.own.moments.diagonal;
     inform(
         "  {}: free, {:.6g} kg at ({:.6g}, {:.6g}, {:.6g}) m, with moments of ({:.6g}, {:.6g}, "

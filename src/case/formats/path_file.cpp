@@ -83,9 +83,9 @@ class PathTable {
       if (slot == path_columns) continue;
       const auto value = parse_number(sheet_.with_point(cells[k]), unit);
       if (!value || std::abs(*value) > largest_value || (slot == path_time && *value < 0)) {
-        sheet_.fail("{} is {}; write a {} number, with any unit in the header", path_names()[slot],
+        sheet_.fail("{} is {}; write a number{}, with any unit in the header", path_names()[slot],
                     cells[k].empty() ? "empty" : in_quotes(cells[k]),
-                    slot == path_time ? "positive" : "finite");
+                    slot == path_time ? " of 0 or more" : "");
       }
       if (slot >= path_turn && bare && std::abs(*value) > 2.001 * std::numbers::pi) {
         sheet_.fail(

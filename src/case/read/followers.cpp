@@ -28,6 +28,15 @@ void check_leader_stays(const Wall& wall, Draft& draft) {
       "a stage cannot change which wall it follows; remove it, and add one of another name");
 }
 
+/// A new wall is written as it sits on its leader, wherever an earlier run has left that.
+void inherit_leaders_pose(Wall& wall, const Case& setup) {
+  if (!setup.prior_run) return;
+  const Wall* link = &wall;
+  while (link->leader && !setup.prior_run->walls.contains(link->name))
+    link = &setup.walls[*link->leader];
+  wall.start = link->start;
+}
+
 /// The origins stay where they are in the world.
 void add_motions_of(const Wall& leader, int index, Wall& wall) {
   for (const WallMotion& motion : leader.motions) {
@@ -45,8 +54,7 @@ void check_drives(const Wall& wall, Draft& draft) {
   for (const WallMotion& one : wall.motions) {
     if (one.owner != index) break;
     for (const WallMotion& other : wall.motions) {
-      if (&other == &one || std::max(one.from, other.from) >= std::min(one.until, other.until))
-        continue;
+      if (&other == &one || !one.overlaps(other)) continue;
       if (one.servo && other.servo && other.owner == index) {
         return draft.problems.error(
             node,
@@ -84,6 +92,7 @@ void read_followers(Draft& draft) {
     check_leader_stays(wall, draft);
   }
   for (Wall& wall : walls) {
+    inherit_leaders_pose(wall, draft.result);
     for (auto leader = wall.leader; leader; leader = walls[*leader].leader)
       add_motions_of(walls[*leader], *leader, wall);
   }

@@ -103,10 +103,14 @@ struct Assembly {
   Bulk closed, solids, skins, displaced;
   bool has_plane = false, all_solid = true;
 
-  Assembly(std::size_t index, Vec3d near, Draft& draft)
+  /// Of the followers, those that are there at `time`.
+  Assembly(std::size_t index, Vec3d near, double time, Draft& draft)
       : closed(near), solids(near), skins(near), displaced(near) {
     for (const Wall& wall : draft.result.walls) {
-      if (draft.result.carries(index, wall)) add(wall, draft);
+      const Node& active = draft.node_of(wall)["active"];
+      const bool is_there = !(active["from"].number > time) && !(active["until"].number <= time);
+      if (&wall == &draft.result.walls[index] || (is_there && draft.result.carries(index, wall)))
+        add(wall, draft);
     }
   }
 
@@ -173,13 +177,19 @@ void weigh(const Node& node, Freedom& free, const Wall& wall, const Assembly& pa
   }
 }
 
-/// How far along its joint an earlier run has left a wall that has no other motion.
-double inherited_offset(const Freedom& free, const Wall& wall) {
-  if (free.joint == Joint::loose || wall.motions.size() > 1) return 0;
+/// How far along its joint an earlier run has left a wall, against its leader. That cannot be told
+/// if another motion of its own runs beside the joint.
+double inherited_offset(const WallMotion& motion, const Wall& wall, const Case& setup) {
+  const Freedom& free = *motion.free;
+  const auto runs_beside = [&](const WallMotion& other) {
+    return &other != &motion && other.owner == motion.owner && other.overlaps(motion);
+  };
+  if (free.joint == Joint::loose || std::ranges::any_of(wall.motions, runs_beside)) return 0;
+  const WallPose base = wall.leader ? setup.walls[*wall.leader].start : WallPose{};
   if (free.joint == Joint::slide)
-    return dot(free.direction, wall.start.moved(free.center) - free.center);
+    return dot(free.direction, wall.start.moved(free.center) - base.moved(free.center));
   const Vec3d across = perpendicular(free.direction);
-  const Vec3d now = wall.start.turned(across);
+  const Vec3d now = wall.start.turned(base.unturned(across));
   // Rounded, as the last bits of this function differ between libraries.
   const double angle =
       static_cast<float>(std::atan2(dot(cross(across, now), free.direction), dot(across, now)));
@@ -200,14 +210,40 @@ void move_origins(const WallMotion& own, const Wall& owner, Case& setup) {
   }
 }
 
+void warn_of_slips(const Node& node, Draft& draft) {
+  constexpr double least_likely_density = 20;
+  if (const Node& density = node["density"];
+      density.is_bare && density.number < least_likely_density)
+    draft.problems.warn(
+        density,
+        "a bare {0:g} is in kg/m3; write \"{0:g} g/cm3\", or \"{0:g} kg/m3\" if that is meant",
+        density.number);
+  const auto [low, high] = *draft.domain;
+  const auto warn_if_far = [&](const Node& value, double distance) {
+    if (distance > 10 * length(high - low))
+      draft.problems.warn(
+          value, "is {:.3g} m away, over ten times across the domain; check its unit", distance);
+  };
+  for (const Node* point : {&node["center"], &node["hinge"]["origin"]})
+    warn_if_far(*point, length(point->vector() - 0.5 * (low + high)));
+  if (!node["slide"].given()) return;
+  for (const Node& stop : node["limits"].children)
+    warn_if_far(stop, stop.is_bare ? std::abs(stop.number) : 0);
+}
+
 void check_body(const Node& node, const Freedom& free, const Wall& wall, Problems& problems) {
   const bool hinged = free.joint == Joint::hinge;
   if (!(inertia_on_joint(free, wall) > 0) ||
       (free.joint == Joint::loose && !(least_mass(free, wall) > 0)))
     problems.error(node, "has no inertia about {}; add \"inertia\"",
                    hinged ? "its hinge" : "one of its axes");
+}
+
+void check_start(const Node& node, const Freedom& free, const Wall& wall, Problems& problems) {
+  const bool hinged = free.joint == Joint::hinge;
   const double slack = 1e-6 * (hinged ? 1 : free.reach);
-  if (free.offset < free.low - slack || free.offset > free.high + slack) {
+  const bool starts_there = wall.motions.front().free.get() == &free;
+  if (starts_there && (free.offset < free.low - slack || free.offset > free.high + slack)) {
     problems.error(
         node["limits"],
         "leave out {:.4g} {}, where the wall starts; they count from where it is written",
@@ -220,7 +256,10 @@ void read_body(const Node& node, WallMotion& motion, std::size_t index, Draft& d
   Freedom& free = *motion.free;
   const auto* plane = std::get_if<Plane>(&wall.shape);
   const Box box = bounds_of_shape(wall.shape);
-  const Assembly parts(index, plane != nullptr ? plane->point : 0.5 * (box.min + box.max), draft);
+  const Assembly parts(
+      index, plane != nullptr ? plane->point : 0.5 * (box.min + box.max),
+      std::max({draft.begins, motion.from, draft.node_of(wall)["active"]["from"].number_or(0)}),
+      draft);
   if (parts.has_plane && draft.result.grid && wall.acts_on_grid)
     return draft.problems.error(
         node, "a plane has no bounds, and cannot be free in a fluid; write a disc or a box");
@@ -234,9 +273,11 @@ void read_body(const Node& node, WallMotion& motion, std::size_t index, Draft& d
   free.displaced = parts.displaced.size();
   free.displaced_center = parts.displaced.center();
   if (draft.root["fluid"].given()) free.wetted = wetted_of(index, free.fulcrum, draft.result);
-  free.offset = inherited_offset(free, wall);
+  free.offset = inherited_offset(motion, wall, draft.result);
   if (free.joint == Joint::loose) move_origins(motion, wall, draft.result);
+  if (draft.earlier == nullptr) check_start(node, free, wall, draft.problems);
   check_body(node, free, wall, draft.problems);
+  warn_of_slips(node, draft);
 }
 
 }  // namespace

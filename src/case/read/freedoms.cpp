@@ -1,5 +1,7 @@
 // A free wall's joint, and what acts on that.
 
+#include <numbers>
+
 #include "base/error.hpp"
 #include "case/read/motions.hpp"
 
@@ -9,16 +11,26 @@ namespace {
 /// Rewrites a value in SI. That of a hinge may leave out its "/rad".
 double read_on_joint(Node& node, Dimension dimension, Problems& problems) {
   if (!node.valid) return unknown;
-  const auto unit = node.text.find_first_not_of("0123456789+-.eE_ ");
+  const std::string text = node.text;
+  const std::string example = dimension.length == 2
+                                  ? std::string("N m") + (dimension.time == -1  ? " s"
+                                                          : dimension.angle < 0 ? "/rad"
+                                                                                : "")
+                                  : "";
+  const auto unit = text.find_first_not_of("0123456789+-.eE_ ");
   if (unit != std::string::npos) {
-    const auto written = parse_unit(std::string_view(node.text).substr(unit));
+    const auto written = parse_unit(std::string_view(text).substr(unit));
     if (written && written->dimension.angle == 0) dimension.angle = std::max(dimension.angle, 0);
   }
   try {
-    node.set_number(parse_quantity(node.text, dimension));
+    node.set_number(parse_quantity(text, dimension));
   } catch (const Error& error) {
-    problems.error(node, "{}", error.what());
+    if (example.empty())
+      problems.error(node, "{}", error.what());
+    else
+      problems.error(node, "found {}; on a hinge write such as \"5 {}\"", in_quotes(text), example);
   }
+  node.is_bare = unit == std::string::npos;
   return node.number;
 }
 
@@ -65,6 +77,13 @@ void read_stops(Node& node, Freedom& free, Problems& problems) {
   const Dimension dimension = free.joint == Joint::hinge ? dimension::angle : dimension::length;
   free.low = read_on_joint(node.children.front(), dimension, problems);
   free.high = read_on_joint(node.children.back(), dimension, problems);
+  for (const Node& stop : node.children) {
+    if (stop.is_bare && free.joint == Joint::hinge && std::abs(stop.number) > 2 * std::numbers::pi)
+      problems.warn(
+          stop,
+          "a bare {0:g} is in radians; write \"{0:g} deg\", or \"{0:g} rad\" if that is meant",
+          stop.number);
+  }
   if (free.high < free.low)
     problems.error(node, "are the wrong way round; write the lower one first");
 }
@@ -122,7 +141,8 @@ void read_freedom(Node& node, WallMotion& motion, Problems& problems) {
       .low = -endless,
       .high = endless,
       .velocity = vector_or_zero("velocity"),
-      .spin = vector_or_zero("spin")};
+      .spin = vector_or_zero("spin"),
+      .coasts = !node["velocity"].given() && !node["spin"].given()};
   if (Node* load = node.find("load")) read_load(*load, free, problems);
   if (Node* limits = node.find("limits")) read_stops(*limits, free, problems);
   check_launch(node, free, problems);

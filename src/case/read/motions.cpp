@@ -21,7 +21,11 @@ std::string identity_of(Node motion) {
           [&](const Node& entry) { return !contains(split_words(keys), entry.key); });
   };
   keep("servo", "direction");
-  keep("free", "hinge slide");
+  keep("free", "hinge slide velocity spin");
+  const bool is_driven = motion["servo"].given() || motion["free"].given();
+  motion.children.remove_if([&](const Node& entry) {
+    return entry.key == "until" || (is_driven && entry.key == "from");
+  });
   return on_one_line(motion);
 }
 
@@ -79,6 +83,12 @@ Motions read_path(const Node& item, const WallMotion& plain, Draft& draft) {
                          "{:g} s would cut the path short, which takes {:g} s; write that or more",
                          item["repeat"].number, path.back().time);
   }
+  if (const double first = path.front().time;
+      first > std::max(1e3, 100 * (path.back().time - first)))
+    draft.problems.error(
+        file,
+        "its times begin at {:g} s, but count from when the motion starts; let them begin at 0",
+        first);
   double furthest = 0;
   for (const Waypoint& row : path)
     furthest = std::max(furthest, length(row.position - path[0].position));
@@ -97,8 +107,9 @@ bool has_table(const Node& node) {
   return node.key == "table" || node.key == "path" || std::ranges::any_of(node.children, has_table);
 }
 
-void repeat_tables(WallMotion& motion, double period) {
-  const auto repeat = [&](auto&... tables) { (tables.repeat(motion.from, period), ...); };
+/// Their times count from `delay`.
+void repeat_tables(WallMotion& motion, double delay, double period) {
+  const auto repeat = [&](auto&... tables) { (tables.repeat(motion.from, delay, period), ...); };
   repeat(motion.velocity, motion.belt);
   if (motion.rotate) repeat(motion.rotate->rate);
   if (motion.servo) repeat(motion.servo->force);
@@ -128,12 +139,33 @@ WallMotion with_parts(WallMotion motion, Node& node, Problems& problems) {
   return motion;
 }
 
-/// What one item of a wall's list does from `begins` on.
-Motions read_item(Node& node, double begins, Draft& draft) {
+/// The times between which an item of a wall's list runs, given the earlier stage's that it goes on
+/// from. What has happened stays as it was.
+std::pair<double, double> span_of(const Node& node, const WallMotion* kept, Draft& draft) {
   check_time_span(node, draft.problems);
-  const double from = std::max(node["from"].number_or(0), begins);
+  const double begins = draft.begins;
+  const bool has_begun = kept != nullptr && kept->from < begins;
+  const double from = has_begun ? kept->from : std::max(node["from"].number_or(0), begins);
+  const double until = node["until"].number_or(no_end);
+  if (kept == nullptr && begins > 0 && until <= begins) {
+    draft.problems.warn(node["until"],
+                        "{:g} s is before its stage begins, at {:g} s, so the motion never acts; "
+                        "write a time of the run",
+                        until, begins);
+  }
+  return {from, std::max(until, has_begun ? std::min(kept->until, begins) : from)};
+}
+
+/// Whether an item only carries on an earlier stage's motion, and does not begin it again.
+bool carries_on(const Node& node, const WallMotion& earlier, double begins) {
+  if (earlier.until <= begins) return node["until"].number_or(no_end) <= begins;
+  return earlier.from >= begins || node["from"].number_or(0) <= begins;
+}
+
+Motions read_item(Node& node, const WallMotion* kept, Draft& draft) {
+  const auto [from, until] = span_of(node, kept, draft);
   const WallMotion plain{.from = from,
-                         .until = std::max(from, node["until"].number_or(no_end)),
+                         .until = until,
                          .owner = static_cast<int>(draft.result.walls.size()),
                          .written = identity_of(node)};
   Motions parts = node["path"].given() ? read_path(node, plain, draft)
@@ -142,7 +174,8 @@ Motions read_item(Node& node, double begins, Draft& draft) {
     if (!has_table(node))
       draft.problems.error(period,
                            "repeats a path or a table, and this motion has neither; remove it");
-    for (WallMotion& part : parts) repeat_tables(part, period.number);
+    for (WallMotion& part : parts)
+      repeat_tables(part, node["path"].given() ? 0 : part.from, period.number);
   }
   return parts;
 }
@@ -187,9 +220,9 @@ Motions read_motions(Node* node, Draft& draft) {
   const auto read = [&](Node& item) {
     const auto kept =
         std::ranges::find(next, before.end(), identity_of(item), &WallMotion::written);
-    const bool goes_on = kept != before.end();
+    const bool goes_on = kept != before.end() && carries_on(item, *kept, draft.begins);
     if (goes_on) end_those_before(kept);
-    for (WallMotion& part : read_item(item, goes_on ? kept->from : draft.begins, draft)) {
+    for (WallMotion& part : read_item(item, goes_on ? &*kept : nullptr, draft)) {
       if (!goes_on || next == before.end()) {
         part.rides = is_first && (!before.empty() || item["path"].given());
         fresh.push_back(std::move(part));

@@ -47,12 +47,7 @@ Step next_change(const Case& setup, Step step) {
 }
 
 /// Where loads had taken a wall at an earlier step is not kept, so it counts as at its start.
-Courses undriven(const GridSystem& system) {
-  Courses courses(system.setup, system.machine.device);
-  std::ranges::fill(courses.known(), Course{});
-  courses.impose();
-  return courses;
-}
+Courses undriven(const GridSystem& system) { return {system.setup, system.machine.device}; }
 
 double mean_density(const std::vector<Spot>& spots) {
   return sum_over(spots, [](const Spot& spot) { return double{spot.density}; }) /

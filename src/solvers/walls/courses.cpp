@@ -71,7 +71,7 @@ FreeBody body_of(const Freedom& free, const Wall& wall, const Case& setup) {
           .buoyancy = wet ? -setup.grid->fluid->density * free.displaced * setup.gravity : Vec3d{},
           .spring = free.spring,
           .damper = free.damping,
-          .offset = free.offset,
+
           .reach = free.reach,
           .longest_interval = intervals.longest,
           .untouched_interval = intervals.untouched};
@@ -90,16 +90,7 @@ Drive drive_of(const Courses::Source& source, const Case& setup) {
     drive.max_speed = motion.servo->max_speed;
     return drive;
   }
-  const Freedom& free = *motion.free;
-  drive.body = body_of(free, wall, setup);
-  if (free.joint == Joint::loose) {
-    drive.launch.velocity = free.velocity;
-    drive.launch.spin = free.spin;
-  } else {
-    drive.launch.speed =
-        dot(free.direction, free.joint == Joint::hinge ? free.spin : free.velocity);
-  }
-  drive.launch.pace = drive.launch.top_speed(free.joint, free.reach, 0);
+  drive.body = body_of(*motion.free, wall, setup);
   return drive;
 }
 
@@ -111,9 +102,10 @@ Courses::Courses(const Case& setup, Device& device)
       known_(3 * sources_.size()),
       drives_on_device_(device, sources_.size()),
       on_device_(device, known_.size()) {
+  // Until it is let go, no stop may move a wall.
   for (std::size_t k = 0; k < known_.size(); ++k) {
-    const Drive drive = drive_of(sources_[k % count()], setup);
-    if (drive.duty.covers(0)) known_[k] = drive.launch;
+    const auto [low, high] = sources_[k % count()].motion->stops();
+    known_[k].offset = std::clamp(0.0, low, high);
   }
   impose();
 }

@@ -84,6 +84,7 @@ Drives::Drives(const Case& setup, Launcher& launcher, const Ranks& ranks, Course
       of_fluid_(launcher.device(), substeps_ > 0 ? courses.count() : 0) {
   for (const Courses::Source& source : courses.sources())
     bounds_.push_back(bounds_of_shape(setup.walls[source.wall].shape));
+  release(0, courses.known());
 }
 
 DriveSums Drives::grains_sums() const { return of_grains_.view(walls_.completion().mobilities); }
@@ -140,8 +141,11 @@ Step Drives::batch_end(Step first) const {
     end = step - 1 > first ? std::min(end, step - 1) : end;
   };
   for (const Wall& wall : setup_.walls) end_before(wall.active_until);
-  for (Index drive = 0; drive < courses_.count(); ++drive)
-    end_before(courses_.drive(drive).duty.until);
+  for (Index drive = 0; drive < courses_.count(); ++drive) {
+    const auto [from, until] = courses_.drive(drive).duty;
+    end_before(until);
+    if (from > first && !is_servo(drive)) end = std::min(end, from);
+  }
   return end;
 }
 
@@ -156,6 +160,7 @@ void Drives::reach(Step step) {
     launcher_.run(functor(), 1, step - 1, sizeof(Pose));
     courses_.fetch();
   }
+  release(step, courses_.known());
   check_for_strays();
 }
 

@@ -57,6 +57,10 @@ class Drives {
   }
   [[nodiscard]] dem::DriveWalls functor() const;
   [[nodiscard]] Launch in_a_batch(StopFlag stop_flag, bool meets) const;
+  /// Lets go the bodies whose time has come. `before` has the courses of those that end with it.
+  void release(Step step, const std::vector<Course>& before);
+  /// Returns whether a stage has begun or ended a drive within the interval.
+  [[nodiscard]] bool is_cut(const Course& interval) const;
   void check_for_strays();
   void forget_poses();
 

@@ -268,7 +268,9 @@ double PosedWalls::hinge_angle(const Wall& wall, Step step) const {
   }
   if (hinged == nullptr) return 0;
   const auto [low, high] = hinged->stops();
-  return hinged->free->offset + std::clamp(courses_at(step)(hinged->drive).distance, low, high);
+  Course course = courses_at(step)(hinged->drive);
+  course.stop_within(low, high);
+  return joint_offset(wall, *hinged, time_of(step), courses_at(step)) + course.distance;
 }
 
 }  // namespace saltation

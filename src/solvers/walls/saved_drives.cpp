@@ -27,7 +27,7 @@ const std::vector<Field> course_fields{
     {"travel", &Course::travel}, {"velocity", &Course::velocity},
     {"linear", &Course::linear}, {"turn", &Course::turn},
     {"spin", &Course::spin},     {"angular", &Course::angular},
-    {"pace", &Course::pace}};
+    {"offset", &Course::offset}, {"pace", &Course::pace}};
 const Layout<Course> free_layout{"free_walls", course_fields};
 const Layout<Course> seen_layout{"courses_on_grid", course_fields};
 const Layout<Momenta> momenta_layout{"free_wall_momenta",
@@ -37,7 +37,7 @@ const Layout<Momenta> momenta_layout{"free_wall_momenta",
                                       {"about", &Momenta::about},
                                       {"linear_due", &Momenta::linear_due},
                                       {"angular_due", &Momenta::angular_due},
-                                      {"known", &Momenta::known}}};
+                                      {"heft", &Momenta::heft}}};
 using FeltDigit = Single<std::int64_t>;
 const Layout<FeltDigit> servo_sums_layout{"servo_totals", {{"digits", &FeltDigit::value}}};
 const Layout<FeltDigit> free_sums_layout{"free_wall_totals", {{"digits", &FeltDigit::value}}};
@@ -162,15 +162,14 @@ void Drives::restore(const SavedState& saved, Step step) {
   std::vector<dem::Regulator> regulators(count);
   std::vector<Momenta> all_momenta(count);
   Digits felt(count * FeltSums::words_of_a_drive);
+  bool has_new = false;
   bool sound = interval.since >= 0 && interval.since <= step && step < interval.until;
   for (Index drive = 0; drive < count; ++drive) {
     const Drive& own = courses_.drive(drive);
     Course& course = courses[drive];
     if (!(is_servo(drive) ? servos.left() : free.left())) {
       sound = sound && own.duty.from >= step;
-      course = own.duty.from == interval.since ? own.launch : Course{};
-      courses[count + drive] = courses[2 * count + drive] = {};
-      interval.until = step + 1;
+      has_new = true;
       continue;
     }
     if (is_servo(drive)) {
@@ -188,11 +187,6 @@ void Drives::restore(const SavedState& saved, Step step) {
                                    course.gap_to({}, own.body.joint, 1));
     for (Index copy = 1; copy < 3 && setup_.is_coupled(); ++copy)
       courses[copy * count + drive] = seen.take();
-    // A stage may have moved the bounds of its work.
-    for (const Step bound : {own.duty.from, own.duty.until}) {
-      if (bound > interval.since)
-        interval.until = std::min(interval.until, std::max(bound, step + 1));
-    }
   }
   if (!sound || servos.left() || free.left())
     saved.refuse("its servos and free walls are not those of this case");
@@ -200,13 +194,42 @@ void Drives::restore(const SavedState& saved, Step step) {
     course.since = interval.since;
     course.until = interval.until;
   }
+  const std::vector<Course> before = courses;
+  if (has_new || is_cut(interval)) {
+    // A new interval begins here, and the courses stand in for what the old one has felt.
+    for (Index drive = 0; drive < count; ++drive) {
+      const Drive& own = courses_.drive(drive);
+      Course& course = courses[drive] = before[drive].at(step, setup_.time_step);
+      if (own.duty.until <= step) course.stop_within(own.low, own.high);
+      if (!own.duty.covers(step)) course = course.at_rest();
+      course.since = step;
+      course.until = step + 1;
+      all_momenta[drive].heft = 0;
+    }
+    felt.clear();
+  }
   regulators_.write(regulators);
   momenta_.write(all_momenta);
   if (ranks_.is_first()) {
     of_grains_.assign(felt);
     of_fluid_.assign(values_of<Digits>(saved.all(fluid_sums_layout)));
   }
+  release(step, before);
   renew();
+}
+
+bool Drives::is_cut(const Course& interval) const {
+  for (Index drive = 0; drive < courses_.count(); ++drive) {
+    const auto [from, until] = courses_.drive(drive).duty;
+    const Course& course = courses_.of(drive, Courses::Clock::own, 0);
+    const bool runs_on =
+        until == interval.since && course.top_speed(courses_.drive(drive).body.joint, 1, 1) > 0;
+    const auto within = [&](Step bound) {
+      return bound > interval.since && bound < interval.until;
+    };
+    if (within(from) || within(until) || runs_on) return true;
+  }
+  return false;
 }
 
 }  // namespace saltation

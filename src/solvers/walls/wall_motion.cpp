@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "case/derived/shapes.hpp"
+
 namespace saltation {
 namespace {
 
@@ -74,6 +76,26 @@ Placement::Placement(const Wall& wall, double time, const CourseOf& course_of,
       tracked_(wall.own_rotation() != nullptr || steering != nullptr ? rest_pivot
                                                                      : wall.start.pivot),
       travel_((wall.start.moved(tracked_) - tracked_) + gone) {}
+
+double joint_offset(const Wall& wall, const WallMotion& joint, double time,
+                    const CourseOf& course_of) {
+  const Vec3d direction = joint.free->direction;
+  double offset = joint.free->offset;
+  for (const WallMotion& other : wall.motions) {
+    if (&other == &joint || other.owner != joint.owner || other.overlaps(joint)) continue;
+    const Course course = other.is_driven() ? course_of(other.drive) : Course{};
+    if (!joint.has_hinge()) {
+      const Move move = move_of(wall, other, time, other.until);
+      offset += dot(direction, (other.is_driven() ? move.with(course) : move).travel);
+    } else if (other.rotate && is_parallel(other.rotate->axis, direction)) {
+      const double turned =
+          other.rotate->rate.integral(other.from, std::clamp(time, other.from, other.until));
+      offset += std::copysign(1.0, dot(other.rotate->axis, direction)) *
+                (other.has_hinge() ? course.distance : turned);
+    }
+  }
+  return offset;
+}
 
 Vec3d centre_of_rotation(const Wall& wall, const std::vector<Move>& moves, std::size_t nth,
                          const CourseOf& course_of) {

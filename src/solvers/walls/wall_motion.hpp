@@ -35,6 +35,11 @@ struct Placement : RigidMotion {
   Vec3d tracked_, travel_;
 };
 
+/// How far a wall is along one of its hinges or slides on account of all else: an earlier run, and
+/// its own motions before and after that one.
+double joint_offset(const Wall& wall, const WallMotion& joint, double time,
+                    const CourseOf& course_of);
+
 /// Where the origin of the rotation of one of a wall's moves is.
 Vec3d centre_of_rotation(const Wall& wall, const std::vector<Move>& moves, std::size_t nth,
                          const CourseOf& course_of);

@@ -70,13 +70,17 @@ def test_a_path_turns_the_wall_from_its_first_row_about_the_point_that_it_names(
     assert corners(results, 0) == pytest.approx(expected, abs=1e-6)
 
 
-def test_a_table_repeats(run):
+@pytest.mark.parametrize("start", [0, 1.3])
+def test_a_table_repeats(run, start):
     velocity = {"table": [[0, [0, 0, 0]], [0.5, [0.2, 0, 0]], [1, [0, 0, 0]]]}
     series = run(
-        moving(wall(**BLOCK, motion={"translate": {"velocity": velocity}, "repeat": 1}))
+        moving(
+            wall(**BLOCK, motion={"translate": {"velocity": velocity}, "repeat": 1, "from": start})
+        )
     ).series
-    assert series["wall.dx"][::10] == pytest.approx([0, 0.1, 0.2, 0.3, 0.4])
-    assert series["wall.vx"][5::10] == pytest.approx(0.2)
+    first = round(10 * start)
+    assert series["wall.dx"][first::10][:3] == pytest.approx([0, 0.1, 0.2])
+    assert series["wall.vx"][first + 5 :: 10] == pytest.approx(0.2)
 
 
 @pytest.mark.parametrize(

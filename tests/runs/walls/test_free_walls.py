@@ -230,7 +230,7 @@ SERVO = {"direction": [0, 0, 1], "force": 1, "max_speed": 1}
         (free(mass=1, slide=UPRIGHT, limits=[1, 0]), "wrong way round"),
         (free(mass=1, slide=UPRIGHT, limits=[1, 2]), "where the wall starts"),
         (free(mass=1, slide=UPRIGHT, limits=[0, "80 deg"]), "expected a length"),
-        (free(mass=1, hinge=ABOUT_Y, spring="5 N/m"), "spring"),
+        (free(mass=1, hinge=ABOUT_Y, spring="5 N/m"), 'such as "5 N m/rad"'),
         (free(mass=1, hinge=ABOUT_Y, damping=-1), "is negative"),
         (free(mass=1, load="5 N"), "needs a direction"),
         (free(mass=1, slide=UPRIGHT, load=[0, 0, 5]), "write one value"),
@@ -251,3 +251,79 @@ def test_an_impossible_body_is_refused(runner, body, words):
     error, _ = runner.fail(bodies(body, end=1))
     assert error.code == 2
     assert words in str(error)
+
+
+def staged(*walls, stages, gravity=(0, 0, 0)):
+    """Each stage is its duration and what it sets."""
+    setup = bodies(*walls, end=1, gravity=gravity)
+    del setup["time"]
+    return setup | {
+        "stages": plain(
+            [
+                {"name": f"s{k}", "duration": time, "set": sets}
+                for k, (time, sets) in enumerate(stages)
+            ]
+        )
+    }
+
+
+HANGING = {"mass": 1, "slide": UPRIGHT, "spring": 100, "damping": 20}
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [{"walls.body.motion.until": 100}],
+        [{"walls.body.motion.until": 2}, {"walls.body.motion.until": None}],
+        [
+            {"walls.body.motion": {"translate": {"velocity": [0, 0, 0.1]}}},
+            {"walls.body.motion": {"free": HANGING}},
+        ],
+        [{"walls.body": None}, {"walls.body": free(**HANGING)}],
+    ],
+)
+def test_a_spring_keeps_its_rest_through_the_stages(run, later):
+    stages = [(2, {}), *((2, sets) for sets in later)]
+    series = run(staged(free(**HANGING), stages=stages, gravity=DOWN)).series
+    assert series["body.dz"][-1] == pytest.approx(-G / 100, rel=1e-6)
+    assert np.abs(np.diff(series["body.dz"])).max() < 0.01
+
+
+def test_a_drum_coasts_from_its_drive_and_keeps_its_speed_as_it_gets_lighter(run):
+    drum = wall("body", **BLOCK, motion={"rotate": ABOUT_Y | {"rate": 5}})
+    hinged = {"free": {"mass": 2, "hinge": ABOUT_Y, "limits": [0, 12]}}
+    stages = [
+        (1, {}),
+        (0.5, {"walls.body.motion": hinged}),
+        (1.5, {"walls.body.motion.free.mass": 0.1}),
+    ]
+    series = run(staged(drum, stages=stages)).series
+    later = series["time"] > 1
+    assert series["body.angle"][later] == pytest.approx(np.minimum(5 * series["time"][later], 12))
+
+
+def test_a_body_that_is_let_go_of_its_hinge_flies_off(run):
+    arm = free(shape=box([0.9, -0.1, -0.1], [1.1, 0.1, 0.1]), mass=1, hinge=ABOUT_Y, spin=[0, 2, 0])
+    series = run(
+        staged(arm, stages=[(0.5, {}), (0.5, {"walls.body.motion": {"free": {"mass": 1}}})])
+    ).series
+    assert series["body.wy"][-1] == pytest.approx(2, rel=1e-3)
+
+
+def test_limits_that_a_stage_draws_past_the_wall_are_refused(runner):
+    stages = [(2, {}), (1, {"walls.body.motion.free.limits": [-0.01, 0]})]
+    error, _ = runner.fail(staged(free(**HANGING), stages=stages, gravity=DOWN))
+    assert error.code == 2
+    assert 'it is at -0.0981 m, outside its "limits"' in error.message
+
+
+def test_a_follower_weighs_only_once_it_has_come(run):
+    weight = wall("weight", **box([0.1, 0, 0], [0.2, 0.02, 0.02]), follows="body")
+    block = free(
+        **{"density": 1000} | {key: HANGING[key] for key in ("slide", "spring", "damping")}
+    )
+    series = run(
+        staged(block, stages=[(4, {}), (4, {"walls.weight": weight})], gravity=DOWN)
+    ).series
+    sunk = np.interp([4, 8], series["time"], series["body.dz"])
+    assert sunk == pytest.approx(-np.array([0.12, 0.16]) * G / 100, rel=1e-4)
