@@ -86,7 +86,8 @@ void Drives::release(Step step, const std::vector<Course>& before) {
         courses[courses_.count() + index] = courses[2 * courses_.count() + index] = course;
       momenta_.write(std::vector<Momenta>(1), index);
     }
-    require_within_stops(wall, drive, course, time);
+    // The case has been checked for step 0, which is also where a later stage begins its set-up.
+    if (step > 0) require_within_stops(wall, drive, course, time);
   }
   if (any) renew();
 }

@@ -200,7 +200,9 @@ void Drives::restore(const SavedState& saved, Step step) {
     for (Index drive = 0; drive < count; ++drive) {
       const Drive& own = courses_.drive(drive);
       Course& course = courses[drive] = before[drive].at(step, setup_.time_step);
-      if (own.duty.until <= step) course.stop_within(own.low, own.high);
+      Course stopped = before[drive];
+      stopped.stop_within(own.low, own.high);
+      if (stopped.distance == before[drive].distance) course.stop_within(own.low, own.high);
       if (!own.duty.covers(step)) course = course.at_rest();
       course.since = step;
       course.until = step + 1;
