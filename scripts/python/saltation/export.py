@@ -1,12 +1,14 @@
 """Writes snapshots as text, a block of rows at a time."""
 
 import csv
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
 import numpy as np
 
 from saltation.arrays import Array, component_names
+from saltation.errors import UnknownNameError
 from saltation.grid import Grid
 from saltation.snapshots import Cells, Particles, Snapshot
 
@@ -23,51 +25,63 @@ LINES_AT_ONCE = 1 << 13
 
 
 def write_csv(
-    file: TextIO, snapshots: Iterable[Snapshot[Any]], arrays: Sequence[str], timed: bool
+    file: TextIO, snapshots: Sequence[Snapshot[Any]], arrays: Sequence[str], timed: bool
 ) -> None:
     """A row for each grain, cell or triangle. No `arrays` means all."""
-    writer, is_first = csv.writer(file, lineterminator="\n"), True
+    header = [*(("step", "time") if timed else ()), *all_columns(snapshots, arrays, CSV_PREFIXES)]
+    csv.writer(file, lineterminator="\n").writerow(header)
     for snapshot in snapshots:
+        moment = {"step": np.array(snapshot.step), "time": np.array(snapshot.time)}
         for block in blocks_of(snapshot, arrays):
-            columns = as_columns(block, CSV_PREFIXES)
-            if timed:
-                count = len(next(iter(columns.values())))
-                moment = {"step": snapshot.step, "time": snapshot.time}
-                columns = {name: np.full(count, it) for name, it in moment.items()} | columns
-            if is_first:
-                writer.writerow(columns)
-                is_first = False
-            write_rows(file, columns, ",")
+            columns = moment | as_columns(block, CSV_PREFIXES)
+            write_rows(file, [columns.get(name, np.array("")) for name in header], ",")
 
 
 def write_dump(
-    file: TextIO, snapshots: Iterable[Particles], arrays: Sequence[str], domain: Mapping[str, Any]
+    file: TextIO, snapshots: Sequence[Particles], arrays: Sequence[str], domain: Mapping[str, Any]
 ) -> None:
-    """LAMMPS counts ids and types from 1."""
+    """LAMMPS counts ids and types from 1. Spaces part its columns, so none can be empty."""
     sides = " ".join("pp" if axis in domain["periodic"] else "ff" for axis in "xyz")
     bounds = "".join(
         f"{low} {high}\n" for low, high in zip(domain["min"], domain["max"], strict=True)
     )
+    keys = ("id", "group")
+    names = [it for it in all_columns(snapshots, arrays, DUMP_PREFIXES) if it not in keys]
+    header = " ".join(re.sub(r"\s", "_", DUMP_NAMES.get(it, it)) for it in names)
     for snapshot in snapshots:
         file.write(f"ITEM: TIMESTEP\n{snapshot.step}\nITEM: NUMBER OF ATOMS\n{snapshot.count}\n")
-        file.write(f"ITEM: BOX BOUNDS {sides}\n{bounds}")
-        keys = [name for name in ("id", "group") if name in snapshot]
+        file.write(f"ITEM: BOX BOUNDS {sides}\n{bounds}ITEM: ATOMS id type {header}\n")
         done = 0
         for block in blocks_of(snapshot, [*keys, *(arrays or snapshot)]):
             count = len(block["position"])
             ids = block.pop("id", done + np.arange(count))
             groups = block.pop("group", np.zeros(count))
-            columns = {"id": ids + 1, "type": groups.astype(int) + 1}
-            columns |= as_columns(block, DUMP_PREFIXES)
-            if not done:
-                file.write(f"ITEM: ATOMS {' '.join(DUMP_NAMES.get(it, it) for it in columns)}\n")
-            write_rows(file, columns, " ")
+            columns = as_columns(block, DUMP_PREFIXES)
+            others = (columns.get(name, np.array("nan")) for name in names)
+            write_rows(file, [ids + 1, groups.astype(int) + 1, *others], " ")
             done += count
 
 
+def all_columns(
+    snapshots: Sequence[Snapshot[Any]], arrays: Sequence[str], prefixes: Mapping[str, str]
+) -> list[str]:
+    """Those that any of the snapshots has, as a stage may add or drop an array."""
+    samples: dict[tuple[str, ...], Snapshot[Any]] = {}
+    for snapshot in snapshots:
+        # Without a row, lines cannot be told from triangles.
+        if tuple(snapshot) not in samples or samples[tuple(snapshot)].is_empty:
+            samples[tuple(snapshot)] = snapshot
+    known = dict.fromkeys(name for names in samples for name in names)
+    for name in arrays:
+        if name not in known and name != "position":
+            raise UnknownNameError(snapshots[-1].path, name, known)
+    blocks = (next(blocks_of(sample, arrays)) for sample in samples.values())
+    return list(dict.fromkeys(name for block in blocks for name in as_columns(block, prefixes)))
+
+
 def blocks_of(snapshot: Snapshot[Any], arrays: Sequence[str]) -> Iterator[Table]:
-    """At least one, each with the arrays and where its rows are."""
-    names = [name for name in arrays or snapshot if name != "position"]
+    """At least one, each with those of the arrays that it has and where its rows are."""
+    names = [name for name in arrays or snapshot if name != "position" and name in snapshot]
     if isinstance(snapshot, Particles):
         names = sorted(["position", *names], key=lambda name: name != "id")
         for start in range(0, max(1, snapshot.count), GRAINS_AT_ONCE):
@@ -96,8 +110,9 @@ def as_columns(block: Table, prefixes: Mapping[str, str]) -> Table:
     return columns
 
 
-def write_rows(file: TextIO, columns: Table, separator: str) -> None:
-    """Numbers get the fewest digits that read back exactly in their own precision."""
-    for start in range(0, len(next(iter(columns.values()))), LINES_AT_ONCE):
-        texts = (it[start : start + LINES_AT_ONCE].astype(str).tolist() for it in columns.values())
+def write_rows(file: TextIO, columns: Sequence[Array], separator: str) -> None:
+    """Numbers get the fewest digits that read back exactly. A single value fills its column."""
+    whole = np.broadcast_arrays(*columns)
+    for start in range(0, len(whole[0]), LINES_AT_ONCE):
+        texts = (it[start : start + LINES_AT_ONCE].astype(str).tolist() for it in whole)
         file.writelines(separator.join(row) + "\n" for row in zip(*texts, strict=True))

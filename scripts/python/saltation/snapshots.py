@@ -38,6 +38,11 @@ class Snapshot(Mapping[str, Value]):
         """What the file's name begins with, such as `walls`."""
         return self.path.name.rpartition("_")[0]
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has no grain, triangle or line. A grid always has cells."""
+        return isinstance(self, Particles | Cells) and self.count == 0
+
     def _survey(self, file: Any) -> dict[str, str]:
         """Notes what else the file says of itself, and returns the dataset behind each name."""
         raise NotImplementedError

@@ -8,6 +8,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
@@ -181,6 +182,36 @@ def test_what_cannot_be_set_is_refused_whole(name, values, message):
             sim.particles[name] = values
         assert sim.state_hash == before
         sim.step()
+
+
+def test_an_assignment_that_would_do_nothing_is_refused_with_its_cure():
+    with simulation(INPUTS / "fed.yaml") as sim:
+        for owner, name, cure in [
+            (sim, "gravity", "set={"),
+            (sim, "particles", "set={"),
+            (sim.particles, "velocity", r'particles\["velocity"\] ='),
+            (next(iter(sim.feeds.values())), "rate", "set_rate"),
+            (next(iter(sim.walls.values())), "velocity", "set_motion"),
+            (sim.walls, "floor", "by name"),
+        ]:
+            with pytest.raises(AttributeError, match=cure):
+                setattr(owner, name, 0)
+
+
+def test_grains_have_a_count_and_no_length():
+    with simulation(three_balls()) as sim:
+        assert sim.particles.count == 3
+        with pytest.raises(TypeError, match="particles.count"):
+            len(sim.particles)
+
+
+def test_resuming_from_no_checkpoint_warns(tmp_path):
+    options = {"output": tmp_path / "out", "resume": True}
+    with pytest.warns(match="no checkpoint"), simulation(three_balls(), **options) as sim:
+        sim.step(3)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        simulation(three_balls(), **options).close()
 
 
 def test_bonded_grains_cannot_be_moved():

@@ -17,6 +17,7 @@ from PIL import Image
 from runner import program
 from saltation.__main__ import main
 from saltation.report import distributions, page, speed_charts
+from saltation.report.results import card, results
 from scipy import ndimage
 
 NAME = """<script>alert(1)<img src=x>"'&amp;"""
@@ -78,6 +79,25 @@ def test_the_page_leads_with_the_measures(report):
     texts = Elements(report.read_text(encoding="utf-8")).texts
     start = texts.index(MEASURE)
     assert texts[start - 1] == "Results" and re.fullmatch(r"-98[01].* cm/s2", texts[start + 1])
+    assert f"{MEASURE}: velocity, m/s" in texts
+
+
+def test_a_number_is_not_broken_in_its_exponent():
+    assert "<span>0.017)e-5</span> kWh/t" in card("cost", "(9.640 ± 0.017)e-5 kWh/t", "")
+
+
+def test_a_throughput_that_is_not_steady_gives_its_mass(tmp_path):
+    """The feed stops at 7 s, and a chute lets one batch through. The belt only scatters."""
+    time = np.arange(101) / 10
+    belt = np.random.default_rng(1).normal(0.1, 0.02, 101).cumsum()
+    rows = np.array([time, 2 * np.minimum(time, 7), 3 * (time > 8), time, belt, time])
+    header = "time,inserted_mass,chute.mass,chute.mass_rate,belt.mass,belt.mass_rate"
+    np.savetxt(tmp_path / "series.csv", rows.T, delimiter=",", header=header, comments="")
+    texts = Elements("".join(results(saltation.open(tmp_path)))).texts
+    doubt = "not steady from 5 to 10 s, with a mean of 2.88 t/h"
+    assert texts[texts.index("feed") :][1:4] == ["14 kg", "in all", doubt]
+    assert texts[texts.index("through chute") + 1] == "3 kg"
+    assert texts[texts.index("through belt") + 1].endswith("t/h")
 
 
 def test_without_measures_the_page_opens_with_throughput_power_and_loads(tmp_path):

@@ -102,7 +102,7 @@ def test_the_pages_maps_show_every_face_of_a_closed_box(tmp_path, worn):
     wear = np.repeat(np.eye(6)[worn], 2)
     write_cells(tmp_path, "walls", np.concatenate(faces), wear=wear)
     shares = []
-    for _, look in other_looks(saltation.open(tmp_path), Look()):
+    for _, look, _ in other_looks(saltation.open(tmp_path), Look(), 0):
         pixels = Seen(tmp_path, view=look.view, wall_colour="wear", wall_map="bwr").pixels
         shares.append(np.mean(pixels[..., 0] - pixels[..., 2] > 0.5))
     # The colour bar has under 2%.

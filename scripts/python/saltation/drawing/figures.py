@@ -40,6 +40,7 @@ def survey(scene: Scene, times: Sequence[float]) -> Array:
     """The corners of what the camera must see."""
     low, high = np.full(2, np.inf), np.full(2, -np.inf)
     for layer in scene.layers:
+        layer.require_colour(times)
         for points, radii in (found for time in times for found in layer.survey(time)):
             seen = points @ scene.basis[:2].T
             low = np.minimum(low, (seen - radii[:, None]).min(axis=0, initial=np.inf))

@@ -1,6 +1,6 @@
 """The things in a picture. Each is surveyed at every moment to be shown, and then drawn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from saltation.drawing.camera import Camera
 from saltation.drawing.canvas import Canvas
 from saltation.drawing.geometry import clip_to_box, outline
 from saltation.drawing.look import Colour
-from saltation.drawing.quantities import evaluate
+from saltation.drawing.quantities import evaluate, lacks, require
 from saltation.drawing.scales import Scale
 from saltation.drawing.solids import Solids, Table, taken
 from saltation.errors import InputError
@@ -19,6 +19,8 @@ from saltation.run import Snapshots
 from saltation.snapshots import Cells, Particles
 
 SAND, STEEL, INK = (0.87, 0.72, 0.45), (0.6, 0.66, 0.74), (0.25, 0.28, 0.33)
+#: At a moment that lacks the array to colour by.
+GREY = (0.7, 0.7, 0.7)
 
 
 @dataclass
@@ -27,6 +29,11 @@ class Layer:
     box: Array  #: Only what is in it is shown.
     colour: Colour | None
     scale: Scale | None
+
+    def require_colour(self, times: Sequence[float]) -> None:
+        """A stage may add or drop an array, so one moment that has it is enough."""
+        if all(lacks(self.snapshots.at(time), self.colour) for time in times):
+            require(self.colour, self.snapshots.at(times[-1]))
 
     def survey(self, time: float) -> Iterator[tuple[Array, Array]]:
         """Points and the radii around them that must be in view. Shows the scale its values."""
@@ -38,13 +45,17 @@ class Layer:
     def _values(self, snapshot: Particles | Cells) -> Array:
         if self.colour is None:
             return np.zeros(snapshot.count)
+        if lacks(snapshot, self.colour):
+            return np.ma.array(np.zeros(snapshot.count), mask=True)
         return evaluate(self.colour, snapshot)
 
     def _include(self, values: Array) -> None:
-        if self.scale:
+        if self.scale and not np.ma.is_masked(values):
             self.scale.include(values)
 
     def _colours(self, values: Array, otherwise: tuple[float, float, float]) -> Array:
+        if np.ma.is_masked(values):
+            return np.tile(GREY, (len(values), 1))
         return self.scale.colours(values) if self.scale else np.tile(otherwise, (len(values), 1))
 
     def _is_inside(self, points: Array) -> Array:
@@ -72,10 +83,15 @@ class Grains(Layer):
 
 
 @dataclass
-class ShapedGrains(Layer):
+class ShapedGrains(Grains):
+    """Spheres of equal volume stand in where a snapshot was written without the shapes."""
+
     solids: Solids
 
-    def _blocks(self, time: float, *names: str) -> Iterator[tuple[Table, Array]]:
+    def _has_shapes(self, time: float) -> bool:
+        return {"shape", "orientation"} <= set(self.snapshots.at(time))
+
+    def _tables(self, time: float, *names: str) -> Iterator[tuple[Table, Array]]:
         for block in self.snapshots.at(time).blocks():
             grains = {name: block[name] for name in ("position", "radius", "shape", *names)}
             if (last := grains["shape"].max()) >= self.solids.count:
@@ -84,13 +100,19 @@ class ShapedGrains(Layer):
             yield taken(grains, inside), self._values(block)[inside]
 
     def survey(self, time: float) -> Iterator[tuple[Array, Array]]:
-        for grains, values in self._blocks(time):
+        if not self._has_shapes(time):
+            yield from super().survey(time)
+            return
+        for grains, values in self._tables(time):
             self._include(values)
             yield grains["position"], self.solids.reaches(grains)
 
     def draw(self, time: float, canvas: Canvas, camera: Camera) -> None:
+        if not self._has_shapes(time):
+            super().draw(time, canvas, camera)
+            return
         largest = 0.0
-        for grains, values in self._blocks(time, "orientation"):
+        for grains, values in self._tables(time, "orientation"):
             self.solids.draw(grains | {"colour": self._colours(values, SAND)}, canvas, camera)
             largest = grains["radius"].max(initial=largest)
         canvas.darken_hollows(largest / camera.pixel)

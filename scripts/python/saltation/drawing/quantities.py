@@ -41,6 +41,16 @@ def array_behind(name: str, snapshot: Snapshot[Any]) -> str | None:
     return next((candidate for candidate in candidates if candidate in snapshot), None)
 
 
+def lacks(snapshot: Snapshot[Any], colour: Colour | None) -> bool:
+    return isinstance(colour, str) and array_behind(colour, snapshot) is None
+
+
+def require(colour: Colour | None, snapshot: Snapshot[Any]) -> None:
+    if lacks(snapshot, colour):
+        aliases = [alias for alias, (name, _) in ALIASES.items() if name in snapshot]
+        raise UnknownNameError(snapshot.path, colour, [*aliases, *snapshot])
+
+
 def evaluate(
     colour: Colour,
     snapshot: Snapshot[Any],
@@ -50,10 +60,8 @@ def evaluate(
     """A number for each row, or for each cell of the `ndim` dimensions that `read` gives."""
     if callable(colour):
         return np.asarray(colour(snapshot))
-    array = array_behind(colour, snapshot)
-    if array is None:
-        aliases = [alias for alias, (name, _) in ALIASES.items() if name in snapshot]
-        raise UnknownNameError(snapshot.path, colour, [*aliases, *snapshot])
+    require(colour, snapshot)
+    array = str(array_behind(colour, snapshot))
     values = (read or snapshot.__getitem__)(array)
     count = values.shape[-1] if values.ndim > ndim else 0
     if colour.startswith(f"{array}."):

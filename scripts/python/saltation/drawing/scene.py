@@ -12,7 +12,7 @@ from saltation.arrays import Array
 from saltation.drawing.camera import basis_of
 from saltation.drawing.layers import Grains, Layer, Lines, ShapedGrains, Walls
 from saltation.drawing.look import Colour, Look, Range
-from saltation.drawing.quantities import array_behind, label_of
+from saltation.drawing.quantities import array_behind, label_of, lacks
 from saltation.drawing.scales import MOST_NAMES, NamedScale, Scale, ShapeScale
 from saltation.drawing.section import Section
 from saltation.drawing.solids import Solids
@@ -59,11 +59,13 @@ def compose(run: Run, look: Look) -> Scene:
     if run.particles and (not would_hide if look.grains is None else look.grains):
         colour = grain_colour(run, look)
         colours = look.colour_map or ("plasma" if field else "viridis")
-        own = scale_of(run, colour, colours, look.colour_range, "grains' " if field else "")
+        own = scale_of(
+            run, run.particles, colour, colours, look.colour_range, "grains' " if field else ""
+        )
         layers.append(grains_of(run, box, colour, own))
     if look.lines:
         cells, name = locate(run, look.lines, Cells)
-        own = scale_of(run, name or None, look.lines_map or "copper_r", look.lines_range)
+        own = scale_of(run, cells, name or None, look.lines_map or "copper_r", look.lines_range)
         layers.append(Lines(cells, box, name or None, own))
     if look.wall_colour and not run.walls:
         raise InputError(f"{run.folder} has no snapshot of walls to colour")
@@ -72,7 +74,9 @@ def compose(run: Run, look: Look) -> Scene:
         raise InputError(f"the walls' opacity is {opacity}; write a number from 0 to 1")
     hidden = hidden_walls(run, look)
     if run.walls and opacity:
-        own = scale_of(run, look.wall_colour, look.wall_map or "YlOrRd", look.wall_range, "walls' ")
+        own = scale_of(
+            run, run.walls, look.wall_colour, look.wall_map or "YlOrRd", look.wall_range, "walls' "
+        )
         layers.append(Walls(run.walls, box, look.wall_colour, own, opacity, hidden))
     if not layers:
         raise InputError("that leaves nothing to draw")
@@ -97,8 +101,7 @@ def walls_named(run: Run, lists: Sequence[str]) -> Iterator[str]:
 
 
 def grains_of(run: Run, box: Array, colour: Colour | None, scale: Scale | None) -> Layer:
-    """Spheres of equal volume stand in if the snapshots were written without the shapes."""
-    if {"shape", "orientation"} <= set(run.particles[0]):
+    if run.shapes or {"shape", "orientation"} <= set(run.particles[0]):
         return ShapedGrains(run.particles, box, colour, scale, Solids(run.shapes))
     return Grains(run.particles, box, colour, scale)
 
@@ -110,7 +113,12 @@ def grain_colour(run: Run, look: Look) -> Colour | None:
 
 
 def scale_of(
-    run: Run, colour: Colour | None, colour_map: str, fixed: Range | None, whose: str = ""
+    run: Run,
+    snapshots: Snapshots[Any],
+    colour: Colour | None,
+    colour_map: str,
+    fixed: Range | None,
+    whose: str = "",
 ) -> Scale | None:
     if colour is None:
         return None
@@ -119,7 +127,7 @@ def scale_of(
     names = run.groups if colour == "group" else run.wall_names if colour == "wall" else []
     if 0 < len(names) <= MOST_NAMES:
         return NamedScale(label_of(colour), names)
-    stated = run.particles[0].units if run.particles else None
+    stated = next((it.units for it in snapshots if not lacks(it, colour)), None)
     return Scale(whose + label_of(colour, stated), colour_map, fixed)
 
 
@@ -185,7 +193,7 @@ def locate(run: Run, wanted: str, form: type) -> tuple[Snapshots[Any], str]:
         return found[wanted], ""
     kind, _, name = wanted.rpartition(":")
     for each, snapshots in found.items():
-        if kind in ("", each) and array_behind(name, snapshots[0]):
+        if kind in ("", each) and any(array_behind(name, it) for it in snapshots):
             return snapshots, name
     prefix = {each: f"{each}:" if len(found) > 1 else "" for each in found}
     known = [prefix[each] + name for each in found for name in found[each][0]]

@@ -12,7 +12,7 @@ from saltation.arrays import Array
 from saltation.drawing.camera import ALONG, Camera, corners_of
 from saltation.drawing.canvas import Canvas
 from saltation.drawing.layers import Layer
-from saltation.drawing.quantities import evaluate
+from saltation.drawing.quantities import evaluate, lacks
 from saltation.errors import InputError
 from saltation.grid import Grid, axis_of
 
@@ -28,6 +28,9 @@ class Section(Layer):
 
     def _field(self, grid: Grid) -> Array:
         """Masked where it means nothing: in a solid, or for an average where there is no grain."""
+        if lacks(grid, self.colour):
+            shape = [len(grid.centres[k]) for k in reversed(ALONG[self.normal])]
+            return np.ma.array(np.zeros(shape), mask=True)
         values = evaluate(self.colour or "", grid, lambda name: self._plane(grid, name), ndim=2)
         if "solid_fraction" not in grid or self.colour in ("solid_fraction", "temperature"):
             return np.ma.array(values, mask=False)

@@ -4,13 +4,15 @@ import math
 import numbers
 
 from saltation.engine.link import Link, Named
+from saltation.engine.sealed import Sealed
 from saltation.errors import InputError
 
 
-class Feed:
+class Feed(Sealed):
     def __init__(self, link: Link, feeds: "Feeds", name: str) -> None:
         self.name = name
         self._link, self._feeds = link, feeds
+        self._seal("call set_rate(rate) to change a feed")
 
     def set_rate(self, rate: float) -> None:
         """From now on, in kg/s if the stream has a `mass_rate`, and else in grains a second."""

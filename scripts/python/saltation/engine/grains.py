@@ -1,5 +1,6 @@
 """The fields of a simulation's grains, on the host and on its device."""
 
+from collections.abc import KeysView
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,18 @@ class Grains(Named[Array]):
     def __init__(self, link: Link) -> None:
         super().__init__("particles", lambda: link.outline.fields, self._of_all_ranks)
         self._link = link
+        self._seal('write particles["NAME"] = values to set a field of the grains')
+
+    @property
+    def count(self) -> int:
+        """Of the grains on all ranks."""
+        return len(self._link.once("ids", lambda: self["id"])) if "id" in self else 0
+
+    def __len__(self) -> int:
+        raise TypeError("write particles.count for the grains, or list(particles) for the fields")
+
+    def keys(self) -> KeysView[str]:
+        return dict.fromkeys(self._names()).keys()
 
     @property
     def groups(self) -> list[str]:

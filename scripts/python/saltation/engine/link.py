@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
+from saltation.engine.sealed import Sealed
 from saltation.errors import UnknownNameError
 
 Value = TypeVar("Value")
@@ -44,13 +45,14 @@ class Link:
         return row
 
 
-class Named(Mapping[str, Value]):
+class Named(Sealed, Mapping[str, Value]):
     """A mapping whose names may change with the stage, and which corrects a misspelt one."""
 
     def __init__(
         self, owner: str, names: Callable[[], list[str]], get: Callable[[str], Value]
     ) -> None:
         self._owner, self._names, self._get = owner, names, get
+        self._seal(f"the {owner} are read by name, and changed only by their own methods")
 
     def index(self, name: str) -> int:
         names = self._names()

@@ -7,6 +7,7 @@ import json
 import operator
 import os
 import sys
+import warnings
 import weakref
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,6 +18,7 @@ from saltation.engine.errors import NO_FILE
 from saltation.engine.feeds import Feed, Feeds
 from saltation.engine.grains import CUDA, Grains
 from saltation.engine.link import Link, Named
+from saltation.engine.sealed import Sealed
 from saltation.engine.walls import Wall, Walls
 from saltation.errors import InputError, UnknownNameError
 
@@ -26,7 +28,7 @@ ALL_STEPS = 1 << 60
 PathName = str | os.PathLike[str]
 
 
-class Simulation:
+class Simulation(Sealed):
     """Steps a case in this process, and reads and changes it between the steps.
 
     `case` is a YAML file, or a dictionary whose file names count from the current folder. `set`,
@@ -81,6 +83,16 @@ class Simulation:
             atexit.register(close_at_exit, handle)
         else:
             weakref.finalize(link, close_at_exit, handle)
+        self._seal(
+            "give a key of the case to Simulation(case, set={...}) or to a stage, and change a "
+            "run through its particles, walls and feeds"
+        )
+        if resume and self.steps == 0:
+            warnings.warn(
+                f"resume=True found no checkpoint after step 0 in {output}, so the run starts "
+                "from the beginning",
+                stacklevel=2,
+            )
 
     @property
     def time(self) -> float:

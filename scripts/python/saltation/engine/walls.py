@@ -7,6 +7,7 @@ import numpy as np
 
 from saltation.arrays import Array
 from saltation.engine.link import Link, Named
+from saltation.engine.sealed import Sealed
 from saltation.errors import InputError
 
 STILL = (0.0, 0.0, 0.0)
@@ -27,12 +28,13 @@ class Mean:
         return (last - first) / (end - start) if end > start else None
 
 
-class Wall:
+class Wall(Sealed):
     """All is in SI units and in the axes of the domain. Loads are those on the wall."""
 
     def __init__(self, link: Link, walls: "Walls", name: str) -> None:
         self.name = name
         self._link, self._walls = link, walls
+        self._seal("call set_motion(velocity, spin) to move a wall")
 
     @property
     def force(self) -> Array:
@@ -41,7 +43,7 @@ class Wall:
 
     @property
     def torque(self) -> Array:
-        """At this step, about `torque_about`, else the pivot of a `rotate`, else the origin."""
+        """At this step, about `torque_about`, else the pivot if it turns or is steered."""
         return self._vector("t")
 
     @property

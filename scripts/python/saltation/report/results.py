@@ -1,5 +1,6 @@
 """What the page leads with: the case's measures, and the rates and loads of any machine."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -14,6 +15,11 @@ from saltation.tables import Columns
 
 MOST_CHARTS = 6
 TONNES_AN_HOUR = 3.6  #: In 1 kg/s.
+#: A browser would break the line at its minus.
+WITH_EXPONENT = re.compile(r"([\d.]+\)?e-\d+)")
+#: How many letters of a card's figure fit on a line.
+LONGEST_FIGURE = 16
+BATCHES = 10
 
 
 def results(run: Run) -> Iterator[Html]:
@@ -32,9 +38,13 @@ def results(run: Run) -> Iterator[Html]:
 
 def measured_columns(run: Run) -> Iterator[Html]:
     series, stages = run.series, run.stages
-    for columns in list(dict.fromkeys(it.columns for it in run.measures.values()))[:MOST_CHARTS]:
+    titles: dict[tuple[str, ...], list[str]] = {}
+    for name, measure in run.measures.items():
+        titles.setdefault(measure.columns, []).append(name)
+    for columns in list(titles)[:MOST_CHARTS]:
         if names := [name for name in dict.fromkeys(columns) if name in series]:
-            yield chart(series, stages, quantity_of(names[0]), names, names, width=5.8)
+            title = ", ".join(titles[columns])
+            yield chart(series, stages, quantity_of(names[0]), names, names, 5.8, title)
 
 
 def cards(items: Iterable[Html]) -> Html:
@@ -43,7 +53,13 @@ def cards(items: Iterable[Html]) -> Html:
 
 def card(name: str, figure: str, meaning: str, doubt: str = "") -> Html:
     more = [tag("dd", doubt, class_="doubt")] if doubt else []
-    return tag("div", tag("dt", name), tag("dd", figure), tag("dd", meaning, class_="note"), *more)
+    size = {"class_": "long"} if len(figure) > LONGEST_FIGURE else {}
+    lines = tag("dd", *unbroken(figure), **size), tag("dd", *unbroken(meaning), class_="note")
+    return tag("div", tag("dt", name), *lines, *more)
+
+
+def unbroken(text: str) -> list[str]:
+    return [tag("span", it) if k % 2 else it for k, it in enumerate(WITH_EXPONENT.split(text))]
 
 
 def card_of(name: str, measure: Measure) -> Html:
@@ -79,6 +95,22 @@ class Later:
     def mean(self, column: str) -> float:
         return float(self.series[column][self.first :].mean())
 
+    def is_steady(self, totals: Array) -> bool:
+        """Whether batches of the rate of a total, or of a vector of them, follow no trend."""
+        time = self.series["time"]
+        ends = np.unique(np.linspace(self.first, len(time) - 1, BATCHES + 1).round().astype(int))
+        if (count := len(ends) - 1) < 2:
+            return True
+        rates = np.diff(totals.reshape(len(time), -1)[ends], axis=0) / np.diff(time[ends])[:, None]
+        mean = rates.mean(axis=0)
+        squares, jumps = np.sum((rates - mean) ** 2), np.sum(np.diff(rates, axis=0) ** 2)
+        # A trend makes neighbours alike (von Neumann's ratio). One burst does not, but scatters.
+        allowed = 0.01 if jumps < 0.75 * squares else 0.25
+        return not np.sqrt(squares / (count * (count - 1))) > allowed * np.linalg.norm(mean)
+
+    def doubt(self, totals: Array) -> str:
+        return "" if self.is_steady(totals) else f"not steady {self.span}"
+
 
 def owners(series: Columns, ending: str) -> list[str]:
     return [name.removesuffix(ending) for name in series if name.endswith(ending)]
@@ -105,6 +137,9 @@ def rates_and_loads(run: Run) -> Iterator[Html]:
         rows = [("wall", *header, "power, kW"), *(loads(later, wall) for wall in loaded)]
         first, *others = zip(*(it for it in zip(*rows, strict=True) if any(it[1:])), strict=True)
         yield table(first, others)
+        if names := [it for it in loaded if not later.is_steady(series.vectors(f"{it}.impulse_"))]:
+            words = f"The force is not steady {later.span} on {', '.join(names)}."
+            yield tag("p", words, class_="note doubt")
     if figures or loaded:
         yield note(
             f"Means are {later.span}, the second half of the run. Peaks are of all rows of the "
@@ -114,7 +149,7 @@ def rates_and_loads(run: Run) -> Iterator[Html]:
 
 
 def throughputs(later: Later) -> Iterator[Html]:
-    """A total that only rose in the first half, as in a batch, gives its mass."""
+    """A total that does not rise steadily, as in a batch, gives its mass."""
     series = later.series
     sinks, planes = owners(series, ".residence_mean"), owners(series, ".mass_rate")
     totals = {
@@ -126,15 +161,22 @@ def throughputs(later: Later) -> Iterator[Html]:
     for column, name in totals.items():
         if column not in series or not abs(mass := series[column][-1]) > 0:
             continue
-        if abs(rate := later.rate(column)) > 0:
-            meaning = f"{rounded(rate)} kg/s; {rounded(mass)} kg in all"
-            yield card(name, f"{rounded(rate * TONNES_AN_HOUR)} t/h", meaning)
-        else:
+        rate = later.rate(column)
+        hourly = f"{rounded(rate * TONNES_AN_HOUR)} t/h"
+        if not abs(rate) > 0:
             yield card(name, f"{rounded(mass)} kg", "in all; none in the second half")
+        elif doubt := later.doubt(series[column]):
+            yield card(name, f"{rounded(mass)} kg", "in all", f"{doubt}, with a mean of {hourly}")
+        else:
+            yield card(
+                name, hourly, f"{rounded(rate)} kg/s {later.span}; {rounded(mass)} kg in all"
+            )
     for name in owners(series, ".flow_rate"):
         rate = 3600 * later.mean(f"{name}.flow_rate")
-        meaning = f"at {rounded(later.mean(f'{name}.pressure'))} Pa"
-        yield card(f"fluid through {name}", f"{rounded(rate)} m³/h", meaning)
+        meaning = f"at {rounded(later.mean(f'{name}.pressure'))} Pa, {later.span}"
+        volumes = np.nan_to_num(series[f"{name}.flow_rate"]) * np.diff(series["time"], prepend=0)
+        doubt = later.doubt(volumes.cumsum())
+        yield card(f"fluid through {name}", f"{rounded(rate)} m³/h", meaning, doubt)
 
 
 def powers(later: Later, walls: list[str]) -> Iterator[Html]:
@@ -142,7 +184,9 @@ def powers(later: Later, walls: list[str]) -> Iterator[Html]:
     if rates:
         whose = ", ".join(rates) if len(rates) < 4 else f"{len(rates)} walls"
         watts = sum(rates.values())
-        yield card("power", f"{rounded(watts / 1000)} kW", f"{rounded(watts)} W, put in by {whose}")
+        meaning = f"{rounded(watts)} W {later.span}, put in by {whose}"
+        work = np.sum([later.series[f"{wall}.work"] for wall in rates], axis=0)
+        yield card("power", f"{rounded(watts / 1000)} kW", meaning, later.doubt(work))
 
 
 def torques(later: Later, wall: str) -> tuple[float, float]:

@@ -99,10 +99,12 @@ def chart(
     names: list[str],
     labels: list[str],
     width: float = 4.2,
+    title: str = "",
 ) -> Html:
     axes = small_axes("time, s", width)
     draw_columns(axes, series, names, labels)
     if labels == [quantity]:
         axes.get_legend().remove()
     mark_stages(axes, stages)
-    return captioned(axes.figure, CAPTIONS.get(quantity, quantity.replace("_", " ").strip()))
+    caption = CAPTIONS.get(quantity, quantity.replace("_", " ").strip())
+    return captioned(axes.figure, f"{title}: {caption}" if title else caption)
