@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "run/fit.hpp"
-
 namespace saltation::engine {
 namespace {
 
@@ -37,16 +35,7 @@ Session::Session(Request request, std::function<void()> leave)
   for (const std::string& warning : setup.warnings) warn(warning);
 
   device_ = open_device(ranks(), options.backend);
-  require_fit(setup, options.case_file, ranks(), *device_);
-  if (options.writes) {
-    on_first_rank(ranks(),
-                  [&] { require_disk(disk_still_needed(plan), options.case_file, plan.folder()); });
-  }
-  warn_if_taking_turns(ranks(), *device_);
-  const Ceilings ceilings = setup.execution.record
-                                ? measure_ceilings(*device_, ranks_sharing(ranks(), *device_))
-                                : Ceilings{};
-  runner_.emplace(plan, JobSegment{*device_, since_start_, ceilings});
+  runner_.emplace(plan, JobSegment{*device_, since_start_, ready_device(plan, *device_)});
   access_.emplace(*device_);
 }
 

@@ -62,15 +62,19 @@ void run(const Ranks& ranks, const RunOptions& options) {
   for (const std::string& warning : setup.warnings) warn(warning);
 
   const std::unique_ptr<Device> device = open_device(ranks, options.backend);
-  require_fit(setup, options.case_file, ranks, *device);
-  on_first_rank(ranks,
-                [&] { require_disk(disk_still_needed(plan), options.case_file, plan.folder()); });
-  warn_if_taking_turns(ranks, *device);
-  // Measured while the card is still empty.
-  const Ceilings ceilings = setup.execution.record
-                                ? measure_ceilings(*device, ranks_sharing(ranks, *device))
-                                : Ceilings{};
-  carry_out(plan, {*device, since_start, ceilings});
+  carry_out(plan, {*device, since_start, ready_device(plan, *device)});
+}
+
+Ceilings ready_device(const RunPlan& plan, Device& device) {
+  const Ranks& ranks = plan.ranks();
+  const RunOptions& options = plan.options();
+  require_fit(plan.outline(), options.case_file, ranks, device);
+  if (options.writes)
+    on_first_rank(ranks,
+                  [&] { require_disk(disk_still_needed(plan), options.case_file, plan.folder()); });
+  warn_if_taking_turns(ranks, device);
+  return plan.outline().execution.record ? measure_ceilings(device, ranks_sharing(ranks, device))
+                                         : Ceilings{};
 }
 
 void carry_out(RunPlan& plan, const JobSegment& job_segment) {

@@ -27,6 +27,9 @@ void run(const Ranks& ranks, const RunOptions& options);
 
 class RunPlan;
 
+/// Refuses a run that will not fit, and measures the card while that is still empty. Collective.
+Ceilings ready_device(const RunPlan& plan, Device& device);
+
 /// What a run is given besides its plan.
 struct JobSegment {
   Device& device;
