@@ -111,8 +111,8 @@ Summary Recorder::finish(RunStatus status) {
   Summary summary = summarize(status);
   if (status == RunStatus::finished && !setup_.measures.empty()) {
     on_first_rank(machine_.ranks, [&] {
-      summary.measures =
-          take_measures(folder_.path(), setup_.measures, summary.stages, setup_.time_step);
+      summary.measures = take_measures(folder_.path(), setup_.measures, summary.stages,
+                                       setup_.time_step, summary.time);
     });
   }
   if (status != RunStatus::stopped && has_record()) {

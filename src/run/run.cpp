@@ -55,6 +55,8 @@ void run(const Ranks& ranks, const RunOptions& options) {
   if (plan.already_finished()) {
     inform("The run in {} has already finished", plan.folder().string());
     return on_first_rank(ranks, [&] {
+      if (setup.output.series.interval > 0 && !has_measures(plan.folder(), setup.measures))
+        require_whole_series(plan.folder());
       const std::string results = renew_measures(plan.folder(), setup.measures);
       if (!results.empty()) inform(results);
     });

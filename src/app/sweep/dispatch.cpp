@@ -9,7 +9,7 @@
 
 namespace saltation {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasureFields, name, unit, value, uncertainty, shown)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasureFields, name, unit, value, uncertainty, shown, note)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemberRow, member, status, error, state_hash, measures,
                                    series_header, last_row, machine_failed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerReport, running, room, done, ended, asked_to_stop)

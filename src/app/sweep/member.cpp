@@ -91,7 +91,13 @@ Member::Member(const Sweep& sweep, std::size_t index, RunOptions options)
 
 MemberRow Member::row() const {
   const fs::path& folder = plan_->folder();
-  if (plan_->already_finished()) return row(MemberStatus::finished);
+  if (plan_->already_finished()) {
+    const Case& outline = plan_->outline();
+    const bool reads_series = fs::exists(folder / "series.csv") || !sweep_.measures.empty() ||
+                              !has_measures(folder, outline.measures);
+    if (reads_series && outline.output.series.interval > 0) require_whole_series(folder);
+    return row(MemberStatus::finished);
+  }
   if (options_.resume && status_in(folder) == RunStatus::unstable) {
     return row(MemberStatus::unstable, read_whole(folder / error_file));
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "app/sweep/places.hpp"
 #include "output/results/sweep_table.hpp"
 #include "run/run.hpp"
@@ -43,6 +45,8 @@ class Member {
 struct Survey {
   std::vector<MemberRow> rows;
   Demand demand;  ///< Of those that are left to run.
+  /// By folder, the measures of the case for the finished members whose summaries have others.
+  std::map<std::filesystem::path, std::vector<Measure>> new_measures;
 };
 
 /// Checks every member, and throws one Error with all that is wrong. Changes no result.

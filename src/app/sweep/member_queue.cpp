@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/sweep/remarks.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
@@ -21,6 +22,18 @@ std::vector<std::size_t> those_left(const std::vector<MemberRow>& rows) {
     if (row.is_left()) members.push_back(row.member);
   }
   return members;
+}
+
+/// A measure without a value has had its warning.
+void warn_of_notes(const std::vector<MemberRow>& rows) {
+  Remarks notes;
+  for (const MemberRow& row : rows) {
+    for (const MeasureFields& measure : row.measures) {
+      if (!measure.note.empty() && !measure.value.empty())
+        notes.add(row.member, fmt::format("{}: {}", in_quotes(measure.name), measure.note));
+    }
+  }
+  for (const std::string& line : notes.lines(rows.size())) warn(line);
 }
 
 }  // namespace
@@ -66,6 +79,7 @@ bool MemberQueue::all_left(int ranks) const {
 void MemberQueue::conclude() {
   progress_.clear();
   write_table();
+  warn_of_notes(rows_);
   const std::string all = counted(std::ssize(rows_), "member");
   if (const auto first = std::ranges::find_if(rows_, &MemberRow::machine_failed);
       first != rows_.end()) {

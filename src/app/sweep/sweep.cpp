@@ -8,6 +8,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "output/files.hpp"
+#include "output/results/summary.hpp"
 #include "parallel/ranks.hpp"
 #include "run/fit.hpp"
 
@@ -65,6 +66,7 @@ void sweep(const Ranks& ranks, const SweepOptions& options) {
     make_folder(folder);
     if (!lock) lock.emplace(folder);
     if (options.overwrite) clear_sweep(folder);
+    for (const auto& [member, measures] : found.new_measures) renew_measures(member, measures);
     queue.emplace(sweep, std::move(found.rows), each, since_start);
   });
   demand = ranks.broadcast(demand);

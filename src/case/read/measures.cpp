@@ -127,8 +127,13 @@ std::optional<Objection> fit_measure(Measure& measure, const Case& setup) {
     }
     const auto found = std::ranges::find(columns, name, &SeriesColumn::name);
     if (found == columns.end()) {
-      return Objection{"column", fmt::format("the series has no column {}; {}", in_quotes(name),
-                                             suggestion(name, known))};
+      const bool is_sum =
+          name.find('+') != std::string::npos || name.find(" - ") != std::string::npos;
+      return Objection{
+          "column",
+          fmt::format("the series has no column {}; {}", in_quotes(name),
+                      is_sum ? "for a sum or a difference write a list, as in [a, b] or [a, -b]"
+                             : suggestion(name, known))};
     }
     if (common && common != found->dimension) {
       return Objection{"column",

@@ -80,6 +80,36 @@ void warn_of_meshes(Draft& draft) {
   }
 }
 
+void warn_of_wear(Draft& draft) {
+  // In m^3/J, a million times the default.
+  constexpr double least_absurd_wear = 1e-6;
+  for (const Node& wall : draft.root["walls"].children) {
+    const Node& both = wall["wear_coefficient"];
+    for (const Node* node : {&both, &both["archard"], &both["finnie"]}) {
+      if (node->is_bare && node->number >= least_absurd_wear)
+        draft.problems.warn(*node,
+                            "a bare {0:g} is in m3/J, far more than any solid wears; write \"{0:g} "
+                            "mm3/J\", or \"{0:g} m3/J\" if that is meant",
+                            node->number);
+    }
+  }
+}
+
+/// Of a zone or a spray.
+void warn_of_few_samples(const Node& every, Draft& draft) {
+  constexpr double fewest_samples = 100, default_steps = 64;
+  const double end = end_of(draft);
+  if (!every.given() ||
+      every.number <= std::max(end / fewest_samples, default_steps * draft.result.time_step))
+    return;
+  draft.problems.warn(
+      every,
+      "{:g} s between samples is too long for a run of {:.3g} s, so the grains' values and their "
+      "spread will be wrong; "
+      "write a time of a hundredth of the run at most, or remove this to sample every {:g} steps",
+      every.number, end, default_steps);
+}
+
 void warn_of_probes(Draft& draft) {
   for (const Node& probe : draft.root["probes"].children) {
     for (const Node* node : {&probe["particles"]["region"], &probe["repose"]["region"]}) {
@@ -92,6 +122,11 @@ void warn_of_probes(Draft& draft) {
                           from.number, end_of(draft));
     if (const Node& point = probe["flow"]["point"]; point.given())
       warn_if_outside(point, {point.vector(), point.vector()}, 0, draft);
+    if (const Node& nozzle = probe["spray"]["from"]; nozzle.given())
+      warn_if_outside(nozzle, {nozzle.vector(), nozzle.vector()},
+                      length(draft.domain->max - draft.domain->min), draft);
+    for (const char* kind : {"residence", "spray"})
+      warn_of_few_samples(probe[kind]["every"], draft);
   }
 }
 
@@ -147,6 +182,7 @@ void warn_of_unit_slips(Draft& draft) {
   if (!draft.result.grid || !draft.result.groups.empty()) warn_of_materials(draft);
   warn_of_bonds(draft);
   warn_of_meshes(draft);
+  warn_of_wear(draft);
   warn_of_probes(draft);
   warn_of_checkpoints(draft);
 }

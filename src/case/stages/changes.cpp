@@ -183,6 +183,16 @@ void check_changes(const StageTrees& trees, std::size_t stage, Problems& problem
       objector.object("bonds." + bond.key,
                       "has been removed, and is made only once; choose another name");
   }
+  for (const Node& probe : trees.complete(stage - 1)["probes"].children) {
+    const Node& now = item_of(trees.complete(stage)["probes"], probe.key);
+    for (const char* kind : {"residence", "spray"}) {
+      if (probe[kind].given() && !now[kind].given())
+        objector.object(
+            "probes." + probe.key,
+            fmt::format("has been a {} probe, whose values the grains keep; choose another name",
+                        kind));
+    }
+  }
 }
 
 void check_changes(const StageTrees& trees, const Case& earlier, const Case& setup,
@@ -230,6 +240,12 @@ void carry_on(const StageTrees& trees, const Case* earlier, double begins, Case&
     // No grain gets there.
     if (!has("sinks", sink.name))
       sink.region = Box{setup.domain.min - 3.0 * side, setup.domain.min - 2.0 * side};
+  }
+  for (ZoneProbeSettings& zone : setup.zone_probes) {
+    if (!has("probes", zone.name)) zone.region = Sphere{setup.domain.min - 3.0 * side, 0};
+  }
+  for (SprayProbeSettings& spray : setup.spray_probes) {
+    if (!has("probes", spray.name)) spray.mass_rate = {};
   }
   if (setup.grid) carry_grid_on(trees, earlier, setup);
 }

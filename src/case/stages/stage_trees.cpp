@@ -52,6 +52,13 @@ void take_all_items(Node& into, const Node& from, bool renew) {
   take_items(into.at("contacts").at("pairs"), from["contacts"]["pairs"], renew);
 }
 
+/// Zones and sprays stay once they have come, as the grains carry their values.
+void keep_zones_and_sprays(Node& root, Node probes_before) {
+  probes_before.children.remove_if(
+      [](const Node& probe) { return !probe["residence"].given() && !probe["spray"].given(); });
+  if (!probes_before.children.empty()) take_items(root.at("probes"), probes_before, false);
+}
+
 void clear_items(Node& root) {
   for (const char* key : shared_lists) {
     if (Node* items = root.find(key)) items->children.clear();
@@ -186,6 +193,8 @@ void StageTrees::complete_trees() {
     Node& whole = complete_.emplace_back(tree);
     clear_items(whole);
     take_all_items(whole, items, false);
+    if (complete_.size() > 1)
+      keep_zones_and_sprays(whole, complete_[complete_.size() - 2]["probes"]);
     auto& groups = whole.at("particles").children;
     if (warm && !groups.empty() && !groups.front()["temperature"].given() &&
         !std::ranges::all_of(written_, heats_grains_by_a_wall))

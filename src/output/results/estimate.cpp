@@ -84,8 +84,16 @@ double scatter_of(Points points) {
   return std::sqrt(std::max(squares, 0.0) / static_cast<double>(points.size() - 3));
 }
 
+/// Whether the points have come to rest at this value, as a total does when its flow has ended.
+bool rests_at(Points points, double value) {
+  const std::size_t count = std::max<std::size_t>(8, points.size() / 20);
+  return count <= points.size() &&
+         std::ranges::all_of(points.last(count), [&](SeriesPoint it) { return it.value == value; });
+}
+
 /// One row, with the scatter of those that lead up to it. The fall after a failure is no scatter.
 Estimate from_one_row(Points points, Points::iterator row) {
+  if (rests_at(points, row->value)) return {row->value, 0};
   const std::size_t count = std::min(points.size(), std::max<std::size_t>(8, points.size() / 5));
   const std::size_t end = std::max<std::size_t>(row - points.begin() + 1, count);
   return {row->value, scatter_of(points.subspan(end - count, count))};

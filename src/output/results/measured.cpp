@@ -14,23 +14,30 @@
 namespace saltation {
 namespace {
 
+const StageSpan* stage_of(const Measure& measure, const std::vector<StageSpan>& stages) {
+  const auto found = std::ranges::find(stages, measure.stage, &StageSpan::name);
+  return found == stages.end() ? nullptr : &*found;
+}
+
 /// The rows of one measure, as they are read.
 class MeasuredRows {
  public:
   MeasuredRows(const Measure& measure, const SeriesReader& series,
                const std::vector<StageSpan>& stages, double time_step)
-      : measure_(measure), slack_(time_step / 2), time_place_(series.place_of("time")) {
+      : measure_(measure),
+        slack_(time_step / 2),
+        time_place_(series.place_of("time")),
+        stage_(stage_of(measure, stages)) {
     for (const auto& [column, sign] : measure.terms) {
       places_.push_back(series.place_of(column));
       // No interval ends at step 0.
       if (Series::is_rate(column)) first_step_ = 1;
     }
     if (measure.stage.empty()) return;
-    const auto stage = std::ranges::find(stages, measure.stage, &StageSpan::name);
-    last_step_ = stage == stages.end() ? -1 : stage->last_step;
-    if (stage == stages.end() || stage->first_step == 0) return;
+    last_step_ = stage_ == nullptr ? -1 : stage_->last_step;
+    if (stage_ == nullptr || stage_->first_step == 0) return;
     // The row at which a stage begins is the last of the one before, but a total goes on from it.
-    first_step_ = stage->first_step + (measure.take == Measure::Take::slope ? 0 : 1);
+    first_step_ = stage_->first_step + (measure.take == Measure::Take::slope ? 0 : 1);
   }
 
   void add(const SeriesReader& series) {
@@ -46,9 +53,10 @@ class MeasuredRows {
 
   [[nodiscard]] Measured result() const {
     const Estimate estimate = estimate_of(measure_.take, points_);
-    if (!std::isfinite(estimate.value) ||
-        (measure_.take == Measure::Take::last && !ends_with_number_)) {
-      return {measure_, {}, "the series has too few numbers in its span"};
+    if (!std::isfinite(estimate.value)) return {measure_, {}, why_no_value()};
+    if (measure_.take == Measure::Take::last && !ends_with_number_) {
+      return {measure_, estimate,
+              fmt::format("the rows after {:g} s have no number", points_.back().time)};
     }
     if (estimate.drifts) return {measure_, estimate, "not steady over its span"};
     if (misses_the_peak(estimate.value)) {
@@ -59,6 +67,16 @@ class MeasuredRows {
   }
 
  private:
+  [[nodiscard]] std::string why_no_value() const {
+    if (stage_ == nullptr ||
+        (measure_.from <= stage_->until + slack_ && measure_.until > stage_->from + slack_))
+      return "the series has too few numbers in its span";
+    return fmt::format(
+        "its span misses the stage, which ran from {:g} s to {:g} s; count \"from\" and "
+        "\"until\" from the start of the run",
+        stage_->from, stage_->until);
+  }
+
   /// Grains push a floor down, so the greatest of its `fz` is its least load.
   [[nodiscard]] bool misses_the_peak(double value) const {
     return measure_.take == Measure::Take::max &&
@@ -69,6 +87,7 @@ class MeasuredRows {
   const Measure& measure_;
   double slack_;
   std::size_t time_place_;
+  const StageSpan* stage_;
   std::vector<std::size_t> places_;
   std::int64_t first_step_ = 0, last_step_ = std::numeric_limits<std::int64_t>::max();
   std::vector<SeriesPoint> points_;
@@ -111,14 +130,17 @@ std::string Measured::definition() const {
   if (!measure.per_text.empty()) text += " per " + measure.per_text;
   if (!measure.stage.empty()) text += " in " + measure.stage;
   if (measure.from > 0) text += fmt::format(" from {:g} s", measure.from);
-  if (std::isfinite(measure.until)) text += fmt::format(" until {:g} s", measure.until);
+  const double until = measure.from < end ? std::min(measure.until, end) : measure.until;
+  if (std::isfinite(measure.until)) text += fmt::format(" until {:g} s", until);
   return text;
 }
 
 std::vector<Measured> take_measures(const std::filesystem::path& output_folder,
                                     const std::vector<Measure>& measures,
-                                    const std::vector<StageSpan>& stages, double time_step) {
+                                    const std::vector<StageSpan>& stages, double time_step,
+                                    double end) {
   if (measures.empty()) return {};
+  std::vector<Measured> results;
   try {
     SeriesReader series(output_folder / "series.csv");
     auto all = vector_of(measures, [&](const Measure& measure) {
@@ -127,14 +149,19 @@ std::vector<Measured> take_measures(const std::filesystem::path& output_folder,
     while (series.next()) {
       for (MeasuredRows& rows : all) rows.add(series);
     }
-    return vector_of(all, &MeasuredRows::result);
+    results = vector_of(all, &MeasuredRows::result);
   } catch (const Error& error) {
     // A series that somebody has damaged must not cost a run its summary.
     if (error.code() != ExitCode::bad_input) throw;
-    return vector_of(measures, [&](const Measure& measure) {
+    results = vector_of(measures, [&](const Measure& measure) {
       return Measured{measure, {}, error.what()};
     });
   }
+  for (Measured& result : results) {
+    const StageSpan* stage = stage_of(result.measure, stages);
+    result.end = stage != nullptr ? stage->until : end;
+  }
+  return results;
 }
 
 }  // namespace saltation

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct Measured {
   Measure measure;
   Estimate estimate{};  ///< In SI.
   std::string note{};   ///< Why it has no value, or why its value may mislead.
+  double end = std::numeric_limits<double>::infinity();  ///< Of its stage, or else of the run.
 
   /// In the measure's own unit.
   [[nodiscard]] Estimate shown() const;
@@ -31,9 +33,10 @@ struct Measured {
 };
 
 /// From the `series.csv` in a folder. A row counts as within a span of time if it misses it by half
-/// a step at most.
+/// a step at most. `end` is the time at which the run ended.
 std::vector<Measured> take_measures(const std::filesystem::path& output_folder,
                                     const std::vector<Measure>& measures,
-                                    const std::vector<StageSpan>& stages, double time_step);
+                                    const std::vector<StageSpan>& stages, double time_step,
+                                    double end);
 
 }  // namespace saltation

@@ -24,7 +24,8 @@ std::optional<double> read_number(const std::string& text) {
 
 }  // namespace
 
-SeriesReader::SeriesReader(std::filesystem::path path) : path_(std::move(path)) {
+SeriesReader::SeriesReader(std::filesystem::path path, const char* sequel)
+    : path_(std::move(path)), sequel_(sequel) {
   if (!std::filesystem::exists(path_)) return;
   *input_ = open_input(path_);
   if (!read_line()) return;
@@ -126,10 +127,7 @@ void SeriesReader::refuse(const std::string& reason) const {
     std::getline(input, line);
     bytes += line.size() + 1;
   }
-  refuse_input(
-      "{}:{}: {}, so the series cannot go on; undo that change, or move the "
-      "file away to have the later rows in a new one",
-      path_.string(), line_number, reason);
+  refuse_input("{}:{}: {}, {}", path_.string(), line_number, reason, sequel_);
 }
 
 }  // namespace saltation

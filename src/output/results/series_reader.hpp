@@ -16,8 +16,11 @@ namespace saltation {
 /// cannot be sure of is refused as bad input.
 class SeriesReader {
  public:
-  /// A file that is missing or empty has no columns.
-  explicit SeriesReader(std::filesystem::path path);
+  /// A file that is missing or empty has no columns. `sequel` follows the cause in a refusal.
+  explicit SeriesReader(std::filesystem::path path,
+                        const char* sequel =
+                            "so the series cannot go on; undo that change, or move the file away "
+                            "to have the later rows in a new one");
 
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
   /// Past the last column if there is no such one.
@@ -45,6 +48,7 @@ class SeriesReader {
   [[noreturn]] void refuse(const std::string& reason) const;
 
   std::filesystem::path path_;
+  const char* sequel_;
   /// On the heap, since `decoded_` refers to it and the reader may move.
   std::unique_ptr<std::ifstream> input_ = std::make_unique<std::ifstream>();
   std::optional<LineReader> decoded_;  ///< Unless the header is as a run writes it.

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <nlohmann/json.hpp>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/vector_of.hpp"
 #include "output/files.hpp"
+#include "output/results/series_reader.hpp"
 
 namespace saltation {
 namespace {
@@ -18,10 +21,13 @@ using Document = nlohmann::ordered_json;
 constexpr int summary_format = 1;
 constexpr std::array status_names{"finished", "unstable", "stopped", "failed"};
 
+nlohmann::json read_summary(const std::filesystem::path& output_folder) {
+  return nlohmann::json::parse(read_whole(output_folder / "summary.json"), nullptr, false);
+}
+
 /// Null where the file or the key is missing or damaged.
 nlohmann::json read_entry(const std::filesystem::path& output_folder, const char* key) {
-  const auto json =
-      nlohmann::json::parse(read_whole(output_folder / "summary.json"), nullptr, false);
+  const nlohmann::json json = read_summary(output_folder);
   return json.contains(key) ? json[key] : nlohmann::json();
 }
 
@@ -49,6 +55,33 @@ std::vector<StageSpan> stages_in(const std::filesystem::path& output_folder) {
   }
 }
 
+/// Changes with any key of the measure.
+std::string fingerprint_of(const Measure& measure) {
+  const Document keys{measure.name,
+                      vector_of(measure.terms, &Measure::Term::column),
+                      vector_of(measure.terms, &Measure::Term::sign),
+                      measure.take_name(),
+                      measure.from,
+                      measure.until,
+                      measure.stage,
+                      measure.per_text,
+                      measure.unit_name};
+  return fmt::format("{:016x}", hash_of_text(text_of_document(keys), 0));
+}
+
+/// That of this very measure among a summary's; else nullptr.
+const nlohmann::json* entry_of_measure(const nlohmann::json& entries, const Measure& measure) {
+  const std::string fingerprint = fingerprint_of(measure);
+  for (const nlohmann::json& entry : entries) {
+    if (entry.contains("fingerprint") && entry["fingerprint"] == fingerprint) return &entry;
+  }
+  return nullptr;
+}
+
+double figure_in(const nlohmann::json& entry, const char* key, double otherwise) {
+  return entry.contains(key) && entry[key].is_number() ? entry[key].get<double>() : otherwise;
+}
+
 /// What is not a number becomes null.
 Document entries_of_measures(const std::vector<Measured>& results) {
   Document entries = Document::object();
@@ -60,7 +93,8 @@ Document entries_of_measures(const std::vector<Measured>& results) {
         {"text", result.text()},
         {"definition", result.definition()},
         {"note", result.note},
-        {"columns", vector_of(result.measure.terms, &Measure::Term::column)}};
+        {"columns", vector_of(result.measure.terms, &Measure::Term::column)},
+        {"fingerprint", fingerprint_of(result.measure)}};
   }
   return entries;
 }
@@ -89,19 +123,54 @@ std::string results_text(const Summary& summary) {
 std::vector<Measured> measures_in(const std::filesystem::path& output_folder,
                                   const std::vector<Measure>& measures) {
   if (measures.empty()) return {};
-  const nlohmann::json step = read_entry(output_folder, "time_step");
-  return take_measures(output_folder, measures, stages_in(output_folder),
-                       step.is_number() ? step.get<double>() : 0);
+  constexpr double none = std::numeric_limits<double>::quiet_NaN();
+  const nlohmann::json summary = read_summary(output_folder);
+  std::vector<Measured> results =
+      take_measures(output_folder, measures, stages_in(output_folder),
+                    figure_in(summary, "time_step", 0), figure_in(summary, "time", none));
+  if (!summary.contains("measures")) return results;
+  for (Measured& result : results) {
+    const nlohmann::json* kept = entry_of_measure(summary["measures"], result.measure);
+    if (kept == nullptr) continue;
+    result.estimate = {figure_in(*kept, "value", none), figure_in(*kept, "uncertainty", none)};
+    const nlohmann::json note = kept->value("note", nlohmann::json());
+    result.note = note.is_string() ? note.get<std::string>() : "";
+  }
+  return results;
+}
+
+bool has_measures(const std::filesystem::path& output_folder,
+                  const std::vector<Measure>& measures) {
+  const nlohmann::json entries = read_entry(output_folder, "measures");
+  return entries.size() == measures.size() &&
+         std::ranges::all_of(measures, [&](const Measure& measure) {
+           return entry_of_measure(entries, measure) != nullptr;
+         });
+}
+
+void require_whole_series(const std::filesystem::path& output_folder) {
+  constexpr auto sequel =
+      "so no results can be taken from it; put back the file that the run wrote, or remove the "
+      "run's "
+      "folder to run it again";
+  const std::filesystem::path path = output_folder / "series.csv";
+  SeriesReader series(path, sequel);
+  if (!series.next()) refuse_input("{}: it is missing or has no rows, {}", path.string(), sequel);
+  while (series.next()) {
+  }
+  const double last = figure_in(read_summary(output_folder), "steps", 0);
+  if (static_cast<double>(series.step()) < last)
+    refuse_input("{}: it ends at step {} of {:.0f}, {}", path.string(), series.step(), last,
+                 sequel);
 }
 
 std::string renew_measures(const std::filesystem::path& output_folder,
                            const std::vector<Measure>& measures) {
   const std::filesystem::path path = output_folder / "summary.json";
   const Summary summary{.measures = measures_in(output_folder, measures)};
-  const Document entries = entries_of_measures(summary.measures);
-  Document json = Document::parse(read_whole(path));
-  if (text_of_document(json.value("measures", Document::object())) != text_of_document(entries)) {
-    json["measures"] = entries;
+  if (!has_measures(output_folder, measures)) {
+    Document json = Document::parse(read_whole(path));
+    json["measures"] = entries_of_measures(summary.measures);
     set_aside_if_edited(path);
     write_listed(path, text_of_document(json));
   }

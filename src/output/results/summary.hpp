@@ -61,11 +61,18 @@ std::string to_json(const Summary& summary);
 /// The lines that end a run's printout, without a last line break; empty if it has no measures.
 std::string results_text(const Summary& summary);
 
-/// Takes these measures from the finished run in a folder. Changes nothing.
+/// Whether the `summary.json` in a folder has just these measures.
+bool has_measures(const std::filesystem::path& output_folder, const std::vector<Measure>& measures);
+
+/// Refuses the series of the finished run in a folder unless it is in order and reaches the end.
+void require_whole_series(const std::filesystem::path& output_folder);
+
+/// These measures of the finished run in a folder: as its `summary.json` has them, and else from
+/// its series. Changes nothing.
 std::vector<Measured> measures_in(const std::filesystem::path& output_folder,
                                   const std::vector<Measure>& measures);
 
-/// Does so, puts them in the run's `summary.json` in place of its own, and returns their lines.
+/// Puts them in the run's `summary.json` in place of its own, and returns their lines.
 std::string renew_measures(const std::filesystem::path& output_folder,
                            const std::vector<Measure>& measures);
 

@@ -47,8 +47,12 @@ std::string shown_name(const MeasureFields& measure) {
 }  // namespace
 
 MeasureFields MeasureFields::of(const Measured& result) {
-  return {result.measure.name, result.measure.unit_name, figure_field(result.estimate.value),
-          figure_field(result.estimate.uncertainty), figure_field(result.shown().value)};
+  return {result.measure.name,
+          result.measure.unit_name,
+          figure_field(result.estimate.value),
+          figure_field(result.estimate.uncertainty),
+          figure_field(result.shown().value),
+          result.note};
 }
 
 void MemberRow::read_series(const std::filesystem::path& output_folder) {

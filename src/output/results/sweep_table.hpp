@@ -15,6 +15,7 @@ enum class MemberStatus { waiting, stopped, finished, unstable, failed };
 struct MeasureFields {
   std::string name, unit;
   std::string value, uncertainty, shown;  ///< The last is in `unit`, and the others are in SI.
+  std::string note;
 
   static MeasureFields of(const Measured& result);
 };

@@ -171,11 +171,71 @@ def test_a_measure_that_is_added_to_a_finished_run_takes_no_step(runner):
     assert summary | {"measures": {}} == json.loads(before[folder / "summary.json"])
 
 
+HARMS = {
+    "it ends at step 490 of 2000": lambda lines: lines[:51],
+    "not in the order of their steps": lambda lines: lines[:1] + lines[:0:-1],
+    "it is missing": lambda lines: [],
+}
+
+
+def harm(series, how):
+    lines = how(series.read_text().splitlines(keepends=True))
+    series.unlink()
+    if lines:
+        series.write_text("".join(lines))
+
+
+@pytest.mark.parametrize("words", HARMS)
+def test_a_spoilt_series_costs_a_finished_run_no_measure(runner, words):
+    path, folder = runner.prepare(throw(apex={"column": "ball.z", "take": "max", "unit": "mm"}))
+    job = Job(folder, path, {})
+    job.sit()
+    harm(folder / "series.csv", HARMS[words])
+    before = job.files()
+    assert "apex  50.9" in printout(path, folder, "--resume")
+    assert words in job.sit("--resume", code=2, settings={"measure.apex.unit": "cm"})
+    assert job.files() == before
+
+
+def test_a_sweep_renews_its_members_summaries_but_not_from_a_spoilt_series(runner, tmp_path):
+    path, _ = runner.prepare(throw(m={"column": "ball.vz", "take": "mean"}))
+    sweep = Sweep(tmp_path, path, vary={"gravity.2": [0, -2, -3]})
+    (line,) = (it for it in sweep.sit().splitlines() if "steady" in it)
+    assert line.endswith('"m": not steady over its span (member 1 and 1 more)')
+    sweep.write(set={"measure.m.take": "slope"})
+    before = sweep.files()
+    sweep.sit("--resume", "--check")
+    assert sweep.files() == before
+    sweep.sit("--resume")
+    slopes = [sweep.member(k).summary["measures"]["m"]["value"] for k in range(3)]
+    assert slopes == approx([0, -2, -3], rel=1e-3)
+    harm(sweep.member(2).folder / "series.csv", HARMS["it ends at step 490 of 2000"])
+    before = sweep.files()
+    assert "it ends at step 490" in sweep.sit("--resume", code=2)
+    assert sweep.files() == before
+
+
+def test_a_span_says_where_its_rows_ended(run):
+    built = staged(
+        gone={"column": "late.vz"},
+        missed={"column": "ball.vz", "stage": "fall", "until": 0.04},
+        long={"column": "ball.vz", "until": 9},
+        longer={"column": "ball.vz", "stage": "fall", "until": 9},
+    )
+    built["stages"][1]["set"]["probes.late"] = {"particles": {}}
+    built["stages"][2]["set"]["probes.late"] = None
+    gone, missed, long, longer = saltation.open(run(built).folder).measures.values()
+    assert gone.value == approx(-1, rel=2e-3) and "after 0.15 s have no number" in gone.note
+    assert "misses the stage, which ran from 0.1 s to 0.15 s" in missed.note
+    assert long.definition.endswith("until 0.17 s") and longer.definition.endswith("until 0.15 s")
+
+
 @pytest.mark.parametrize(
     ("measure", "words"),
     [
         ({"column": "ball.vzz"}, 'm.column: the series has no column "ball.vzz"; did you mean'),
         ({"column": ["ball.z", "ball.vz"]}, "have different units"),
+        ({"column": "ball.x + ball.z"}, "write a list, as in [a, b]"),
         ({"column": []}, "m.column: is empty"),
         ({"column": "ball.z", "take": "slope", "unit": "mm"}, "result, which is in m/s;"),
         ({"column": "ball.z", "unit": "furlong"}, 'm.unit: "furlong" is not a known unit'),
@@ -199,13 +259,13 @@ def test_a_case_that_is_cut_short_only_warns_of_its_measures(runner):
 
 def measured_from(runner, rows, measures):
     """Puts rows of a known process in the place of a finished run's `ball.z`."""
-    path, folder = runner.prepare(throw(**measures))
-    job = Job(folder, path, {})
+    path, folder = runner.prepare(throw())
+    job = Job(folder, path, {"time.steps": 10})
     job.sit()
     steps = np.arange(len(rows))
     table = np.column_stack([steps, steps, rows])
     np.savetxt(folder / "series.csv", table, "%.9g", ",", header="step,time,ball.z", comments="")
-    job.resume()
+    job.resume(settings={"measure": measures})
     found = saltation.open(folder).measures.values()
     return np.array([(it.value, it.uncertainty, bool(it.note)) for it in found]).T
 
@@ -244,3 +304,9 @@ def test_the_fall_after_a_peak_is_not_taken_for_scatter(runner):
     peak = {"peak": {"column": "ball.z", "take": "max"}}
     values, uncertainties, _ = measured_from(runner, np.arange(100) % 70, peak)
     assert (values[0], uncertainties[0]) == approx((69, 0), abs=1e-9)
+
+
+def test_a_total_that_has_come_to_rest_is_exact(runner):
+    takes = {it: {"column": "ball.z", "take": it} for it in ("last", "max")}
+    values, uncertainties, _ = measured_from(runner, np.minimum(np.arange(200) // 3, 60), takes)
+    assert (values.tolist(), uncertainties.tolist()) == ([60, 60], [0, 0])

@@ -195,3 +195,51 @@ def test_fragments_share_their_parents_coat_by_their_volume(run):
 def test_impossible_sprays_are_refused(runner, probe, words):
     with pytest.raises(RunError, match=words):
         runner.check(sprayed([ball([0, 0, 0])], probe))
+
+
+def spray_dry_spray(again):
+    """The ball catches the whole cone, and rests in a zone."""
+    zone = {"residence": {"region": box(*SMALL)}}
+    built = sprayed([ball([0, 0, 0])], gun(5), step=1e-5)
+    built["probes"].append({"name": "zone", **zone})
+    del built["time"]["end"]
+    changes = {
+        "wet": {},
+        "dry": {"probes.gun": None, "probes.zone": None},
+        "again": {"probes.gun": again, "probes.zone": zone},
+    }
+    stages = [{"name": name, "duration": 0.0064, "set": it} for name, it in changes.items()]
+    return built | {"stages": stages}
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_spray_and_a_zone_that_a_stage_removes_keep_what_the_grains_have(run, ranks):
+    built = spray_dry_spray({"spray": gun(5)["spray"]})
+    built["output"]["series"] = {"every_steps": 640}
+    series = run(built, ranks=ranks).series
+    times = 0.0064 * np.array([0, 1, 1, 2])
+    assert series["zone.mean"] == approx(times, rel=1e-9)
+    for column in ("gun.mass", "gun.sprayed"):
+        assert series[column] == approx(RATE * times, rel=1e-9)
+
+
+def test_the_name_of_a_removed_spray_is_not_free_for_another_kind(runner):
+    with pytest.raises(RunError, match="probes.gun: has been a spray probe"):
+        runner.check(spray_dry_spray({"particles": {}}))
+
+
+@pytest.mark.parametrize(
+    ("probe", "words"),
+    [
+        (gun(every=64), "spray.every: 64 s between samples is too long"),
+        (
+            {"name": "zone", "residence": {"region": box(*SMALL), "every": 0.01}},
+            "residence.every: 0.01 s between samples",
+        ),
+        (gun(**{"from": [0, 0, 60]}), "spray.from: misses the domain"),
+        (gun(every=1e-4, **{"from": [0, 0, 0.2]}), ""),
+    ],
+)
+def test_a_slip_in_the_unit_of_a_nozzle_or_a_sampling_has_a_warning(runner, probe, words):
+    warnings = "".join(runner.check(sprayed([ball([0, 0, 0])], probe))["warnings"])
+    assert words in warnings and bool(warnings) == bool(words)

@@ -44,3 +44,13 @@ def test_a_coefficient_of_a_law_that_is_not_used_is_refused(runner):
     walls = [floor(**BOTH | {"wear": "archard"})]
     with pytest.raises(RunError, match='wear_coefficient.finnie: .*write "wear: both"'):
         runner.check(case([resting_ball()], walls, end=0.01))
+
+
+@pytest.mark.parametrize(
+    ("coefficient", "warns"),
+    [(1e-3, True), ({"finnie": 1e-3}, True), (1e-12, False), ("1e-3 m3/J", False)],
+)
+def test_a_bare_coefficient_that_is_absurd_in_si_has_a_warning(runner, coefficient, warns):
+    walls = [floor(wear="both", wear_coefficient=coefficient)]
+    warnings = runner.check(case([resting_ball()], walls, end=0.01))["warnings"]
+    assert ('write "0.001 mm3/J"' in "".join(warnings)) == warns
