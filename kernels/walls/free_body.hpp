@@ -15,7 +15,8 @@ struct Momenta {
   Vec3d along{}, about{};     ///< What a unit of its joint's speed then gave its centre and spin.
   /// Half of the fluid's last impulses, which it takes with the next.
   Vec3d linear_due{}, angular_due{};
-  double heft = 0;  ///< Of the body whose momenta these are; 0 before its first update.
+  double interval = 1;  ///< The steps that it allows until its next update.
+  double heft = 0;      ///< Of the body whose momenta these are; 0 before its first update.
 
   SALTATION_HD void note(Vec3d momentum, Vec3d about_centre, Vec3d moves_by, Vec3d turns_by) {
     linear = momentum;
@@ -126,15 +127,18 @@ struct FreeBody {
     return next;
   }
 
-  /// How many steps the next interval may have: few enough for its contacts and for its turning.
-  [[nodiscard]] SALTATION_HD Step interval_after(const Interval& past, const Course& next) const {
+  /// How many steps the next interval may have: few enough for its contacts and for its turning. It
+  /// grows slowly from a first touch, so that it stays short throughout an impact.
+  [[nodiscard]] SALTATION_HD Step interval_after(const Interval& past, const Course& next,
+                                                 double& allowed) const {
     const double turning = joint == Joint::hinge ? std::fabs(next.speed) : length(next.spin);
     const double rate =
         greater(greater(std::sqrt(past.taken.vibration) / 0.5, past.taken.damping / 0.4),
                 turning * past.time_step / 0.02);
-    const double most =
-        lesser(past.taken.vibration > 0 ? longest_interval : untouched_interval, 2 * past.steps);
-    return static_cast<Step>(rate * most > 1 ? greater(1.0, 1 / rate) : most);
+    allowed = past.taken.vibration > 0 ? lesser(longest_interval, allowed + past.steps / 64)
+                                       : untouched_interval;
+    allowed = greater(1.0, rate * allowed > 1 ? 1 / rate : allowed);
+    return static_cast<Step>(allowed);
   }
 
   /// After a stop has changed the speed of its joint.

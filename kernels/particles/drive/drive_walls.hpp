@@ -196,7 +196,7 @@ struct DriveWalls {
     const double speed = next.speed;
     next.stop_within(drive.low, drive.high);
     if (next.speed != speed) drive.body.take_blow(momenta[index], now, next.speed - speed);
-    return drive.body.interval_after(past, next);
+    return drive.body.interval_after(past, next, momenta[index].interval);
   }
 
   /// At the start of a step of the fluid, settles the course for the one after it. Returns whether

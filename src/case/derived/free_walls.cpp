@@ -149,7 +149,7 @@ Intervals intervals_of(const Freedom& free, const Wall& wall, const Case& setup)
         std::min(face / (size * size),
                  group.stream() != nullptr ? infinity : static_cast<double>(group.count));
     longest = std::min(longest, 1.5 * std::sqrt(ratio));
-    untouched = std::min({untouched, longest, 3 * std::sqrt(ratio / std::max(layer, 1.0))});
+    untouched = std::min(untouched, 1.5 * std::sqrt(ratio / std::max(layer, 1.0)));
   }
   return {std::max(1.0, std::floor(longest)), std::max(1.0, std::floor(untouched))};
 }

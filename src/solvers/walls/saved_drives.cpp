@@ -37,6 +37,7 @@ const Layout<Momenta> momenta_layout{"free_wall_momenta",
                                       {"about", &Momenta::about},
                                       {"linear_due", &Momenta::linear_due},
                                       {"angular_due", &Momenta::angular_due},
+                                      {"interval", &Momenta::interval},
                                       {"heft", &Momenta::heft}}};
 using FeltDigit = Single<std::int64_t>;
 const Layout<FeltDigit> servo_sums_layout{"servo_totals", {{"digits", &FeltDigit::value}}};
