@@ -42,6 +42,6 @@ probes:
   - {name: carried, flow: {point: [80 mm, 0, 0], normal: [1, 0, 0]}}
 
 measure:
-  transport: {column: carried.mass, take: slope, from: 1 s, per: 6 mm, unit: g/(m s)}
+  carried: {column: carried.mass, take: last, unit: g}
 
 output: {snapshots: {every: 0.1 s}, series: {every: 10 ms}}

@@ -38,7 +38,8 @@ std::unique_ptr<Transport> open_transport(const Ranks& ranks, Device& device,
                                           TransportChoice choice) {
   if (choice == TransportChoice::automatic && ranks.size() == 1) return nullptr;
   if (!mpi_is_running()) {
-    refuse_input("execution.transport: MPI is not running; import mpi4py.MPI first, or write \"auto\"");
+    refuse_input(
+        "execution.transport: MPI is not running; import mpi4py.MPI first, or write \"auto\"");
   }
   auto* gpu = dynamic_cast<Gpu*>(&device);
   if (gpu == nullptr || choice == TransportChoice::mpi) return mpi_transport(ranks, device);

@@ -8,13 +8,31 @@ from pathlib import Path
 import pytest
 from saltation.program import REPOSITORY
 
-LAYERS = ["base", "case", "device", "parallel", "schedule", "solvers", "output", "run", "app", "engine"]
+LAYERS = [
+    "base",
+    "case",
+    "device",
+    "parallel",
+    "schedule",
+    "solvers",
+    "output",
+    "run",
+    "app",
+    "engine",
+]
 KERNELS = [
     *("core", "walls", "grid", "fluid", "heat", "cells"),
     *("particles/state", "particles/shapes", "particles/contact", "particles/wall_contact"),
     *("particles/drive", "particles/search", "particles/parts", "particles/halo"),
     *("particles/bonds", "particles/breakage", "particles/insert"),
-    *("particles/step", "particles/checkpoint", "particles/probes", "particles/access", "coupling", "cuda"),
+    *(
+        "particles/step",
+        "particles/checkpoint",
+        "particles/probes",
+        "particles/access",
+        "coupling",
+        "cuda",
+    ),
 ]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"](.+?)[>"]', re.MULTILINE)
 
@@ -29,7 +47,14 @@ LIBRARIES = {
     "ICU": (("unicode/",), ("src/base/decoder.cpp",)),
     "HDF5": (
         ("hdf5.h",),
-        ("src/base/hdf5_", "src/case/formats/snapshot_file", "src/output/", "src/run/", "src/app/", "src/engine/"),
+        (
+            "src/base/hdf5_",
+            "src/case/formats/snapshot_file",
+            "src/output/",
+            "src/run/",
+            "src/app/",
+            "src/engine/",
+        ),
     ),
     "pybind11": (("pybind11/", "dlpack/"), ("src/engine/",)),
     "NCCL": (("nccl.h",), ("src/parallel/cuda/",)),
