@@ -42,6 +42,6 @@ probes:
 measure:
   charge: {column: plug.mass, take: max, unit: g}
   opening: {column: flap.angle, take: max, unit: deg}
-  load: {column: -flap.fz, take: max}
+  
 
 output: {snapshots: {every: 0.1 s}, series: {every: 0.01 s}}
