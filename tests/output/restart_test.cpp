@@ -7,7 +7,7 @@
 #include "tests/output/support.hpp"
 
 /// Stands in for NFS, which answers with the size that a file had when this node last looked.
-extern "C" int stat(const char* file, struct stat* buf) noexcept {
+extern "C" [[gnu::visibility("default")]] int stat(const char* file, struct stat* buf) noexcept {
   const int code = fstatat(AT_FDCWD, file, buf, 0);
   if (std::string_view(file).ends_with("/stale")) buf->st_size /= 2;
   return code;

@@ -63,11 +63,13 @@ TEST_F(SeriesFile, QuotesNamesAndKeepsEveryDigit) {
 }
 
 TEST_F(SeriesFile, TakesBackARowThatDoesNotFit) {
-  Series series(ranks, folder, {"time"});
-  with_files_limited_to(8, [&] {
-    expect_error(ExitCode::machine, "series.csv: File too large", [&] { series.add({0.123456}); });
+  Series series(ranks, folder, {"step", "time"});
+  with_files_limited_to(13, [&] {
+    expect_error(ExitCode::machine, "series.csv: File too large", [&] {
+      series.add({std::int64_t{1}, 0.123456});
+    });
   });
-  EXPECT_EQ(text_of(folder / "series.csv"), "time\n");
+  EXPECT_EQ(text_of(folder / "series.csv"), "step,time\n");
 }
 
 TEST(SummaryFile, ReplacesBytesThatAreNotUtf8) {

@@ -106,7 +106,7 @@ MemberRow Member::row() const {
 
 MemberRow Member::run(Device& device, const std::function<void(double)>& note) {
   const auto reached = [&](Step step) {
-    note(static_cast<double>(step) / static_cast<double>(setup().steps));
+    note(static_cast<double>(step) / static_cast<double>(plan_->outline().steps));
   };
   const std::optional<Error> failure = failure_of(
       [&] {

@@ -21,7 +21,6 @@ class Member {
   /// Refuses what `run` would refuse. `options` are those of all members, with the sweep's folder.
   Member(const Sweep& sweep, std::size_t index, RunOptions options);
 
-  [[nodiscard]] const Case& setup() const { return plan_->setup(); }
   [[nodiscard]] const RunPlan& plan() const { return *plan_; }
   /// As earlier sweeps have left it.
   [[nodiscard]] MemberRow row() const;
