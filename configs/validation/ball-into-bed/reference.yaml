@@ -5,7 +5,7 @@ source: |
   against those who quote it, not against the paper. Here that angle and the bed's density are those of the simulated beads, so nothing is fitted.
   The ball is a free wall of 25.4 mm, and the beads are of 2 mm, where the paper's were mostly of 0.2 mm.
 tolerance: 15%
-known_misses: {"depth of 2200 kg/m³ from 6 cm, mm": 18, "depth of 2200 kg/m³ from 20 cm, mm": 24.2}  # the most that they may be off, in %
+known_misses: {"depth of 2200 kg/m³ from 6 cm, mm": 17.9, "depth of 2200 kg/m³ from 20 cm, mm": 24.2}  # the most that they may be off, in %
 diameter: 0.0254
 start: 0.086
 settled: 0.35
