@@ -76,6 +76,13 @@ def test_fields_and_readings_are_those_of_the_files(run, name):
         assert name != "fed" or sim.readings["removed"] > 0
 
 
+def test_readings_leave_out_the_means_between_rows():
+    with simulation(MIXED, set=SHORT | {"walls.floor.wear": "archard"}) as sim:
+        sim.run()
+        assert {"floor.work", "floor.worn_volume"} <= set(sim.readings)
+        assert not {"floor.power", "floor.wear_rate"} & set(sim.readings)
+
+
 def test_the_loop_on_time_ends_and_without_output_nothing_is_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with simulation(three_balls(), set={"time.end": "14 ms", "time.step": 1e-6}) as sim:

@@ -126,7 +126,7 @@ class Simulation(Sealed):
     @property
     def readings(self) -> Mapping[str, float]:
         """The row that series.csv would have at this step, but for means since its last row."""
-        means = {f"{wall}.power" for wall in self.walls}
+        means = {f"{wall}.{mean}" for wall in self.walls for mean in ("power", "wear_rate")}
         row = {name: value for name, value in self._link.readings().items() if name not in means}
         return Named("readings", lambda: list(row), row.__getitem__)
 
