@@ -251,7 +251,7 @@ class SweepReader {
                     "the name is empty, or that of another column of sweep.csv; choose another");
     }
     Node entry = node;
-    conform_part(entry, {.section = "measure"}, problems_);
+    conform(entry, {.section = "measure"}, {}, problems_);
     if (entry.valid) sweep_.measures.push_back(read_measure(entry, problems_));
   }
 

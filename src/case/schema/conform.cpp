@@ -265,10 +265,6 @@ bool wants_grains(const Node& root) {
   return !wants_grid(root) || !root["particles"].children.empty() || root["start_from"].given();
 }
 
-void conform_part(Node& node, const Type& type, Problems& problems) {
-  Conformer({}, false, problems).value(node, type);
-}
-
 void sort_keys(Node& root) { sort_keys(root, case_key.type); }
 
 void conform(Node& value, const Type& type, const fs::path& folder, Problems& problems) {

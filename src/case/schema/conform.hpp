@@ -20,9 +20,6 @@ void conform(Node& root, const std::filesystem::path& folder, Problems& problems
 void conform(Node& value, const Type& type, const std::filesystem::path& folder,
              Problems& problems);
 
-/// The same for a part of another file, which names no path.
-void conform_part(Node& node, const Type& type, Problems& problems);
-
 /// Puts the keys of a valid tree in the table's order, so that equal cases read the same.
 void sort_keys(Node& root);
 

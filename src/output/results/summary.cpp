@@ -44,9 +44,9 @@ Document entry_of_stage(const StageSpan& stage) {
           {"until", stage.until}};
 }
 
-std::vector<StageSpan> stages_in(const std::filesystem::path& output_folder) {
+std::vector<StageSpan> stages_in(const nlohmann::json& summary) {
   try {
-    return vector_of(read_entry(output_folder, "stages"), [](const nlohmann::json& stage) {
+    return vector_of(summary.at("stages"), [](const nlohmann::json& stage) {
       return StageSpan{stage.at("name"), stage.at("first_step"), stage.at("last_step"),
                        stage.at("from"), stage.at("until")};
     });
@@ -126,8 +126,8 @@ std::vector<Measured> measures_in(const std::filesystem::path& output_folder,
   constexpr double none = std::numeric_limits<double>::quiet_NaN();
   const nlohmann::json summary = read_summary(output_folder);
   std::vector<Measured> results =
-      take_measures(output_folder, measures, stages_in(output_folder),
-                    figure_in(summary, "time_step", 0), figure_in(summary, "time", none));
+      take_measures(output_folder, measures, stages_in(summary), figure_in(summary, "time_step", 0),
+                    figure_in(summary, "time", none));
   if (!summary.contains("measures")) return results;
   for (Measured& result : results) {
     const nlohmann::json* kept = entry_of_measure(summary["measures"], result.measure);

@@ -9,6 +9,8 @@
 namespace saltation {
 namespace {
 
+constexpr auto other_drives = "its servos and free walls are not those of this case";
+
 struct SavedServo {
   double distance, speed, resistance, bias, loaded;
 };
@@ -57,7 +59,7 @@ class Rows {
 
   [[nodiscard]] bool left() const { return next_ < rows_.size(); }
   Row take() {
-    if (!left()) saved_.refuse("its servos and free walls are not those of this case");
+    if (!left()) saved_.refuse(other_drives);
     return rows_[next_++];
   }
 
@@ -189,8 +191,7 @@ void Drives::restore(const SavedState& saved, Step step) {
     for (Index copy = 1; copy < 3 && setup_.is_coupled(); ++copy)
       courses[copy * count + drive] = seen.take();
   }
-  if (!sound || servos.left() || free.left())
-    saved.refuse("its servos and free walls are not those of this case");
+  if (!sound || servos.left() || free.left()) saved.refuse(other_drives);
   for (Course& course : std::span(courses).first(count)) {
     course.since = interval.since;
     course.until = interval.until;
